@@ -1,0 +1,1 @@
+"""Build, run and score tests of CANN operators."""
