@@ -1,1 +1,3 @@
 """Build, run and score tests of CANN operators."""
+
+__version__ = "0.1.0"

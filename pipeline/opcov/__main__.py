@@ -1,0 +1,5 @@
+import sys
+
+from opcov.cli import main
+
+sys.exit(main())

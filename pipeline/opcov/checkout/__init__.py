@@ -1,0 +1,1 @@
+"""The operator checkout: finding it, patching it and restoring it."""

@@ -1,0 +1,89 @@
+"""The one place that prints. Text is never read as markup or as terminal codes."""
+
+import contextlib
+import json
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_UNWRAPPED_WIDTH = 400
+_stdout_is_reserved = False
+
+
+def reserve_stdout(reserved: bool) -> None:
+    """With --json, stdout holds one object, and all else goes to stderr."""
+    global _stdout_is_reserved
+    _stdout_is_reserved = reserved
+
+
+def say(text: str = "", style: str = "") -> None:
+    """A result."""
+    _console(stderr=_stdout_is_reserved).print(_plain(text, style), soft_wrap=True)
+
+
+def note(text: str, style: str = "dim") -> None:
+    """Progress and remarks."""
+    _console(stderr=True).print(_plain(text, style), soft_wrap=True)
+
+
+def warn(text: str) -> None:
+    note(f"warning: {text}", "yellow")
+
+
+def error(text: str) -> None:
+    note(f"error: {text}", "red")
+
+
+def table(
+    title: str,
+    columns: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    *,
+    totals: Iterable[Sequence[object]] = (),
+) -> None:
+    """A column whose heading starts with `>` is aligned right."""
+    grid = Table()
+    for heading in columns:
+        grid.add_column(
+            _plain(heading.removeprefix(">")),
+            justify="right" if heading.startswith(">") else "left",
+            overflow="fold",
+        )
+    for row in rows:
+        grid.add_row(*(_plain(str(cell)) for cell in row))
+    grid.add_section()
+    for row in totals:
+        grid.add_row(*(_plain(str(cell), "bold") for cell in row))
+    say(title, "bold")
+    _console(stderr=_stdout_is_reserved).print(grid)
+
+
+@contextlib.contextmanager
+def progress(text: str) -> Iterator[Callable[[str], None]]:
+    """Announce a long step. The function it yields updates a status line on terminals."""
+    note(text)
+    terminal = _console(stderr=True)
+    if not terminal.is_terminal:
+        yield lambda update: None
+        return
+    with terminal.status("") as status:
+        yield lambda update: status.update(_plain(update))
+
+
+def print_json(data: Mapping[str, Any]) -> None:
+    print(json.dumps(data, indent=1, allow_nan=False, default=str), flush=True)
+
+
+def _plain(text: str, style: str = "") -> Text:
+    return Text(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], text), style)
+
+
+def _console(*, stderr: bool) -> Console:
+    stream = sys.stderr if stderr else sys.stdout
+    return Console(file=stream, width=None if stream.isatty() else _UNWRAPPED_WIDTH)
