@@ -1,0 +1,1 @@
+"""Numerical error: metrics, verdicts, summation models and the precision study."""

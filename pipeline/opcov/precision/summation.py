@@ -1,0 +1,117 @@
+"""Models of how a kernel may compute a running sum. Each maps one row to its scan."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Literal
+
+import numpy as np
+
+from opcov.precision import formats
+from opcov.precision.formats import FP32, FP64, Array, DType
+
+Order = Literal["sequential", "sklansky", "blocked", "cube"]
+RowScan = Callable[[Array], Array]
+
+BLOCK_SIZES = tuple(2**power for power in range(3, 13))
+_CUBE_BLOCK = 256
+_CUBE_GROUP = 4
+
+
+def sequential(row: Array) -> Array:
+    return np.cumsum(row, dtype=row.dtype)
+
+
+def sklansky(row: Array) -> Array:
+    """Each round doubles the block, adding its left half's last value to its right half."""
+    sums = np.zeros(1 << (row.size - 1).bit_length(), row.dtype)
+    sums[: row.size] = row
+    for level in range(sums.size.bit_length() - 1):
+        halves = sums.reshape(-1, 2, 1 << level)
+        halves[:, 1] += halves[:, 0, -1:]
+    return sums[: row.size]
+
+
+def blocked(row: Array, size: int, inside: RowScan = sequential) -> Array:
+    """Scan each block from zero, then add the previous block's last output."""
+    sums = row.copy()
+    for start in range(0, row.size, size):
+        sums[start : start + size] = inside(row[start : start + size])
+        if start:
+            sums[start : start + size] += sums[start - 1]
+    return sums
+
+
+def cube(row: Array) -> Array:
+    """The Cube unit in fp32, as fitted to errors measured on an Ascend 910_93."""
+    return blocked(row, _CUBE_BLOCK, _groups_rounded_once)
+
+
+def _groups_rounded_once(row: Array) -> Array:
+    sums, values, carried = np.empty_like(row), row.tolist(), 0.0
+    for start in range(0, row.size, _CUBE_GROUP):
+        terms = [carried]
+        for index, value in enumerate(values[start : start + _CUBE_GROUP], start):
+            terms.append(value)
+            sums[index] = _sum_rounded_to_odd(terms)
+        carried = float(sums[index])
+    return sums
+
+
+def _sum_rounded_to_odd(terms: list[float]) -> float:
+    """An fp64 value that rounds to fp32 as the exact sum does."""
+    if not math.isfinite(sum(terms)):
+        return sum(terms)
+    total = math.fsum(terms)
+    rest = math.fsum([*terms, -total])
+    is_even = total / math.ulp(total) % 2 == 0
+    return math.nextafter(total, math.copysign(math.inf, rest)) if rest and is_even else total
+
+
+@dataclass(frozen=True)
+class Model:
+    order: Order
+    accumulator: DType
+    block: int | None = None
+    inside: Order = "sequential"
+
+    @property
+    def name(self) -> str:
+        order = f"{self.order} by {self.block} ({self.inside} inside)" if self.block else self.order
+        return f"{order} in {formats.dtype_name(self.accumulator)}"
+
+    def scan(self, row: Array, *, exclusive: bool = False, reverse: bool = False) -> Array:
+        scan = (
+            partial(blocked, size=self.block, inside=_ORDERS[self.inside])
+            if self.block
+            else _ORDERS[self.order]
+        )
+        step = -1 if reverse else 1
+        with np.errstate(all="ignore"):
+            sums = formats.round_to(scan(row[::step].astype(self.accumulator)), row.dtype)
+        if exclusive:
+            sums = np.concatenate([np.zeros_like(sums[:1]), sums[:-1]])
+        return sums[::step]
+
+
+_ORDERS: dict[Order, RowScan] = {"sequential": sequential, "sklansky": sklansky, "cube": cube}
+
+
+def candidates(dtype: DType, length: int) -> list[Model]:
+    """The models worth trying on rows of up to this length."""
+    wider = FP32 if dtype.itemsize < FP32.itemsize else FP64
+    simple: tuple[Order, ...] = ("sequential", "sklansky")
+    models = []
+    for accumulator in dict.fromkeys((dtype, wider)):
+        models += [Model(order, accumulator) for order in simple]
+        # Sums of fp32 values in fp64 are as good as exact in any order.
+        if accumulator in (dtype, FP32):
+            models += [
+                Model("blocked", accumulator, size, inside)
+                for inside in simple
+                for size in BLOCK_SIZES
+                # Two Sklansky blocks, joined, are just a Sklansky scan.
+                if size * (2 if inside == "sklansky" else 1) < length
+            ]
+    return [*models, Model("cube", FP32)] if dtype != FP64 else models
