@@ -1,0 +1,1 @@
+"""Device times, read from msprof's files."""
