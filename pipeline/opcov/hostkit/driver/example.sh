@@ -1,0 +1,55 @@
+# build.sh --run_example: compiles and runs each of the operator's examples, until one fails.
+
+require_environment
+[[ $example_mode == eager ]] || fail "[ERROR] The host driver runs eager examples only."
+export OPCOV_HOST_SOC=${OPCOV_HOST_SOC:-$soc}
+export ASCEND_GLOBAL_LOG_LEVEL=${ASCEND_GLOBAL_LOG_LEVEL:-1}
+export ASCEND_SLOG_PRINT_TO_STDOUT=${ASCEND_SLOG_PRINT_TO_STDOUT:-1}
+
+echo "$rule"
+echo "Start to run examples, name:$example mode:$example_mode"
+
+# The search is relative, so that the folders above the checkout cannot match or exclude anything.
+checkout=$(cd "$OPCOV_SOURCE_DIR" && pwd)
+list_examples() {
+  local start=. skipped=(-name .git -o -name scripts -o -name experimental)
+  [[ $experimental == OFF ]] || start=./experimental skipped=(-name scripts)
+  cd "$checkout"
+  [[ ! -d $start ]] ||
+    find "$start" \( "${skipped[@]}" \) -prune -o -name 'test_aclnn_*.cpp' \
+      -path "*/$example/examples/*" -print0 | LC_ALL=C sort -z
+}
+mapfile -d '' examples < <(list_examples)
+((${#examples[@]})) || fail "ERROR: $example does not have $example_mode examples"
+
+vendor_api=$ASCEND_HOME_PATH/opp/vendors/${vendor}_math/op_api
+flags=(-I "$ASCEND_HOME_PATH/include" -I "$ASCEND_HOME_PATH/include/aclnnop")
+if [[ $package_mode == cust ]]; then
+  # The package's headers come first, also under the aclnnop/ prefix.
+  mkdir -p build/vendor_include
+  ln -sfn "$vendor_api/include" build/vendor_include/aclnnop
+  flags=(-I "$vendor_api/include" -I vendor_include "${flags[@]}")
+  flags+=(-L "$vendor_api/lib" -Xlinker -rpath -Xlinker "$vendor_api/lib" -lcust_opapi)
+else
+  flags+=(-lopapi_math)
+fi
+flags+=(-L "$ASCEND_HOME_PATH/lib64" -Xlinker -rpath -Xlinker "$ASCEND_HOME_PATH/lib64" -lascendcl -lnnopbase)
+
+mkdir -p build
+cd build
+program=test_aclnn_$example
+for relative in "${examples[@]}"; do
+  source_file=$checkout/${relative#./}
+  echo "Start compile and run examples file: $source_file"
+  if [[ $package_mode == cust ]]; then
+    echo "pkg_mode:cust vendor_name:$vendor"
+    [[ -d $vendor_api ]] || fail "[ERROR] ${vendor_api%/*} does not exist. Install the package first."
+  fi
+  rm -f "$program"
+  if ! LC_ALL=C "$cxx" "$source_file" "${flags[@]}" -o "$program" 2>&1 | tee example.log; then
+    name_what_is_missing example.log
+    exit 1
+  fi
+  "./$program"
+  echo "run $program, execute samples success"
+done

@@ -1,0 +1,37 @@
+// Logging and checks of the API layer.
+#pragma once
+
+#include <string>
+
+#include "opcov/log_sink.h"
+#include "opdev/op_errno.h"
+
+namespace op {
+
+// The API being planned. A temporary string, because gcov counts its clean-up in the caller.
+std::string CurrentApiName();
+
+}  // namespace op
+
+#define OPCOV_API_LOG(level, ...) OPCOV_LOG(level, op::CurrentApiName().c_str(), __VA_ARGS__)
+
+#define OP_LOGD(...) OPCOV_API_LOG(kDebug, __VA_ARGS__)
+#define OP_LOGI(...) OPCOV_API_LOG(kInfo, __VA_ARGS__)
+#define OP_LOGW(...) OPCOV_API_LOG(kWarning, __VA_ARGS__)
+#define OP_LOGE(status, ...)                                               \
+  do {                                                                     \
+    OPCOV_API_LOG(kError, __VA_ARGS__);                                    \
+    opcov::host::RecordError(std::to_string(status).c_str(), __VA_ARGS__); \
+  } while (false)
+
+#define OP_CHECK(holds, log, action) \
+  do {                               \
+    if (!(holds)) {                  \
+      log;                           \
+      action;                        \
+    }                                \
+  } while (false)
+
+#define CHECK_RET(holds, result) \
+  OP_CHECK(holds, OPCOV_API_LOG(kError, "%s does not hold", #holds), return result)
+#define CHECK_COND(holds, status, ...) OP_CHECK(holds, OP_LOGE(status, __VA_ARGS__), return status)

@@ -1,0 +1,85 @@
+// Macros that declare the record a tiling function hands to its kernel.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstring>
+
+namespace optiling {
+
+class TilingDef {
+ public:
+  TilingDef() = default;
+  TilingDef(const TilingDef&) = delete;
+  ~TilingDef() {
+    if (owner_ && bytes_ != nullptr) delete[] bytes_;
+  }
+
+  void SaveToBuffer(void* buffer, size_t capacity);
+  size_t GetDataSize() const;
+
+ protected:
+  // Each returns the offset of the new field.
+  size_t AddField(size_t size, size_t count = 1) {
+    const size_t offset = (size_ + size - 1) / size * size;
+    size_ = offset + size * count;
+    return offset;
+  }
+  size_t AddRecord(TilingDef& record);
+
+  // Gives this record a buffer, and its nested records their parts of it.
+  void Allocate();
+
+  uint8_t* bytes_ = nullptr;
+
+ private:
+  void Bind(uint8_t* bytes);
+
+  size_t size_ = 0;
+  size_t offsetInParent_ = 0;
+  TilingDef* firstChild_ = nullptr;
+  TilingDef* nextSibling_ = nullptr;
+  bool owner_ = false;
+};
+
+}  // namespace optiling
+
+#define BEGIN_TILING_DATA_DEF(Name)                  \
+  class Name : public optiling::TilingDef {          \
+   public:                                           \
+    __attribute__((noinline)) Name() { Allocate(); } \
+    explicit Name(std::nullptr_t) {}
+
+#define TILING_DATA_FIELD_DEF(Type, name)                     \
+ public:                                                      \
+  void set_##name(Type value) {                               \
+    name##_ = value;                                          \
+    *reinterpret_cast<Type*>(bytes_ + name##Offset_) = value; \
+  }                                                           \
+  Type get_##name() const { return name##_; }                 \
+                                                              \
+ private:                                                     \
+  Type name##_ = 0;                                           \
+  size_t name##Offset_ = AddField(sizeof(Type))
+
+#define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                             \
+ public:                                                                         \
+  void set_##name(const Type* values) {                                          \
+    std::memmove(get_##name(), values, sizeof(Type) * (count));                  \
+  }                                                                              \
+  Type* get_##name() { return reinterpret_cast<Type*>(bytes_ + name##Offset_); } \
+                                                                                 \
+ private:                                                                        \
+  size_t name##Offset_ = AddField(sizeof(Type), count)
+
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \
+ public:                                         \
+  Type name{nullptr};                            \
+                                                 \
+ private:                                        \
+  size_t name##Offset_ = AddRecord(name)
+
+#define END_TILING_DATA_DEF }
+
+// Only the kernel compiler needs to look records up by name.
+#define REGISTER_TILING_DATA_CLASS(type, Name)

@@ -1,0 +1,62 @@
+// What libascendcl shares with the rest of the runtime.
+#pragma once
+
+#include <mutex>
+#include <unordered_set>
+
+#include "acl/acl.h"
+#include "tiling/platform/platform_ascendc.h"
+
+namespace opcov::host {
+
+// Ends the program with status 2, for a switch that cannot be honoured.
+[[noreturn]] void Stop(const char* format, ...) __attribute__((format(printf, 1, 2)));
+
+// Logs an error and keeps it for aclGetRecentErrMsg. Returns `status`.
+int Fail(int status, const char* format, ...) __attribute__((format(printf, 2, 3)));
+
+// An environment variable, or null when it is unset or empty.
+const char* Switch(const char* name);
+
+fe::PlatFormInfos& CurrentPlatform();
+
+// Whether the bytes lie inside one live allocation.
+bool IsDeviceMemory(const void* begin, size_t size);
+
+// Kernels run at once, but their errors surface at the next synchronisation, as on a device.
+void FailStream(aclrtStream stream, aclError error);
+bool IsStream(aclrtStream stream);
+
+// The live objects of one kind, so that a stale handle gives an error and not a crash.
+template <typename T>
+class Handles {
+ public:
+  T* Add(T* object) {
+    std::lock_guard lock(mutex_);
+    live_.insert(object);
+    return object;
+  }
+  T* Find(void* handle) {
+    std::lock_guard lock(mutex_);
+    return live_.count(handle) != 0 ? static_cast<T*>(handle) : nullptr;
+  }
+  bool Destroy(void* handle) {
+    std::lock_guard lock(mutex_);
+    if (live_.erase(handle) == 0) return false;
+    delete static_cast<T*>(handle);
+    return true;
+  }
+
+ private:
+  std::mutex mutex_;
+  std::unordered_set<void*> live_;
+};
+
+// Never destroyed: tests call the runtime from the destructors of their own globals.
+template <typename T>
+T& Immortal() {
+  static T* object = new T();
+  return *object;
+}
+
+}  // namespace opcov::host
