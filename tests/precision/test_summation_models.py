@@ -108,7 +108,9 @@ def test_directed_rounding_encloses_the_dot_product(method):
 
 
 @given(
-    values=st.lists(st.floats(-100, 100), min_size=1, max_size=70),
+    values=st.lists(
+        st.floats(-100, 100).filter(lambda x: not 0 < abs(x) < 1e-37), min_size=1, max_size=70
+    ),
     dtype=st.sampled_from([FP32, FP16, BF16]),
     exclusive=st.booleans(),
     reverse=st.booleans(),

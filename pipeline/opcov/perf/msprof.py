@@ -17,6 +17,8 @@ Shape = tuple[int, ...]
 _FILE_PATTERNS = ("op_summary*.csv", "OpBasicInfo*.csv")
 _NAME, _DURATION = "opname", "taskdurationus"
 _HEADER_WITHIN_LINES = 50
+# What a spreadsheet's closing row is called.
+_TOTALS = ("total", "grandtotal", "合计", "总计")
 _MISSING = ("", "N/A", "NA")
 _NUMBER = re.compile(r"[0-9]{1,20}(\.[0-9]{0,20})?([eE][+-]?[0-9]{1,2})?")
 _SHAPE = re.compile(r"([0-9]{1,12}(,[0-9]{1,12}){0,15})?")
@@ -56,7 +58,11 @@ def locate(path: Path) -> Path:
 
 def read_launches(path: Path) -> list[Launch]:
     """In the order they ran on each device."""
-    launches = [_launch(row, f"{path}, line {line}") for line, row in _rows(path)]
+    launches = [
+        _launch(row, f"{path}, line {line}")
+        for line, row in _rows(path)
+        if _key(row[_NAME]) not in _TOTALS
+    ]
     if not launches:
         raise OpcovError(
             f"{path} lists no kernel launch.", "Profile a run that calls the operator."

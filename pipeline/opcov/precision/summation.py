@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from opcov.precision import formats
+from opcov.precision.bounds import usual_accumulator
 from opcov.precision.formats import FP32, FP64, Array, DType
 
 Order = Literal["sequential", "sklansky", "blocked", "cube"]
@@ -45,7 +46,8 @@ def blocked(row: Array, size: int, inside: RowScan = sequential) -> Array:
 
 def cube(row: Array) -> Array:
     """The Cube unit in fp32, as fitted to errors measured on an Ascend 910_93."""
-    return blocked(row, _CUBE_BLOCK, _groups_rounded_once)
+    subnormal = np.abs(row) < formats.limits(FP32).smallest_normal
+    return blocked(np.where(subnormal, FP32.type(0), row), _CUBE_BLOCK, _groups_rounded_once)
 
 
 def _groups_rounded_once(row: Array) -> Array:
@@ -100,18 +102,18 @@ _ORDERS: dict[Order, RowScan] = {"sequential": sequential, "sklansky": sklansky,
 
 def candidates(dtype: DType, length: int) -> list[Model]:
     """The models worth trying on rows of up to this length."""
-    wider = FP32 if dtype.itemsize < FP32.itemsize else FP64
     simple: tuple[Order, ...] = ("sequential", "sklansky")
     models = []
-    for accumulator in dict.fromkeys((dtype, wider)):
+    for accumulator in dict.fromkeys((dtype, usual_accumulator(dtype))):
         models += [Model(order, accumulator) for order in simple]
-        # Sums of fp32 values in fp64 are as good as exact in any order.
-        if accumulator in (dtype, FP32):
-            models += [
-                Model("blocked", accumulator, size, inside)
-                for inside in simple
-                for size in BLOCK_SIZES
-                # Two Sklansky blocks, joined, are just a Sklansky scan.
-                if size * (2 if inside == "sklansky" else 1) < length
-            ]
-    return [*models, Model("cube", FP32)] if dtype != FP64 else models
+        models += [
+            Model("blocked", accumulator, size, inside)
+            for inside in simple
+            for size in BLOCK_SIZES
+            # Up to three Sklansky blocks, joined, are just a Sklansky scan.
+            if size * (3 if inside == "sklansky" else 1) < length
+        ]
+    if dtype == FP64:
+        return models
+    # Narrower values summed in fp64 come out as good as exact, so one order stands for all.
+    return [*models, Model("sequential", FP64), Model("cube", FP32)]
