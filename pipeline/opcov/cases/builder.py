@@ -1,0 +1,116 @@
+"""From the fields that a user wrote to a complete case."""
+
+import dataclasses
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+from opcov.cases import fields, rules
+from opcov.cases.api import CASE_KEYS, RESULT_POINTERS, SHARED_KEYS, Api, Description
+from opcov.cases.arguments import read_arguments
+from opcov.cases.dtypes import DTYPES
+from opcov.cases.model import ANY_REFUSAL, SUCCESS, Case
+from opcov.cases.symptoms import Known, forbids_launch, read_known
+from opcov.cases.tolerances import read_tolerance
+
+DOCUMENTED = "documented"
+REFUSED = "refused"
+MAX_RUN_BYTES = 4 << 30
+T = TypeVar("T")
+
+_COMMON_KEYS = (*CASE_KEYS, *SHARED_KEYS, *RESULT_POINTERS)
+
+
+def build_case(description: Description, written: Mapping[str, Any]) -> Case:
+    """Takes the keys of a case file. A ValueError names the field at fault."""
+    given = overlay(written)
+
+    def read(key: str, reader: Callable[[Any], T], default: T) -> T:
+        with fields.field(key):
+            return reader(given[key]) if key in given else default
+
+    api_name = _choose_api(description, given)
+    api = description.apis[api_name]
+    fields.check_keys(given, [*_COMMON_KEYS, *api.parameters])
+    args = read_arguments(description, api, given)
+    known: tuple[Known, ...] = read("known", read_known, ())
+    case = Case(
+        name=read("name", fields.text, "").strip(),
+        api=api_name,
+        args=args,
+        status=_status(given.get("status"), rules.ruling(api, args)),
+        plan=read("plan", fields.flag, False) or any(map(forbids_launch, known)),
+        tolerance=read("tolerance", read_tolerance, None),
+        group=read("group", fields.text, "").strip(),
+        note=read("note", fields.text, "").strip(),
+        known=known,
+    )
+    if case.launches:
+        _check_runnable(api, case)
+    return case if case.name else dataclasses.replace(case, name=_default_name(case))
+
+
+def overlay(*layers: Mapping[str, Any]) -> dict[str, Any]:
+    """Merge sets of fields; later ones win. `other.shape` is one field of `other`."""
+    merged: dict[str, Any] = {}
+    for layer in layers:
+        for path, value in fields.mapping(layer).items():
+            key, dot, part = path.partition(".")
+            update = {part: value} if dot else value
+            earlier = merged.get(key)
+            if dot and key not in _COMMON_KEYS and _is_plain_number(earlier):
+                earlier = {"value": earlier}
+            whole = key in _COMMON_KEYS and not dot
+            if isinstance(update, Mapping) and isinstance(earlier, Mapping) and not whole:
+                update = {**fields.mapping(earlier), **fields.mapping(update)}
+            merged[key] = update
+    return merged
+
+
+def _is_plain_number(value: object) -> bool:
+    return not isinstance(value, Mapping) and not fields.is_null(value)
+
+
+def _choose_api(description: Description, given: Mapping[str, Any]) -> str:
+    """Unless it is named: the first one that has the most of the parameters that are given."""
+    if "api" not in given:
+        apis = description.apis
+        return max(apis, key=lambda name: len(given.keys() & apis[name].parameters))
+    if name := description.find_api(given["api"]):
+        return name
+    known = ", ".join(description.apis)
+    raise fields.FieldError("api", f"{fields.shown(given['api'])} is not one of {known}.")
+
+
+def _status(written: Any, ruling: rules.Ruling) -> int:
+    """A slip of the pen must not turn a check of values into a check that the call is refused."""
+    if written is None or fields.word(written) == DOCUMENTED:
+        if ruling.status is None:
+            raise fields.FieldError(ruling.field, f"{ruling.why}. Give the `status` you expect.")
+        if ruling.status and written is None:
+            raise fields.FieldError(
+                ruling.field, f"{ruling.why}. If that is meant, add `status: {ruling.status}`."
+            )
+        return ruling.status
+    if fields.word(written) == REFUSED:
+        return ANY_REFUSAL
+    if not fields.word(written).isdecimal() or not SUCCESS <= int(written) < 2**31:
+        problem = f"{fields.shown(written)} is not a status code, `{DOCUMENTED}` or `{REFUSED}`."
+        raise fields.FieldError("status", problem)
+    return int(written)
+
+
+def _check_runnable(api: Api, case: Case) -> None:
+    if fault := rules.uncomputable(api, case.args):
+        name, why = fault
+        raise fields.FieldError(name, f"{why}, so there is nothing to verify. Add `plan: true`.")
+    for name, tensor in case.tensors.items():
+        if max(tensor.stored_bytes, tensor.count * DTYPES[tensor.dtype].size) > MAX_RUN_BYTES:
+            problem = f"is past the limit of {MAX_RUN_BYTES >> 30} GiB. Add `plan: true`."
+            raise fields.FieldError(f"{name}.shape", problem)
+    if case.tensors[api.output].may_overlap:
+        raise fields.FieldError(f"{api.output}.strides", "make elements of the output overlap.")
+
+
+def _default_name(case: Case) -> str:
+    described = (f"{tensor.dtype} {list(tensor.shape)}" for tensor in case.tensors.values())
+    return " ".join([case.api, *dict.fromkeys(described)])

@@ -1,0 +1,96 @@
+"""Data types, and CANN's documented rules for promoting and casting them."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+from opcov import storage
+from opcov.cases import fields
+
+
+class Category(IntEnum):
+    """A value can be cast to its own category or a later one."""
+
+    BOOL = 0
+    INTEGER = 1
+    FLOAT = 2
+    COMPLEX = 3
+
+
+@dataclass(frozen=True)
+class DType:
+    name: str
+    code: int
+    """Its value in aclDataType."""
+    size: int
+    category: Category
+    aliases: tuple[str, ...] = ()
+
+    def holds(self, value: fields.Number) -> bool:
+        """Whether the value survives, apart from floating-point rounding."""
+        if isinstance(value, complex):
+            return self.category is Category.COMPLEX
+        if self.category >= Category.FLOAT:
+            return True
+        span = 2 if self.category is Category.BOOL else 256**self.size
+        lowest = -span // 2 if self.name.startswith("int") else 0
+        return lowest <= value < lowest + span and value == int(value)
+
+
+DTYPES = {
+    dtype.name: dtype
+    for dtype in (
+        DType("float32", 0, 4, Category.FLOAT, ("float", "fp32", "f32")),
+        DType("float16", 1, 2, Category.FLOAT, ("half", "fp16", "f16")),
+        DType("bfloat16", 27, 2, Category.FLOAT, ("bf16",)),
+        DType("float64", 11, 8, Category.FLOAT, ("double", "fp64", "f64")),
+        DType("int8", 2, 1, Category.INTEGER),
+        DType("int16", 6, 2, Category.INTEGER),
+        DType("int32", 3, 4, Category.INTEGER),
+        DType("int64", 9, 8, Category.INTEGER),
+        DType("uint8", 4, 1, Category.INTEGER),
+        DType("uint16", 7, 2, Category.INTEGER),
+        DType("uint32", 8, 4, Category.INTEGER),
+        DType("uint64", 10, 8, Category.INTEGER),
+        DType("bool", 12, 1, Category.BOOL),
+        DType("complex64", 16, 8, Category.COMPLEX),
+        DType("complex128", 17, 16, Category.COMPLEX),
+    )
+}
+_SPELLINGS = {
+    spelling: dtype.name
+    for dtype in DTYPES.values()
+    for spelling in (dtype.name, str(dtype.code), *dtype.aliases)
+}
+_NEVER_PROMOTED = {"uint16", "uint32", "uint64"}
+_COMMON_TYPE = {
+    frozenset({"float16", "bfloat16"}): "float32",
+    frozenset({"int8", "uint8"}): "int16",
+    frozenset({"float64", "complex64"}): "complex128",
+}
+
+
+def dtype_name(value: object) -> str:
+    """Our name for `fp16`, `ACL_FLOAT16`, `DT_FLOAT16`, `torch.float16` or the code 1."""
+    spelling = fields.word(value).removeprefix("acl_").removeprefix("dt_").removeprefix("torch.")
+    if spelling not in _SPELLINGS:
+        hint = storage.did_you_mean(spelling, list(DTYPES)) or f" Known: {', '.join(DTYPES)}."
+        raise ValueError(f"{fields.shown(value)} is not a dtype.{hint}")
+    return _SPELLINGS[spelling]
+
+
+def can_cast(source: str, target: str) -> bool:
+    return DTYPES[source].category <= DTYPES[target].category
+
+
+def promote(first: str, second: str) -> str | None:
+    """The type in which two tensors are combined, or None if there is none."""
+    pair = frozenset({first, second})
+    if len(pair) == 2 and pair & _NEVER_PROMOTED:
+        return None
+    wider = max(pair, key=lambda name: (DTYPES[name].category, DTYPES[name].size))
+    return _COMMON_TYPE.get(pair, wider)
+
+
+def promote_with_scalar(tensor: str, scalar: str) -> str | None:
+    """A scalar widens a tensor only if it is of a later category."""
+    return tensor if can_cast(scalar, tensor) else promote(tensor, scalar)

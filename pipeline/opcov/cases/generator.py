@@ -1,0 +1,76 @@
+"""From the settings to a test program."""
+
+import dataclasses
+from collections import Counter
+from dataclasses import dataclass
+from pathlib import Path
+
+from opcov import console
+from opcov.cases import writer
+from opcov.cases.declarations import apply_declarations, read_declarations
+from opcov.cases.model import Case
+from opcov.cases.program import render_program
+from opcov.cases.suite import BUILTIN_FILE, Suite, load_suite
+from opcov.cases.tolerances import POLICIES
+from opcov.profiles import Profile
+from opcov.settings import SAMPLE, Settings, TargetName
+from opcov.targets import machine
+
+
+@dataclass(frozen=True)
+class GeneratedTest:
+    program: str
+    cases_yaml: str
+    """The cases as they run: matrices expanded, declarations and tolerances applied."""
+    origin: Path
+    cases: tuple[Case, ...]
+    left_out: tuple[str, ...]
+
+
+def case_file(settings: Settings, profile: Profile) -> Path:
+    return settings.cases if isinstance(settings.cases, Path) else profile.require(BUILTIN_FILE)
+
+
+def chosen_suite(settings: Settings, profile: Profile) -> Suite:
+    suite = load_suite(case_file(settings, profile), profile)
+    for row in suite.left_out:
+        console.warn(f"Left out: {row}")
+    return suite
+
+
+def generate_test(
+    settings: Settings, profile: Profile, target: TargetName | None = None
+) -> GeneratedTest:
+    """`target` chooses the declarations; it defaults to the one that a run would use."""
+    suite = chosen_suite(settings, profile)
+    cases = _declared(suite, settings, profile, target or _likely_target(settings, profile))
+    if "tolerances" in settings.model_fields_set:
+        policy = POLICIES[settings.tolerances]
+        cases = [dataclasses.replace(case, tolerance=case.tolerance or policy) for case in cases]
+    return GeneratedTest(
+        program=render_program(profile, suite.description, cases),
+        cases_yaml=writer.to_yaml(suite.description, cases, profile.name),
+        origin=case_file(settings, profile),
+        cases=tuple(cases),
+        left_out=suite.left_out,
+    )
+
+
+def _likely_target(settings: Settings, profile: Profile) -> TargetName:
+    on_device = machine.has_ascend() and settings.repo != SAMPLE
+    return settings.target or (profile.device if on_device else "host")
+
+
+def _declared(suite: Suite, settings: Settings, profile: Profile, target: TargetName) -> list[Case]:
+    path = settings.known_failures
+    ours = [entry for entry in read_declarations(path) if entry.operator == profile.name]
+    cases, unused = apply_declarations(suite.cases, [d for d in ours if d.target == target])
+    for other, count in Counter(d.target for d in ours if d.target != target).items():
+        console.note(f"{count} declarations in {path.name} apply only with --target {other}.")
+    names = {case.name for case in cases}
+    if changed := [entry.case for entry in unused if entry.case in names]:
+        console.note(
+            f"{len(changed)} declarations in {path.name} do not apply, "
+            f"because their cases have changed. The first is: {changed[0]}"
+        )
+    return cases

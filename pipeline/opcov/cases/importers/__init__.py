@@ -1,0 +1,1 @@
+"""Other tools' case files. Their cells are data: nothing in them is evaluated or opened."""

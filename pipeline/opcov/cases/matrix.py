@@ -1,0 +1,90 @@
+"""Expanding a case with a `matrix`: in full, one factor at a time (L0) or pairwise (L1)."""
+
+import itertools
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from opcov.cases import fields
+from opcov.cases.builder import overlay
+
+MAX_CASES = 20_000
+MAX_PAIRS = 5_000
+_LABEL_LENGTH = 60
+
+Rows = Sequence[tuple[int, ...]]
+"""For each case, the level that each factor takes."""
+
+
+def expand(defaults: Mapping[str, Any], entry: Any) -> Iterator[dict[str, Any]]:
+    """The fields of each case that one entry of a case file stands for."""
+    base = overlay(defaults, entry)
+    with fields.field("expand"):
+        if "expand" in fields.mapping(entry) and "matrix" not in base:
+            raise ValueError("needs a `matrix`.")
+        design = fields.choice(base.pop("expand", "full"), _DESIGNS)
+    if "matrix" not in base:
+        yield base
+        return
+    with fields.field("matrix"):
+        factors = _factors(base.pop("matrix"))
+        rows = design([len(levels) for levels in factors.values()])
+    with fields.field("name"):
+        name = fields.text(base.get("name", ""))
+    for row in rows:
+        chosen = {key: factors[key][level] for key, level in zip(factors, row, strict=True)}
+        label = ", ".join(f"{key}={_label(value)}" for key, value in chosen.items())
+        yield overlay(base, {"name": f"{name} ({label})" if name else label}, chosen)
+
+
+def _factors(matrix: Any) -> dict[str, list[Any]]:
+    factors = fields.mapping(matrix)
+    if not factors:
+        raise ValueError("has no factors.")
+    for key, levels in factors.items():
+        if not isinstance(levels, list) or not levels:
+            raise fields.FieldError(key, "must be a list of the values to try.")
+    return factors
+
+
+def _label(value: Any) -> str:
+    if isinstance(value, Mapping):
+        label = "{" + ", ".join(f"{key}: {_label(item)}" for key, item in value.items()) + "}"
+    elif isinstance(value, list):
+        label = "[" + ", ".join(map(_label, value[:_LABEL_LENGTH])) + "]"
+    else:
+        label = str(value)
+    return label if len(label) <= _LABEL_LENGTH else label[:_LABEL_LENGTH] + "..."
+
+
+def _full(counts: list[int]) -> Rows:
+    if math.prod(counts) > MAX_CASES:
+        raise ValueError(f"is past the limit of {MAX_CASES:,} cases. Try `expand: L1`.")
+    return list(itertools.product(*map(range, counts)))
+
+
+def _one_at_a_time(counts: list[int]) -> Rows:
+    baseline = (0,) * len(counts)
+    return [baseline] + [
+        (*baseline[:factor], level, *baseline[factor + 1 :])
+        for factor, count in enumerate(counts)
+        for level in range(1, count)
+    ]
+
+
+def _pairwise(counts: list[int]) -> Rows:
+    if len(counts) <= 2:
+        return _full(counts)
+    if (sum(counts) ** 2 - sum(count**2 for count in counts)) // 2 > MAX_PAIRS:
+        raise ValueError(f"is past the limit of {MAX_PAIRS:,} pairs. Split it.")
+    import covertable
+
+    return sorted(map(tuple, covertable.make([list(range(count)) for count in counts])))
+
+
+_DESIGNS: dict[str, Callable[[list[int]], Rows]] = {
+    "full": _full,
+    "l0": _one_at_a_time,
+    "l1": _pairwise,
+    "pairwise": _pairwise,
+}

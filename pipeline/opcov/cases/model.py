@@ -1,0 +1,89 @@
+"""A case with every default filled in."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from opcov.cases.dtypes import DTYPES
+from opcov.cases.fields import Number, Shape
+from opcov.cases.patterns import Pattern
+from opcov.cases.symptoms import Known
+from opcov.cases.tolerances import Policy, Tolerance
+
+SUCCESS = 0
+NULL_POINTER = 161001
+INVALID_PARAMETER = 161002
+ANY_REFUSAL = -1
+
+
+@dataclass(frozen=True)
+class Tensor:
+    shape: Shape
+    dtype: str
+    values: Pattern | None = None
+    """None for an output, except in the known answers of a reference."""
+    strides: Shape | None = None
+    offset: int = 0
+    format: str = "ND"
+
+    @property
+    def count(self) -> int:
+        return math.prod(self.shape)
+
+    @property
+    def stored_bytes(self) -> int:
+        span = self.count
+        if self.strides is not None and span:
+            steps = zip(self.shape, self.strides, strict=True)
+            span = 1 + sum((size - 1) * stride for size, stride in steps)
+        return (self.offset + span) * DTYPES[self.dtype].size
+
+    @property
+    def may_overlap(self) -> bool:
+        reach = 0
+        for stride, size in sorted(zip(self.strides or (), self.shape, strict=False)):
+            if size > 1 and stride <= reach:
+                return bool(self.count)
+            reach += (size - 1) * stride
+        return False
+
+
+@dataclass(frozen=True)
+class Scalar:
+    value: Number
+    dtype: str
+
+
+Argument = Tensor | Scalar | bool | int | float | str | None
+"""A str is a dtype's name, and None a null pointer."""
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    api: str
+    args: Mapping[str, Argument]
+    """Every parameter of the API, and `workspace_size` or `executor` if it is null."""
+    status: int = SUCCESS
+    """What the first phase must return."""
+    plan: bool = False
+    """Stop after the first phase."""
+    tolerance: Tolerance | Policy | None = None
+    group: str = ""
+    """Reports count cases by it: a level such as L0, or a purpose."""
+    note: str = ""
+    known: tuple[Known, ...] = ()
+
+    @property
+    def tensors(self) -> dict[str, Tensor]:
+        return {name: arg for name, arg in self.args.items() if isinstance(arg, Tensor)}
+
+    @property
+    def launches(self) -> bool:
+        return self.status == SUCCESS and not self.plan
+
+
+def dtype_of(argument: Argument) -> str | None:
+    if isinstance(argument, Tensor | Scalar):
+        return argument.dtype
+    return argument if isinstance(argument, str) else None

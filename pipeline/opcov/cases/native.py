@@ -1,0 +1,107 @@
+"""Our own case files, in YAML and in CSV."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from opcov import storage
+from opcov.cases import fields, matrix
+from opcov.cases.api import Description, api_key
+from opcov.cases.builder import build_case
+from opcov.cases.model import Case
+from opcov.cases.tables import Table
+from opcov.cases.writer import FORMAT, FORMULA_STARTS, TEXT_COLUMNS
+from opcov.errors import OpcovError
+
+MAX_LISTED_NUMBERS = 500_000
+_MAX_PROBLEMS = 5
+_NEXT_STEP = "Correct that; docs/cases.md describes the fields."
+
+
+def parse_yaml_cases(description: Description, text: str, origin: str, operator: str) -> list[Case]:
+    document = storage.parse_yaml(text, origin, as_text=True) or {}
+    try:
+        top = fields.mapping({"cases": document} if isinstance(document, list) else document)
+        _check_format(top.get("format", FORMAT))
+        fields.check_keys(top, ["format", "operator", "defaults", "cases"])
+        with fields.field("defaults"):
+            defaults = fields.mapping(top.get("defaults") or {})
+        if not isinstance(entries := top.get("cases") or [], list):
+            raise fields.FieldError("cases", "must be a list: start each case with `- `.")
+    except ValueError as error:
+        raise OpcovError(f"{origin}: {error}", _NEXT_STEP) from None
+    if api_key(top.get("operator", operator)) != api_key(operator):
+        raise OpcovError(
+            f"{origin} holds cases for {top['operator']}, and the operator is {operator}.",
+            f"Add --op {top['operator']}.",
+        )
+    placed = ((f"case {number}", entry) for number, entry in enumerate(entries, 1))
+    return _build_all(description, defaults, placed, origin)
+
+
+def parse_csv_cases(description: Description, table: Table, origin: str) -> list[Case]:
+    placed = [(f"line {line}", _row_fields(row, f"{origin}, line {line}")) for line, row in table]
+    return _build_all(description, {}, placed, origin)
+
+
+def _check_format(written: object) -> None:
+    if fields.word(written) not in (str(FORMAT), f"{FORMAT}.0"):
+        raise fields.FieldError("format", f"this opcov reads format {FORMAT}, not {written}.")
+
+
+def _row_fields(row: Mapping[str, str], place: str) -> dict[str, Any]:
+    """Text columns are text. Any other cell holds what would follow the key in YAML."""
+    written: dict[str, Any] = {}
+    for column, cell in row.items():
+        if column in TEXT_COLUMNS:
+            guarded = cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS)
+            written[column] = cell[1:] if guarded else cell
+        elif cell.startswith(("[", "{", "'", '"')):
+            written[column] = storage.parse_yaml(cell, f"{place}, field `{column}`", as_text=True)
+        else:
+            written[column] = cell
+    try:
+        _check_format(written.pop("format", FORMAT))
+    except ValueError as error:
+        raise OpcovError(f"{place}, {error}", _NEXT_STEP) from None
+    return written
+
+
+def _build_all(
+    description: Description,
+    defaults: Mapping[str, Any],
+    entries: Iterable[tuple[str, Any]],
+    origin: str,
+) -> list[Case]:
+    cases: list[Case] = []
+    problems: list[str] = []
+    listed = 0
+    for place, entry in entries:
+        current = entry
+        try:
+            for current in matrix.expand(defaults, entry):
+                cases.append(build_case(description, current))
+                listed += sum(
+                    len(t.values.first + t.values.numbers)
+                    for t in cases[-1].tensors.values()
+                    if t.values
+                )
+                check_size(len(cases), listed, origin)
+        except ValueError as error:
+            name = current.get("name") if isinstance(current, Mapping) else None
+            problems.append(f"{origin}, {place}{f' ({name})' if name else ''}, {error}")
+            if len(problems) == _MAX_PROBLEMS:
+                break
+    if problems:
+        raise OpcovError("\n".join(problems), _NEXT_STEP)
+    if not cases:
+        raise OpcovError(f"{origin} holds no cases.", "Add one; docs/cases.md shows how.")
+    return cases
+
+
+def check_size(cases: int, listed_numbers: int, origin: str) -> None:
+    if cases > matrix.MAX_CASES or listed_numbers > MAX_LISTED_NUMBERS:
+        raise OpcovError(
+            f"{origin} is past the limit of {matrix.MAX_CASES:,} cases "
+            f"or {MAX_LISTED_NUMBERS:,} listed values.",
+            "Split it.",
+        )

@@ -1,0 +1,128 @@
+"""What an API's documentation says about a call. The operator's code is never asked."""
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from opcov.cases import dtypes
+from opcov.cases.api import Api, Description
+from opcov.cases.fields import Shape
+from opcov.cases.model import (
+    INVALID_PARAMETER,
+    NULL_POINTER,
+    SUCCESS,
+    Argument,
+    Case,
+    Scalar,
+    Tensor,
+    dtype_of,
+)
+
+Arguments = Mapping[str, Argument]
+
+
+class Ruling(NamedTuple):
+    status: int | None
+    """None where the documentation neither allows nor refuses the call."""
+    field: str = ""
+    why: str = ""
+
+
+def expected_status(description: Description, case: Case) -> int | None:
+    return ruling(description.apis[case.api], case.args).status
+
+
+def ruling(api: Api, args: Arguments) -> Ruling:
+    for name, argument in args.items():
+        if argument is None:
+            return Ruling(NULL_POINTER, name, "is a null pointer")
+    checks = (_dtype_faults, _limit_faults, _shape_faults)
+    for name, why in itertools.chain.from_iterable(check(api, args) for check in checks):
+        return Ruling(INVALID_PARAMETER, name, why)
+    for name, why in _unlisted_dtypes(api, args, api.parameters):
+        return Ruling(None, name, why)
+    return Ruling(SUCCESS)
+
+
+def uncomputable(api: Api, args: Arguments) -> tuple[str, str] | None:
+    """The parameter, if any, that leaves the reference without a result, and why."""
+    nulls = ((name, "is a null pointer") for name, argument in args.items() if argument is None)
+    return next(nulls, None) or next(_shape_faults(api, args), None)
+
+
+def broadcast(shapes: Iterable[Shape]) -> Shape | None:
+    result = []
+    for sizes in itertools.zip_longest(*map(reversed, shapes), fillvalue=1):
+        stretched_to = set(sizes) - {1}
+        if len(stretched_to) > 1:
+            return None
+        result.append(max(stretched_to, default=1))
+    return tuple(reversed(result))
+
+
+def promoted_dtype(api: Api, args: Arguments) -> str | None:
+    """The type that the operator computes in, if it promotes its inputs."""
+    operands = [args.get(name) for name in api.rules.promote or ()]
+    match operands:
+        case [Tensor() as tensor, Scalar() as scalar] | [Scalar() as scalar, Tensor() as tensor]:
+            return dtypes.promote_with_scalar(tensor.dtype, scalar.dtype)
+        case [Tensor() | Scalar() as first, Tensor() | Scalar() as second]:
+            return dtypes.promote(first.dtype, second.dtype)
+    return None
+
+
+def _unlisted_dtypes(api: Api, args: Arguments, names: Iterable[str]) -> Iterator[tuple[str, str]]:
+    for name in names:
+        listed = api.parameters[name].dtypes
+        if listed and dtype_of(args[name]) not in listed:
+            yield name, f"{dtype_of(args[name])} is not among its documented dtypes"
+
+
+def _dtype_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
+    rules = api.rules
+    yield from _unlisted_dtypes(api, args, rules.supported)
+    for first, second in itertools.pairwise(rules.same_dtype):
+        if dtype_of(args[first]) != dtype_of(args[second]):
+            yield second, f"its dtype differs from that of `{first}`"
+    if not rules.promote:
+        return
+    promoted = promoted_dtype(api, args)
+    if promoted is None:
+        yield rules.promote[1], f"has no common dtype with `{rules.promote[0]}`"
+        return
+    for name in rules.cast_to_promoted:
+        source = str(dtype_of(args[name]))
+        # A whole number may scale booleans.
+        if not dtypes.can_cast(source, "int64" if promoted == "bool" else promoted):
+            yield name, f"{source} cannot be cast to {promoted}"
+    if not dtypes.can_cast(promoted, str(dtype_of(args[api.output]))):
+        yield api.output, f"{promoted} cannot be cast to its dtype"
+
+
+def _limit_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
+    max_rank = api.rules.max_rank
+    for name, argument in args.items():
+        if isinstance(argument, Tensor) and max_rank and len(argument.shape) > max_rank:
+            yield name, f"has more than {max_rank} axes"
+        value = argument.value if isinstance(argument, Scalar) else argument
+        if name in api.rules.nonzero and value == 0:
+            yield name, "is 0"
+
+
+def _shape_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
+    rules = api.rules
+    shapes = {name: arg.shape for name, arg in args.items() if isinstance(arg, Tensor)}
+    for first, second in itertools.pairwise(rules.same_shape):
+        if shapes[first] != shapes[second]:
+            yield second, f"its shape differs from that of `{first}`"
+    if rules.broadcast:
+        together = broadcast(shapes[name] for name in rules.broadcast)
+        if together is None:
+            yield rules.broadcast[-1], "the shapes do not broadcast"
+        elif together != shapes[api.output]:
+            yield api.output, f"its shape is not the broadcast shape {list(together)}"
+    if rules.axis:
+        name, tensor = rules.axis
+        axis, rank = args[name], max(len(shapes[tensor]), 1)
+        if isinstance(axis, int) and not -rank <= axis < rank:
+            yield name, f"{axis} is not an axis from {-rank} to {rank - 1}"
