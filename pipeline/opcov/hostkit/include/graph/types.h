@@ -75,6 +75,7 @@ inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
 class AscendString {
  public:
   explicit AscendString(const char* text);
+  ~AscendString() = default;
   const char* GetString() const;
 
  private:

@@ -46,7 +46,8 @@ __attribute__((noinline)) LaunchArguments* Describe(const Groups&... groups) {
 
 // Tiling runs here, while the launch is queued.
 aclnnStatus QueueOnAiCore(uint32_t type, aclOpExecutor* executor, const LaunchArguments* arguments);
-aclnnStatus QueueOnAiCpu(uint32_t type, aclOpExecutor* executor,
+// It asks for the type itself: one more call in the macro would add two branches.
+aclnnStatus QueueOnAiCpu(uint32_t (*typeId)(), aclOpExecutor* executor,
                          const op::FVector<std::string>& attributeNames,
                          const LaunchArguments* arguments);
 // Gives the outputs the broadcast shape of the inputs.
@@ -78,10 +79,10 @@ struct AicpuTaskSpace {
     opcov::host::QueueOnAiCore(type##OpTypeId(), executor, opcovArguments); \
   })
 
-#define ADD_TO_LAUNCHER_LIST_AICPU(type, attributeNames, ...)                              \
-  ({                                                                                       \
-    const auto* opcovArguments = opcov::host::Describe(__VA_ARGS__);                       \
-    opcov::host::QueueOnAiCpu(type##OpTypeId(), executor, attributeNames, opcovArguments); \
+#define ADD_TO_LAUNCHER_LIST_AICPU(type, attributeNames, ...)                            \
+  ({                                                                                     \
+    const auto* opcovArguments = opcov::host::Describe(__VA_ARGS__);                     \
+    opcov::host::QueueOnAiCpu(type##OpTypeId, executor, attributeNames, opcovArguments); \
   })
 
 #define INFER_SHAPE(type, ...) opcov::host::InferBroadcastShape(opcov::host::Describe(__VA_ARGS__))

@@ -4,7 +4,11 @@
 
 namespace Ops::Base {
 
-// The shape itself, or [1] for a scalar.
-const gert::Shape& EnsureNotScalar(const gert::Shape& shape);
+inline const gert::Shape kOneElement{1};
+
+inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
+  if (shape.IsScalar()) return kOneElement;
+  return shape;
+}
 
 }  // namespace Ops::Base

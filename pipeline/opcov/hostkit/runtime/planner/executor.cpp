@@ -103,9 +103,9 @@ aclnnStatus QueueOnAiCore(uint32_t type, aclOpExecutor* executor,
   return QueueOperator(type, false, executor, *arguments);
 }
 
-aclnnStatus QueueOnAiCpu(uint32_t type, aclOpExecutor* executor, const op::FVector<std::string>&,
-                         const LaunchArguments* arguments) {
-  return QueueOperator(type, true, executor, *arguments);
+aclnnStatus QueueOnAiCpu(uint32_t (*typeId)(), aclOpExecutor* executor,
+                         const op::FVector<std::string>&, const LaunchArguments* arguments) {
+  return QueueOperator(typeId(), true, executor, *arguments);
 }
 
 aclnnStatus InferBroadcastShape(const LaunchArguments* arguments) {

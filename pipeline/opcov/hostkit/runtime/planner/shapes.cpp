@@ -1,7 +1,6 @@
 // Shapes, broadcasting and the reach of a view.
 #include "compute/kernel.h"
 #include "opdev/shape_utils.h"
-#include "util/shape_util.h"
 
 namespace gert {
 
@@ -20,11 +19,6 @@ int64_t Shape::GetShapeSize() const noexcept {
 }
 
 }  // namespace gert
-
-const gert::Shape& Ops::Base::EnsureNotScalar(const gert::Shape& shape) {
-  static const gert::Shape kOneElement{1};
-  return shape.IsScalar() ? kOneElement : shape;
-}
 
 bool opcov::host::Reach(const Layout& layout, int64_t& lowest, int64_t& highest) {
   lowest = highest = layout.offset;

@@ -1,5 +1,6 @@
 // The toolkit's helpers that tiling functions call.
 #include "atvoss/broadcast/broadcast_tiling.h"
+#include "device/device.h"
 #include "opdev/shape_utils.h"
 #include "register/tilingdata_base.h"
 #include "util/const_util.h"
@@ -14,15 +15,7 @@ std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeToSerial
 std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToSerialString(format); }
 std::string ToString(const gert::Shape& shape) { return op::ToString(shape).GetString(); }
 
-uint32_t GetCacheLineSize(const gert::NodeContext* context) noexcept {
-  return context->GetPlatformInfo()->cache_line;
-}
-uint32_t GetUbBlockSize(const gert::NodeContext* context) noexcept {
-  return context->GetPlatformInfo()->block;
-}
-uint32_t GetVRegSize(const gert::NodeContext* context) noexcept {
-  return context->GetPlatformInfo()->vector_register;
-}
+const fe::PlatFormInfos& Chip() noexcept { return opcov::host::CurrentPlatform(); }
 
 bool GetConstInt(const gert::TilingContext* context, int64_t index, int64_t& value) {
   const gert::Tensor* tensor = context->GetInputTensor(index);
