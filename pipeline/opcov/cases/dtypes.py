@@ -1,5 +1,6 @@
 """Data types, and CANN's documented rules for promoting and casting them."""
 
+import math
 from dataclasses import dataclass
 from enum import IntEnum
 
@@ -31,9 +32,15 @@ class DType:
             return self.category is Category.COMPLEX
         if self.category >= Category.FLOAT:
             return True
-        span = 2 if self.category is Category.BOOL else 256**self.size
+        return math.isfinite(value) and value == self.wrap(int(value))
+
+    def wrap(self, whole: int) -> int:
+        """As a cast to this integer or boolean type would."""
+        if self.category is Category.BOOL:
+            return int(whole != 0)
+        span = 1 << 8 * self.size
         lowest = -span // 2 if self.name.startswith("int") else 0
-        return lowest <= value < lowest + span and value == int(value)
+        return (whole - lowest) % span + lowest
 
 
 DTYPES = {

@@ -16,6 +16,8 @@ from opcov.profiles import Profile
 from opcov.settings import SAMPLE, Settings, TargetName
 from opcov.targets import machine
 
+_LARGE_BYTES = 1 << 30
+
 
 @dataclass(frozen=True)
 class GeneratedTest:
@@ -35,6 +37,10 @@ def chosen_suite(settings: Settings, profile: Profile) -> Suite:
     suite = load_suite(case_file(settings, profile), profile)
     for row in suite.left_out:
         console.warn(f"Left out: {row}")
+    for case in suite.cases:
+        size = sum(tensor.stored_bytes for tensor in case.tensors.values())
+        if case.launches and size > _LARGE_BYTES:
+            console.note(f"The case {case.name} needs {size >> 20} MiB on the host and the device.")
     return suite
 
 

@@ -53,7 +53,6 @@ def _pattern(values: Any, draws: random.Random) -> Any:
 def _scalar(dtype: str, values: Any, draws: random.Random) -> Fields:
     bounds = required(fields.mapping(values), "mean") if isinstance(values, Mapping) else values
     value = _draw(bounds, draws)
-    if DTYPES[dtype].category < Category.FLOAT and len(fields.items(bounds)) == 2:
-        whole = fields.integer(value // 1)
-        value = next(n for n in (whole, abs(whole), whole % 2) if DTYPES[dtype].holds(n))
+    if DTYPES[dtype].category < Category.FLOAT:
+        value = DTYPES[dtype].wrap(fields.integer(value // 1))
     return {"dtype": dtype, "value": value}

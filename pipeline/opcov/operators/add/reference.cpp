@@ -41,6 +41,9 @@ void Reference(const Call& call, Checker& check) {
     const double rounded = Size(sum) + self_roundings * Size(a) + product_roundings * Size(product);
     const double largest = Max(Max(Size(a), Size(b)), Max(Size(product), Size(sum)));
     const double slack = unit * rounded + tiny * (3 + Size(alpha) + scaled * Size(b));
-    check.Expect(index, {sum, slack, IsFinite(largest) && largest + slack > format.largest});
+    // A complex product, even by 1, may spread an infinity or NaN to the other part.
+    const bool may_overflow =
+        IsFinite(Size(a)) && IsFinite(Size(b)) ? largest + slack > format.largest : IsComplex(type);
+    check.Expect(index, {sum, slack, may_overflow});
   }
 }

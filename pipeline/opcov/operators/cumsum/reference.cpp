@@ -24,6 +24,9 @@ class RunningSum {
     double slack = exact ? 0 : (growth_ + 2 * kDouble.unit_roundoff) * reach;
     // The hardware may flush subnormal inputs and results to zero.
     if (quantum_ < format_.smallest_normal) slack += 2 * terms_ * format_.smallest_normal;
+    // Past float64's range this sum is lost, and terms of both signs leave the result open.
+    if (unbounded_ == 0 && !IsFinite(sum_) && positive_ > 0 && negative_ > 0)
+      return {0.0, kInf, true};
     const double value = unbounded_ == 0 ? sum_ + dropped_ : unbounded_;
     return {value, slack, reach + slack > format_.largest};
   }
