@@ -11,6 +11,13 @@ namespace op {
 // The API being planned. A temporary string, because gcov counts its clean-up in the caller.
 std::string CurrentApiName();
 
+// The arguments are taken by reference because that, too, changes the caller's clean-up edges.
+template <typename... Arguments>
+__attribute__((noinline)) void ReportError(const char* code, const char* format,
+                                           Arguments&&... arguments) {
+  opcov::host::RecordError(code, format, arguments...);
+}
+
 }  // namespace op
 
 #define OPCOV_API_LOG(level, ...) OPCOV_LOG(level, op::CurrentApiName().c_str(), __VA_ARGS__)
@@ -18,10 +25,10 @@ std::string CurrentApiName();
 #define OP_LOGD(...) OPCOV_API_LOG(kDebug, __VA_ARGS__)
 #define OP_LOGI(...) OPCOV_API_LOG(kInfo, __VA_ARGS__)
 #define OP_LOGW(...) OPCOV_API_LOG(kWarning, __VA_ARGS__)
-#define OP_LOGE(status, ...)                                               \
-  do {                                                                     \
-    OPCOV_API_LOG(kError, __VA_ARGS__);                                    \
-    opcov::host::RecordError(std::to_string(status).c_str(), __VA_ARGS__); \
+#define OP_LOGE(status, ...)                                      \
+  do {                                                            \
+    OPCOV_API_LOG(kError, __VA_ARGS__);                           \
+    op::ReportError(std::to_string(status).c_str(), __VA_ARGS__); \
   } while (false)
 
 #define OP_CHECK(holds, log, action) \
