@@ -8,16 +8,17 @@ from opcov.cases import fields, rules
 from opcov.cases.api import CASE_KEYS, RESULT_POINTERS, SHARED_KEYS, Api, Description
 from opcov.cases.arguments import read_arguments
 from opcov.cases.dtypes import DTYPES
-from opcov.cases.model import ANY_REFUSAL, SUCCESS, Case
+from opcov.cases.model import ANY_REFUSAL, Case
 from opcov.cases.symptoms import Known, forbids_launch, read_known
 from opcov.cases.tolerances import read_tolerance
 
 DOCUMENTED = "documented"
 REFUSED = "refused"
 MAX_RUN_BYTES = 4 << 30
+_MAX_STATUS_DIGITS = 9
 T = TypeVar("T")
 
-_COMMON_KEYS = (*CASE_KEYS, *SHARED_KEYS, *RESULT_POINTERS)
+COMMON_KEYS = (*CASE_KEYS, *SHARED_KEYS, *RESULT_POINTERS)
 
 
 def build_case(description: Description, written: Mapping[str, Any]) -> Case:
@@ -30,7 +31,7 @@ def build_case(description: Description, written: Mapping[str, Any]) -> Case:
 
     api_name = _choose_api(description, given)
     api = description.apis[api_name]
-    fields.check_keys(given, [*_COMMON_KEYS, *api.parameters])
+    fields.check_keys(given, [*COMMON_KEYS, *api.parameters])
     args = read_arguments(description, api, given)
     known: tuple[Known, ...] = read("known", read_known, ())
     case = Case(
@@ -57,9 +58,9 @@ def overlay(*layers: Mapping[str, Any]) -> dict[str, Any]:
             key, dot, part = path.partition(".")
             update = {part: value} if dot else value
             earlier = merged.get(key)
-            if dot and key not in _COMMON_KEYS and _is_plain_number(earlier):
+            if dot and key not in COMMON_KEYS and _is_plain_number(earlier):
                 earlier = {"value": earlier}
-            whole = key in _COMMON_KEYS and not dot
+            whole = key in COMMON_KEYS and not dot
             if isinstance(update, Mapping) and isinstance(earlier, Mapping) and not whole:
                 update = {**fields.mapping(earlier), **fields.mapping(update)}
             merged[key] = update
@@ -93,10 +94,11 @@ def _status(written: Any, ruling: rules.Ruling) -> int:
         return ruling.status
     if fields.word(written) == REFUSED:
         return ANY_REFUSAL
-    if not fields.word(written).isdecimal() or not SUCCESS <= int(written) < 2**31:
+    code = fields.word(written).removesuffix(".0")
+    if not code.isdecimal() or len(code) > _MAX_STATUS_DIGITS:
         problem = f"{fields.shown(written)} is not a status code, `{DOCUMENTED}` or `{REFUSED}`."
         raise fields.FieldError("status", problem)
-    return int(written)
+    return int(code)
 
 
 def _check_runnable(api: Api, case: Case) -> None:

@@ -10,10 +10,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
 
-from pydantic import PlainValidator
+from pydantic import BeforeValidator, PlainValidator
 
 from opcov import storage
-from opcov.cases import symptoms, writer
+from opcov.cases import fields, symptoms, writer
 from opcov.cases.model import Case
 from opcov.cases.symptoms import Known
 from opcov.errors import OpcovError
@@ -30,9 +30,9 @@ class Declaration(storage.Model):
     case: str
     symptom: Annotated[str, PlainValidator(symptoms.read_symptom)]
     reason: Annotated[str, PlainValidator(symptoms.read_reason)]
-    operator: str
-    target: TargetName
-    call: str
+    operator: Annotated[str, BeforeValidator(fields.word)]
+    target: Annotated[TargetName, BeforeValidator(fields.word)]
+    call: Annotated[str, BeforeValidator(fields.word)]
     """A digest of the case's API, arguments and expected status."""
 
 

@@ -15,6 +15,7 @@ T = TypeVar("T")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _NULLS = ("null", "nullptr", "none", "~")
 _SHOWN_LENGTH = 60
+_WIDE_SPACES = re.compile("[\u00a0\u2000-\u200a\u202f\u3000]")
 
 
 class FieldError(ValueError):
@@ -53,7 +54,8 @@ def is_null(value: object) -> bool:
 def text(value: object) -> str:
     if isinstance(value, Mapping | list | tuple):
         raise ValueError("must be text; put it in quotes.")
-    return str(value).encode(errors="backslashreplace").decode()
+    written = "" if value is None else str(value).encode(errors="backslashreplace").decode()
+    return _WIDE_SPACES.sub(" ", written)
 
 
 def choice(value: object, choices: Mapping[str, T]) -> T:

@@ -69,7 +69,7 @@ def _likely_target(settings: Settings, profile: Profile) -> TargetName:
 
 def _declared(suite: Suite, settings: Settings, profile: Profile, target: TargetName) -> list[Case]:
     path = settings.known_failures
-    ours = [entry for entry in read_declarations(path) if entry.operator == profile.name]
+    ours = [entry for entry in read_declarations(path) if entry.operator == profile.name.lower()]
     cases, unused = apply_declarations(suite.cases, [d for d in ours if d.target == target])
     for other, count in Counter(d.target for d in ours if d.target != target).items():
         console.note(f"{count} declarations in {path.name} apply only with --target {other}.")

@@ -1,12 +1,14 @@
 """Our own case files, in YAML and in CSV."""
 
+import difflib
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from opcov import storage
+from opcov import console, storage
 from opcov.cases import fields, matrix
 from opcov.cases.api import Description, api_key
-from opcov.cases.builder import build_case
+from opcov.cases.builder import COMMON_KEYS, build_case
 from opcov.cases.model import Case
 from opcov.cases.tables import Table
 from opcov.cases.writer import FORMAT, FORMULA_STARTS, TEXT_COLUMNS
@@ -14,6 +16,7 @@ from opcov.errors import OpcovError
 
 MAX_LISTED_NUMBERS = 500_000
 _MAX_PROBLEMS = 5
+_OTHER_KEYS = ("format", "matrix", "expand", "atol", "rtol", "seed", "range", "input", "output")
 _NEXT_STEP = "Correct that; docs/cases.md describes the fields."
 
 
@@ -29,7 +32,7 @@ def parse_yaml_cases(description: Description, text: str, origin: str, operator:
             raise fields.FieldError("cases", "must be a list: start each case with `- `.")
     except ValueError as error:
         raise OpcovError(f"{origin}: {error}", _NEXT_STEP) from None
-    if api_key(top.get("operator", operator)) != api_key(operator):
+    if api_key(top.get("operator") or operator) != api_key(operator):
         raise OpcovError(
             f"{origin} holds cases for {top['operator']}, and the operator is {operator}.",
             f"Add --op {top['operator']}.",
@@ -39,8 +42,24 @@ def parse_yaml_cases(description: Description, text: str, origin: str, operator:
 
 
 def parse_csv_cases(description: Description, table: Table, origin: str) -> list[Case]:
-    placed = [(f"line {line}", _row_fields(row, f"{origin}, line {line}")) for line, row in table]
+    columns = dict.fromkeys(column for _, row in table for column in row)
+    remarks = [column for column in columns if _is_remark(description, column)]
+    if remarks:
+        console.warn(f"{origin}: ignored the columns {', '.join(remarks)}, which are no fields.")
+    placed = [
+        (f"line {line}", _row_fields(row, remarks, f"{origin}, line {line}")) for line, row in table
+    ]
     return _build_all(description, {}, placed, origin)
+
+
+def _is_remark(description: Description, column: str) -> bool:
+    """A column of the user's own. One that may be a field's misspelt name is refused instead."""
+    keys = [*COMMON_KEYS, *_OTHER_KEYS]
+    for api in description.apis.values():
+        for name, parameter in api.parameters.items():
+            keys += [name, *map(str.lower, parameter.aliases)]
+    words = [column, *re.split(r"[._]", column)]
+    return not any(difflib.get_close_matches(word, keys, cutoff=0.7) for word in words)
 
 
 def _check_format(written: object) -> None:
@@ -48,10 +67,12 @@ def _check_format(written: object) -> None:
         raise fields.FieldError("format", f"this opcov reads format {FORMAT}, not {written}.")
 
 
-def _row_fields(row: Mapping[str, str], place: str) -> dict[str, Any]:
+def _row_fields(row: Mapping[str, str], remarks: list[str], place: str) -> dict[str, Any]:
     """Text columns are text. Any other cell holds what would follow the key in YAML."""
     written: dict[str, Any] = {}
     for column, cell in row.items():
+        if column in remarks:
+            continue
         if column in TEXT_COLUMNS:
             guarded = cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS)
             written[column] = cell[1:] if guarded else cell

@@ -12,7 +12,7 @@ _USUAL_THRESHOLD = (1e-4, 1e-4)
 
 
 def ascendoptest_row(entry: Fields, number: int) -> Row:
-    name, operator = str(entry.get("case_name", "")), str(entry.get("op_name", ""))
+    name, operator = str(entry.get("case_name") or ""), str(entry.get("op_name") or "")
     return Row(f"case {number}", name, operator, functools.partial(_call, entry))
 
 

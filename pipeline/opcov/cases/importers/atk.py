@@ -12,7 +12,7 @@ from opcov.cases.importers.foreign import Call, Fields, Row, listed, required, u
 
 def atk_row(entry: Fields, number: int) -> Row:
     operator = str(entry.get("aclnn_name") or entry.get("name", "")).rpartition(".")[2]
-    name = f"{operator} {entry.get('id', number)}"
+    name = f"{operator} {entry.get('id', number)}".removesuffix(".0")
     return Row(f"case {number}", name, operator, functools.partial(_call, entry, name))
 
 
