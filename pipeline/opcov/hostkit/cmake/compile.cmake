@@ -3,10 +3,11 @@
 set(API_FLAGS
   -std=c++17 -fPIC -ftrapv -fstack-protector-all -D_GLIBCXX_USE_CXX11_ABI=0
   "-I${SOURCE_ROOT}" "-I${SOURCE_ROOT}/common/inc" "-I${SOURCE_ROOT}/common/inc/external"
-  "-I${TOOLKIT}/include" "-I${TOOLKIT}/include/aclnnop")
+  "-I${TOOLKIT}/include" "-I${TOOLKIT}/include/aclnnop" "-I${TOOLKIT}/pkg_inc")
 set(TILING_FLAGS ${API_FLAGS} -fvisibility=hidden -fvisibility-inlines-hidden -fno-strict-aliasing)
 
-set(SCORED_FLAGS -O2)
+# Line tables let a crash be traced to its source line; they change no count.
+set(SCORED_FLAGS -O2 -g1)
 set(LINK_FLAGS -shared -Wl,--no-undefined)
 if(ENABLE_COVERAGE)
   list(APPEND SCORED_FLAGS -fprofile-arcs -ftest-coverage -fprofile-update=atomic)

@@ -52,6 +52,20 @@ function(add_subdirectory folder)
   endif()
 endfunction()
 
+# Nor do the checkout's other CMake commands do anything. Their files are searched, never run.
+glob_in("${SOURCE_ROOT}/cmake" "*.cmake" modules)
+foreach(module IN LISTS modules)
+  file(STRINGS "${module}" definitions REGEX "^(macro|function)\\([A-Za-z0-9_]+")
+  foreach(definition IN LISTS definitions)
+    if(definition MATCHES "^[a-z]+\\(([A-Za-z0-9_]+)")
+      if(NOT COMMAND ${CMAKE_MATCH_1})
+        function(${CMAKE_MATCH_1})
+        endfunction()
+      endif()
+    endif()
+  endforeach()
+endforeach()
+
 # Sets operator_dir, operator_api, operator_headers and operator_tiling.
 function(read_operator name)
   set(tree "${SOURCE_ROOT}")

@@ -1,19 +1,20 @@
-# build.sh --toolkit=DIR: compiles the runtime into a relocatable DIR/include and DIR/lib64.
+# build.sh --toolkit=DIR: compiles the runtime into a relocatable folder.
+# Tests see DIR/include, operators also DIR/pkg_inc, and both link against DIR/lib64.
 
 sample=$hostkit/../sample
 mkdir -p "$toolkit_dir"
 cd "$toolkit_dir"
-rm -rf include lib64 objects
+rm -rf include pkg_inc lib64 objects
 mkdir lib64 objects
 
-cp -R --no-preserve=mode "$hostkit/include" include
+cp -R --no-preserve=mode "$hostkit/include" "$hostkit/pkg_inc" .
 while read -r name targets; do
   [[ $name == '#' ]] && continue
-  mkdir -p "include/${name%/*}"
+  mkdir -p "pkg_inc/${name%/*}"
   # shellcheck disable=SC2086
-  printf '#include "%s"\n' $targets >"include/$name"
-done <include/aliases.txt
-rm include/aliases.txt
+  printf '#include "%s"\n' $targets >"pkg_inc/$name"
+done <pkg_inc/aliases.txt
+rm pkg_inc/aliases.txt
 cp --no-preserve=mode "$sample"/math/*/op_api/aclnn_*.h "$hostkit"/kernels/stock/aclnn_*.h include/aclnnop/
 
 sed -n '/^  [a-z0-9_]*: {/{s/^  \([a-z0-9_]*\): {/{key: "\1", /; s/\([a-z_]*\): /.\1 = /g; s/$/,/p}' \
@@ -28,7 +29,7 @@ compile_unit() {
   for source; do sources+=(-include "$source"); done
   "$cxx" -std=c++17 "$level" -fPIC -fno-semantic-interposition -ffp-contract=off -pthread \
     -D_GLIBCXX_USE_CXX11_ABI=0 -Wall -Wextra -Wno-missing-field-initializers \
-    -Iinclude -Iinclude/aclnnop -Iobjects -I"$hostkit/runtime" -I"$sample" -I"$sample/common/inc" \
+    -Iinclude -Ipkg_inc -Iobjects -I"$hostkit/runtime" -I"$sample" -I"$sample/common/inc" \
     "${sources[@]}" -x c++ -c /dev/null -o "objects/$name.o"
 }
 

@@ -108,6 +108,10 @@ const void* RuntimeAttrs::At(size_t index) const {
 
 const RuntimeAttrs* NodeContext::GetAttrs() const noexcept { return node->attrs; }
 
+const CompileTimeTensorDesc* NodeContext::GetOutputDesc(size_t index) const noexcept {
+  return index < node->outputCount ? &node->outputs[index].desc : nullptr;
+}
+
 const void* TilingContext::GetCompileInfo() const noexcept { return *compileInfo; }
 
 const Tensor* TilingContext::GetInputTensor(size_t index) const noexcept {

@@ -11,6 +11,12 @@ std::string LogSubject(const gert::NodeContext* context) {
   return context != nullptr ? context->GetNodeName() : "nil";
 }
 
+void RecordFields(const std::vector<const char*>& labels, const std::vector<const char*>& values) {
+  for (size_t index = 0; index < labels.size(); ++index) {
+    opcov::host::RecordError(labels[index], "%s", LogSubject(values[index]));
+  }
+}
+
 std::string ToString(ge::DataType type) { return ge::TypeUtils::DataTypeToSerialString(type); }
 std::string ToString(ge::Format format) { return ge::TypeUtils::FormatToSerialString(format); }
 std::string ToString(const gert::Shape& shape) { return op::ToString(shape).GetString(); }
@@ -47,7 +53,7 @@ ge::graphStatus BroadcastTiling::DoTiling() {
   return context_->SetBlockDim(platform.GetCoreNumAiv());
 }
 
-uint64_t EncodeTilingKey(const std::vector<uint64_t>& choices) {
+uint64_t EncodeTilingKey(std::initializer_list<uint64_t> choices) {
   uint64_t key = 0;
   for (uint64_t choice : choices) key = key << 8 | choice;
   return key;

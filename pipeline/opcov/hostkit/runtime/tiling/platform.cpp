@@ -37,7 +37,7 @@ namespace platform_ascendc {
 uint32_t PlatformAscendC::GetCoreNum() const { return platform_->vector_cores; }
 uint32_t PlatformAscendC::GetCoreNumAiv() const { return platform_->vector_cores; }
 uint32_t PlatformAscendC::GetCoreNumAic() const { return platform_->cube_cores; }
-void PlatformAscendC::GetCoreMemSize(CoreMemType, uint64_t& bytes) const {
+void PlatformAscendC::GetCoreMemSize(const CoreMemType&, uint64_t& bytes) const {
   bytes = platform_->unified_buffer;
 }
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const { return 16 << 20; }

@@ -63,10 +63,6 @@ struct ComputeNodeInfo {
     if (index >= inputCount) return nullptr;
     return &inputs[index].desc;
   }
-  const CompileTimeTensorDesc* OutputDesc(size_t index) const {
-    if (index >= outputCount) return nullptr;
-    return &outputs[index].desc;
-  }
 
   const char* type;
   const Tensor* inputs;
@@ -96,10 +92,7 @@ struct NodeContext {
     if (node == nullptr) return nullptr;
     return node->InputDesc(index);
   }
-  const CompileTimeTensorDesc* GetOutputDesc(size_t index) const {
-    if (node == nullptr) return nullptr;
-    return node->OutputDesc(index);
-  }
+  __attribute__((pure)) const CompileTimeTensorDesc* GetOutputDesc(size_t index) const noexcept;
   __attribute__((pure)) const RuntimeAttrs* GetAttrs() const noexcept;
   fe::PlatFormInfos* GetPlatformInfo() const {
     if (platform == nullptr) return nullptr;

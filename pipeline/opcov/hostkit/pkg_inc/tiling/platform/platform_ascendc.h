@@ -36,7 +36,7 @@ class PlatformAscendC {
   uint32_t GetCoreNum() const;
   uint32_t GetCoreNumAiv() const;
   uint32_t GetCoreNumAic() const;
-  void GetCoreMemSize(CoreMemType memory, uint64_t& bytes) const;
+  void GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const;
   uint32_t GetLibApiWorkSpaceSize() const;
   SocVersion GetSocVersion() const;
   NpuArch GetCurNpuArch() const;

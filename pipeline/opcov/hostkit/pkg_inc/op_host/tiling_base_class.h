@@ -7,6 +7,13 @@
 
 namespace Ops::Base {
 
+struct CompileInfoCommon {
+  uint32_t aivNum;
+  uint32_t aicNum;
+  uint64_t ubSize;
+  int32_t socVersion;
+};
+
 class TilingBaseClass {
  public:
   explicit TilingBaseClass(gert::TilingContext* context) : context_(context) {}

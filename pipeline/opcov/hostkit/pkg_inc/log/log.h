@@ -16,11 +16,20 @@ std::string LogSubject(const gert::NodeContext* context);
 inline const char* AsText(const char* text) { return text; }
 inline const char* AsText(const std::string& text) { return text.c_str(); }
 
+void RecordFields(const std::vector<const char*>& labels, const std::vector<const char*>& values);
+
 std::string ToString(ge::DataType type);
 std::string ToString(ge::Format format);
 std::string ToString(const gert::Shape& shape);
 
 }  // namespace Ops::Base
+
+// The older spelling of the level check.
+constexpr int OP = 63;
+constexpr int DLOG_DEBUG = opcov::host::kDebug;
+inline int32_t CheckLogLevel(int32_t, int32_t level) {
+  return opcov::host::LogEnabled(static_cast<opcov::host::LogLevel>(level));
+}
 
 #define OPCOV_TILING_LOG(level, subject, ...) \
   OPCOV_LOG(level, Ops::Base::AsText(Ops::Base::LogSubject(subject)), __VA_ARGS__)
@@ -37,9 +46,15 @@ std::string ToString(const gert::Shape& shape);
 #define OP_LOGE_WITH_INVALID_INPUT(subject, name) \
   OP_LOGE(subject, "%s is missing", Ops::Base::AsText(name))
 
-#define OPCOV_LOG_INVALID(property, subject, name, found, reason)                    \
-  OP_LOGE(subject, "%s has the wrong " property ", %s: %s", Ops::Base::AsText(name), \
-          Ops::Base::AsText(found), Ops::Base::AsText(reason))
+#define OPCOV_LOG_INVALID(property, subject, name, found, reason)                                \
+  do {                                                                                           \
+    OPCOV_TILING_LOG(kError, subject, "%s has the wrong " property ", %s: %s",                   \
+                     Ops::Base::AsText(name), Ops::Base::AsText(found),                          \
+                     Ops::Base::AsText(reason));                                                 \
+    const std::vector<const char*> opcovLabels = {"operator", "parameter", property, "reason"};  \
+    Ops::Base::RecordFields(opcovLabels, {Ops::Base::AsText(subject), Ops::Base::AsText(name),   \
+                                          Ops::Base::AsText(found), Ops::Base::AsText(reason)}); \
+  } while (false)
 #define OP_LOGE_FOR_INVALID_DTYPE(...) OPCOV_LOG_INVALID("dtype", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_DTYPE_WITH_REASON(...) OPCOV_LOG_INVALID("dtype", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_DTYPES_WITH_REASON(...) OPCOV_LOG_INVALID("dtypes", __VA_ARGS__)

@@ -1,8 +1,6 @@
 // The toolkit's tiling for element-wise operators. It is not scored, so it is only sketched.
 #pragma once
 
-#include <vector>
-
 #include "atvoss/util/dag.h"
 #include "log/log.h"
 #include "util/math_util.h"
@@ -28,7 +26,7 @@ class BroadcastTiling {
 template <typename Dag>
 using BroadcastBaseTiling = BroadcastTiling;
 
-uint64_t EncodeTilingKey(const std::vector<uint64_t>& choices);
+uint64_t EncodeTilingKey(std::initializer_list<uint64_t> choices);
 
 }  // namespace Ops::Base
 

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "aclnn/acl_meta.h"
