@@ -122,13 +122,13 @@ def test_every_model_stays_within_the_bound(values, dtype, exclusive, reverse):
         output = model.scan(row, exclusive=exclusive, reverse=reverse)
         accumulator = FP32 if model.accumulator == FP64 else model.accumulator
         policy = sum_policy(row, output, reference, scan, accumulator)
-        assert compare(output, reference, policy).passed, model.name
+        assert compare(output, reference, policy).passed, model
 
 
 NOISE = stored(np.random.default_rng(1).uniform(-10, 10, 600), FP32)
 
 
-@pytest.mark.parametrize("model", candidates(FP32, NOISE.size), ids=lambda model: model.name)
+@pytest.mark.parametrize("model", candidates(FP32, NOISE.size))
 def test_identification_names_the_model_and_notices_one_wrong_bit(model):
     output = model.scan(NOISE).copy()
     found = identify([Observation(NOISE, output)])

@@ -1,5 +1,6 @@
 """Comparing an output with its reference: metrics, verdict and worst elements."""
 
+import decimal
 import math
 from dataclasses import dataclass
 
@@ -58,7 +59,7 @@ def compare(
     tally = Tally(actual.shape)
     elements: list[Element] = []
     misses, score = 0, 0.0
-    with np.errstate(all="ignore"):
+    with np.errstate(all="ignore"), decimal.localcontext(decimal.Context(prec=28, traps=[])):
         for block in blocks(actual, expected):
             tally.add(block)
             missed = _misses(policy, block)
@@ -67,7 +68,7 @@ def compare(
                 score += float(policy.mean_below[0](block).sum())
             if worst:
                 elements = _keep_worst(elements, worst, block, missed, actual.shape)
-    metrics = tally.result(_PIXEL_PEAK if peak is None and actual.dtype == np.uint8 else peak)
+        metrics = tally.result(_PIXEL_PEAK if peak is None and actual.dtype == np.uint8 else peak)
     failures = _failures(policy, metrics, misses, score)
     return Comparison(metrics, policy, misses, tuple(failures), tuple(elements))
 

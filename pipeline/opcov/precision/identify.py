@@ -1,8 +1,9 @@
 """Telling how a kernel sums, from its inputs and outputs alone."""
 
+import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Generic, Literal, TypeVar
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from opcov.precision.formats import Array
 from opcov.precision.summation import Model, candidates
 
 Verdict = Literal["matches bit for bit", "several fit", "none fits"]
+M = TypeVar("M")
 
 
 @dataclass(frozen=True)
@@ -22,13 +24,13 @@ class Observation:
 
 
 @dataclass(frozen=True)
-class Identification:
+class Identification(Generic[M]):
     elements: int
-    differences: dict[Model, int]
+    differences: dict[M, int]
     """For each model tried, how many outputs have other bits. The nearest comes first."""
 
     @property
-    def fits(self) -> list[Model]:
+    def fits(self) -> list[M]:
         return [model for model, count in self.differences.items() if not count]
 
     @property
@@ -38,19 +40,18 @@ class Identification:
         return "several fit" if self.fits else "none fits"
 
 
-def identify(observations: Sequence[Observation]) -> Identification:
+def identify(observations: Sequence[Observation]) -> Identification[Model]:
     """The observations share one float type. A model fits if it gives every output's bits."""
     longest = max(seen.row.size for seen in observations)
-    differences = {
-        model: sum(_differences(model, seen) for seen in observations)
-        for model in candidates(observations[0].row.dtype, longest)
-    }
-    ranked = dict(sorted(differences.items(), key=lambda item: item[1]))
+    counts = dict.fromkeys(candidates(observations[0].row.dtype, longest), 0)
+    for model, seen in itertools.product(counts, observations):
+        predicted = model.scan(seen.row, exclusive=seen.exclusive, reverse=seen.reverse)
+        counts[model] += differences(predicted, seen.output)
+    ranked = dict(sorted(counts.items(), key=lambda item: item[1]))
     return Identification(sum(seen.row.size for seen in observations), ranked)
 
 
-def _differences(model: Model, seen: Observation) -> int:
-    predicted = model.scan(seen.row, exclusive=seen.exclusive, reverse=seen.reverse)
-    differs = formats.bits(predicted) != formats.bits(seen.output)
+def differences(predicted: Array, output: Array) -> int:
+    differs = formats.bits(predicted) != formats.bits(output)
     # The bits of a NaN depend on the processor, not on the order of the sum.
-    return int(np.count_nonzero(differs & ~(np.isnan(predicted) & np.isnan(seen.output))))
+    return int(np.count_nonzero(differs & ~(np.isnan(predicted) & np.isnan(output))))

@@ -20,34 +20,40 @@ _CUBE_BLOCK = 256
 _CUBE_GROUP = 4
 
 
-def sequential(row: Array) -> Array:
-    return np.cumsum(row, dtype=row.dtype)
+def sequential(rows: Array) -> Array:
+    return np.cumsum(rows, axis=-1, dtype=rows.dtype)
 
 
-def sklansky(row: Array) -> Array:
+def sklansky(rows: Array) -> Array:
     """Each round doubles the block, adding its left half's last value to its right half."""
-    sums = np.zeros(1 << (row.size - 1).bit_length(), row.dtype)
-    sums[: row.size] = row
-    for level in range(sums.size.bit_length() - 1):
+    length = rows.shape[-1]
+    sums = _padded(rows, 1 << (length - 1).bit_length())
+    for level in range((length - 1).bit_length()):
         halves = sums.reshape(-1, 2, 1 << level)
         halves[:, 1] += halves[:, 0, -1:]
-    return sums[: row.size]
+    return sums[..., :length]
 
 
 def blocked(row: Array, size: int, inside: RowScan = sequential) -> Array:
     """Scan each block from zero, then add the previous block's last output."""
-    sums = row.copy()
-    for start in range(0, row.size, size):
-        sums[start : start + size] = inside(row[start : start + size])
-        if start:
-            sums[start : start + size] += sums[start - 1]
-    return sums
+    sums = inside(_padded(row, size).reshape(-1, size))
+    sums[1:] += sequential(sums[:-1, -1])[:, np.newaxis]
+    return sums.ravel()[: row.size]
+
+
+def _padded(rows: Array, multiple: int) -> Array:
+    zeros = np.zeros((*rows.shape[:-1], -rows.shape[-1] % multiple), rows.dtype)
+    return np.concatenate([rows, zeros], axis=-1)
 
 
 def cube(row: Array) -> Array:
     """The Cube unit in fp32, as fitted to errors measured on an Ascend 910_93."""
     subnormal = np.abs(row) < formats.limits(FP32).smallest_normal
-    return blocked(np.where(subnormal, FP32.type(0), row), _CUBE_BLOCK, _groups_rounded_once)
+    return blocked(
+        np.where(subnormal, FP32.type(0), row),
+        _CUBE_BLOCK,
+        partial(np.apply_along_axis, _groups_rounded_once, -1),
+    )
 
 
 def _groups_rounded_once(row: Array) -> Array:
@@ -77,11 +83,6 @@ class Model:
     accumulator: DType
     block: int | None = None
     inside: Order = "sequential"
-
-    @property
-    def name(self) -> str:
-        order = f"{self.order} by {self.block} ({self.inside} inside)" if self.block else self.order
-        return f"{order} in {formats.dtype_name(self.accumulator)}"
 
     def scan(self, row: Array, *, exclusive: bool = False, reverse: bool = False) -> Array:
         scan = (

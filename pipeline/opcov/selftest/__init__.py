@@ -1,0 +1,1 @@
+"""The self-test report of an operator that has no scored files."""
