@@ -64,7 +64,7 @@ def execute(name: str, args: argparse.Namespace, folder: Path) -> int:
         message = str(error)
     console.error(message)
     if as_json:
-        console.print_json({"ok": False, "error": message})
+        console.print_json({"ok": False, "problems": [message]})
     return errors.COULD_NOT_WORK
 
 

@@ -29,6 +29,8 @@ class Profile(storage.Record):
     """The name in API calls and archives."""
     directory: RelativePath
     soc: Identifier = "ascend910_93"
+    simulator_soc: Identifier | None = None
+    """The default on the simulator, if it is not `soc`."""
     scored: dict[Layer, tuple[RelativePath, ...]] = Field(default_factory=dict)
     """Relative to `directory`. If none are listed, they are discovered in the checkout."""
     layout: Literal["ops-math", "standalone"] = "ops-math"
@@ -39,6 +41,7 @@ class Profile(storage.Record):
     """What `host` runs: the operator's code, a CPU stand-in for the aclnn call, or nothing."""
     vendor_folder: Identifier | None = None
     """The installed folder under `vendors/`, if it is not `<vendor>_math`."""
+    report: Literal["contest", "self-test"] = "contest"
     default: bool = False
     folder: Path | None = Field(None, exclude=True)
     """Holds the profile and its companions. None for an operator discovered in a checkout."""
@@ -96,3 +99,8 @@ def known_operators(settings: Settings) -> list[str]:
 def default_operator() -> str:
     folders = (path.parent for path in resources.OPERATORS.glob(f"*/{PROFILE_FILE}"))
     return next(profile.name for profile in map(read_profile, folders) if profile.default)
+
+
+def title_of(name: str) -> str:
+    """CANN's convention: `celu_v3` is `CeluV3`."""
+    return name.title().replace("_", "")

@@ -1,7 +1,6 @@
 """The record of one run: `artifacts/runs/<id>/`."""
 
-import secrets
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any, Literal
@@ -15,6 +14,8 @@ from opcov.profiles import Layer
 from opcov.settings import TargetName
 
 MANIFEST = "manifest.json"
+RESULTS = "results.json"
+Moving = Literal["tests", "operator"]
 Verdict = Literal["PASS", "FAIL", "XFAIL", "PLAN"]
 
 
@@ -65,6 +66,8 @@ class Revision(storage.Model):
     dirty: bool = False
     subject: str = ""
     committed: datetime
+    depth: int
+    """The number of its ancestors, which orders commits made in the same second."""
 
 
 class ScoredFile(storage.Model):
@@ -73,7 +76,8 @@ class ScoredFile(storage.Model):
     sha256: str
     object: str
     """Its place under `build/`, without `.gcno` or `.gcda`."""
-    ran: bool
+    counters_sha256: str | None
+    """None if the file never ran."""
     counts: Counts | None = None
 
 
@@ -97,10 +101,12 @@ class Run(storage.Record):
     """The test or case file that the user named."""
     test_origin_sha256: str
     test_sha256: str
+    sources: str
+    """A fingerprint of all that the build read, headers included."""
     outcome: TestOutcome | None
     """None for counters taken from a build that was made and run by hand."""
     files: tuple[ScoredFile, ...]
-    backfilled: Literal["tests", "operator"] | None = None
+    backfilled: Moving | None = None
     pruned: bool = False
     folder: Path = Field(Path(), exclude=True)
 
@@ -142,7 +148,7 @@ class Run(storage.Record):
         return self.folder / "build" / f"{file.object}.gcda"
 
     def case_results(self) -> tuple[CaseResult, ...]:
-        path = self.folder / "results.json"
+        path = self.folder / RESULTS
         return storage.load_record(path, Results).cases if path.exists() else ()
 
     def save(self, **changes: Any) -> "Run":
@@ -154,7 +160,7 @@ class Run(storage.Record):
 
 def new_run_folder(artifacts: Path) -> Path:
     now = datetime.now(timezone.utc)
-    folder = artifacts / "runs" / f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}"
+    folder = artifacts / "runs" / f"{now:%Y%m%d-%H%M%S-%f}"
     folder.mkdir(parents=True)
     return folder
 
@@ -166,12 +172,11 @@ def load_run(artifacts: Path, run_id: str) -> Run:
     return storage.load_record(folder / MANIFEST, Run).model_copy(update={"folder": folder})
 
 
-def load_runs(artifacts: Path, on_unreadable: Callable[[str], None]) -> list[Run]:
-    """All runs, oldest first. One damaged manifest does not hide the others."""
-    found = []
-    for manifest in (artifacts / "runs").glob(f"*/{MANIFEST}"):
-        try:
-            found.append(load_run(artifacts, manifest.parent.name))
-        except OpcovError as error:
-            on_unreadable(f"Skipped a run. {error.cause}")
-    return sorted(found, key=lambda run: run.created)
+def newest_runs(artifacts: Path, on_unreadable: Callable[[str], None]) -> Iterator[Run]:
+    """Read lazily, newest first. One damaged manifest does not hide the others."""
+    for run_id in sorted((path.name for path in (artifacts / "runs").glob("*")), reverse=True):
+        if (artifacts / "runs" / run_id / MANIFEST).exists():
+            try:
+                yield load_run(artifacts, run_id)
+            except OpcovError as error:
+                on_unreadable(f"Skipped a run. {error.cause}")

@@ -32,6 +32,7 @@ Metric = Literal["lines", "branches_executed", "branches_taken"]
 class Member(storage.Model):
     name: str = Field(min_length=1)
     school: str = Field(min_length=1)
+    role: str | None = None
 
 
 class Settings(storage.Record):
@@ -45,6 +46,7 @@ class Settings(storage.Record):
     test: Path | None = None
     cases: Literal["builtin"] | Path | None = Field(None, union_mode="left_to_right")
     keep_examples: bool = False
+    suite: Literal["unit", "system", "all"] = "system"
     no_patch: bool = False
     timeout: float = Field(600, gt=0, allow_inf_nan=False)
     jobs: int | None = Field(None, gt=0)
@@ -55,6 +57,7 @@ class Settings(storage.Record):
     artifacts: Path = Path("artifacts")
     output: Path | None = None
     run: str | None = None
+    existing_build: bool = False
     json_output: bool = Field(False, alias="json")
     dry_run: bool = False
 
@@ -63,6 +66,7 @@ class Settings(storage.Record):
 
     team: str | None = None
     members: tuple[Member, ...] = ()
+    contact: str | None = None
     pull_request_name: str | None = None
     prose: Path = Path("report")
     report_name: Literal["report.md", "测试报告.md"] = "report.md"

@@ -4,7 +4,11 @@ import contextlib
 import difflib
 import fcntl
 import hashlib
+import itertools
 import os
+import shutil
+import stat
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
@@ -60,6 +64,22 @@ def write_atomically(path: Path, content: bytes | str) -> None:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def unused_name_beside(path: Path, label: str) -> Path:
+    stem = f"{path.name}.{label}-{time.strftime('%Y%m%d-%H%M%S')}"
+    names = (path.with_name(f"{stem}-{n}" if n else stem) for n in itertools.count())
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def remove_tree(folder: Path) -> None:
+    """Installers leave folders read-only, so each is made writable first."""
+    if folder.is_symlink():
+        folder.unlink()
+    elif folder.exists():
+        for parent, _, _ in os.walk(folder):
+            Path(parent).chmod(stat.S_IRWXU)
+        shutil.rmtree(folder)
 
 
 def save_record(path: Path, record: Record) -> None:
@@ -122,7 +142,8 @@ def _check_yaml_shape(text: str, origin: str) -> None:
             start, values_before, children = stack.pop()
             anchored[start.anchor] = values - values_before
             if isinstance(start, yaml.MappingStartEvent):
-                _check_unique(children[::2], f"{origin}, line {start.start_mark.line + 1}")
+                line = start.start_mark.line + 1 if start.start_mark else 1
+                _check_unique(children[::2], f"{origin}, line {line}")
         values += anchored.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
         if len(stack) > MAX_YAML_DEPTH or values > MAX_YAML_VALUES:
             raise OpcovError(

@@ -30,7 +30,7 @@ def _discover(settings: Settings, name: str) -> Profile:
     directory = found[0].relative_to(root)
     return Profile(
         name=name,
-        title=name.title().replace("_", ""),
+        title=profiles.title_of(name),
         directory=str(directory),
         experimental=directory.parts[0] == "experimental",
     )

@@ -3,6 +3,7 @@ name: add
 title: Add
 directory: math/add
 soc: ascend910_93
+simulator_soc: ascend950
 host: operator
 scored:
   api:

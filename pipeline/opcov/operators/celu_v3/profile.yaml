@@ -7,3 +7,4 @@ layout: standalone
 vendor_folder: celu_v3_custom
 soc: ascend910b
 host: stock
+report: self-test

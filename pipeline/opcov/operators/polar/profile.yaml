@@ -5,3 +5,4 @@ directory: experimental/math/polar
 experimental: true
 soc: ascend910b
 host: stock
+report: self-test

@@ -1,0 +1,139 @@
+"""Reading and editing the SoC-to-tiling-directory lists of an operator's CMakeLists.txt."""
+
+import re
+from dataclasses import dataclass
+
+from opcov.errors import OpcovError
+
+_CALL = "add_all_modules_sources"
+_SOCS, _DIRECTORIES = "COMPUTE_UNIT", "TILING_DIR"
+_KEYWORDS = {"OPTYPE", "ACLNNTYPE", "DEPENDENCIES", "DISABLE_IN_OPP", _SOCS, _DIRECTORIES}
+_TOKEN = re.compile(
+    r"""(?P<comment>\#\[(?P<fence>=*)\[.*?\](?P=fence)\] | \#[^\r\n]*)
+      | "(?:\\.|[^"\\])*" | [()] | [^\s()#"]+""",
+    re.VERBOSE | re.DOTALL | re.ASCII,
+)
+
+
+class UnpatchableError(OpcovError):
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason, "Map the SoC by hand, or build as it is with --no-patch.")
+
+
+@dataclass(frozen=True)
+class _Word:
+    text: str
+    start: int
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+@dataclass(frozen=True)
+class _Call:
+    name: str
+    arguments: list[_Word]
+
+
+def mapped_directory(text: str, soc: str) -> str | None:
+    _, socs, directories = _lists(text)
+    return next((d.text for s, d in zip(socs, directories, strict=True) if s.text == soc), None)
+
+
+def map_soc(text: str, soc: str, directory: str) -> str:
+    """The text with `soc` mapped to `directory`, and every other character as it was."""
+    call, socs, directories = _lists(text)
+    for listed, mapped in zip(socs, directories, strict=True):
+        if listed.text == soc:
+            return text[: mapped.start] + directory + text[mapped.end :]
+    if not socs:
+        if any(word.text in (_SOCS, _DIRECTORIES) for word in call.arguments):
+            raise UnpatchableError(f"Its {_SOCS} list is empty.")
+        end = call.arguments[-1].end
+        return f"{text[:end]} {_SOCS} {soc} {_DIRECTORIES} {directory}{text[end:]}"
+    additions = [(socs[-1], soc), (directories[-1], directory)]
+    for last, value in sorted(additions, key=lambda pair: -pair[0].start):
+        text = _append(text, last, value)
+    return text
+
+
+def _append(text: str, last: _Word, value: str) -> str:
+    before, after = text[: last.start], text[last.end :]
+    if before.endswith(";"):
+        return f"{before}{last.text};{value}{after}"
+    quote = '"' if before.endswith('"') else ""
+    own_line = re.search(r"\r?\n[ \t]*\Z", before.removesuffix(quote))
+    return f"{before}{last.text}{quote}{own_line[0] if own_line else ' '}{quote}{value}{after}"
+
+
+def _lists(text: str) -> tuple[_Call, list[_Word], list[_Word]]:
+    calls = _parse(text)
+    places = [index for index, call in enumerate(calls) if call.name == _CALL and call.arguments]
+    if not places:
+        raise UnpatchableError(f"It does not call {_CALL}, so it has no SoC list.")
+    if len(places) > 1:
+        raise UnpatchableError(f"It calls {_CALL} {len(places)} times.")
+    call, earlier = calls[places[0]], calls[: places[0]]
+    socs, directories = (_items(_after(call, key), earlier) for key in (_SOCS, _DIRECTORIES))
+    if len(socs) != len(directories):
+        raise UnpatchableError(
+            f"It lists {len(socs)} SoCs but {len(directories)} tiling directories."
+        )
+    return call, socs, directories
+
+
+def _after(call: _Call, keyword: str) -> list[_Word]:
+    current, found = "", []
+    for word in call.arguments:
+        if word.text in _KEYWORDS:
+            current = word.text
+        elif current == keyword:
+            found.append(word)
+    return found
+
+
+def _items(words: list[_Word], earlier: list[_Call]) -> list[_Word]:
+    """The list's items where they are written, following variables one step."""
+    items = []
+    for word in words:
+        variable = re.fullmatch(r'"?\$\{(\w+)\}"?', word.text)
+        for literal in _value(variable[1], earlier) if variable else [word]:
+            if "$" in literal.text:
+                raise UnpatchableError(f"Its list holds {literal.text}, which is computed.")
+            items += [
+                _Word(item[0], literal.start + item.start())
+                for item in re.finditer(r'[^";]+', literal.text)
+            ]
+    return items
+
+
+def _value(variable: str, earlier: list[_Call]) -> list[_Word]:
+    sets = [c for c in earlier if c.name == "set" and _texts(c)[:1] == [variable]]
+    edits = [c for c in earlier if c.name == "list" and _texts(c)[1:2] == [variable]]
+    if len(sets) != 1 or edits:
+        raise UnpatchableError(f"{variable} is not given by exactly one set().")
+    return sets[0].arguments[1:]
+
+
+def _texts(call: _Call) -> list[str]:
+    return [word.text for word in call.arguments]
+
+
+def _parse(text: str) -> list[_Call]:
+    calls: list[_Call] = []
+    depth, name = 0, ""
+    for token in _TOKEN.finditer(text):
+        if token["comment"]:
+            continue
+        if token[0] == "(":
+            if depth == 0:
+                calls.append(_Call(name.lower(), []))
+            depth += 1
+        elif token[0] == ")":
+            depth = max(depth - 1, 0)
+        elif depth:
+            calls[-1].arguments.append(_Word(token[0], token.start()))
+        else:
+            name = token[0].removeprefix("\ufeff")
+    return calls

@@ -1,0 +1,104 @@
+"""Putting a test where build.sh looks for it, under a journal that survives a kill."""
+
+import contextlib
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from opcov import console, storage
+from opcov.checkout.private import forget, note_path
+from opcov.profiles import Profile
+
+_JOURNAL = "examples.json"
+
+
+class _Journal(storage.Record):
+    """Paths are relative to the checkout."""
+
+    set_aside: dict[str, str]
+    placed: str | None
+    placed_sha256: str
+    made_folder: bool
+
+
+def main_example(root: Path, profile: Profile) -> Path:
+    return root / profile.directory / "examples" / f"test_aclnn_{profile.name}.cpp"
+
+
+def find_examples(root: Path, profile: Profile) -> list[Path]:
+    """Every file that `build.sh --run_example` would run, in copies of the operator too."""
+    found: list[Path] = []
+    for folder, subfolders, names in os.walk(
+        root / "experimental" if profile.experimental else root
+    ):
+        subfolders[:] = [name for name in subfolders if name not in (".git", "experimental")]
+        if f"/{profile.name}/examples/" in f"{folder[len(str(root)) :]}/":
+            found += [
+                Path(folder, name)
+                for name in names
+                if name.startswith("test_aclnn_") and name.endswith(".cpp")
+            ]
+    return sorted(found)
+
+
+@contextlib.contextmanager
+def in_place(
+    root: Path, profile: Profile, source: bytes, *, origin: Path | None, keep_others: bool
+) -> Iterator[None]:
+    """For the length of the block, `source` is the operator's example."""
+    examples = find_examples(root, profile)
+    already_there = origin in examples and origin.read_bytes() == source
+    place = origin if origin and already_there else main_example(root, profile)
+    in_the_way = [
+        path for path in examples if (not already_there if path == place else not keep_others)
+    ]
+    journal = _Journal(
+        set_aside={
+            str(path.relative_to(root)): storage.unused_name_beside(path, "set-aside").name
+            for path in in_the_way
+        },
+        placed=None if already_there else str(place.relative_to(root)),
+        placed_sha256=storage.digest(source),
+        made_folder=not place.parent.exists(),
+    )
+    storage.save_record(note_path(root, _JOURNAL), journal)
+    try:
+        for path, name in journal.set_aside.items():
+            (root / path).rename((root / path).with_name(name))
+        if not already_there:
+            storage.write_atomically(place, source)
+        yield
+    finally:
+        restore(root)
+
+
+def restore(root: Path) -> bool:
+    """Undo what the journal lists. Safe to repeat, from any point at which it was cut short."""
+    note = note_path(root, _JOURNAL)
+    if not note.exists():
+        return False
+    journal = storage.load_record(note, _Journal)
+    for path, name in journal.set_aside.items():
+        aside = (root / path).with_name(name)
+        if os.path.lexists(aside):
+            _clear(root / path, journal.placed_sha256)
+            aside.rename(root / path)
+    if journal.placed:
+        placed = root / journal.placed
+        for scratch in placed.parent.glob(f".{placed.name}.*.tmp"):
+            scratch.unlink()
+        if journal.placed not in journal.set_aside:
+            _clear(placed, journal.placed_sha256)
+        if journal.made_folder:
+            with contextlib.suppress(OSError):
+                placed.parent.rmdir()
+    forget(note)
+    return True
+
+
+def _clear(path: Path, our_sha256: str) -> None:
+    if storage.file_digest(path) == our_sha256:
+        path.unlink()
+    elif path.exists():
+        kept = path.rename(storage.unused_name_beside(path, "edited"))
+        console.warn(f"{path.name} was edited while a test stood in for it. The edit is in {kept}.")

@@ -1,0 +1,99 @@
+"""What opcov asks git. Nothing here writes to a repository."""
+
+import os
+import shutil
+from datetime import datetime, timezone
+from pathlib import Path
+
+from opcov.checkout.patching import unpatched_content
+from opcov.errors import OpcovError
+from opcov.process import Captured, Command, capture
+from opcov.runs import Revision
+
+_ENVIRONMENT = {
+    "GIT_OPTIONAL_LOCKS": "0",
+    "GIT_LITERAL_PATHSPECS": "1",
+    "GIT_DIR": None,
+    "GIT_WORK_TREE": None,
+    "GIT_INDEX_FILE": None,
+}
+
+
+def _git(folder: Path, *words: str | Path) -> Captured:
+    return capture(Command(["git", "-C", folder, *words], env=_ENVIRONMENT))
+
+
+def _output(folder: Path, *words: str | Path) -> str:
+    done = _git(folder, *words)
+    if done.status:
+        raise OpcovError(
+            f"git {words[0]} failed in {folder}: {done.stderr.strip().partition(chr(10))[0]}",
+            "Check the commit names; a shallow clone needs `git fetch --unshallow`.",
+        )
+    return done.stdout
+
+
+def repository_of(folder: Path) -> Path | None:
+    if not shutil.which("git"):
+        return None
+    return next((f for f in (folder, *folder.parents) if (f / ".git").exists()), None)
+
+
+def describe(repository: Path, name: str) -> Revision | None:
+    words = ["--no-show-signature", "--format=%H %ct %s", "--end-of-options", f"{name}^{{commit}}"]
+    done = _git(repository, "log", "-1", *words, "--")
+    if done.status or not done.stdout:
+        return None
+    commit, seconds, subject = done.stdout.rstrip("\n").split(" ", 2)
+    return Revision(
+        commit=commit,
+        committed=datetime.fromtimestamp(int(seconds), timezone.utc),
+        depth=int(_output(repository, "rev-list", "--count", commit)),
+        subject=os.fsencode(subject).decode(errors="replace"),
+    )
+
+
+def revision_of(folder: Path, used: list[Path], checkout: Path) -> Revision | None:
+    """HEAD, dirty if a tracked file differs (our patch aside) or a `used` file is untracked."""
+    repository = repository_of(folder)
+    head = describe(repository, "HEAD") if repository else None
+    if repository is None or head is None:
+        return None
+    status = _output(repository, "status", "--porcelain", "-z", "-uno", "--no-renames")
+    changed = [entry[3:] for entry in status.split("\0") if entry]
+    dirty = any(not _is_our_patch(repository, path, checkout) for path in changed)
+    if not dirty and used:
+        dirty = _git(repository, "ls-files", "--error-unmatch", "--", *used).status != 0
+    return head.model_copy(update={"dirty": dirty})
+
+
+def _is_our_patch(repository: Path, path: str, checkout: Path) -> bool:
+    if not (repository / path).is_relative_to(checkout):
+        return False
+    original = unpatched_content(checkout, str((repository / path).relative_to(checkout)))
+    if original is None:
+        return False
+    return os.fsencode(_git(repository, "cat-file", "--filters", f"HEAD:{path}").stdout) == original
+
+
+def tracks(repository: Path, path: Path) -> bool:
+    """Whether any commit has this file or folder. A nested repository is not tracked."""
+    return (
+        repository_of(path) == repository
+        and _git(repository, "rev-list", "-1", "--all", "--", path).stdout != ""
+    )
+
+
+def commits_in(repository: Path, commit_range: str) -> list[str]:
+    """Oldest first, along first parents. A single name stands for its whole history."""
+    words = ["--reverse", "--first-parent", "--end-of-options", commit_range, "--"]
+    return _output(repository, "rev-list", *words).split()
+
+
+def borrow(repository: Path, copy: Path) -> None:
+    """A clone that shares the repository's objects and leaves no trace in it."""
+    _output(copy.parent, "clone", "--quiet", "--shared", "--no-checkout", "--", repository, copy)
+
+
+def switch(copy: Path, commit: str) -> None:
+    _output(copy, "checkout", "--quiet", "--force", "--detach", commit)

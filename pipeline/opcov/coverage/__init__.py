@@ -1,0 +1,1 @@
+"""Scoring: gcov for the counts, gcovr for the reports."""

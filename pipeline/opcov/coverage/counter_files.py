@@ -1,0 +1,119 @@
+"""Checking .gcno and .gcda files, since gcov reads damaged ones without complaint."""
+
+import struct
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from opcov.errors import OpcovError
+
+_FUNCTION, _BLOCKS, _ARC_COUNTERS = 0x01000000, 0x01410000, 0x01A10000
+_ARCS, _LINES = 0x01430000, 0x01450000
+_ON_SPANNING_TREE = 1
+_OLDEST_GCC = 9
+_NEXT_STEP = "Build and run again, and copy each .gcda together with its .gcno."
+
+# A function's identifier and its two checksums.
+_Function = tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class GccVersion:
+    major: int
+    minor: int
+
+    def __str__(self) -> str:
+        return f"GCC {self.major}.{self.minor}"
+
+
+class CounterFile:
+    def __init__(self, path: Path, magic: bytes) -> None:
+        self.path = path
+        self.data = path.read_bytes()
+        if not self.data:
+            raise self.error("is empty")
+        if not magic.startswith(self.data[:4]):
+            raise self.error(f"is not a {path.suffix} file")
+        _, _, self.stamp = self.words(0, 3)
+        _, minor, units, tens = self.data[4:8]
+        self.version = GccVersion((tens - ord("A")) * 10 + units - ord("0"), minor - ord("0"))
+        if not _OLDEST_GCC <= self.version.major < 100:
+            raise self.error(f"was not written by GCC {_OLDEST_GCC} or newer")
+        # GCC 12 added a checksum to the header, and counts lengths in bytes instead of words.
+        self.unit = 1 if self.version.major >= 12 else 4
+        self.header_end = 16 if self.version.major >= 12 else 12
+
+    def error(self, problem: str) -> OpcovError:
+        return OpcovError(f"{self.path.name} {problem}.", _NEXT_STEP)
+
+    def words(self, offset: int, count: int) -> tuple[int, ...]:
+        if offset + 4 * count > len(self.data):
+            raise self.error("is truncated")
+        return struct.unpack_from(f"<{count}I", self.data, offset)
+
+    def records(self, offset: int, end: int) -> Iterator[tuple[int, int, int]]:
+        """Each record's tag, offset and size in bytes."""
+        while offset < end:
+            tag, length = self.words(offset, 2)
+            # A negative length stands for that many zero counters, with none stored.
+            all_zero = length >= 1 << 31
+            size = ((1 << 32) - length if all_zero else length) * self.unit
+            yield tag, offset + 8, size
+            offset += 8 + (0 if all_zero else size)
+        if offset != end:
+            raise self.error("is truncated")
+
+
+def check_pair(gcno: Path, gcda: Path | None) -> GccVersion:
+    """Raise unless the notes are whole, and the counters are whole and belong to them."""
+    notes = CounterFile(gcno, b"oncg")
+    expected = _counters_per_function(notes)
+    if gcda is None:
+        return notes.version
+    counters = CounterFile(gcda, b"adcg")
+    if counters.version != notes.version:
+        raise counters.error(
+            f"is from another build: {counters.version} wrote it, and {notes.version} its .gcno"
+        )
+    if counters.stamp != notes.stamp:
+        raise counters.error(f"is from another build than {gcno.name}: their stamps differ")
+    found = _stored_counters(counters)
+    if any(expected.get(function) != count for function, count in found.items()):
+        raise counters.error(f"does not fit {gcno.name}: one is truncated or from another build")
+    return notes.version
+
+
+def _counters_per_function(notes: CounterFile) -> dict[_Function, int]:
+    (folder_length,) = notes.words(notes.header_end, 1)
+    start = notes.header_end + 4 + folder_length * notes.unit + 4
+    counters: dict[_Function, int] = {}
+    function: _Function = ()
+    last_tag = _LINES
+    for tag, offset, size in notes.records(start, len(notes.data)):
+        last_tag = tag
+        if tag == _FUNCTION:
+            function = notes.words(offset, 3)
+            counters[function] = 0
+        elif tag == _ARCS and function:
+            flags = notes.words(offset, size // 4)[2::2]
+            counters[function] += sum(not flag & _ON_SPANNING_TREE for flag in flags)
+    if last_tag in (_FUNCTION, _BLOCKS):
+        raise notes.error("is truncated")
+    return counters
+
+
+def _stored_counters(counters: CounterFile) -> dict[_Function, int | None]:
+    end = len(counters.data) - 4
+    if end <= counters.header_end or counters.words(end, 1) != (0,):
+        raise counters.error("is truncated")
+    found: dict[_Function, int | None] = {}
+    function: _Function = ()
+    for tag, offset, size in counters.records(counters.header_end, end):
+        if tag == _FUNCTION and size:
+            function = counters.words(offset, 3)
+            found[function] = None
+        elif tag == _ARC_COUNTERS:
+            found[function] = size // 8
+        elif tag == 0:
+            raise counters.error("is damaged: it holds zeros where a record should start")
+    return found

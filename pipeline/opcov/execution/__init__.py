@@ -1,0 +1,1 @@
+"""Running a test program: watching it, reading its output, explaining its end."""

@@ -1,0 +1,1 @@
+"""Coverage per commit, derived from the manifests of runs."""

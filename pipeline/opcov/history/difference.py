@@ -1,0 +1,106 @@
+"""Lines and branches gained and lost between two runs."""
+
+import difflib
+from dataclasses import dataclass
+from typing import Literal
+
+from opcov.coverage.lines import Line, load_lines
+from opcov.runs import Run, ScoredFile
+
+_ABSENT = Line(number=0, hit=False, function="")
+
+
+@dataclass(frozen=True)
+class Change:
+    path: str
+    function: str
+    state: Literal["kept", "added", "removed"]
+    """Of the source line. A line that merely moved is kept."""
+    line_before: int | None
+    line_after: int | None
+    text: str
+    line: int
+    """1 if the line was gained, -1 if it was lost."""
+    branches_gained: int
+    branches_lost: int
+
+    @property
+    def number(self) -> int:
+        return self.line_after or self.line_before or 0
+
+    @property
+    def summary(self) -> str:
+        parts = [{1: "line gained", -1: "line lost", 0: ""}[self.line]]
+        for count, word in ((self.branches_gained, "gained"), (self.branches_lost, "lost")):
+            parts.append(f"{count} branch{'es' * (count > 1)} {word}" if count else "")
+        text = ", ".join(filter(None, parts))
+        return text if self.state == "kept" else f"{text or 'not covered'} ({self.state} code)"
+
+
+def changes_between(before: Run, after: Run) -> list[Change]:
+    old_lines, new_lines = load_lines(before), load_lines(after)
+    old_files, new_files = ({file.path: file for file in run.files} for run in (before, after))
+    found = []
+    for path in old_files | new_files:
+        old_text, new_text = _text(before, old_files.get(path)), _text(after, new_files.get(path))
+        moved_from = follow_lines(old_text, new_text)
+        old = {line.number: line for line in old_lines.get(path, ())}
+        pairs = [
+            (old.pop(moved_from.get(line.number, 0), _ABSENT), line)
+            for line in new_lines.get(path, ())
+        ]
+        pairs += [(line, _ABSENT) for line in old.values()]
+        changes = (_change(path, was, now, old_text, new_text) for was, now in pairs)
+        found += sorted(filter(None, changes), key=lambda change: change.number)
+    return found
+
+
+def follow_lines(old: list[str], new: list[str]) -> dict[int, int]:
+    """For each line of `new` that was already in `old`, its number there.
+
+    A diff pairs only what stayed in order. Repeating it on the rest finds the moved blocks.
+    """
+    origin: dict[int, int] = {}
+    left, right = list(range(len(old))), list(range(len(new)))
+    while True:
+        matcher = difflib.SequenceMatcher(
+            None, [old[i] for i in left], [new[i] for i in right], autojunk=False
+        )
+        paired = {
+            right[b + step]: left[a + step]
+            for a, b, size in matcher.get_matching_blocks()
+            for step in range(size)
+        }
+        if not paired:
+            return {now + 1: was + 1 for now, was in origin.items()}
+        origin |= paired
+        used = set(paired.values())
+        left, right = [i for i in left if i not in used], [i for i in right if i not in paired]
+
+
+def _text(run: Run, file: ScoredFile | None) -> list[str]:
+    lines = run.source(file).read_bytes().splitlines() if file else []
+    return [" ".join(line.decode(errors="replace").split()) for line in lines]
+
+
+def _change(path: str, was: Line, now: Line, old: list[str], new: list[str]) -> Change | None:
+    before, after = ([branch.taken for branch in line.branches] for line in (was, now))
+    if len(before) == len(after):
+        steps = [b - a for a, b in zip(before, after, strict=True)]
+        gained, lost = steps.count(1), steps.count(-1)
+    else:  # The branches are no longer the same ones, so only their number can be compared.
+        gained, lost = max(sum(after) - sum(before), 0), max(sum(before) - sum(after), 0)
+    if was.hit == now.hit and not gained and not lost and was is not _ABSENT:
+        return None
+    shown, text = (was, old) if now is _ABSENT else (now, new)
+    return Change(
+        path=path,
+        function=shown.function,
+        state="added" if was is _ABSENT else "removed" if now is _ABSENT else "kept",
+        line_before=was.number or None,
+        line_after=now.number or None,
+        text=text[shown.number - 1] if shown.number <= len(text) else "",
+        line=now.hit - was.hit,
+        branches_gained=gained,
+        branches_lost=lost,
+    )

@@ -1,0 +1,1 @@
+"""The pipeline: one module per stage, and the workspace that they share."""

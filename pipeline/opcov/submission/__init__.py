@@ -1,0 +1,1 @@
+"""The contest report, the archive and its verification."""

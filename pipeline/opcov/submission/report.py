@@ -1,0 +1,109 @@
+"""Rendering a run's report."""
+
+import re
+from dataclasses import dataclass
+from pathlib import Path
+
+from opcov import storage, templating
+from opcov.coverage.lines import load_lines
+from opcov.profiles import Profile
+from opcov.runs import Run
+from opcov.settings import Settings
+from opcov.submission import report_format
+from opcov.submission.report_format import SECTIONS
+
+_COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+_PICTURE = re.compile(r"(?m)^!\[[^\n]*\]\(assets/[^\n]*\)\n+")
+_LISTED_FAILURES = 30
+
+
+@dataclass(frozen=True)
+class Report:
+    text: str
+    pictures: dict[str, Path]
+    """By the name under assets/ that the text links to."""
+
+    def without_pictures(self) -> str:
+        return _PICTURE.sub("", self.text)
+
+    def write(self, path: Path) -> None:
+        for name, picture in self.pictures.items():
+            storage.write_atomically(path.parent / "assets" / name, picture.read_bytes())
+        storage.write_atomically(path, self.text)
+
+
+def prose_files(settings: Settings, profile: Profile) -> dict[str, Path]:
+    folder = settings.prose / profile.name
+    return {key: folder / f"{number}-{key}.md" for number, key in enumerate(SECTIONS, 1)}
+
+
+def start_prose_files(settings: Settings, profile: Profile) -> list[Path]:
+    """Create the files for the user's own words. One that exists is never touched."""
+    missing = {k: path for k, path in prose_files(settings, profile).items() if not path.exists()}
+    for key, path in missing.items():
+        storage.write_atomically(
+            path, f"<!-- 写在这里的文字会加到“{SECTIONS[key]}”一节的末尾。 -->\n"
+        )
+    return list(missing.values())
+
+
+def make_report(run: Run, profile: Profile, settings: Settings) -> Report:
+    if settings.report_file:
+        text = storage.read_text(settings.report_file)
+        report = Report(text, _linked_pictures(text, settings.report_file.parent))
+    else:
+        report = _render(run, profile, settings)
+    if run.target != "host":
+        return report
+    return Report(report_format.with_rehearsal_notice(report.text), report.pictures)
+
+
+def _render(run: Run, profile: Profile, settings: Settings) -> Report:
+    from opcov.audit.report import audit_summary
+    from opcov.cases.report import distribution, findings
+    from opcov.gaps.report import gap_analysis
+    from opcov.precision.report import chapter
+
+    prose = {
+        key: _COMMENT.sub("", storage.read_text(path)).strip() if path.exists() else ""
+        for key, path in prose_files(settings, profile).items()
+    }
+    precision, plots = chapter(run, settings.artifacts)
+    members = [f"{member.name}-{member.school}" for member in settings.members]
+    failures = [case for case in run.case_results() if case.verdict == "FAIL"]
+    branches = [b for lines in load_lines(run).values() for line in lines for b in line.branches]
+    values = {
+        "metadata": report_format.metadata_block(
+            settings.team or "", members, run.title, run.created.date()
+        ),
+        "run": run,
+        "sections": SECTIONS,
+        "prose": prose,
+        "notes": _operator_notes(profile),
+        "failures": failures[:_LISTED_FAILURES],
+        "untaken": sum(not branch.taken for branch in branches),
+        "untaken_exceptions": sum(not branch.taken and branch.exception for branch in branches),
+        "distribution": distribution(run, profile),
+        "findings": findings(run),
+        "gaps": gap_analysis(run, profile, settings.artifacts),
+        "audit": audit_summary(run, settings.artifacts),
+        "precision": precision,
+    }
+    if settings.report_template:
+        text = templating.render_file(settings.report_template, **values)
+    else:
+        text = templating.render("contest/report.md.j2", **values)
+    own_pictures = _linked_pictures("\n".join(prose.values()), settings.prose / profile.name)
+    return Report(text, plots | own_pictures)
+
+
+def _operator_notes(profile: Profile) -> dict[str, str]:
+    """The operator's report.md holds text for the report, each part under a line `# KEY`."""
+    path = profile.companion("report.md")
+    _, *parts = re.split(r"(?m)^# (\w+)$", storage.read_text(path) if path else "")
+    return {key: text.strip() for key, text in zip(parts[::2], parts[1::2], strict=True)}
+
+
+def _linked_pictures(text: str, folder: Path) -> dict[str, Path]:
+    names = re.findall(r"\]\(assets/([^/)]+)\)", text)
+    return {name: path for name in names if (path := folder / "assets" / name).is_file()}

@@ -1,0 +1,42 @@
+"""A target supplies a driver script and an environment. The pipeline does the rest."""
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Protocol
+
+from opcov.process import Command
+from opcov.settings import TargetName
+
+
+class Target(Protocol):
+    @property
+    def name(self) -> TargetName: ...
+
+    @property
+    def home(self) -> Path:
+        """Where the driver runs, and writes build/ and build_out/."""
+
+    @property
+    def opp(self) -> Path:
+        """The toolkit folder that holds vendors/."""
+
+    @property
+    def compiler(self) -> Path: ...
+
+    @property
+    def jobs(self) -> int | None:
+        """None leaves the number of compiler jobs to the driver."""
+
+    @property
+    def startup_seconds(self) -> float:
+        """How long the driver may take, beyond the timeout, to get a test program going."""
+
+    def toolkit(self) -> str:
+        """A description, which changes whenever the toolkit does."""
+
+    def environment(self) -> Mapping[str, str | None]: ...
+
+    def prepare(self, logs: Path) -> None:
+        """Make the toolkit ready. Quick when it already is."""
+
+    def driver(self, *flags: str) -> Command: ...

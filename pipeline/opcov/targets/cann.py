@@ -1,0 +1,85 @@
+"""The `npu` and `simulator` targets: the checkout's own build.sh, on the user's toolkit."""
+
+import os
+import re
+import shutil
+import sysconfig
+from dataclasses import dataclass
+from pathlib import Path
+
+from opcov import storage
+from opcov.errors import OpcovError
+from opcov.process import Command
+from opcov.settings import TargetName
+from opcov.targets import machine
+
+_WHEEL_TOOLS = ("cmake", "cpack", "ctest", "ninja")
+_VERSION_FILES = ("*/ascend_toolkit_install.info", "opp/version.info", "version.info")
+
+
+@dataclass(frozen=True)
+class CannTarget:
+    name: TargetName
+    home: Path
+    work: Path
+    jobs: int | None
+    # build.sh configures every operator anew before it compiles the test.
+    startup_seconds: float = 300
+
+    @property
+    def opp(self) -> Path:
+        return Path(os.environ.get("ASCEND_OPP_PATH") or required_toolkit() / "opp")
+
+    @property
+    def compiler(self) -> Path:
+        return machine.find_compiler("g++")
+
+    def toolkit(self) -> str:
+        return toolkit_description(required_toolkit())
+
+    def environment(self) -> dict[str, str | None]:
+        return {"PATH": f"{self.work / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}"}
+
+    def prepare(self, logs: Path) -> None:
+        required_toolkit()
+        if not (self.home / "build.sh").is_file():
+            raise OpcovError(
+                f"{self.home} has no build.sh, which the {self.name} target runs.",
+                "Name the checkout's root with --repo.",
+            )
+        # Our cmake wheel may come first on PATH, and is too new for upstream's dependencies.
+        links = self.work / "bin"
+        storage.remove_tree(links)
+        links.mkdir(parents=True)
+        for tool in _WHEEL_TOOLS:
+            if system := system_tool(tool):
+                (links / tool).symlink_to(system)
+
+    def driver(self, *flags: str) -> Command:
+        return Command(["bash", "build.sh", *flags], self.home, self.environment())
+
+
+def required_toolkit() -> Path:
+    home = machine.toolkit_home()
+    if home is None or not home.is_dir():
+        state = "is not set" if home is None else f"names {home}, which does not exist"
+        raise OpcovError(
+            f"No CANN toolkit is sourced: ASCEND_HOME_PATH {state}.",
+            f"{machine.SOURCE_THE_TOOLKIT}, or use --target host.",
+        )
+    return home
+
+
+def system_tool(name: str) -> Path | None:
+    """The program on PATH, passing over the one that opcov's own wheels brought."""
+    ours = Path(sysconfig.get_path("scripts")).resolve()
+    folders = [f for f in os.get_exec_path() if Path(f).resolve() != ours]
+    found = shutil.which(name, path=os.pathsep.join(folders))
+    return Path(found).absolute() if found else None
+
+
+def toolkit_description(home: Path) -> str:
+    for path in (path for pattern in _VERSION_FILES for path in sorted(home.glob(pattern))):
+        if version := re.search(r"(?im)^version=(.+)$", path.read_text(errors="replace")):
+            return f"CANN {version[1].strip()}"
+    return f"CANN, version unknown ({home.resolve().name})"

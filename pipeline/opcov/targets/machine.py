@@ -1,0 +1,39 @@
+"""What this machine has, and so which target is the default."""
+
+import os
+import shutil
+from pathlib import Path
+
+from opcov.errors import OpcovError
+
+SOURCE_THE_TOOLKIT = "Run `source <toolkit>/set_env.sh` (often under /usr/local/Ascend)"
+CONTEST_GCC = 11
+
+
+def has_npu() -> bool:
+    return any(Path("/dev").glob("davinci[0-9]*"))
+
+
+def toolkit_home() -> Path | None:
+    home = os.environ.get("ASCEND_HOME_PATH")
+    return Path(home) if home else None
+
+
+def has_ascend() -> bool:
+    return has_npu() or toolkit_home() is not None
+
+
+def find_compiler(*defaults: str) -> Path:
+    """$CXX, else the first of `defaults` that is installed."""
+    names = [os.environ["CXX"]] if os.environ.get("CXX") else defaults
+    if found := next(filter(None, map(shutil.which, names)), None):
+        return Path(found).absolute()
+    raise OpcovError(
+        f"There is no compiler named {' or '.join(names)}.",
+        "Install g++ (`apt install g++`), or set CXX to one program.",
+    )
+
+
+def compiler_identity(compiler: Path) -> str:
+    status = compiler.stat()
+    return f"{compiler} {compiler.resolve()} {status.st_size} {status.st_mtime_ns}"
