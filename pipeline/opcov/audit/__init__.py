@@ -1,0 +1,1 @@
+"""Measuring whether a test notices a wrong kernel."""

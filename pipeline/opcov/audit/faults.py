@@ -1,0 +1,37 @@
+"""The faults that `host` can seed."""
+
+from typing import Literal
+
+from opcov import resources, storage
+from opcov.errors import OpcovError
+from opcov.profiles import Profile
+
+Route = Literal["aicore", "cube", "aicpu"]
+
+
+class Fault(storage.Model):
+    name: str
+    description: str
+    routes: tuple[Route, ...]
+
+
+class _Catalogue(storage.Model):
+    version: Literal[1]
+    operators: dict[str, tuple[Fault, ...]]
+
+
+def chosen_faults(profile: Profile, only: str | None) -> list[tuple[Fault, Route]]:
+    """Each fault on each route where it can occur. `only` is `NAME` or `NAME@ROUTE`."""
+    path = resources.HOSTKIT / "kernels/faults.yaml"
+    catalogue = storage.validate(_Catalogue, storage.read_yaml(path), str(path)).operators
+    if profile.name not in catalogue:
+        raise OpcovError(
+            f"`host` has no seeded faults for {profile.name}.",
+            f"Tests can be audited for: {', '.join(catalogue)}.",
+        )
+    seeded = [(fault, route) for fault in catalogue[profile.name] for route in fault.routes]
+    chosen = [(f, route) for f, route in seeded if only in (None, f.name, f"{f.name}@{route}")]
+    if not chosen:
+        names = ", ".join(f"{fault.name}@{route}" for fault, route in seeded)
+        raise OpcovError(f"{profile.name} has no fault `{only}`.", f"Choose from: {names}.")
+    return chosen

@@ -1,0 +1,1 @@
+"""What a run left uncovered, and whether a known case reaches it."""

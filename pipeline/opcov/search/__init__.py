@@ -1,0 +1,1 @@
+"""Finding cases by mutating calls under coverage feedback."""

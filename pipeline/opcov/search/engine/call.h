@@ -1,0 +1,29 @@
+// What the engine shares with the generated code that calls one operator's APIs.
+#pragma once
+
+#include <cstdint>
+
+#include "aclnn/acl_meta.h"
+
+namespace opcov::search {
+
+// One argument, in the member that its C type calls for.
+union Passed {
+  aclTensor* tensor;
+  aclScalar* scalar;
+  aclDataType type;
+  int64_t integer;
+  bool flag;
+  double real;
+};
+
+// The two phases of an aclnn call.
+struct Phases {
+  aclnnStatus (*plan)(const Passed*, uint64_t* workspace_size, aclOpExecutor** executor);
+  aclnnStatus (*launch)(void* workspace, uint64_t size, aclOpExecutor*, aclrtStream);
+};
+
+// In the order of api.yaml.
+extern const Phases kPhases[];
+
+}  // namespace opcov::search

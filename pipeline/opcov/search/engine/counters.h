@@ -1,0 +1,168 @@
+// Reads gcov's own arc counters in this process, so that feedback is exactly what is scored.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <string_view>
+
+#include "input.h"
+
+namespace opcov::search {
+
+// The parts of libgcov's records that are the same in every release since GCC 4.7.
+struct GcovObject {
+  uint32_t version;
+  const GcovObject* next;
+  uint32_t stamp;
+  const char* filename;
+  // Merge functions, one for each kind of counter and null for all but the arcs. How many there
+  // are depends on the release. The number of functions and a pointer to their table follow.
+  uintptr_t tail[32];
+};
+
+struct GcovFunction {
+  const GcovObject* owner;
+  uint32_t ident, line_checksum, graph_checksum;
+  alignas(8) uint32_t counter_count;
+  int64_t* counters;
+};
+
+struct GcovLibrary {
+  const GcovObject* objects;
+  uint32_t flags;
+  const GcovLibrary* next;
+};
+
+extern "C" struct GcovMaster {
+  uint32_t version;
+  const GcovLibrary* libraries;
+} __gcov_master;
+
+inline const GcovObject& FindObject(const std::string& ending) {
+  for (auto* library = __gcov_master.libraries; library != nullptr; library = library->next) {
+    for (auto* object = library->objects; object != nullptr; object = object->next) {
+      const std::string_view name = object->filename;
+      if (name.size() >= ending.size() && name.substr(name.size() - ending.size()) == ending) {
+        return *object;
+      }
+    }
+  }
+  GiveUp("No loaded library holds the counters of " + ending);
+}
+
+// Null if the linker kept another object's copy of the function.
+inline const GcovFunction* FindFunction(const GcovObject& object, uint32_t ident) {
+  const uintptr_t* word = object.tail + 1;
+  while (*word == 0) ++word;
+  auto* table = reinterpret_cast<const GcovFunction* const*>(word[1]);
+  for (uint32_t index = 0; index < static_cast<uint32_t>(word[0]); ++index) {
+    const GcovFunction* function = table[index];
+    if (function && function->owner == &object && function->ident == ident) return function;
+  }
+  return nullptr;
+}
+
+// The count of an arc without a counter: a block is left as often as it is entered.
+struct Derivation {
+  std::vector<int> added, subtracted;
+};
+
+// Its arcs are numbered: first those with a counter, then the derived ones.
+struct Function {
+  uint32_t ident = 0;
+  size_t counter_count = 0;
+  std::vector<Derivation> derivations;
+  std::vector<std::vector<int>> goals_by_arc;
+  int64_t* counters = nullptr;
+};
+
+inline std::istream& operator>>(std::istream& in, Derivation& derivation) {
+  return in >> derivation.added >> derivation.subtracted;
+}
+
+inline std::istream& operator>>(std::istream& in, Function& f) {
+  return in >> f.ident >> f.counter_count >> f.derivations >> f.goals_by_arc;
+}
+
+inline uint64_t Mix(uint64_t hash, uint64_t value) {
+  hash = (hash ^ value) * 0x9E3779B97F4A7C15;
+  return hash ^ (hash >> 29);
+}
+
+// A goal is a line or a branch, as gcov counts them.
+class Counters {
+ public:
+  explicit Counters(std::istream& in) {
+    size_t objects = 0;
+    for (in >> goal_count_ >> objects; objects > 0; --objects) {
+      std::string name;
+      std::vector<Function> functions;
+      std::getline(in >> std::ws, name) >> functions;
+      const GcovObject& object = FindObject(name);
+      for (Function& function : functions) Attach(object, function);
+    }
+  }
+
+  size_t goal_count() const { return goal_count_; }
+
+  // Zeroes the counters. For each function that ran, first calls `on_path` with a hash of the set
+  // of arcs that it took; if that returns true, `on_goal` is called with each goal they reach.
+  template <typename OnPath, typename OnGoal>
+  void Collect(OnPath on_path, OnGoal on_goal) {
+    for (size_t index = 0; index < functions_.size(); ++index) {
+      const Function& function = functions_[index];
+      if (!TakeCounts(function)) continue;
+      const size_t arcs = function.goals_by_arc.size();
+      uint64_t path = index + 1, taken = 0;
+      for (size_t arc = 0; arc < arcs; ++arc) {
+        taken = taken << 1 | (counts_[arc] != 0);
+        if (arc % 32 == 31 || arc + 1 == arcs) path = Mix(path << 7 | path >> 57, taken);
+      }
+      if (!on_path(path)) continue;
+      for (size_t arc = 0; arc < arcs; ++arc) {
+        if (counts_[arc] == 0) continue;
+        for (int goal : function.goals_by_arc[arc]) on_goal(goal);
+      }
+    }
+  }
+
+  // One character for each goal, 1 if it was reached since the counters were last read.
+  std::string TakeGoals() {
+    std::string goals(goal_count_, '0');
+    Collect([](uint64_t) { return true; }, [&](int goal) { goals[goal] = '1'; });
+    return goals;
+  }
+
+ private:
+  void Attach(const GcovObject& object, Function& function) {
+    const GcovFunction* found = FindFunction(object, function.ident);
+    if (found == nullptr) return;
+    if (found->counter_count != function.counter_count) {
+      GiveUp(std::string("The loaded counters do not fit the notes of ") + object.filename);
+    }
+    function.counters = found->counters;
+    counts_.resize(std::max(counts_.size(), function.goals_by_arc.size()));
+    functions_.push_back(std::move(function));
+  }
+
+  bool TakeCounts(const Function& function) {
+    int64_t any = 0;
+    for (size_t arc = 0; arc < function.counter_count; ++arc) any |= function.counters[arc];
+    if (any == 0) return false;
+    int64_t* next = std::copy_n(function.counters, function.counter_count, counts_.data());
+    std::fill_n(function.counters, function.counter_count, 0);
+    for (const Derivation& derivation : function.derivations) {
+      int64_t count = 0;
+      for (int arc : derivation.added) count += counts_[arc];
+      for (int arc : derivation.subtracted) count -= counts_[arc];
+      *next++ = count;
+    }
+    return true;
+  }
+
+  size_t goal_count_ = 0;
+  std::vector<Function> functions_;
+  std::vector<int64_t> counts_;
+};
+
+}  // namespace opcov::search
