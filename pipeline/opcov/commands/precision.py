@@ -45,7 +45,7 @@ def _run_study(settings: Settings, profile: Profile, *, stock: bool) -> tuple[St
     description = load_description(profile)
     plan, probes = load_plan(profile, description)
     cases = [probe.case for probe in analysis.running_order(probes)]
-    with open_workspace(settings, profile) as ws:
+    with open_workspace(settings, profile, side_job=True) as ws:
         stock = stock or ws.stand_in
         if not stock:
             build(ws)

@@ -35,6 +35,10 @@ def render_self_test(run: Run, profile: Profile, settings: Settings) -> str:
     for row in rows:
         groups.setdefault(row.group, []).append(row)
     own_results = () if rows else run.case_results()
+    verdicts = [row.verdict for row in computed]
+    verdicts += [result.verdict for result in own_results if result.verdict != "PLAN"]
+    if run.partial and not rows:
+        verdicts.append(None)
     return templating.render(
         "report/selftest.md.j2",
         run=run,
@@ -48,10 +52,7 @@ def render_self_test(run: Run, profile: Profile, settings: Settings) -> str:
         rules=Counter(
             (row.dtypes.get(row.output, ""), row.tolerance) for row in rows if row.tolerance
         ),
-        computed=_count(
-            [row.verdict for row in computed]
-            + [r.verdict for r in own_results if r.verdict != "PLAN"]
-        ),
+        computed=_count(verdicts),
         refused=_count([row.verdict for row in refused]),
         highest_rank=max(
             (len(shape) for row in computed for shape in row.shapes.values()), default=0

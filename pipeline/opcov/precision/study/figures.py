@@ -23,19 +23,19 @@ def measure(seen: Sum, tolerance: tuple[float, float] | None, *, contrast: bool)
     metrics, size = result.metrics, seen.output.size
     integer = formats.is_integer(seen.output.dtype)
     last = int(seen.along(np.arange(size))[-1])
-    worst = int(seen.error.argmax()) if seen.error.any() else last
+    causes = find_causes(seen)
+    telling = next((int(cause.figures["at"]) for cause in causes if "at" in cause.figures), last)
+    worst = int(seen.error.argmax()) if seen.error.any() else telling
+    shown = range(size) if size <= _SHORT else sorted({worst, last} if seen.scan else {worst})
     curve = _curve(seen)
-    # The exact sum of fp64 values does not fit fp64, so these two come from the exact error.
-    relative = seen.error / np.abs(seen.reference.astype(FP64))
     return Errors(
         max_abs=seen.error.max(),
         mean_abs=seen.error.mean(),
-        max_rel=relative[np.isfinite(relative)].max(initial=0)
-        if metrics.max_rel is not None and not metrics.unmatched_specials
-        else metrics.max_rel,
+        max_rel=_max_relative(seen),
         max_ulp=metrics.max_ulp,
         cosine=metrics.cosine,
-        psnr=metrics.psnr,
+        # It would be taken against a reference as coarse as the output.
+        psnr=None if seen.output.dtype == FP64 else metrics.psnr,
         size=size,
         last=float(seen.output[last]),
         misses=result.misses if tolerance or integer else None,
@@ -43,14 +43,17 @@ def measure(seen: Sum, tolerance: tuple[float, float] | None, *, contrast: bool)
         growth=_growth(curve) if seen.scan else None,
         curve=curve,
         worst=_element(seen, worst),
-        elements=tuple(
-            _element(seen, index)
-            for index in (range(size) if size <= _SHORT else sorted({worst, last}))
-        ),
-        causes=find_causes(seen),
+        elements=tuple(_element(seen, index) for index in shown),
+        causes=causes,
         bits=() if integer else _bits(seen, worst),
         alternatives=_alternatives(seen) if contrast and not integer else (),
     )
+
+
+def _max_relative(seen: Sum) -> float:
+    counted = (seen.error > 0) & (seen.reference != 0)
+    ratios = seen.error[counted] / np.abs(seen.reference[counted].astype(FP64))
+    return float(np.nan_to_num(ratios, nan=np.inf, posinf=np.inf).max(initial=0))
 
 
 def share_of_bound(seen: Sum) -> float:

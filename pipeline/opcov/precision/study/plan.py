@@ -65,10 +65,10 @@ def load_plan(profile: Profile, description: Description) -> tuple[Plan, list[Pr
                         raise ValueError(f"the study is past the limit of {MAX_CASES} cases.")
         except ValueError as error:
             raise OpcovError(
-                f"{path}, scenario {name}, {error}", "Correct that; see docs/precision-study.md."
+                f"{path}, scenario {name}, {error}", "Correct that; see docs/precision.md."
             ) from None
     if not probes:
-        raise OpcovError(f"{path} holds no cases.", "Add one; see docs/precision-study.md.")
+        raise OpcovError(f"{path} holds no cases.", "Add one; see docs/precision.md.")
     return plan, probes
 
 

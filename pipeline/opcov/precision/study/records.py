@@ -80,7 +80,7 @@ class Alternative(storage.Model):
 class Errors(storage.Model):
     max_abs: Figure
     mean_abs: Figure
-    max_rel: Figure | None
+    max_rel: Figure
     max_ulp: Figure
     cosine: float | None
     psnr: Figure | None
@@ -94,7 +94,7 @@ class Errors(storage.Model):
     curve: tuple[Point, ...]
     worst: Element
     elements: tuple[Element, ...]
-    """All of a short output; else its first, worst and last."""
+    """All of a short output; else the worst, and a scan's last."""
     causes: tuple[Cause, ...]
     bits: tuple[Bits, ...]
     alternatives: tuple[Alternative, ...]
