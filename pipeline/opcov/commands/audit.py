@@ -18,7 +18,7 @@ def main(call: Invocation) -> Outcome:
     settings, profile = call.settings, call.profile()
     faults = chosen_faults(profile, settings.fault)
     on_host = settings.model_copy(update={"target": "host", "fault": None})
-    with open_workspace(on_host, profile) as ws:
+    with open_workspace(on_host, profile, side_job=True) as ws:
         origin, source = _test(ws, settings)
         with console.progress(f"Auditing {origin.name} against {len(faults)} faults on host"):
             result = session.audit(ws, source, faults, _show_trial)

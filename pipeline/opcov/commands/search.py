@@ -48,7 +48,7 @@ def main(call: Invocation) -> Outcome:
             f"`search` extends case files only, so it does not count {settings.test.name}."
         )
     on_host = settings.model_copy(update={"target": "host", "fault": None})
-    with open_workspace(on_host, profile) as ws:
+    with open_workspace(on_host, profile, side_job=True) as ws:
         engine = session.prepare(ws)
         with console.progress(f"Searching {profile.name} on host, seed {budget.seed}") as update:
             best = 0

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from opcov.coverage.counter_files import _File as CounterFile
+from opcov.coverage.counter_files import CounterFile
 
 ENTRY, EXIT = 0, 1
 _FUNCTION, _BLOCKS, _ARCS, _LINES = 0x01000000, 0x01410000, 0x01430000, 0x01450000
