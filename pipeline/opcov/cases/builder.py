@@ -31,7 +31,10 @@ def build_case(description: Description, written: Mapping[str, Any]) -> Case:
 
     api_name = _choose_api(description, given)
     api = description.apis[api_name]
-    fields.check_keys(given, [*COMMON_KEYS, *api.parameters])
+    of_any_api = dict.fromkeys(name for one in description.apis.values() for name in one.parameters)
+    fields.check_keys(given, [*COMMON_KEYS, *of_any_api])
+    if foreign := given.keys() & of_any_api.keys() - api.parameters.keys():
+        raise fields.FieldError(min(foreign), f"{api_name} has no such parameter.")
     args = read_arguments(description, api, given)
     known: tuple[Known, ...] = read("known", read_known, ())
     case = Case(

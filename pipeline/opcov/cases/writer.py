@@ -134,7 +134,7 @@ def to_yaml(description: Description, cases: Sequence[Case], operator: str) -> s
 def to_csv(description: Description, cases: Sequence[Case]) -> str:
     """With a byte order mark, without which Excel misreads Chinese text."""
     rows = [_row(description, case) for case in cases]
-    columns = dict.fromkeys(column for row in rows for column in row)
+    columns = dict.fromkeys(["name", "api", "shape", *(column for row in rows for column in row)])
     text = io.StringIO()
     table = csv.DictWriter(text, sorted(columns, key=("note", "format").__contains__))
     table.writeheader()

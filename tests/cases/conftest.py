@@ -1,0 +1,84 @@
+import os
+import subprocess
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+
+from opcov import resources
+from opcov.cases.program import render_program
+from opcov.cases.suite import load_suite
+from opcov.execution.output import OutputReader
+from opcov.profiles import read_profile
+from opcov.targets.host import HostTarget
+
+
+@dataclass
+class Output:
+    status: int
+    text: str
+
+    @property
+    def results(self):
+        reader = OutputReader()
+        reader.feed(self.text.encode())
+        return reader.results
+
+    @property
+    def failures(self):
+        return {result.name: result.detail for result in self.results if result.verdict == "FAIL"}
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return lambda operator: read_profile(resources.OPERATORS / operator)
+
+
+@pytest.fixture(scope="session")
+def load(tmp_path_factory, bundled):
+    """`load(text, operator, suffix)` reads a case file with that content."""
+    folder = tmp_path_factory.mktemp("case-files")
+
+    def read(text, operator="cumsum", suffix=".yaml"):
+        path = folder / f"cases{suffix}"
+        path.write_bytes(text.encode())
+        return load_suite(path, bundled(operator))
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def program(tmp_path_factory, bundled):
+    """Compiles a suite against the host runtime, and returns `run(**environment)`."""
+    home = tmp_path_factory.mktemp("toolkit")
+    HostTarget(home, home, jobs=2).prepare(home)
+    toolkit = home / "toolkit"
+
+    def build(operator, suite):
+        folder = tmp_path_factory.mktemp(operator)
+        source = render_program(bundled(operator), suite.description, suite.cases)
+        (folder / "test.cpp").write_text(source)
+        flags = ["-Wall", "-Wextra", "-Werror", f"-L{toolkit}/lib64"]
+        includes = [f"-I{toolkit}/include", f"-I{toolkit}/include/aclnnop"]
+        libraries = ["-lopapi_math", "-lascendcl", "-lnnopbase"]
+        environment = {**os.environ, "LD_LIBRARY_PATH": f"{toolkit}/lib64"}
+        command = ["g++", "test.cpp", *flags, *includes, *libraries]
+        subprocess.run(command, cwd=folder, env=environment, check=True)
+
+        def run(**changes):
+            env = {**environment, "ASCEND_SLOG_PRINT_TO_STDOUT": "0", **changes}
+            done = subprocess.run([folder / "a.out"], env=env, capture_output=True, text=True)
+            return Output(done.returncode, done.stdout)
+
+        return run
+
+    return build
+
+
+@pytest.fixture(scope="session")
+def bad_device(tmp_path_factory):
+    """A library to preload, which spoils the device as bad_device.cpp describes."""
+    library = tmp_path_factory.mktemp("device") / "bad_device.so"
+    source = Path(__file__).with_name("bad_device.cpp")
+    subprocess.run(["g++", "-shared", "-fPIC", source, "-o", library, "-ldl"], check=True)
+    return str(library)

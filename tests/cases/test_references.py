@@ -1,0 +1,103 @@
+"""References and tolerances, with no device: the `values` of the output play the kernel."""
+
+import re
+import shutil
+from pathlib import Path
+
+import pytest
+
+from opcov import resources
+
+DOCS = Path(__file__).parents[2] / "docs"
+JUDGED = {
+    "cumsum": """
+defaults: {shape: [2]}
+cases:
+  - {name: PASS rounded once, values: [1, 1e-7], out.values: [1, 1.0000001]}
+  - {name: PASS tie either way, dtype: float16, values: [2048, 1], out.values: [2048, 2050]}
+  - {name: FAIL exact sums allow nothing, values: [1, 2], out.values: [1, 3.0000002]}
+  - {name: FAIL three steps off, values: [1, 1e-7], out.values: [1, 1.0000005]}
+  - {name: FAIL one step of bfloat16, dtype: bfloat16, values: [1, 0.01], out.values: [1, 1.015625]}
+  - {name: FAIL early overflow, dtype: float16, values: 32752, out.values: [32752, inf]}
+  - {name: FAIL missed overflow, dtype: float16, values: 40000, out.values: [40000, 65504]}
+  - {name: FAIL NaN, values: 1, out.values: [1, nan]}
+  - {name: FAIL lost NaN, values: [1, nan], out.values: 1}
+  - {name: FAIL imaginary part, dtype: complex64, values: 1j, out.values: [1j, -2j]}
+  - name: FAIL low bit
+    dtype: int64
+    values: [0, 9007199254740993]
+    out.values: [0, 9007199254740992]
+  - {name: PASS fraction, values: 1, out.values: 1, tolerance: {fraction: 0.5}}
+  - {name: FAIL fraction, values: 1, out.values: 5, tolerance: {fraction: 0.5}}
+  - name: PASS relative from 1 up
+    values: 100
+    out.values: [100.005, 200]
+    tolerance: {rule: ascendoptest, atol: 1e-4}
+  - name: FAIL plain against bfloat16's rounding
+    dtype: bfloat16
+    values: [1, 0.01]
+    out.values: [1, 1.0078125]
+    tolerance: {rtol: 1e-3}
+  - name: PASS rounded against bfloat16's rounding
+    dtype: bfloat16
+    values: [1, 0.01]
+    out.values: [1, 1.0078125]
+    tolerance: {rule: rounded, rtol: 1e-3}
+""",
+    "polar": """
+defaults: {shape: [1], input.values: 100, angle.values: 0, tolerance: fixed}
+cases:
+  - {name: PASS each part on its own, out.values: 100.00008+0.00008j}
+  - {name: FAIL complex parts are never relative, out.values: 100.005}
+  - {name: FAIL imaginary part, out.values: 100+0.0002j}
+""",
+    "add": """
+defaults: {shape: [1], self.values: 1}
+cases:
+  - {name: FAIL two steps off, other.values: 0.5, out.values: 1.5000003}
+  - {name: FAIL added in float16, other: {dtype: float16, values: 1e-4}, out.values: 1}
+""",
+}
+
+
+@pytest.mark.parametrize("operator", ["cumsum", "add", "polar", "celu_v3"])
+def test_the_reference_gives_the_known_answers(opcov, tmp_path, operator):
+    result = opcov(tmp_path, "generate", "--op", operator, "--self-test", "--json").json
+    assert result["passed"] >= 4 and result["failed"] == 0
+
+
+@pytest.mark.parametrize("operator", JUDGED)
+def test_near_misses_fail_and_valid_roundings_pass(opcov, tmp_path, operator):
+    folder = tmp_path / "operators" / operator
+    folder.mkdir(parents=True)
+    shutil.copy(resources.OPERATORS / operator / "profile.yaml", folder)
+    (folder / "reference.yaml").write_text(JUDGED[operator])
+    output = opcov(tmp_path, "generate", "--op", operator, "--self-test", expect=1).stdout
+    names = re.findall(r"name: ([^,\n]+)", JUDGED[operator])
+    verdicts = re.findall(r"\[(PASS|FAIL)\]", output)
+    assert [name for name, v in zip(names, verdicts, strict=True) if not name.startswith(v)] == []
+
+
+def blocks(page):
+    return re.findall(r"```\w+\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
+
+
+def test_the_manuals_operator_gets_a_test(opcov, tmp_path):
+    folder = tmp_path / "operators/neg"
+    folder.mkdir(parents=True)
+    (folder / "profile.yaml").write_text("name: neg\ntitle: Neg\ndirectory: math/neg\n")
+    names = ("api.yaml", "reference.cpp", "reference.yaml")
+    for name, text in zip(names, blocks("references.md"), strict=True):
+        (folder / name).write_text(text)
+    assert opcov(tmp_path, "generate", "--op", "neg", "--self-test", "--json").json["passed"] == 2
+    opcov(tmp_path, "generate", "--op", "neg", "--cases", folder / "reference.yaml")
+    assert "aclnnNegGetWorkspaceSize(" in (tmp_path / "test_aclnn_neg.cpp").read_text()
+
+
+def test_the_manuals_case_files_load(load):
+    assert len(load(blocks("cases.md")[0]).cases) >= 12
+    assert [c.status for c in load(blocks("case-files.md")[0], suffix=".csv").cases] == [
+        0,
+        0,
+        161001,
+    ]
