@@ -45,10 +45,11 @@ class DeviceTensor {
       : shape_(argument.shape),
         strides_(argument.strides.size() ? Shape(argument.strides) : ContiguousStrides(shape_)),
         offset_(argument.offset),
+        length_(argument.storage ? argument.storage : Span()),
         element_(kSizeOf[argument.dtype]),
-        dense_(offset_ == 0 && strides_ == ContiguousStrides(shape_)),
-        memory_(with_data ? Span() * element_ : 0) {
-    const Shape storage = dense_ ? shape_ : Shape{Span()};
+        dense_(offset_ == 0 && !argument.storage && strides_ == ContiguousStrides(shape_)),
+        memory_(with_data ? length_ * element_ : 0) {
+    const Shape storage = dense_ ? shape_ : Shape{length_};
     handle_.reset(aclCreateTensor(shape_.data(), shape_.size(), kAclTypeOf[argument.dtype],
                                   strides_.data(), offset_, static_cast<aclFormat>(argument.format),
                                   storage.data(), storage.size(), memory_.address()));
@@ -60,7 +61,7 @@ class DeviceTensor {
   // Where elements share their storage, `tensor` is left with what was really stored.
   void Upload(Tensor& tensor) {
     if (dense_) return memory_.Upload(tensor.data());
-    Bytes storage(Span() * element_, kSentinel);
+    Bytes storage(length_ * element_, kSentinel);
     ForEach(tensor, storage, [&](void* own, void* stored) { std::memcpy(stored, own, element_); });
     ForEach(tensor, storage, [&](void* own, void* stored) { std::memcpy(own, stored, element_); });
     memory_.Upload(storage.data());
@@ -72,7 +73,7 @@ class DeviceTensor {
       memory_.Download(tensor.data());
       return true;
     }
-    Bytes storage(Span() * element_);
+    Bytes storage(length_ * element_);
     memory_.Download(storage.data());
     ForEach(tensor, storage, [&](void* own, void* stored) {
       std::memcpy(own, stored, element_);
@@ -98,7 +99,7 @@ class DeviceTensor {
   }
 
   Shape shape_, strides_;
-  int64_t offset_;
+  int64_t offset_, length_;
   size_t element_;
   bool dense_;
   DeviceMemory memory_;

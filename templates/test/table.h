@@ -34,7 +34,8 @@ struct Argument {
   Pattern values = {};
   List<int64_t> strides = {};  // Empty for a contiguous tensor.
   int64_t offset = 0;
-  int format = 2;  // ACL_FORMAT_ND
+  int format = 2;       // ACL_FORMAT_ND
+  int64_t storage = 0;  // Its length in elements; 0 for just enough.
 };
 
 enum Rule {

@@ -1,5 +1,6 @@
 import itertools
 import re
+from collections import Counter
 
 import pytest
 from hypothesis import given, settings
@@ -73,6 +74,7 @@ cases:
         ("shape: [4], values: {random: [2, 1]}", "values.random", "order"),
         ("shape: [4], values: {ramp: [0, 1], seed: 1}", "values.seed", "no seed"),
         ("shape: [4], strides: [1, 1]", "self.strides", "each axis"),
+        ("shape: [4], self.storage: 3, status: 0", "self", "outside its storage"),
         ("shape: [4], out.strides: [0]", "out.strides", "overlap"),
         ("shape: [100000, 100000]", "self.shape", "plan: true"),
         ("shape: [4000000000, 4000000000, 9], plan: true", "self.shape", "64 bits"),
@@ -128,6 +130,11 @@ def test_pairwise_is_much_smaller_than_full():
     assert len(rows([4] * 5, "L1")) < 32
 
 
+def test_pairwise_spreads_a_small_factor_evenly():
+    uses = Counter(row[0] for row in rows([3, 12, 12], "L1"))
+    assert min(uses.values()) > 0.8 * max(uses.values())
+
+
 TEXT = st.text(st.characters(exclude_categories=["Cs"]), max_size=12)
 NUMBERS = st.floats() | st.integers(-(2**63), 2**64 - 1)
 VALUES = st.one_of(
@@ -143,6 +150,7 @@ TENSOR = st.fixed_dictionaries(
         "dtype": FLOATS,
         "offset": st.integers(0, 2),
         "values": VALUES,
+        "storage": st.integers(1, 9),
         "format": st.just("NCHW"),
     },
 )

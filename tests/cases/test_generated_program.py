@@ -30,6 +30,8 @@ cases:
   - {name: plain, shape: [20]}
   - {name: shared storage, shape: [4, 5], strides: [0, 1], offset: 3}
   - {name: gaps, shape: [9], out.strides: [2]}
+  - {name: spare storage, shape: [6], self.storage: 11, out.storage: 7}
+  - {name: short storage, shape: [8], self: {strides: [2], storage: 4}, status: refused}
   - {name: drift, shape: [10000], values: 0.1}
   - {name: huge, shape: [4000000, 5000], plan: true}
   - {name: null pointer, shape: [4], out: null, status: 161001}

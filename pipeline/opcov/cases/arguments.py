@@ -31,6 +31,7 @@ _TENSOR_READERS: dict[str, Callable[[Any], Any]] = {
     "values": read_pattern,
     "strides": lambda value: None if fields.is_null(value) else fields.sizes(value),
     "offset": lambda value: fields.integer(value, lowest=0),
+    "storage": lambda value: None if fields.is_null(value) else fields.integer(value, lowest=1),
     "format": lambda value: fields.choice(value, {name.lower(): name for name in FORMATS}),
 }
 _PLAIN_READERS: dict[str, Callable[[Any], Argument]] = {

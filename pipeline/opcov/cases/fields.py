@@ -55,7 +55,7 @@ def text(value: object) -> str:
     if isinstance(value, Mapping | list | tuple):
         raise ValueError("must be text; put it in quotes.")
     written = "" if value is None else str(value).encode(errors="backslashreplace").decode()
-    return _WIDE_SPACES.sub(" ", written)
+    return re.sub(r"\r\n?", "\n", _WIDE_SPACES.sub(" ", written))
 
 
 def choice(value: object, choices: Mapping[str, T]) -> T:

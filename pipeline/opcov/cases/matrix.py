@@ -2,6 +2,7 @@
 
 import itertools
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
@@ -79,7 +80,27 @@ def _pairwise(counts: list[int]) -> Rows:
         raise ValueError(f"is past the limit of {MAX_PAIRS:,} pairs. Split it.")
     import covertable
 
-    return sorted(map(tuple, covertable.make([list(range(count)) for count in counts])))
+    rows = sorted(covertable.make([list(range(count)) for count in counts]))
+    for factor, count in enumerate(counts):
+        _spread(rows, factor, count)
+    return sorted(set(map(tuple, rows)))
+
+
+def _spread(rows: list[list[int]], factor: int, count: int) -> None:
+    """Where no pair needs a row's level, covertable takes the first. Take the rarest instead."""
+
+    def pairs(row: list[int]) -> list[tuple[int, int, int]]:
+        return [(row[factor], other, level) for other, level in enumerate(row) if other != factor]
+
+    covered = Counter(pair for row in rows for pair in pairs(row))
+    used = Counter(row[factor] for row in rows)
+    for row in rows:
+        if all(covered[pair] > 1 for pair in pairs(row)):
+            covered.subtract(pairs(row))
+            used[row[factor]] -= 1
+            row[factor] = min(range(count), key=used.__getitem__)
+            used[row[factor]] += 1
+            covered.update(pairs(row))
 
 
 _DESIGNS: dict[str, Callable[[list[int]], Rows]] = {

@@ -25,18 +25,24 @@ class Tensor:
     strides: Shape | None = None
     offset: int = 0
     format: str = "ND"
+    storage: int | None = None
+    """The length of the storage in elements, if it is not the view's `span`."""
 
     @property
     def count(self) -> int:
         return math.prod(self.shape)
 
     @property
-    def stored_bytes(self) -> int:
+    def span(self) -> int:
         span = self.count
         if self.strides is not None and span:
             steps = zip(self.shape, self.strides, strict=True)
             span = 1 + sum((size - 1) * stride for size, stride in steps)
-        return (self.offset + span) * DTYPES[self.dtype].size
+        return self.offset + span
+
+    @property
+    def stored_bytes(self) -> int:
+        return max(self.span, self.storage or 0) * DTYPES[self.dtype].size
 
     @property
     def may_overlap(self) -> bool:

@@ -17,6 +17,7 @@ from opcov.profiles import Profile
 
 REFERENCE_FILE = "reference.cpp"
 _WIDTH = 100
+_INDENT = " " * len("     .arguments = {")
 _SEAL = b"\n// Digest of the text above, by which opcov tells whether it was edited: "
 _TAG = re.compile(r"\[(\s*(?:PASS(?:ED)?|X?FAIL(?:ED)?|PLAN|OK)\s*)\]", re.IGNORECASE)
 _PASSED_AS = {
@@ -123,12 +124,14 @@ def _argument(api: Api, name: str, argument: Argument) -> str:
     elif isinstance(argument, Tensor):
         role = _constant(api.parameters[name].kind)
         members = [role, _constant(argument.dtype), _numbers(argument.shape)]
-        viewed = argument.strides or argument.offset or argument.format != "ND"
+        viewed = argument.strides or argument.offset or argument.storage or argument.format != "ND"
         if argument.values or viewed:
             members.append(_pattern(argument.values))
         if viewed:
             view = [_numbers(argument.strides or ()), str(argument.offset)]
             members += [*view, str(FORMATS[argument.format])]
+        if argument.storage:
+            members.append(str(argument.storage))
     elif isinstance(argument, str):
         members = ["kAttribute", _constant(argument)]
     else:
@@ -139,6 +142,14 @@ def _argument(api: Api, name: str, argument: Argument) -> str:
             dtype = {bool: "bool", int: "int64", float: "float64"}[type(argument)]
         members = [role, _constant(dtype), "{}", _pattern(Pattern("constant", (value,)))]
     return _braces([f'"{name}"', *members])
+
+
+def _wrapped(argument: str) -> str:
+    room = _WIDTH - len(_INDENT) - len("}},")
+    if len(argument) <= room:
+        return argument
+    lines = textwrap.wrap(argument, room, break_long_words=False, break_on_hyphens=False)
+    return f"\n{_INDENT} ".join(lines)
 
 
 def _row(description: Description, case: Case) -> str:
@@ -161,10 +172,8 @@ def _row(description: Description, case: Case) -> str:
     if known:
         pairs = (_braces([_string(entry.symptom), _string(entry.reason)]) for entry in known)
         members.append(f".known = {_braces(pairs)}")
-    indent = " " * len("     .arguments = {")
-    arguments = f",\n{indent}".join(
-        f"\n{indent} ".join(textwrap.wrap(_argument(api, name, argument), _WIDTH - len(indent) - 3))
-        for name, argument in case.args.items()
+    arguments = f",\n{_INDENT}".join(
+        _wrapped(_argument(api, name, argument)) for name, argument in case.args.items()
     )
     head = [
         f".name = {_string(case.name)}",

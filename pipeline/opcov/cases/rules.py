@@ -39,7 +39,7 @@ def ruling(api: Api, args: Arguments) -> Ruling:
     checks = (_dtype_faults, _limit_faults, _shape_faults)
     for name, why in itertools.chain.from_iterable(check(api, args) for check in checks):
         return Ruling(INVALID_PARAMETER, name, why)
-    for name, why in _unlisted_dtypes(api, args, api.parameters):
+    for name, why in (*_unlisted_dtypes(api, args, api.parameters), *_storage_faults(args)):
         return Ruling(None, name, why)
     return Ruling(SUCCESS)
 
@@ -47,7 +47,11 @@ def ruling(api: Api, args: Arguments) -> Ruling:
 def uncomputable(api: Api, args: Arguments) -> tuple[str, str] | None:
     """The parameter, if any, that leaves the reference without a result, and why."""
     nulls = ((name, "is a null pointer") for name, argument in args.items() if argument is None)
-    return next(nulls, None) or next(_shape_faults(api, args), None)
+    return (
+        next(nulls, None)
+        or next(_shape_faults(api, args), None)
+        or next(_storage_faults(args), None)
+    )
 
 
 def broadcast(shapes: Iterable[Shape]) -> Shape | None:
@@ -107,6 +111,12 @@ def _limit_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
         value = argument.value if isinstance(argument, Scalar) else argument
         if name in api.rules.nonzero and value == 0:
             yield name, "is 0"
+
+
+def _storage_faults(args: Arguments) -> Iterator[tuple[str, str]]:
+    for name, argument in args.items():
+        if isinstance(argument, Tensor) and argument.storage and argument.storage < argument.span:
+            yield name, "reaches outside its storage"
 
 
 def _shape_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:

@@ -36,6 +36,7 @@ def argument_fields(argument: Argument) -> Any:
         "strides": None if argument.strides is None else list(argument.strides),
         "offset": argument.offset,
         "format": argument.format,
+        **({"storage": argument.storage} if argument.storage else {}),
     }
 
 
