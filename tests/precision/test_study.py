@@ -9,7 +9,7 @@ from opcov import resources, runs, storage
 from opcov.cases.api import load_description
 from opcov.cases.program import render_program
 from opcov.errors import OpcovError
-from opcov.precision.report import chapter
+from opcov.precision.report import chapter, render
 from opcov.precision.study import records
 from opcov.precision.study.analysis import analyse, running_order
 from opcov.precision.study.plan import load_plan
@@ -106,7 +106,6 @@ def test_zeros_are_a_defect_and_not_rounding(rerun_with):
 def test_a_narrow_accumulator_is_recognised(rerun_with):
     samples, fits = rerun_with(OPCOV_HOST_FAULT="narrow-accumulator", OPCOV_HOST_SUM="sequential")
     assert samples[2].state == "deviates"
-    assert causes(samples[2])["stalled"] == {"at": 275, "value": 32}
     assert fits[1].nearest[0][0].name == "sequential in bf16"
 
 
@@ -200,6 +199,15 @@ def test_the_stock_study_gives_the_numbers_where_the_package_gives_zeros(studied
     text, _ = chapter(run.model_copy(update={"target": "npu"}), tmp_path)
     assert "被测对象是**工具包自带的算子**" in text
     assert "本次构建的算子包在 AI Core 路径上输出全零" in text
+
+
+def test_the_chapter_blames_a_narrow_accumulator(studied, rerun_with, tmp_path):
+    samples, fits = rerun_with(OPCOV_HOST_FAULT="narrow-accumulator", OPCOV_HOST_SUM="sequential")
+    scenarios = {"noise": records.Scenario(title="随机数", purpose="测试")}
+    changes = {"samples": samples, "fits": fits, "scenarios": scenarios}
+    text, _ = render(studied[1].model_copy(update=changes), tmp_path)
+    assert "bf16 输出与直接用 bf16 累加的模型逐位一致" in text
+    assert "自位置 275 起停在 32" in text
 
 
 def test_add_shows_absorption_and_cancellation(opcov, tmp_path):

@@ -114,5 +114,8 @@ def _show(study: Study) -> None:
         routes = ", ".join(dict.fromkeys(sample.route for sample in zeros))
         advice = "" if study.stock else " Try --stock for the toolkit's operator."
         console.say(f"Defect: {routes} returned only zeros, which is not rounding.{advice}", "red")
+    by_detail: dict[str, list[str]] = {}
     for sample in study.having("deviates", "missing"):
-        console.say(f"Case {sample.number}: {sample.detail}", "red")
+        by_detail.setdefault(sample.detail, []).append(f"#{sample.number}")
+    for detail, numbers in by_detail.items():
+        console.say(f"{', '.join(numbers)}: {detail}", "red")

@@ -58,8 +58,8 @@ def sum_policy(
             f"For {length} terms summed in {name} the bound exceeds the sum, so zeros would pass.",
             "Name a wider --accumulator, or use another policy.",
         )
-    magnitudes, terms = _magnitudes_and_terms(summed, actual.shape, scan)
     with np.errstate(all="ignore"):
+        magnitudes, terms = _magnitudes_and_terms(summed, actual.shape, scan)
         size = np.abs(expected).astype(np.float64).reshape(magnitudes.shape)
         bound = sum_bound(np.maximum(terms - 1, 0), magnitudes, size, dtype, accumulator)
         bound += formats.rounding_error(size, expected.dtype)

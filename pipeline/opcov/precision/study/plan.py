@@ -2,9 +2,9 @@
 
 import dataclasses
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Annotated, Any, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from opcov import storage
 from opcov.cases import fields, matrix
@@ -31,7 +31,7 @@ class PlannedScenario(Scenario):
 
 
 class Plan(storage.Record):
-    kind: Kind
+    kind: Annotated[Kind, BeforeValidator(fields.word)]
     roles: dict[Role, str]
     """Which parameter of the API plays each part in the sum."""
     routes: dict[str, str] = Field(min_length=1)
