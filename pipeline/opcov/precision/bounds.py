@@ -19,7 +19,7 @@ class Scan:
 
     def of(self, values: Array) -> Array:
         lanes = np.moveaxis(values, self.axis, 0)[:: -1 if self.reverse else 1]
-        sums = np.cumsum(lanes, axis=0)
+        sums = np.add.accumulate(lanes, axis=0)
         if self.exclusive:
             sums = np.concatenate([np.zeros_like(sums[:1]), sums[:-1]])
         return np.moveaxis(sums[:: -1 if self.reverse else 1], 0, self.axis)

@@ -21,7 +21,7 @@ _CUBE_GROUP = 4
 
 
 def sequential(rows: Array) -> Array:
-    return np.cumsum(rows, axis=-1, dtype=rows.dtype)
+    return np.add.accumulate(rows, axis=-1, dtype=rows.dtype)
 
 
 def sklansky(rows: Array) -> Array:

@@ -31,18 +31,23 @@ def analyse(
     dump: Path,
 ) -> tuple[tuple[Sample, ...], tuple[Fit, ...]]:
     places = {id(probe): place for place, probe in enumerate(running_order(probes), 1)}
+    cases = [places[id(probe)] for probe in probes]
     results = {result.number: result for result in outcome.cases}
     unfinished = outcome.stop.description if outcome.stop else "the case did not end"
     samples = []
     by_route: dict[str, dict[str, list[Sum]]] = {route: {} for route in plan.routes}
     with exactly():
-        sums = [(probe, read_sum(plan, probe, dump / str(places[id(probe)]))) for probe in probes]
+        # A case that was stopped may have dumped its output, but nothing has checked it.
+        sums = [
+            (probe, read_sum(plan, probe, dump / str(case)) if case in results else None)
+            for probe, case in zip(probes, cases, strict=True)
+        ]
         # On a route that returns zeros, a subnormal result of zero says nothing about flushing.
         dead = {
             probe.route for probe, seen in sums if seen and _is_zeros(seen) and not _in_bound(seen)
         }
         for number, (probe, seen) in enumerate(sums, 1):
-            case, dtype = places[id(probe)], short_name(probe.output.dtype)
+            case, dtype = cases[number - 1], short_name(probe.output.dtype)
             result, errors = results.get(case), None
             state: State = "zeros" if seen else "missing"
             if seen and not (probe.route in dead and _is_zeros(seen)):
