@@ -8,7 +8,7 @@ from pathlib import Path
 from opcov import storage
 from opcov.audit.faults import Fault, Route
 from opcov.audit.results import RESULT_FILE, Audited, AuditResult, Trial
-from opcov.audit.verdict import new_failure
+from opcov.audit.verdict import Baseline
 from opcov.errors import OpcovError
 from opcov.stages.build import build
 from opcov.stages.install import install
@@ -45,7 +45,7 @@ def audit(
             "Mend the test, or raise --timeout.",
         )
     # A second run shows the failures that come and go by themselves.
-    baselines = [first, rerun(ws, folder / f"{BASELINE}-again", _QUIET)]
+    baseline = Baseline([first, rerun(ws, folder / f"{BASELINE}-again", _QUIET)])
     limit = max(_SLOWDOWN_OF_A_HANG * first.seconds, _LEAST_SECONDS_OF_A_HANG)
     timeout = min(ws.settings.timeout, limit)
     ws = dataclasses.replace(ws, settings=ws.settings.model_copy(update={"timeout": timeout}))
@@ -56,7 +56,7 @@ def audit(
         outcome = first
         if route in used:
             outcome = rerun(ws, folder / name, {**_QUIET, "OPCOV_HOST_FAULT": name})
-        evidence = new_failure(baselines, outcome)
+        evidence = baseline.evidence(outcome)
         trials.append(
             Trial(
                 name=name,

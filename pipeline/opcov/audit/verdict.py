@@ -5,33 +5,42 @@ from collections.abc import Sequence
 
 from opcov.runs import CaseResult, TestOutcome
 
-_NUMBER = re.compile(r"(?:0x[0-9a-f]+|[-+]?(?:\d[\d.]*(?:e[-+]?\d+)?|\bnan\b|\binf\b))", re.I)
+_NUMBER = re.compile(r"0x[0-9a-f]+|[-+]?(?:\d[\d.]*(?:e[-+]?\d+)?|\bnan\b|\binf\b)", re.I)
 
 
-def new_failure(baselines: Sequence[TestOutcome], faulty: TestOutcome) -> str | None:
-    """The evidence, or None. Failing with other numbers in the message is not a new way."""
-    failures = [case for case in faulty.cases if case.verdict == "FAIL"]
-    failed_before = [c for outcome in baselines for c in outcome.cases if c.verdict == "FAIL"]
-    names = {_identity(case) for case in failed_before}
-    wordings = {_wording(case) for case in failed_before}
-    fresh = [case for case in failures if _identity(case) not in names]
-    sound_before = {
-        _identity(case) for outcome in baselines for case in outcome.cases if case.verdict != "FAIL"
-    }
-    for case in fresh:
-        if _wording(case) not in wordings or _identity(case) in sound_before:
+class Baseline:
+    """What a test does in one or more runs without a fault."""
+
+    def __init__(self, outcomes: Sequence[TestOutcome]) -> None:
+        self._outcomes = outcomes
+        cases = [case for outcome in outcomes for case in outcome.cases]
+        failed = [case for case in cases if case.verdict == "FAIL"]
+        self._failed = set(map(_identity, failed))
+        self._wordings = set(map(_wording, failed))
+        self._seen = set(map(_identity, cases))
+
+    def is_new_failure(self, case: CaseResult) -> bool:
+        """Failing with other numbers in the message is not failing in a new way."""
+        if case.verdict != "FAIL" or _identity(case) in self._failed:
+            return False
+        return _identity(case) in self._seen or _wording(case) not in self._wordings
+
+    def evidence(self, faulty: TestOutcome) -> str | None:
+        """What shows that the test noticed the fault, or None if it did not."""
+        if case := next(filter(self.is_new_failure, faulty.cases), None):
             return _described(case)
-    # Cases that print no name of their own can be told apart only by counting.
-    more_failures = faulty.failed > max(outcome.failed for outcome in baselines)
-    if more_failures and _sound(faulty) < min(map(_sound, baselines)):
-        return _described((fresh or failures)[0])
-    if faulty.stop and not any(outcome.stop for outcome in baselines):
-        return faulty.stop.description
-    statuses = [outcome.exit_status for outcome in baselines]
-    # Some tests return their number of failures, so a greater status is a new failure too.
-    if not faulty.stop and faulty.exit_status > max(statuses):
-        return f"exit status {faulty.exit_status} instead of {max(statuses)}"
-    return None
+        # Cases that print no name of their own can be told apart only by counting.
+        more_fail = faulty.failed > max(outcome.failed for outcome in self._outcomes)
+        if more_fail and _sound(faulty) < min(map(_sound, self._outcomes)):
+            return f"{faulty.failed} cases fail instead of {self._outcomes[0].failed}"
+        if faulty.stop:
+            stopped_before = any(outcome.stop for outcome in self._outcomes)
+            return None if stopped_before else faulty.stop.description
+        # Some tests return their number of failures, so any greater status counts.
+        status = max(outcome.exit_status for outcome in self._outcomes)
+        if faulty.exit_status > status:
+            return f"exit status {faulty.exit_status} instead of {status}"
+        return None
 
 
 def _sound(outcome: TestOutcome) -> int:

@@ -12,7 +12,7 @@ from opcov.search.engine import Budget, Progress
 from opcov.settings import BUILTIN
 from opcov.stages.workspace import open_workspace
 
-CANDIDATES = 1_500_000
+CANDIDATES = 500_000
 SECONDS = 120
 
 

@@ -43,6 +43,7 @@ class Manner(IntEnum):
     STEADY = 0
     IN_SEQUENCE = 1
     ALONE = 2
+    HASTY = 3
 
 
 class Stop(NamedTuple):
@@ -79,7 +80,7 @@ class Engine:
     def explore(
         self, budget: Budget, seeds: Sequence[Case], on_progress: Callable[[Progress], None]
     ) -> list[Case]:
-        """The simplest call for each path that was found, and for each way of crashing."""
+        """The simplest call for each path and each crash that was found, and a sample of others."""
 
         def on_lines(block: bytes) -> None:
             for line in block.splitlines():
@@ -130,10 +131,11 @@ class Engine:
         runpaths = dict.fromkeys(library.parent for library in self.libraries.values())
         self._compile(
             *(f"-I{folder}" for folder in folders),
-            *("calls.cpp", self._object(), "-o", "engine"),
+            *("calls.cpp", str(self._object()), "-o", "engine"),
             # The runtime would load the tiling later, but its counters are looked up at the start.
-            *("-Wl,--no-as-needed", *self.libraries.values()),
-            *(word for folder in runpaths for word in ("-Xlinker", "-rpath", "-Xlinker", folder)),
+            "-Wl,--no-as-needed",
+            *self.libraries.values(),
+            *(word for folder in runpaths for word in ("-Xlinker", f"-rpath={folder}")),
             *(f"-L{toolkit}/lib64", "-lnnopbase", "-lascendcl", "-ldl"),
         )
 

@@ -10,10 +10,17 @@ from pathlib import PurePosixPath
 from typing import Literal
 
 from opcov.cases import rules
-from opcov.cases.model import ANY_REFUSAL
+from opcov.cases.model import (
+    ANY_REFUSAL,
+    INVALID_PARAMETER,
+    NULL_POINTER,
+    SUCCESS,
+    Argument,
+    Scalar,
+)
 from opcov.process import Command, capture
 from opcov.search.cover import greedy_cover, union
-from opcov.search.engine import Engine, Observed, Stop
+from opcov.search.engine import Engine, Manner, Observed, Stop
 from opcov.search.shrinking import Holds, bulk, shrink
 
 Kind = Literal["crash", "hang", "mismatch", "undocumented"]
@@ -22,8 +29,6 @@ _MEANINGS = {
     signal.SIGSEGV: "invalid memory access",
     signal.SIGABRT: "abort, signed overflow or an uncaught exception",
 }
-# Each variant that still hangs takes a second.
-_VARIANTS_OF_A_HANG = 3
 
 
 @dataclass(frozen=True)
@@ -44,11 +49,10 @@ def stops(engine: Engine, pool: Sequence[Observed]) -> list[Finding]:
 
     findings: dict[str, Finding] = {}
     for site, observed in found.items():
-        assert observed.stop
-        hangs = observed.stop.signal == signal.SIGALRM
-        limits = {"breadth": _VARIANTS_OF_A_HANG} if hangs else {}
-        (smallest,) = shrink(engine, [(observed, stops_alike(site))], **limits)
-        finding = stop_finding(engine, smallest)
+        holds = stops_alike(site)
+        (smallest,) = shrink(engine, [(observed, holds)], manner=Manner.HASTY)
+        (confirmed,) = engine.replay([smallest.case])
+        finding = stop_finding(engine, confirmed if holds(confirmed) else observed)
         # The compiler copies one line to several places.
         findings.setdefault(finding.summary, finding)
     return list(findings.values())
@@ -69,13 +73,33 @@ def stop_finding(engine: Engine, observed: Observed) -> Finding:
 
 def disagreements(engine: Engine, pool: Sequence[Observed], wanted: int) -> list[Finding]:
     """One for each API and pair of statuses, and any more that are needed to reach `wanted`."""
-    odd = [observed for observed in pool if not observed.stop and not observed.as_documented]
+    odd = [observed for observed in pool if _disagrees(engine, observed)]
     by_rule = _simplest(
         ((o.case.api, o.case.status, o.status), o) for o in odd if o.case.status != ANY_REFUSAL
     )
-    kept = list(by_rule.values())
+
+    def disagrees_alike(original: Observed) -> Holds:
+        statuses = original.case.status, original.status
+        return lambda new: (new.case.status, new.status) == statuses and _disagrees(engine, new)
+
+    kept = shrink(engine, [(one, disagrees_alike(one)) for one in by_rule.values()])
     kept += greedy_cover(odd, wanted & ~union(kept))
     return [_disagreement(engine, observed) for observed in kept]
+
+
+def _disagrees(engine: Engine, observed: Observed) -> bool:
+    case = observed.case
+    if observed.stop or observed.as_documented:
+        return False
+    if (case.status, observed.status) != (NULL_POINTER, INVALID_PARAMETER) or not case.tensors:
+        return True
+    # With a null and a second fault, the documentation does not say which is reported.
+    api, tensor = engine.wire.description.apis[case.api], next(iter(case.tensors.values()))
+    without_nulls: dict[str, Argument] = {}
+    for name, parameter in api.parameters.items():
+        stand_in = tensor if parameter.is_tensor else Scalar(1, tensor.dtype)
+        without_nulls[name] = stand_in if case.args[name] is None else case.args[name]
+    return rules.ruling(api, without_nulls).status == SUCCESS
 
 
 def _disagreement(engine: Engine, observed: Observed) -> Finding:

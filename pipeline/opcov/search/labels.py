@@ -20,7 +20,7 @@ def labelled(
     goals: Goals, suite: Sequence[Observed], gains: Sequence[int], start: int, earlier: int
 ) -> list[Case]:
     """The cases of `suite` from `start` on. In their file, `earlier` cases come before them."""
-    cases = []
+    cases: list[Case] = []
     for place in range(start, len(suite)):
         observed = suite[place]
         repeats = any(other.case == observed.case for other in suite[:place])

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov import storage
+from opcov import console, storage
 from opcov.cases import writer
 from opcov.cases.api import load_description
 from opcov.cases.model import Case
@@ -62,6 +62,11 @@ def search(
     called = [case for case in given if not any(map(forbids_call, case.known))]
     tried = engine.replay(called, Manner.IN_SEQUENCE)
     sound = [observed.case for observed in tried if not observed.stop]
+    if stopped := [observed.case.name for observed in tried if observed.stop]:
+        console.warn(
+            f"{len(stopped)} of the given cases crash or hang the operator, and the figures hold "
+            f"only without them. The first is: {stopped[0]}"
+        )
     seeds = [*first_cases(description, engine.wire.space), *sound]
     pool = engine.replay(engine.explore(budget, seeds, note_progress))
     chosen = covering_cases(

@@ -4,7 +4,7 @@ import dataclasses
 from collections.abc import Callable, Iterator, Sequence
 
 from opcov.cases.model import Argument, Case, Tensor
-from opcov.search.engine import Engine, Observed
+from opcov.search.engine import Engine, Manner, Observed
 
 Holds = Callable[[Observed], bool]
 _MAX_ROUNDS = 60
@@ -23,21 +23,25 @@ def bulk(case: Case) -> tuple[int, ...]:
 
 
 def shrink(
-    engine: Engine, jobs: Sequence[tuple[Observed, Holds]], *, floor: int = 0, breadth: int = 1000
+    engine: Engine,
+    jobs: Sequence[tuple[Observed, Holds]],
+    *,
+    floor: int = 0,
+    manner: Manner = Manner.STEADY,
 ) -> list[Observed]:
-    """Each round tries up to `breadth` variants of every case, none of under `floor` elements."""
+    """Each round tries variants of every case, none of which has under `floor` elements."""
     best = [observed for observed, _ in jobs]
     active = set(range(len(jobs)))
     for _ in range(_MAX_ROUNDS):
         tries = [
             (job, variant)
             for job in sorted(active)
-            for variant in _smaller(engine, best[job].case, floor)[:breadth]
+            for variant in _smaller(engine, best[job].case, floor)
         ]
         if not tries:
             break
         active = set()
-        replayed = engine.replay([variant for _, variant in tries])
+        replayed = engine.replay([variant for _, variant in tries], manner)
         for (job, _), observed in zip(tries, replayed, strict=True):
             if job not in active and jobs[job][1](observed):
                 best[job] = observed
@@ -67,8 +71,9 @@ def _changes(case: Case, axis_name: str | None) -> Iterator[dict[str, Argument]]
     # Axes count from the last, as in broadcasting, and change in every tensor that shares them.
     axes = {(axis, t.shape[axis]) for t in tensors.values() for axis in range(-len(t.shape), 0)}
     for axis, size in sorted(axes):
-        sharing = {n: t for n, t in tensors.items() if t.shape[axis:][:1] == (size,)}
-        sharing = {n: t for n, t in sharing.items() if len(t.shape) >= -axis}
+        sharing = {
+            n: t for n, t in tensors.items() if len(t.shape) >= -axis and t.shape[axis] == size
+        }
         lower = {1, 2, size // 16, size - 1, *(size - (size >> shift) for shift in (1, 2, 4, 6, 8))}
         for new in sorted(new for new in lower if 0 < new < size):
             yield {name: _resized(tensor, axis, new) for name, tensor in sharing.items()}

@@ -94,10 +94,11 @@ class Wire:
 
     def _argument(self, api: Api, name: str, argument: Argument) -> str:
         tensor = argument if isinstance(argument, Tensor) else _NO_TENSOR
-        view = (FORMATS[tensor.format], tensor.offset, [*tensor.shape], [*(tensor.strides or ())])
+        storage = -1 if tensor.storage is None else tensor.storage
+        view = (tensor.offset, storage, [*tensor.shape], [*(tensor.strides or ())])
         # A null still needs a value, since a mutation may bring the argument back.
         value = self._value(self.space.choices(api, name)[0] if argument is None else argument)
-        return words((_kind(api, name), argument is None, value, view))
+        return words((_kind(api, name), argument is None, value, FORMATS[tensor.format], view))
 
     def _value(self, argument: Argument) -> _Value:
         if isinstance(argument, Scalar):
@@ -109,14 +110,14 @@ class Wire:
         return 0, *_bits(argument, "float64" if isinstance(argument, float) else "int64")
 
     def _read(self, api: Api, name: str, numbers: Iterator[int]) -> Argument:
-        kind, null, code, low, high, layout, offset = (next(numbers) for _ in range(7))
+        kind, null, code, low, high, layout, offset, _ = (next(numbers) for _ in range(8))
         shape = tuple([next(numbers) for _ in range(next(numbers))])
         strides = tuple([next(numbers) for _ in range(next(numbers))])
         if null:
             return None
         if kind == _TENSOR:
             dtype = _DTYPE_NAMES[code]
-            return Tensor(shape, dtype, None, strides or None, offset, _FORMAT_NAMES[layout])
+            return Tensor(shape, dtype, None, strides or None, offset, format=_FORMAT_NAMES[layout])
         if kind == _SCALAR:
             return self._scalars[code, low, high]
         if kind == _TYPE:

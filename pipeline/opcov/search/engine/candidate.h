@@ -52,6 +52,7 @@ struct Argument {
   Value value;
   int64_t format = kFormatNd;
   int64_t offset = 0;
+  int64_t storage = -1;  // Its length in elements, or -1 for just what the view spans.
   Shape shape;
   Shape strides;  // Empty for a dense tensor.
 
@@ -90,13 +91,14 @@ inline std::istream& operator>>(std::istream& in, Value& value) {
 }
 
 inline std::istream& operator>>(std::istream& in, Argument& a) {
-  return in >> a.kind >> a.null >> a.value >> a.format >> a.offset >> a.shape >> a.strides;
+  return in >> a.kind >> a.null >> a.value >> a.format >> a.offset >> a.storage >> a.shape >>
+         a.strides;
 }
 
 inline std::ostream& operator<<(std::ostream& out, const Argument& a) {
   return out << a.kind << ' ' << a.null << ' ' << a.value.type << ' ' << a.value.bits[0] << ' '
-             << a.value.bits[1] << ' ' << a.format << ' ' << a.offset << ' ' << a.shape << ' '
-             << a.strides;
+             << a.value.bits[1] << ' ' << a.format << ' ' << a.offset << ' ' << a.storage << ' '
+             << a.shape << ' ' << a.strides;
 }
 
 inline std::istream& operator>>(std::istream& in, Candidate& c) {

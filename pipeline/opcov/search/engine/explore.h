@@ -52,28 +52,34 @@ class Explorer {
   }
 
   void Run(std::ostream& out) {
-    std::map<std::tuple<int, std::string, uintptr_t>, std::pair<Stop, Candidate>> stops;
-    while (const auto stop = Worker::Run([&] { Search(); })) {
+    using Site = std::tuple<int, std::string, uintptr_t>;
+    std::map<Site, Candidate> stops;
+    auto patience = Worker::kPatient;
+    while (const auto stop = Worker::Run([&] { Search(); }, patience)) {
       // A hang is interrupted at any of its instructions.
-      const uintptr_t place = stop->signal == SIGALRM ? 0 : stop->offset;
-      auto& known = stops.try_emplace({stop->signal, stop->library, place}, *stop, state_.current)
-                        .first->second;
-      if (Cost(state_.current) < Cost(known.second)) known = {*stop, state_.current};
+      const bool hung = stop->signal == SIGALRM;
+      const Site site{stop->signal, stop->library, hung ? 0 : stop->offset};
+      Candidate& known = stops.try_emplace(site, state_.current).first->second;
+      if (!hung && Cost(state_.current) < Cost(known)) known = state_.current;
+      // One sure hang is enough; waiting out each further one would starve the search.
+      if (hung) patience = Worker::kHasty;
     }
     Announce();
-    for (int index = 0; index < state_.kept; ++index) out << state_.corpus[index].candidate << '\n';
-    for (const auto& [place, known] : stops) out << known.second << '\n';
+    for (int index = 0; index < state_.kept; ++index) out << state_.corpus[index] << '\n';
+    for (int index = 0; index < state_.sampled; ++index) out << state_.samples[index] << '\n';
+    for (const auto& [site, candidate] : stops) out << candidate << '\n';
   }
 
  private:
   static constexpr int kMaxKept = 1 << 14;
+  static constexpr int kMaxSamples = 1 << 12;
   static constexpr int kSlots = 4 * kMaxKept;
   static constexpr size_t kMaxGoals = 1 << 20;
 
-  struct Entry {
-    uint64_t path;
+  struct Path {
+    uint64_t hash;
     double cost;
-    Candidate candidate;
+    int64_t visits;
   };
 
   // All that must survive a crash of the operator. Shared memory starts out zeroed.
@@ -82,23 +88,30 @@ class Explorer {
     int64_t tried = 0;
     size_t seeds_tried = 0;
     int kept = 0;
+    int sampled = 0;
     double announced = 0;
     Candidate current;
     int slots[kSlots];  // A hash table of places in the corpus, plus one.
+    Path paths[kMaxKept];
     char reached[kMaxGoals];
     union {  // Not constructed, so that unused entries take no memory.
-      Entry corpus[kMaxKept];
+      Candidate corpus[kMaxKept];
+    };
+    union {
+      Candidate samples[kMaxSamples];
     };
     State() {}
   };
 
   void Search() {
-    while (state_.tried < budget_.candidates && Seconds() < budget_.seconds) {
+    while (state_.tried < budget_.candidates) {
+      const double now = Seconds();
+      if (now >= budget_.seconds) return;
+      if (now > state_.announced + std::min(state_.announced / 4 + 0.001, 0.25)) Announce();
       if (!Propose(state_.current)) continue;
       ++state_.tried;
       Worker::Progress();
       Judge(state_.current, Invoke(state_.current));
-      if (Seconds() > state_.announced + std::min(state_.announced / 4 + 0.005, 0.25)) Announce();
     }
   }
 
@@ -108,21 +121,29 @@ class Explorer {
       candidate = seeds_[state_.seeds_tried++];
       return Mutator(space_, random, candidate).Finish();
     }
-    const bool afresh = !budget_.guided || state_.kept == 0 || random.OneIn(16);
-    candidate = afresh ? random.Pick(seeds_) : state_.corpus[Parent()].candidate;
+    const bool afresh = !budget_.guided || state_.kept == 0 || random.OneIn(4);
+    candidate = afresh ? random.Pick(seeds_) : state_.corpus[Parent()];
     Mutator mutator(space_, random, candidate);
     if (afresh) mutator.Scramble();
     for (int64_t steps = random.Between(0, 3) + !afresh; steps > 0; --steps) mutator.Step();
     return mutator.Finish();
   }
 
-  // The paths found last are the least explored.
+  // The rarest of a few paths, since what lies next to a common one has been seen already.
   int Parent() {
-    const int among = state_.random.OneIn(2) ? state_.kept : state_.kept / 8 + 1;
-    return state_.kept - 1 - state_.random.Below(among);
+    int best = state_.random.Below(state_.kept);
+    for (int rivals = state_.random.Below(8); rivals > 0; --rivals) {
+      const int rival = state_.random.Below(state_.kept);
+      if (state_.paths[rival].visits < state_.paths[best].visits) best = rival;
+    }
+    return best;
   }
 
   void Judge(const Candidate& candidate, aclnnStatus status) {
+    // A missing or wrong check may have no path of its own, so some calls are kept blindly, to be
+    // held against the documentation.
+    if (state_.sampled < kMaxSamples && state_.tried % 8 == 0)
+      state_.samples[state_.sampled++] = candidate;
     const double cost = Cost(candidate);
     const uint64_t context = Mix(Mix(candidate.api, status), candidate.launch);
     counters_.Collect([&](uint64_t path) { return Keep(Mix(context, path), cost, candidate); },
@@ -133,13 +154,17 @@ class Explorer {
   bool Keep(uint64_t path, double cost, const Candidate& candidate) {
     int slot = path % kSlots;
     for (; state_.slots[slot] != 0; slot = (slot + 1) % kSlots) {
-      Entry& entry = state_.corpus[state_.slots[slot] - 1];
-      if (entry.path != path) continue;
-      if (cost < entry.cost) entry = {path, cost, candidate};
+      const int place = state_.slots[slot] - 1;
+      Path& known = state_.paths[place];
+      if (known.hash != path) continue;
+      ++known.visits;
+      if (cost < known.cost) state_.corpus[place] = candidate;
+      known.cost = std::min(known.cost, cost);
       return false;
     }
     if (state_.kept < kMaxKept) {
-      state_.corpus[state_.kept] = {path, cost, candidate};
+      state_.paths[state_.kept] = {path, cost, 1};
+      state_.corpus[state_.kept] = candidate;
       state_.slots[slot] = ++state_.kept;
     }
     return true;

@@ -12,7 +12,7 @@ namespace opcov::search {
 inline aclTensor* CreateTensor(const Argument& argument) {
   const Shape& shape = argument.shape;
   int64_t strides[kMaxRank], step = 1, span = argument.offset + 1;
-  bool dense = argument.offset == 0;
+  bool dense = argument.offset == 0 && argument.storage < 0;
   for (int axis = shape.size - 1; axis >= 0; --axis) {
     strides[axis] = argument.strides.size > 0 ? argument.strides[axis] : step;
     dense = dense && strides[axis] == step;
@@ -20,6 +20,7 @@ inline aclTensor* CreateTensor(const Argument& argument) {
     step *= std::max<int64_t>(shape[axis], 1);
   }
   if (argument.Count() == 0) span = argument.offset;
+  if (argument.storage >= 0) span = argument.storage;
   static char address;
   return aclCreateTensor(shape.items, shape.size, static_cast<aclDataType>(argument.value.type),
                          strides, argument.offset, static_cast<aclFormat>(argument.format),

@@ -73,7 +73,8 @@ class Mutator {
   // Returns whether the candidate lies inside the space.
   bool Finish() {
     candidate_.launch = true;
-    for (const Argument* tensor : tensors_) {
+    for (Argument* tensor : tensors_) {
+      tensor->storage = -1;
       double extent = 1;
       for (int64_t size : tensor->shape) extent *= std::max<int64_t>(size, 1);
       if (extent > space_.max_elements) return false;

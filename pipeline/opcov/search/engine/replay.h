@@ -14,19 +14,22 @@ enum Manner {
   kInSequence,
   // Each as the only case of a test program.
   kAlone,
+  // As kSteady, but a call that is merely slow counts as hung.
+  kHasty,
 };
 
 inline void Replay(std::istream& in, Counters& counters, std::ostream& out) {
   int manner = kSteady;
   std::vector<Candidate> candidates;
   in >> manner >> candidates;
-  opcovHostSetCache(manner != kSteady);
+  const bool steady = manner == kSteady || manner == kHasty;
+  opcovHostSetCache(!steady);
   out << counters.TakeGoals() << std::endl;
   size_t& next = NewShared<size_t>();
   const auto work = [&] {
     do {
       Worker::Progress();
-      if (manner == kSteady) {
+      if (steady) {
         Invoke(candidates[next]);
         counters.TakeGoals();
       }
@@ -36,7 +39,7 @@ inline void Replay(std::istream& in, Counters& counters, std::ostream& out) {
     } while (++next < candidates.size() && manner != kAlone);
   };
   while (next < candidates.size()) {
-    if (const auto stop = Worker::Run(work)) {
+    if (const auto stop = Worker::Run(work, manner == kHasty ? Worker::kHasty : Worker::kPatient)) {
       out << "stopped " << *stop << std::endl;
       ++next;
     }

@@ -40,10 +40,15 @@ inline std::ostream& operator<<(std::ostream& out, const Stop& stop) {
 
 class Worker {
  public:
+  // How long a call may take, in ticks of 10 ms. Ticks that fall due while the process waits for
+  // a core count as one, so a busy machine does not make a hang.
+  enum Patience { kHasty = 3, kPatient = 100 };
+
   // Returns nothing if `work` came to its end.
   template <typename Work>
-  static std::optional<Stop> Run(Work work) {
+  static std::optional<Stop> Run(Work work, Patience patience) {
     *report_ = {};
+    patience_ = patience;
     const pid_t child = fork();
     if (child < 0) GiveUp("Could not start a process");
     if (child == 0) {
@@ -63,9 +68,7 @@ class Worker {
   static void Progress() { ticks_ = 0; }
 
  private:
-  // A second in all. Ticks that fall due while the process waits for a core count as one.
-  static constexpr int kTicksOfAHang = 10;
-  static constexpr timeval kTick = {0, 100'000};
+  static constexpr timeval kTick = {0, 10'000};
   static constexpr rlim_t kMaxHeap = rlim_t{2} << 30;
 
   struct Report {
@@ -91,7 +94,7 @@ class Worker {
   }
 
   static void OnSignal(int signal) {
-    if (signal == SIGALRM && (ticks_ = ticks_ + 1) < kTicksOfAHang) return;
+    if (signal == SIGALRM && (ticks_ = ticks_ + 1) < patience_) return;
     Stop& stop = report_->stop;
     stop.signal = signal;
     void* frames[64];
@@ -120,6 +123,7 @@ class Worker {
   }
 
   inline static Report* const report_ = Prepare();
+  inline static Patience patience_ = kPatient;
   inline static volatile sig_atomic_t ticks_ = 0;
 };
 

@@ -1,0 +1,202 @@
+import shutil
+from pathlib import Path
+
+import pytest
+import yaml
+
+from opcov import runs
+from opcov.coverage.lines import load_lines
+from opcov.gaps.report import gap_analysis
+from opcov.profiles import read_profile
+from opcov.resources import OPERATORS
+from opcov.search.goals import line_arcs
+from opcov.search.notes import read_graphs
+
+SHORT = ["--candidates", 30_000]
+ONE_CASE = "format: 1\noperator: cumsum\ncases:\n  - {name: '我的 | *case*', shape: [5]}\n"
+
+
+def cases_in(path):
+    return yaml.safe_load(Path(path).read_text())["cases"]
+
+
+@pytest.fixture(scope="module")
+def story(flawed, opcov):
+    """A run of one case, its gaps before and after a search, and a run of what was found."""
+    (flawed / "mine.yaml").write_text(ONE_CASE)
+    told = {"thin": opcov(flawed, "measure", "--cases", "mine.yaml", "--json").json}
+    told["unsearched"] = opcov(flawed, "gaps", "--json")
+    told["search"] = opcov(flawed, "search", *SHORT, "--output", "found.yaml", "--json").json
+    told["gaps"] = opcov(flawed, "gaps", "--json")
+    told["full"] = opcov(flawed, "measure", "--cases", "found.yaml", "--json").json
+    told["left"] = opcov(flawed, "gaps", "--json").json
+    return told
+
+
+def finding(story, kind):
+    (found,) = [entry for entry in story["search"]["findings"] if entry["kind"] == kind]
+    return found, yaml.safe_load(f"{{{found['arguments']}}}")
+
+
+def test_the_found_suite_passes_and_gcov_counts_what_the_search_said(story):
+    assert story["full"]["tests_passed"]
+    assert story["full"]["total"] == story["search"]["total"]
+    assert story["full"]["total"]["lines"]["hit"] > 1.3 * story["thin"]["total"]["lines"]["hit"]
+
+
+def test_the_graphs_give_the_lines_and_branches_that_gcov_lists(story, flawed):
+    run = runs.load_run(flawed / "artifacts", story["full"]["run"])
+    for file in run.files:
+        ours = line_arcs(read_graphs(run.gcno(file)), file.path)
+        theirs = load_lines(run)[file.path]
+        assert {number: len(line.branches) for number, line in ours.items()} == {
+            line.number: len(line.branches) for line in theirs
+        }
+        for line in theirs:
+            for branch, arcs in zip(line.branches, ours[line.number].branches, strict=True):
+                assert arcs.exceptional or not branch.exception
+                assert not (arcs.exceptional and branch.taken)
+
+
+def test_each_case_says_what_it_adds_and_its_tiling_key(story):
+    cases = cases_in(story["search"]["output"])
+    assert len(cases) < 60
+    assert all(case["note"].startswith("adds ") for case in cases)
+    assert not any(case["note"].startswith("adds 0 lines, 0 branches") for case in cases)
+    keys = {case["note"].rpartition("tiling key ")[2] for case in cases}
+    assert {"1001", "11001"} <= keys
+
+
+def test_a_crash_is_minimised_and_placed(story, flawed):
+    crash, arguments = finding(story, "crash")
+    *outer, length = arguments["shape"]
+    assert (crash["signal"], length, outer[0]) == ("SIGSEGV", 700, 40)
+    source = next(flawed.glob("tree/**/cumsum_tiling_ascendc_arch35.cpp"))
+    line = next(n for n, text in enumerate(source.read_text().splitlines(), 1) if "FLAW" in text)
+    assert crash["place"].endswith(f"{source.name}:{line}")
+
+
+def test_a_hang_is_minimised(story):
+    _, arguments = finding(story, "hang")
+    assert (arguments["dtype"], arguments["shape"]) == ("int32", [1, 300])
+
+
+def test_the_expected_status_is_the_documented_one(story):
+    mismatch, arguments = finding(story, "mismatch")
+    assert "returns 161002 where the documentation says 0" in mismatch["note"]
+    assert (arguments["api"], arguments["dtype"]) == ("aclnnCumsumV2", "int16")
+    assert "status" not in arguments
+    kept_apart = [case["name"] for case in cases_in(story["search"]["findings_file"])]
+    assert kept_apart == [entry["name"] for entry in story["search"]["findings"]]
+
+
+def test_gaps_claims_nothing_before_a_search(story):
+    assert {gap["reach"] for gap in story["unsearched"].json["gaps"]} == {"not_searched"}
+    assert "No search was run" in story["unsearched"].text
+
+
+def test_gaps_add_up_to_what_gcov_misses(story):
+    gaps, total = story["gaps"].json, story["thin"]["total"]
+    missed = {metric: count["total"] - count["hit"] for metric, count in total.items()}
+    assert gaps["total"]["line"] == missed["lines"]
+    assert gaps["total"]["decision"] + gaps["total"]["exception"] == missed["branches_taken"]
+    assert gaps["total"]["exception"] > 0 == gaps["reachable"]["exception"]
+
+
+def places(gaps):
+    return {(g["path"], g["line"], branch) for g in gaps for branch in g["branches"] or [None]}
+
+
+def test_the_suite_closes_exactly_the_gaps_that_its_cases_are_said_to_reach(story):
+    before = story["gaps"].json["gaps"]
+    by_suite = [gap for gap in before if gap["call"] and gap["call"]["kind"] == "case"]
+    assert by_suite
+    assert places(story["left"]["gaps"]) == places(before) - places(by_suite)
+    assert "not reached by search" in story["gaps"].text
+
+
+def test_a_named_case_reaches_its_gap_by_itself(story, flawed, opcov):
+    gap = next(g for g in story["gaps"].json["gaps"] if "kKeyWithinRow;" in g["source"])
+    assert (gap["function"], gap["alone"]) == ("optiling::SplitIntegers", True)
+    (flawed / "one.yaml").write_text(f"format: 1\ncases:\n  - {{{gap['call']['arguments']}}}\n")
+    opcov(flawed, "measure", "--cases", "one.yaml")
+    assert not places([gap]) & places(opcov(flawed, "gaps", "--json").json["gaps"])
+
+
+def test_the_report_uses_only_a_search_of_the_same_build(story, flawed):
+    artifacts, profile = flawed / "artifacts", read_profile(OPERATORS / "cumsum")
+    run = runs.load_run(artifacts, story["thin"]["run"])
+    text = gap_analysis(run, profile, artifacts)
+    assert all(words in text for words in ("此用例可达", "SIGSEGV", r"split.key = kKeyWithinRow;"))
+    for change in ({"sources": "0"}, {"compiler": "GCC 9.1"}, {"soc": "x"}, {"toolkit": "older"}):
+        stale = gap_analysis(run.model_copy(update=change), profile, artifacts)
+        assert "此用例可达" not in stale and "尚未" in stale
+
+
+def test_a_seed_repeats_its_search_and_an_unedited_result_is_replaced(home, opcov):
+    def found(seed):
+        opcov(home, "search", "--candidates", 5000, "--seed", seed)
+        return (home / "search_cumsum.yaml").read_text()
+
+    assert found(1) == found(1) != found(2)
+
+
+def test_extending_keeps_the_users_cases_and_protects_the_result(home, opcov):
+    (home / "mine.yaml").write_text(ONE_CASE)
+    words = ["search", "--candidates", 5000, "--output", "more.yaml", "--json"]
+    result = opcov(home, *words, "--cases", "mine.yaml").json
+    cases = cases_in(home / "more.yaml")
+    assert cases[0]["name"] == "我的 | *case*"
+    assert len(cases) == result["cases"] == result["added"] + 1
+    assert "may hold work of yours" in opcov(home, *words, expect=2).text
+    again = opcov(home, *words, "--cases", "more.yaml", "--force").json
+    assert again["total"] == result["total"] or again["added"]
+    assert cases_in(home / "more.yaml")[: len(cases)] == cases
+
+
+def test_an_edited_result_is_not_replaced(story, tmp_path, opcov):
+    edited = Path(shutil.copy(story["search"]["output"], tmp_path))
+    edited.write_text(text := edited.read_text().replace("search 1", "mine"))
+    assert "--force" in opcov(tmp_path, "search", "--output", edited, expect=2).text
+    assert edited.read_text() == text
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        (["search", "--output", "test.cpp"], "YAML case file"),
+        (["search", "--candidates", "0"], "out of range"),
+        (["search", "--seconds", "nan"], "out of range"),
+        (["search", "--op", "polar"], "no coverage to search"),
+        (["gaps"], "opcov measure"),
+    ],
+)
+def test_refusals(tmp_path, opcov, words, message):
+    assert message in opcov(tmp_path, *words, expect=2).text
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("size: [4]", "Did you mean `sizes`"),
+        ("values: {dims: [1]}", "Choose from: dim"),
+        ("values: {dim: [0.5]}", "needs a whole number"),
+        ("max_rank: 99", "max_rank"),
+        ("format: 2", "newer opcov"),
+    ],
+)
+def test_a_bad_space_is_refused_with_its_file(tmp_path, opcov, text, message):
+    folder = tmp_path / "operators/cumsum"
+    folder.mkdir(parents=True)
+    shutil.copy(OPERATORS / "cumsum/profile.yaml", folder)
+    (folder / "search.yaml").write_text(text)
+    said = opcov(tmp_path, "search", expect=2).text
+    assert message in said and "search.yaml" in said
+
+
+def test_add_is_searched_by_the_same_engine(home, opcov):
+    found = opcov(home, "search", "--op", "add", *SHORT, "--json").json
+    measured = opcov(home, "measure", "--op", "add", "--cases", found["output"], "--json").json
+    assert measured["total"] == found["total"]
+    assert measured["total"]["lines"]["hit"] == measured["total"]["lines"]["total"]
+    assert len({case["api"] for case in cases_in(found["output"])}) == 6
