@@ -56,3 +56,10 @@ def opcov():
         return result
 
     return run
+
+
+@pytest.fixture
+def project(tmp_path, opcov):
+    from tiny_project import Project
+
+    return Project(tmp_path, opcov)

@@ -6,6 +6,7 @@ from opcov import console
 from opcov.commands import Invocation, Outcome
 from opcov.commands._stages import for_each_operator
 from opcov.profiles import Profile
+from opcov.settings import Settings
 from opcov.stages import patch
 from opcov.stages.workspace import describe_workspace, open_workspace
 
@@ -18,14 +19,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def main(call: Invocation) -> Outcome:
     if call.settings.dry_run:
-        workspaces = [describe_workspace(call.settings, profile) for profile in call.profiles()]
+        workspaces = [describe_workspace(_settings(call, p), p) for p in call.profiles()]
         edits = [patch.plan(ws, revert=call.args.revert) for ws in workspaces]
         for edit in edits:
             patch.show(edit)
         return Outcome({"diff": "\n".join(edit.diff() for edit in edits)})
 
     def work(profile: Profile) -> Outcome:
-        with open_workspace(call.settings, profile, to_run=False) as ws:
+        with open_workspace(_settings(call, profile), profile, to_run=False) as ws:
             edit = patch.patch(ws, revert=call.args.revert)
         patch.show(edit)
         if not edit.changes:
@@ -34,3 +35,10 @@ def main(call: Invocation) -> Outcome:
         return Outcome({"path": ws.root / edit.path, "changed": edit.changes, "diff": edit.diff()})
 
     return for_each_operator(call, ["patch"], work)
+
+
+def _settings(call: Invocation, profile: Profile) -> Settings:
+    """Where `host` has only a stand-in, the checkout to patch is the one for the device."""
+    if profile.host == "stock" and call.settings.target is None:
+        return call.settings.model_copy(update={"target": profile.device})
+    return call.settings

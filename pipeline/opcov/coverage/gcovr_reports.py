@@ -6,13 +6,14 @@ import shlex
 import sys
 from pathlib import Path
 
-from opcov import storage
+from opcov import resources, storage
 from opcov.coverage.gcov import UNTRANSLATED
 from opcov.process import Command, capture
 from opcov.runs import Run
 
 REPORT_FOLDER = "coverage"
 REPORTS = {"html": "index.html", "cobertura": "cobertura.xml", "json": "gcovr.json"}
+_LAUNCHER = resources.PACKAGE / "coverage/gcovr_launcher.py"
 _SUMMARY = "summary.json"
 # The choices that bring gcovr nearest to gcov's summary, and let it read any count.
 _FLAGS = [
@@ -38,11 +39,13 @@ def write_reports(run: Run, gcov: Path) -> str | None:
     scratch = run.folder / f"{REPORT_FOLDER}.unfinished"
     storage.remove_tree(scratch)
     scratch.mkdir()
+    templates = resources.cache_folder() / "gcovr-templates"
+    templates.mkdir(parents=True, exist_ok=True)
     counters = run.folder / "build"
     done = capture(
         Command(
             [
-                *(sys.executable, "-m", "gcovr", *_FLAGS, f"--root={run.repo}"),
+                *(sys.executable, _LAUNCHER, templates, *_FLAGS, f"--root={run.repo}"),
                 *(f"--filter={re.escape(str(run.repo / file.path))}$" for file in run.files),
                 f"--gcov-executable={shlex.quote(str(gcov))}",
                 f"--gcov-object-directory={scratch}",

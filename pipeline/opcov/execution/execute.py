@@ -1,6 +1,7 @@
 """One supervised call of a command that compiles and runs test programs."""
 
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,7 +10,7 @@ from opcov.execution import explain
 from opcov.execution.output import OutputReader
 from opcov.execution.rescue import Events, Watchdog, read_events, rescue_library
 from opcov.process import Command, stream
-from opcov.runs import TestOutcome
+from opcov.runs import CaseResult, TestOutcome
 from opcov.targets import Target
 from opcov.targets.diagnosis import failure_of
 
@@ -29,6 +30,8 @@ class TestCall:
     announces_examples: bool = True
     own_suite: bool = False
     """A project's own test script, whose programs and output we know nothing about."""
+    stop_at: Callable[[CaseResult], bool] = lambda result: False
+    """The program is killed, with no counters saved, once a result satisfies this."""
 
 
 def execute(call: TestCall, target: Target, folder: Path) -> TestOutcome:
@@ -38,11 +41,19 @@ def execute(call: TestCall, target: Target, folder: Path) -> TestOutcome:
     event_log.unlink(missing_ok=True)
     output = OutputReader()
     watchdog = Watchdog(event_log, call.timeout, target.startup_seconds)
+    settled = False
+
+    def on_lines(block: bytes) -> None:
+        nonlocal settled
+        known = len(output.results)
+        output.feed(block)
+        settled = settled or any(map(call.stop_at, output.results[known:]))
+
     finished = stream(
         _with_rescue(call, target, event_log),
         log,
-        on_lines=output.feed,
-        should_stop=watchdog.should_stop,
+        on_lines=on_lines,
+        should_stop=lambda: settled or watchdog.should_stop(),
     )
     events = read_events(event_log)
     timeout = call.timeout if watchdog.timed_out else None

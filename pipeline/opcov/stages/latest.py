@@ -61,7 +61,8 @@ def current_run(settings: Settings, profile: Profile) -> Run:
     if last.run is None:
         raise OpcovError(
             f"No run has finished since the last `{last.stage}`, so earlier results are outdated.",
-            "Run `opcov run` once the stages before it pass, or name an old run with --run ID.",
+            "Run `opcov run` once the stages before it pass, or name an old run with --run ID. "
+            "For a build made by hand, add --existing-build.",
         )
     return load_run(settings.artifacts, last.run)
 

@@ -1,13 +1,13 @@
 """Running a test program through the target's driver."""
 
 import tempfile
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from opcov import storage
 from opcov.checkout import examples
 from opcov.execution.execute import TestCall, execute
-from opcov.runs import TestOutcome
+from opcov.runs import CaseResult, TestOutcome
 from opcov.stages import calls
 from opcov.stages.install import require_install
 from opcov.stages.workspace import Workspace
@@ -54,11 +54,17 @@ def trial(
         return drive(ws, source, folder, env={"GCOV_PREFIX": counters, **(env or {})}, stock=stock)
 
 
-def rerun(ws: Workspace, folder: Path, env: Mapping[str, str | None] | None = None) -> TestOutcome:
+def rerun(
+    ws: Workspace,
+    folder: Path,
+    env: Mapping[str, str | None] | None = None,
+    stop_at: Callable[[CaseResult], bool] = lambda result: False,
+) -> TestOutcome:
     """Run the program of the last trial again, without compiling it."""
     with tempfile.TemporaryDirectory(dir=ws.work) as counters:
         command = calls.with_env(calls.program_call(ws), {"GCOV_PREFIX": counters, **(env or {})})
-        call = TestCall(command, ws.settings.timeout, None if ws.stand_in else ws.vendor, False)
+        vendor = None if ws.stand_in else ws.vendor
+        call = TestCall(command, ws.settings.timeout, vendor, False, stop_at=stop_at)
         return execute(call, ws.target, folder)
 
 

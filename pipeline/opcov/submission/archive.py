@@ -11,9 +11,9 @@ from opcov.coverage.scoring import check_counters
 from opcov.errors import OpcovError
 from opcov.runs import Run
 from opcov.settings import Settings
-from opcov.submission.report import Report
+from opcov.submission.report import Report, contest_commands
+from opcov.submission.report_format import REHEARSAL
 
-REHEARSAL = ".rehearsal"
 _UNNAMED_TEAM = "team"
 _UNSAFE_NAME = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]|^[.\s]|[.\s]$|^.{61}')
 _ASCII_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
@@ -46,7 +46,7 @@ def check_packable(run: Run, settings: Settings) -> None:
     if settings.team and _UNSAFE_NAME.search(settings.team):
         raise OpcovError(
             f"The team name {settings.team!r} cannot be a folder's name.",
-            'Use up to 60 characters, none of / \\ : * ? " < > |, and no dot or space at either end.',
+            'Use up to 60 characters, none of / \\ : * ? " < > |, and no outer dot or space.',
         )
     if settings.pull_request_name and not _ASCII_NAME.fullmatch(settings.pull_request_name):
         raise OpcovError(
@@ -94,7 +94,13 @@ def write_pull_request(run: Run, report: Report, settings: Settings, parent: Pat
     )
     report.write(folder / "report" / f"{run.title}.md")
     tests = [path.relative_to(folder) for path in sorted(folder.glob("code/*/*.cpp"))]
-    readme = templating.render("contest/readme.md.j2", run=run, settings=settings, tests=tests)
+    readme = templating.render(
+        "contest/readme.md.j2",
+        run=run,
+        settings=settings,
+        tests=tests,
+        commands=contest_commands(run),
+    )
     storage.write_atomically(folder / "README.md", readme)
     return folder
 

@@ -1,11 +1,17 @@
 """Rendering a run's report."""
 
 import re
+from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
 from opcov import storage, templating
-from opcov.coverage.lines import load_lines
+from opcov.audit.report import audit_summary
+from opcov.cases.report import CaseRow, case_rows, distribution, findings
+from opcov.checkout.patching import family
+from opcov.gaps.report import gap_analysis
+from opcov.precision.report import chapter
 from opcov.profiles import Profile
 from opcov.runs import Run
 from opcov.settings import Settings
@@ -59,19 +65,14 @@ def make_report(run: Run, profile: Profile, settings: Settings) -> Report:
 
 
 def _render(run: Run, profile: Profile, settings: Settings) -> Report:
-    from opcov.audit.report import audit_summary
-    from opcov.cases.report import distribution, findings
-    from opcov.gaps.report import gap_analysis
-    from opcov.precision.report import chapter
-
     prose = {
         key: _COMMENT.sub("", storage.read_text(path)).strip() if path.exists() else ""
         for key, path in prose_files(settings, profile).items()
     }
     precision, plots = chapter(run, settings.artifacts)
+    cases = case_rows(run, profile)
     members = [f"{member.name}-{member.school}" for member in settings.members]
     failures = [case for case in run.case_results() if case.verdict == "FAIL"]
-    branches = [b for lines in load_lines(run).values() for line in lines for b in line.branches]
     values = {
         "metadata": report_format.metadata_block(
             settings.team or "", members, run.title, run.created.date()
@@ -81,8 +82,12 @@ def _render(run: Run, profile: Profile, settings: Settings) -> Report:
         "prose": prose,
         "notes": _operator_notes(profile),
         "failures": failures[:_LISTED_FAILURES],
-        "untaken": sum(not branch.taken for branch in branches),
-        "untaken_exceptions": sum(not branch.taken and branch.exception for branch in branches),
+        "breakdowns": {
+            "分组": _grouped(cases, lambda case: case.group),
+            "接口": _grouped(cases, lambda case: case.api),
+            "输出类型": _grouped(cases, lambda case: case.dtypes.get(case.output, "")),
+        },
+        "commands": contest_commands(run),
         "distribution": distribution(run, profile),
         "findings": findings(run),
         "gaps": gap_analysis(run, profile, settings.artifacts),
@@ -95,6 +100,25 @@ def _render(run: Run, profile: Profile, settings: Settings) -> Report:
         text = templating.render("contest/report.md.j2", **values)
     own_pictures = _linked_pictures("\n".join(prose.values()), settings.prose / profile.name)
     return Report(text, plots | own_pictures)
+
+
+def _grouped(cases: list[CaseRow], label: Callable[[CaseRow], str]) -> dict[str, list[CaseRow]]:
+    groups = defaultdict(list)
+    for case in filter(label, cases):
+        groups[label(case)].append(case)
+    return groups
+
+
+def contest_commands(run: Run) -> str:
+    """How an organiser repeats the run in an ops-math checkout."""
+    soc = f"--soc={family(run.soc)}"
+    simulator = " --simulator" if run.target == "simulator" else ""
+    return (
+        f"bash build.sh --pkg {soc} --ops={run.operator} --vendor_name=custom --cov\n"
+        "./build_out/cann-ops-math-custom_linux-*.run\n"
+        f"bash build.sh --run_example {run.operator} eager cust --vendor_name=custom"
+        f"{simulator} {soc} --cov"
+    )
 
 
 def _operator_notes(profile: Profile) -> dict[str, str]:

@@ -20,6 +20,7 @@ SECTIONS = {
     "precision": "四、精度分析",
     "reflection": "五、反思与改进",
 }
+REHEARSAL = ".rehearsal"
 REHEARSAL_MARK = "演练报告（rehearsal）"
 _REHEARSAL_NOTICE = (
     f"> **{REHEARSAL_MARK}**：本报告来自 opcov 的 `host` 目标（CPU 运行时），未在 NPU 上运行。"

@@ -14,8 +14,7 @@ from opcov.coverage.objects import match_objects, source_of
 from opcov.errors import OpcovError
 from opcov.settings import Settings
 from opcov.submission import report_format
-from opcov.submission.archive import REHEARSAL
-from opcov.submission.report_format import REHEARSAL_MARK, REPORT_NAMES, Findings
+from opcov.submission.report_format import REHEARSAL, REHEARSAL_MARK, REPORT_NAMES, Findings
 from opcov.submission.unpacking import InvalidArchiveError, read_archive
 
 _LISTED_EXTRAS = 10
