@@ -147,6 +147,11 @@ def test_examples_are_found_as_upstream_finds_them(bench):
     assert "soc only support" in bench.package("--soc=ascend1", expect=1)
 
 
+def test_a_colon_in_the_toolkits_path_is_refused(bench, tmp_path):
+    (tmp_path / "a:b").symlink_to(bench.toolkit)
+    assert "without ':'" in bench.package(expect=1, ASCEND_HOME_PATH=tmp_path / "a:b")
+
+
 def test_switches_are_honoured_or_stop_the_program(bench):
     bench.add_example(
         "chip",

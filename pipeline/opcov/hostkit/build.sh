@@ -29,6 +29,8 @@ require_environment() {
   [[ -d ${OPCOV_SOURCE_DIR:-} ]] || fail "[ERROR] Set OPCOV_SOURCE_DIR to the operator checkout."
   [[ -f ${ASCEND_HOME_PATH:-}/lib64/libnnopbase.so ]] ||
     fail "[ERROR] Set ASCEND_HOME_PATH to a folder made by build.sh --toolkit=DIR."
+  [[ $ASCEND_HOME_PATH != *:* ]] ||
+    fail "[ERROR] Libraries cannot be loaded from $ASCEND_HOME_PATH. Use a folder without ':'."
   local known
   known=$(sed -n 's/.*{soc: "\([^"]*\)".*/\1/p' "$hostkit/platforms.yaml" | uniq)
   [[ $'\n'$known$'\n' == *$'\n'"$soc"$'\n'* ]] || fail "[ERROR] soc only support: ${known//$'\n'/ }"
