@@ -27,7 +27,7 @@ FLAWS = [
     (
         INT_TILING,
         "  int64_t tileElements =",
-        "  for (volatile bool spin = problem.inner >= 300; spin;) {\n  }\n",
+        "  for (volatile bool spin = problem.inner >= 300 && problem.length == 3; spin;) {}\n",
     ),
     (
         API,

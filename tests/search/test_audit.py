@@ -23,7 +23,8 @@ int main() {
   for (int i = 0; i < 2; ++i) {
     aclrtMalloc(&memory[i], 16, ACL_MEM_MALLOC_HUGE_FIRST);
     aclrtMemcpy(memory[i], 16, values, 16, ACL_MEMCPY_HOST_TO_DEVICE);
-    tensors[i] = aclCreateTensor(&shape, 1, ACL_FLOAT, &stride, 0, ACL_FORMAT_ND, &shape, 1, memory[i]);
+    tensors[i] = aclCreateTensor(&shape, 1, ACL_FLOAT, &stride, 0, ACL_FORMAT_ND,
+                                 &shape, 1, memory[i]);
   }
   uint64_t size = 0;
   aclOpExecutor* executor;

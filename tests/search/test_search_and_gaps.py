@@ -78,7 +78,7 @@ def test_a_crash_is_minimised_and_placed(story, flawed):
 
 def test_a_hang_is_minimised(story):
     _, arguments = finding(story, "hang")
-    assert (arguments["dtype"], arguments["shape"]) == ("int32", [1, 300])
+    assert (arguments["dtype"], arguments["shape"]) == ("int32", [3, 300])
 
 
 def test_the_expected_status_is_the_documented_one(story):

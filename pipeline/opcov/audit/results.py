@@ -32,7 +32,6 @@ class Trial(storage.Model):
     route_used: bool
     """Whether any call of the test takes this route."""
     evidence: str = ""
-    exit_status: int
 
 
 class AuditResult(storage.Record):
@@ -41,6 +40,7 @@ class AuditResult(storage.Record):
     failed_without_fault: int
     status_without_fault: int
     stop_without_fault: str | None
+    fails_with_status_0: bool
     faults: tuple[Trial, ...]
 
     @property

@@ -49,14 +49,20 @@ def audit(
     limit = max(_SLOWDOWN_OF_A_HANG * first.seconds, _LEAST_SECONDS_OF_A_HANG)
     timeout = min(ws.settings.timeout, limit)
     ws = dataclasses.replace(ws, settings=ws.settings.model_copy(update={"timeout": timeout}))
-    used, trials = _routes(trace), []
+    used = _routes(trace)
+    trials: list[Trial] = []
+    failing_status = None
     for fault, route in faults:
-        name = f"{fault.name}@{route}"
-        # A fault on a route that no call takes changes nothing, so it can be spared the run.
-        outcome = first
-        if route in used:
-            outcome = rerun(ws, folder / name, {**_QUIET, "OPCOV_HOST_FAULT": name})
-        evidence = baseline.evidence(outcome)
+        name, evidence = f"{fault.name}@{route}", None
+        env = {**_QUIET, "OPCOV_HOST_FAULT": name}
+        # A fault on a route that no call takes changes nothing, so it is spared the run.
+        if route in used and failing_status is None:
+            outcome = rerun(ws, folder / name, env)
+            evidence = baseline.evidence(outcome)
+            failing_status = outcome.exit_status if evidence else None
+        elif route in used:
+            # One whole run has shown how the test ends when it fails; now a new failure will do.
+            evidence = baseline.evidence(rerun(ws, folder / name, env, baseline.is_new_failure))
         trials.append(
             Trial(
                 name=name,
@@ -66,7 +72,6 @@ def audit(
                 caught=evidence is not None,
                 route_used=route in used,
                 evidence=evidence or "",
-                exit_status=outcome.exit_status,
             )
         )
         on_trial(trials[-1])
@@ -76,6 +81,7 @@ def audit(
         failed_without_fault=first.failed,
         status_without_fault=first.exit_status,
         stop_without_fault=first.stop.description if first.stop else None,
+        fails_with_status_0=failing_status == 0,
         faults=tuple(trials),
     )
 

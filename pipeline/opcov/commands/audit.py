@@ -67,5 +67,7 @@ def _show(result: AuditResult, origin: Path, folder: Path) -> None:
             f"{result.status_without_fault}. Those failures count for nothing. "
             f"{result.stop_without_fault or ''}".strip()
         )
-    if silent := sum(trial.caught and not trial.exit_status for trial in result.faults):
-        console.warn(f"On {silent} of the faults the test prints [FAIL] and still exits with 0.")
+    if result.fails_with_status_0:
+        console.warn(
+            "The test prints [FAIL] and still exits with 0; the contest wants another status."
+        )
