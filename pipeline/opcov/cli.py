@@ -1,6 +1,8 @@
 """The `opcov` command: parse, call, and turn the result into an exit status."""
 
 import argparse
+import contextlib
+import gc
 import importlib
 import os
 import signal
@@ -19,6 +21,13 @@ def main(argv: Sequence[str] | None = None) -> int:
     # Leave by the same door as Ctrl-C, so that the checkout is restored at once.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     name = words[0]
+    if name in ("coverage", "measure"):
+        from opcov.coverage.gcovr_process import warm_up
+
+        with contextlib.suppress(OSError, errors.OpcovError):  # It fails again where it matters.
+            warm_up()
+    # The imports that follow make no garbage, and collecting during them is a tenth of start-up.
+    gc.set_threshold(100_000)
     return execute(name, command_parser(name).parse_intermixed_args(words[1:]), Path.cwd())
 
 

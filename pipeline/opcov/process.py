@@ -13,6 +13,7 @@ from pathlib import Path
 
 from opcov.errors import OpcovError
 
+UNTRANSLATED = {"LC_ALL": "C", "LANGUAGE": None}
 _BLOCK_BYTES = 1 << 20
 _POLL_SECONDS = 0.1
 # Kills a process group once its input closes, which the kernel does even if opcov is killed.
@@ -51,11 +52,21 @@ class Finished:
     stopped: bool
 
 
+class Standby:
+    """A command that starts now and gets its input later, or an empty one when opcov ends."""
+
+    def __init__(self, command: Command) -> None:
+        self._child = _start(command, supervised=False)
+
+    def finish(self, request: bytes) -> Captured:
+        with self._child as child:
+            output, errors = child.communicate(request)
+        return Captured(child.returncode, os.fsdecode(output), errors.decode(errors="replace"))
+
+
 def capture(command: Command) -> Captured:
     """Run a short command whose output fits in memory."""
-    with _start(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, own_group=False) as child:
-        output, errors = child.communicate()
-    return Captured(child.returncode, os.fsdecode(output), errors.decode(errors="replace"))
+    return Standby(command).finish(b"")
 
 
 def stream(
@@ -114,7 +125,7 @@ def _output_blocks(child: subprocess.Popen[bytes]) -> Iterator[bytes]:
 
 @contextlib.contextmanager
 def _process_group(command: Command) -> Iterator[subprocess.Popen[bytes]]:
-    with _start(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, own_group=True) as child:
+    with _start(command, supervised=True) as child:
         reaper = ["/bin/sh", "-c", _REAPER, str(child.pid)]
         with subprocess.Popen(reaper, stdin=subprocess.PIPE, start_new_session=True):
             yield child
@@ -125,18 +136,16 @@ def _kill_group(child: subprocess.Popen[bytes]) -> None:
         os.killpg(child.pid, signal.SIGKILL)
 
 
-def _start(
-    command: Command, *, stdout: int, stderr: int, own_group: bool
-) -> subprocess.Popen[bytes]:
+def _start(command: Command, *, supervised: bool) -> subprocess.Popen[bytes]:
     try:
         return subprocess.Popen(
             command.argv,
             cwd=command.cwd,
             env=command.environment(),
-            stdin=subprocess.DEVNULL,
-            stdout=stdout,
-            stderr=stderr,
-            start_new_session=own_group,
+            stdin=subprocess.DEVNULL if supervised else subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT if supervised else subprocess.PIPE,
+            start_new_session=supervised,
         )
     except OSError as error:
         raise OpcovError(

@@ -75,6 +75,8 @@ def test_what_host_lacks_is_named(folder, opcov):
     (folder / "t.cpp").write_text('#include "acl/acl_tdt_queue.h"\n')
     result = opcov(folder, "measure", "--test", "t.cpp", expect=2)
     assert "lacks the header acl/acl_tdt_queue.h" in result.stderr
+    assert "Choose from" in opcov(folder, "measure", "--fault", "zero", expect=2).stderr
+    assert "ascend910b" in opcov(folder, "measure", "--soc", "ascend310p", expect=2).stderr
     assert "no kernels for mul" in opcov(folder, "build", "--op", "mul", expect=2).stderr
 
 

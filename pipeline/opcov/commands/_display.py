@@ -11,6 +11,7 @@ from opcov.history.gates import missed_gates
 from opcov.history.series import change, previous_run, short
 from opcov.runs import Run
 from opcov.settings import Settings
+from opcov.targets.host import calibration
 from opcov.targets.machine import CONTEST_GCC
 
 METRIC_COLUMNS = [f">{label}" for label in METRICS.values()]
@@ -111,6 +112,8 @@ def _show_table(run: Run, settings: Settings) -> None:
     )
     if run.target == "host" and not run.sample:
         console.say("A host result predicts the NPU's coverage; it was not measured on one.")
+        if not calibration().get(run.soc):
+            console.warn(f"The constants of {run.soc} are not calibrated against that chip.")
         if not run.compiler.startswith(f"GCC {CONTEST_GCC}."):
             console.warn(
                 f"The contest compiles with GCC {CONTEST_GCC}; {run.compiler} shifts the totals. "

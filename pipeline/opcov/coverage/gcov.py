@@ -13,9 +13,8 @@ from opcov.counts import Count, Counts
 from opcov.coverage.counter_files import GccVersion
 from opcov.coverage.lines import Line, lines_from_gcov
 from opcov.errors import OpcovError
-from opcov.process import Command, capture
+from opcov.process import UNTRANSLATED, Command, capture
 
-UNTRANSLATED = {"LC_ALL": "C", "LANGUAGE": None}
 # Above this, two decimals of a percentage no longer pin down the count behind it.
 MAX_EXACT_TOTAL = 9_997
 _HARMLESS = re.compile(

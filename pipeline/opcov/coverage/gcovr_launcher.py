@@ -1,18 +1,28 @@
-"""Runs the gcovr command with jinja2's bytecode cache on: `python THIS_FILE CACHE ARGUMENTS`.
+"""A script that loads gcovr, waits for its arguments on stdin, and runs the command.
 
-Otherwise gcovr spends half of its time compiling the same HTML templates.
+gcovr takes longer to load its modules and compile its templates than to do its work. So it loads
+while opcov is busy, with jinja2's bytecode cache, the script's one argument, switched on.
 """
 
+import contextlib
 import functools
 import gc
-import runpy
+import importlib
+import json
+import os
 import sys
 
 if __name__ == "__main__":
     gc.disable()
     import jinja2
 
-    cache = jinja2.FileSystemBytecodeCache(sys.argv.pop(1))
+    cache = jinja2.FileSystemBytecodeCache(sys.argv[1])
     with_cache = functools.partialmethod(jinja2.Environment.__init__, bytecode_cache=cache)
     jinja2.Environment.__init__ = with_cache  # type: ignore[method-assign,assignment]
-    runpy.run_module("gcovr", run_name="__main__", alter_sys=True)
+    command = importlib.import_module("gcovr.__main__")
+    with contextlib.suppress(ImportError):
+        importlib.import_module("gcovr.formats.html.write")
+    if request := sys.stdin.read():
+        folder, *arguments = json.loads(request)
+        os.chdir(folder)
+        sys.exit(command.main(arguments))

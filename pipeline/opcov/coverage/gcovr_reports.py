@@ -3,17 +3,14 @@
 import json
 import re
 import shlex
-import sys
 from pathlib import Path
 
-from opcov import resources, storage
-from opcov.coverage.gcov import UNTRANSLATED
-from opcov.process import Command, capture
+from opcov import storage
+from opcov.coverage.gcovr_process import run_gcovr
 from opcov.runs import Run
 
 REPORT_FOLDER = "coverage"
 REPORTS = {"html": "index.html", "cobertura": "cobertura.xml", "json": "gcovr.json"}
-_LAUNCHER = resources.PACKAGE / "coverage/gcovr_launcher.py"
 _SUMMARY = "summary.json"
 # The choices that bring gcovr nearest to gcov's summary, and let it read any count.
 _FLAGS = [
@@ -39,26 +36,21 @@ def write_reports(run: Run, gcov: Path) -> str | None:
     scratch = run.folder / f"{REPORT_FOLDER}.unfinished"
     storage.remove_tree(scratch)
     scratch.mkdir()
-    templates = resources.cache_folder() / "gcovr-templates"
-    templates.mkdir(parents=True, exist_ok=True)
-    counters = run.folder / "build"
-    done = capture(
-        Command(
-            [
-                *(sys.executable, _LAUNCHER, templates, *_FLAGS, f"--root={run.repo}"),
-                *(f"--filter={re.escape(str(run.repo / file.path))}$" for file in run.files),
-                f"--gcov-executable={shlex.quote(str(gcov))}",
-                f"--gcov-object-directory={scratch}",
-                f"--html-title={run.title} on {run.target}, {run.soc}",
-                f"--html-details={REPORTS['html']}",
-                f"--cobertura={REPORTS['cobertura']}",
-                f"--json={REPORTS['json']}",
-                f"--json-summary={_SUMMARY}",
-                counters,
-            ],
-            scratch,
-            {**UNTRANSLATED, "PYTHONUTF8": "1"},
-        )
+    done = run_gcovr(
+        scratch,
+        [
+            *_FLAGS,
+            f"--root={run.repo}",
+            *(f"--filter={re.escape(str(run.repo / file.path))}$" for file in run.files),
+            f"--gcov-executable={shlex.quote(str(gcov))}",
+            f"--gcov-object-directory={scratch}",
+            f"--html-title={run.title} on {run.target}, {run.soc}",
+            f"--html-details={REPORTS['html']}",
+            f"--cobertura={REPORTS['cobertura']}",
+            f"--json={REPORTS['json']}",
+            f"--json-summary={_SUMMARY}",
+            str(run.folder / "build"),
+        ],
     )
     if done.status:
         storage.remove_tree(scratch)

@@ -9,7 +9,7 @@ from opcov.checkout.locate import named_checkout
 from opcov.errors import OpcovError
 from opcov.profiles import Profile
 from opcov.settings import SAMPLE, Settings, TargetName
-from opcov.targets import machine
+from opcov.targets import host, machine
 
 
 @dataclass(frozen=True)
@@ -61,6 +61,12 @@ def check_runnable(selection: Selection, settings: Settings, profile: Profile) -
         )
     if settings.fault and selection.target != "host":
         raise OpcovError("Seeded faults exist on `host` only.", "Drop --fault.")
+    if selection.target == "host":
+        host.check_soc(selection.soc)
+    if settings.fault:
+        from opcov.audit.faults import chosen_faults
+
+        chosen_faults(profile, settings.fault)
     if settings.target is None and selection.target == "npu":
         if machine.toolkit_home() is None:
             raise OpcovError(

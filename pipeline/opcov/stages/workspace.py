@@ -121,7 +121,7 @@ def open_workspace(
     """Take the checkout's lock, and finish the clean-up of any invocation that was killed."""
     ws = replace(describe_workspace(settings, profile), backfilling=backfilling, side_job=side_job)
     if to_run:
-        check_runnable(ws.selection, settings, profile)
+        check_runnable(ws.selection, ws.settings, profile)
     ws.work.mkdir(parents=True, exist_ok=True)
     waiting = f"Waiting for another opcov that is using {ws.root}"
     with storage.locked(ws.selection.checkout or ws.work, lambda: console.note(waiting)):

@@ -4,7 +4,7 @@ import os
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 
 from opcov import __version__, console, resources, storage
@@ -19,6 +19,18 @@ from opcov.targets.diagnosis import failure_of
 def host_compiler() -> Path:
     """The contest's GCC if it is installed, since totals depend on the compiler."""
     return machine.find_compiler(f"g++-{machine.CONTEST_GCC}", "g++")
+
+
+@cache
+def calibration() -> dict[str, bool]:
+    """For each SoC that `host` models, whether it reproduces coverage measured on that chip."""
+    platforms = storage.read_yaml(resources.HOSTKIT / "platforms.yaml")["platforms"]
+    return {soc: constants["calibrated"] for soc, constants in platforms.items()}
+
+
+def check_soc(soc: str) -> None:
+    if soc not in calibration():
+        raise OpcovError(f"`host` has no SoC {soc}.", f"Choose from: {', '.join(calibration())}.")
 
 
 def gcc_version(compiler: Path) -> str:
