@@ -69,6 +69,8 @@ def execute(name: str, args: argparse.Namespace, folder: Path) -> int:
     except OSError as error:
         place = f" ({error.filename})" if error.filename else ""
         message = f"{error.strerror or error}{place}.\nCheck the path, its rights and free space."
+    except UnicodeEncodeError as error:
+        message = f"This locale cannot spell {error.object!a}.\nSet LC_ALL=C.UTF-8."
     except errors.OpcovError as error:
         message = str(error)
     console.error(message)

@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
+from rich import box
 from rich.console import Console
 from rich.table import Table
 from rich.text import Text
@@ -48,7 +49,7 @@ def table(
     totals: Iterable[Sequence[object]] = (),
 ) -> None:
     """A column whose heading starts with `>` is aligned right."""
-    grid = Table()
+    grid = Table(box=box.HORIZONTALS, pad_edge=False, collapse_padding=True)
     for heading in columns:
         grid.add_column(
             _plain(heading.removeprefix(">")),

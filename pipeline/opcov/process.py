@@ -32,7 +32,8 @@ class Command:
         return shlex.join(str(word) for word in self.argv)
 
     def environment(self) -> dict[str, str]:
-        merged = {**os.environ, **self.env}
+        # With no PWD, a shell reports the real folder and not a link that leads to it.
+        merged = {**os.environ, "PWD": None, **self.env}
         return {name: value for name, value in merged.items() if value is not None}
 
 

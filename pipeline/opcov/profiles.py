@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field
 
 from opcov import resources, storage
 from opcov.errors import OpcovError
-from opcov.settings import Identifier, Settings
+from opcov.settings import AnyCase, Identifier, Settings
 
 PROFILE_FILE = "profile.yaml"
 
@@ -24,24 +24,24 @@ Layer = Literal["api", "host"]
 
 
 class Profile(storage.Record):
-    name: Identifier
+    name: Annotated[Identifier, AnyCase]
     title: Identifier
     """The name in API calls and archives."""
     directory: RelativePath
-    soc: Identifier = "ascend910_93"
+    soc: Annotated[Identifier, AnyCase] = "ascend910_93"
     simulator_soc: Identifier | None = None
     """The default on the simulator, if it is not `soc`."""
     scored: dict[Layer, tuple[RelativePath, ...]] = Field(default_factory=dict)
     """Relative to `directory`. If none are listed, they are discovered in the checkout."""
-    layout: Literal["ops-math", "standalone"] = "ops-math"
+    layout: Annotated[Literal["ops-math", "standalone"], AnyCase] = "ops-math"
     experimental: bool = False
-    device: Literal["npu", "simulator"] = "npu"
+    device: Annotated[Literal["npu", "simulator"], AnyCase] = "npu"
     """The default target on a machine with a toolkit."""
-    host: Literal["operator", "stock", "none"] = "none"
+    host: Annotated[Literal["operator", "stock", "none"], AnyCase] = "none"
     """What `host` runs: the operator's code, a CPU stand-in for the aclnn call, or nothing."""
     vendor_folder: Identifier | None = None
     """The installed folder under `vendors/`, if it is not `<vendor>_math`."""
-    report: Literal["contest", "self-test"] = "contest"
+    report: Annotated[Literal["contest", "self-test"], AnyCase] = "contest"
     default: bool = False
     folder: Path | None = Field(None, exclude=True)
     """Holds the profile and its companions. None for an operator discovered in a checkout."""

@@ -1,5 +1,6 @@
 """Settings: `opcov.yaml` in the current folder, overridden by flags."""
 
+import re
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal
@@ -23,6 +24,7 @@ def _names(value: Any) -> Any:
     return tuple(dict.fromkeys(text.replace("，", ",").replace(",", " ").split()))
 
 
+AnyCase = BeforeValidator(_lower)
 TargetName = Literal["npu", "simulator", "host"]
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_]*$")]
 Percent = Annotated[float, Field(ge=0, le=100)]
@@ -40,18 +42,18 @@ class Settings(storage.Record):
 
     repo: Literal["sample"] | Path | None = Field(None, union_mode="left_to_right")
     op: Annotated[tuple[Identifier, ...], BeforeValidator(_names)] = ()
-    soc: Annotated[Identifier, BeforeValidator(_lower)] | None = None
-    target: Annotated[TargetName, BeforeValidator(_lower)] | None = None
+    soc: Annotated[Identifier, AnyCase] | None = None
+    target: Annotated[TargetName, AnyCase] | None = None
     vendor: Identifier = "custom"
     test: Path | None = None
     cases: Literal["builtin"] | Path | None = Field(None, union_mode="left_to_right")
     keep_examples: bool = False
-    suite: Literal["unit", "system", "all"] = "system"
+    suite: Annotated[Literal["unit", "system", "all"], AnyCase] = "system"
     no_patch: bool = False
     timeout: float = Field(600, gt=0, allow_inf_nan=False)
     jobs: int | None = Field(None, gt=0)
     fault: str | None = None
-    tolerances: Annotated[Literal["bound", "contest"], BeforeValidator(_lower)] = "bound"
+    tolerances: Annotated[Literal["bound", "contest"], AnyCase] = "bound"
     known_failures: Path = Path("known-failures.yaml")
     operators: Path = Path("operators")
     artifacts: Path = Path("artifacts")
@@ -91,6 +93,9 @@ def load_settings(folder: Path, flags: Mapping[str, Any]) -> Settings:
         for name, value in settings
         if isinstance(value, Path)
     }
+    for value in [*absolute.values(), settings.team]:
+        if re.search(r"[\ud800-\udfff]", str(value)):
+            raise OpcovError(f"The name {value} is not UTF-8.", "Rename it, or use a UTF-8 locale.")
     return settings.model_copy(update={**absolute, "folder": folder})
 
 

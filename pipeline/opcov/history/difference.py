@@ -95,7 +95,7 @@ def _change(path: str, was: Line, now: Line, old: list[str], new: list[str]) -> 
     shown, text = (was, old) if now is _ABSENT else (now, new)
     return Change(
         path=path,
-        function=shown.function,
+        function=shown.function or "inlined code",
         state="added" if was is _ABSENT else "removed" if now is _ABSENT else "kept",
         line_before=was.number or None,
         line_after=now.number or None,
