@@ -39,7 +39,7 @@ def measure(engine: Engine, *, guided: bool) -> tuple[float, float]:
     cells = []
     for candidates in CHECKPOINTS:
         runs = [explore(engine, Budget(seed, candidates, 600, guided)) for seed in SEEDS]
-        taken, seconds = (statistics.median(column) for column in zip(*runs, strict=True))
+        taken, seconds = statistics.median(run[0] for run in runs), min(run[1] for run in runs)
         cells.append(f"{taken:>7.0f} {seconds:5.2f} s")
     rate = CANDIDATES / seconds
     print(f"{'guided' if guided else 'random':<10}{''.join(cells)}   {rate:,.0f} a second")
@@ -47,15 +47,11 @@ def measure(engine: Engine, *, guided: bool) -> tuple[float, float]:
 
 
 def main() -> int:
-    """`python benchmarks/search.py [CHECKOUT [OPERATOR]]`"""
-    flags = {"repo": "sample", "target": "host"} | dict(
-        zip(("repo", "op"), sys.argv[1:], strict=False)
-    )
     with tempfile.TemporaryDirectory() as artifacts:
-        settings = load_settings(Path.cwd(), flags | {"artifacts": artifacts})
+        settings = load_settings(Path.cwd(), {"repo": "sample", "artifacts": artifacts})
         with open_workspace(settings, chosen_profiles(settings)[0]) as ws:
             engine = prepare(ws)
-            print(f"Branches taken and CPU time, median of {len(SEEDS)} seeds")
+            print(f"Median branches taken and least CPU time, of {len(SEEDS)} seeds")
             print(f"{'candidates':<10}{''.join(f'{count:>15,}' for count in CHECKPOINTS)}")
             guided, rate = measure(engine, guided=True)
             unguided, unguided_rate = measure(engine, guided=False)

@@ -67,15 +67,12 @@ def _show_gaps(gaps: list[Gap]) -> None:
                     console.say(f"  {gap.line:>6}  {gap.source}")
                 shown = gap.line
                 console.say(f"{'':>12}{_what(gap)}{_reach(gap)}", "green" if gap.call else "dim")
-    calls = {gap.call.name: gap.call for gap in gaps if gap.call}
+    calls = dict.fromkeys(gap.call for gap in gaps if gap.call)
     if calls:
         console.say("The cases named above", "bold")
-    for _, call in sorted(calls.items(), key=lambda item: (len(_label(item[0])), item[0])):
-        console.say(f"  {_label(call.name)}: {{{call.arguments}}}")
-
-
-def _label(name: str) -> str:
-    return name.partition(": ")[0]
+    for call in calls:
+        console.say(f"  {call.name}")
+        console.say(f"      {{{call.arguments}}}", "dim")
 
 
 def _what(gap: Gap) -> str:
