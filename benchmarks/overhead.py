@@ -97,13 +97,9 @@ def large_tree(folder):
     timed(OPCOV, "measure", "--repo", repo, cwd=folder)
     (built,) = folder.glob("artifacts/work/*/build")
     shutil.copytree(built, repo / "build", ignore=shutil.ignore_patterns("*.o", "*.so"))
-    filler = repo / "math/filler/filler.cpp"
-    filler.parent.mkdir()
-    cases = "".join(f"  if (n % {k} == 1) sum += n / {k};\n" for k in range(2, 40))
-    filler.write_text(f"int main(int n, char**) {{\n  int sum = 0;\n{cases}  return sum < 0;\n}}\n")
-    timed(COMPILER, "--coverage", "-c", filler, "-o", "filler.o", cwd=folder)
-    timed(COMPILER, "--coverage", "filler.o", "-o", "filler", cwd=folder)
-    timed(folder / "filler")
+    # The real build's other objects are every operator's op_api source, so ours are Add's.
+    timed(OPCOV, "measure", "--repo", repo, "--op", "add", cwd=folder)
+    filler = list(folder.glob("artifacts/runs/*/build/**/add.cpp.gc??"))
     for counters in repo.glob("build/**/*.gcda"):
         counters.touch()
 
@@ -111,8 +107,8 @@ def large_tree(folder):
         for index in range(len(list(repo.glob("build/**/*.gcno"))), objects):
             place = repo / f"build/math/abs/CMakeFiles/obj.dir/__/op{index}/op_api"
             place.mkdir(parents=True)
-            for suffix in ("gcno", "gcda"):
-                shutil.copy(folder / f"filler.{suffix}", place)
+            for path in filler:
+                shutil.copy(path, place)
 
     def ours():
         return timed(OPCOV, "coverage", "--existing-build", "--repo", repo, cwd=folder)

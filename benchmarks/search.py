@@ -8,9 +8,9 @@ from pathlib import Path
 
 from opcov.checkout.discovery import chosen_profiles
 from opcov.search.engine import Budget, Engine, Progress
-from opcov.search.session import prepare
 from opcov.search.space import first_cases
 from opcov.settings import load_settings
+from opcov.stages.search import prepare
 from opcov.stages.workspace import open_workspace
 
 CANDIDATES = 100_000

@@ -26,9 +26,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
         with contextlib.suppress(OSError, errors.OpcovError):  # It fails again where it matters.
             warm_up()
-    # The imports that follow make no garbage, and collecting during them is a tenth of start-up.
+    # Imported modules are no garbage, and searching them for some is a tenth of a short command.
     gc.set_threshold(100_000)
-    return execute(name, command_parser(name).parse_intermixed_args(words[1:]), Path.cwd())
+    args = command_parser(name).parse_intermixed_args(words[1:])
+    gc.freeze()
+    return execute(name, args, Path.cwd())
 
 
 def command_parser(name: str) -> argparse.ArgumentParser:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Final, Literal
 
 from pydantic import BeforeValidator, Field, StringConstraints
 
@@ -11,8 +11,8 @@ from opcov import storage
 from opcov.errors import OpcovError
 
 SETTINGS_FILE = "opcov.yaml"
-SAMPLE = "sample"
-BUILTIN = "builtin"
+SAMPLE: Final = "sample"
+BUILTIN: Final = "builtin"
 
 
 def _lower(value: Any) -> Any:

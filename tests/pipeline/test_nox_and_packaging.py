@@ -51,6 +51,7 @@ def test_the_sample_goes_from_build_to_a_verified_rehearsal(folder, opcov):
     assert "team_name is empty" in verified["warnings"][0]
     report = zipfile.ZipFile(archive).read("team/report.md").decode()
     assert report.index("rehearsal") < report.index("# 算子测试报告")
+    assert "not of" in opcov(folder, "coverage", "--cases", "builtin", expect=2).stderr
     assert not list(folder.glob("artifacts/**/examples/*.cpp"))
 
 

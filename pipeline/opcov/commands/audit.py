@@ -4,11 +4,11 @@ import dataclasses
 from pathlib import Path
 
 from opcov import console, storage
-from opcov.audit import session
 from opcov.audit.faults import chosen_faults
 from opcov.audit.results import AuditResult, Trial
 from opcov.commands import Invocation, Outcome
 from opcov.settings import Settings
+from opcov.stages.audit import audit, save
 from opcov.stages.latest import current_run
 from opcov.stages.subject import chosen_subject
 from opcov.stages.workspace import Workspace, open_workspace
@@ -21,9 +21,9 @@ def main(call: Invocation) -> Outcome:
     with open_workspace(on_host, profile, side_job=True) as ws:
         origin, source = _test(ws, settings)
         with console.progress(f"Auditing {origin.name} against {len(faults)} faults on host"):
-            result = session.audit(ws, source, faults, _show_trial)
+            result = audit(ws, source, faults, _show_trial)
     if settings.fault is None:
-        session.save(result, settings.artifacts)
+        save(result, settings.artifacts)
     folder = result.audited.folder(settings.artifacts)
     _show(result, origin, folder)
     data = {"target": "host", "operator": profile.name, "test": origin, "logs": folder}

@@ -7,9 +7,10 @@ from opcov.cases.generator import chosen_suite
 from opcov.commands import Invocation, Outcome
 from opcov.counts import METRICS
 from opcov.errors import OpcovError
-from opcov.search import output, results, session
+from opcov.search import output, results
 from opcov.search.engine import Budget, Progress
 from opcov.settings import BUILTIN
+from opcov.stages.search import Search, prepare, search
 from opcov.stages.workspace import open_workspace
 
 CANDIDATES = 500_000
@@ -49,7 +50,7 @@ def main(call: Invocation) -> Outcome:
         )
     on_host = settings.model_copy(update={"target": "host", "fault": None})
     with open_workspace(on_host, profile, side_job=True) as ws:
-        engine = session.prepare(ws)
+        engine = prepare(ws)
         with console.progress(f"Searching {profile.name} on host, seed {budget.seed}") as update:
             best = 0
 
@@ -65,7 +66,7 @@ def main(call: Invocation) -> Outcome:
                     console.note(text)
                 best = lines.hit
 
-            found = session.search(engine, budget, given, show)
+            found = search(ws, engine, budget, given, show)
     _show(found, budget, len(given), ws.sample)
     own = settings.cases in (None, BUILTIN)
     output.write_cases(destination, found.cases_yaml, replaceable=own, force=force)
@@ -94,7 +95,7 @@ def _budget(args: argparse.Namespace) -> Budget:
     return Budget(args.seed, args.candidates, args.seconds)
 
 
-def _show(found: session.Search, budget: Budget, given: int, sample: bool) -> None:
+def _show(found: Search, budget: Budget, given: int, sample: bool) -> None:
     result = found.result
     console.say(f"Tried {result.candidates:,} candidates in {result.seconds:.1f} s.")
     if result.candidates < budget.candidates:

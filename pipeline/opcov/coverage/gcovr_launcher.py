@@ -25,4 +25,6 @@ if __name__ == "__main__":
     if request := sys.stdin.read():
         folder, *arguments = json.loads(request)
         os.chdir(folder)
-        sys.exit(command.main(arguments))
+        status = command.main(arguments)
+        sys.stderr.flush()
+        os._exit(status)  # The reports are closed; tearing the interpreter down only takes time.

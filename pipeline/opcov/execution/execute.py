@@ -93,6 +93,7 @@ def _with_rescue(call: TestCall, target: Target, event_log: Path) -> Command:
     folders = [*library_path(call.command, call.vendor), str(rescue.parent)]
     changes = {
         "OPCOV_EVENT_LOG": str(event_log),
+        "OPCOV_PACKAGE": f"/vendors/{call.vendor.name}/" if call.vendor else None,
         # By name, since LD_PRELOAD cannot hold a path with a space.
         "LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {rescue.name}".strip(),
         "LD_LIBRARY_PATH": os.pathsep.join(folders),

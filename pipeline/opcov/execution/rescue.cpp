@@ -16,27 +16,27 @@ namespace {
 
 constexpr int kFatalSignals[] = {SIGSEGV, SIGBUS,  SIGFPE,  SIGILL, SIGABRT,
                                  SIGTRAP, SIGTERM, SIGALRM, SIGXFSZ};
+constexpr unsigned kSecondsToSave = 10;
 constexpr unsigned kSecondsToExit = 3;
 constexpr int kMaxFrames = 64;
 
 int event_log = -1;
+const char* package = nullptr;  // Part of the path of every instrumented library.
 pid_t test_process = 0;
 int first_signal = 0;
 char handler_stack[1 << 18];  // A stack overflow leaves no room on the usual one.
 
-bool IsVendorLibrary(const char* path) {
-  return strstr(path, "/libcust_") != nullptr || strstr(path, "/vendors/") != nullptr;
-}
-
 int LogLibrary(dl_phdr_info* library, size_t, void*) {
-  if (IsVendorLibrary(library->dlpi_name)) dprintf(event_log, "library %s\n", library->dlpi_name);
+  if (strstr(library->dlpi_name, "/libcust_") != nullptr) {
+    dprintf(event_log, "library %s\n", library->dlpi_name);
+  }
   return 0;
 }
 
 // gcov's destructor has the lowest priority, so it is the first entry of a library's fini array.
 // Calling it directly saves the counters even if the device runtime's exit handlers hang.
 int SaveCounters(dl_phdr_info* library, size_t, void*) {
-  if (!IsVendorLibrary(library->dlpi_name)) return 0;
+  if (package == nullptr || strstr(library->dlpi_name, package) == nullptr) return 0;
   for (int i = 0; i < library->dlpi_phnum; ++i) {
     if (library->dlpi_phdr[i].p_type != PT_DYNAMIC) continue;
     auto* entry = reinterpret_cast<ElfW(Dyn)*>(library->dlpi_addr + library->dlpi_phdr[i].p_vaddr);
@@ -71,9 +71,10 @@ void OnSignal(int number, siginfo_t* info, void*) {
     for (;;) pause();  // Another thread is already saving.
   }
   signal(SIGALRM, SIG_DFL);
-  alarm(kSecondsToExit);
+  alarm(kSecondsToSave);
   dprintf(event_log, "signal %d %d\n", number, info->si_code);
   dl_iterate_phdr(SaveCounters, nullptr);
+  alarm(kSecondsToExit);
   LogStack();
   fflush_unlocked(stdout);
   exit(128 + number);  // Saves the counters of code outside the vendor's libraries.
@@ -84,6 +85,7 @@ __attribute__((constructor)) void Start() {
   if (path == nullptr || strncmp(program_invocation_short_name, "test_aclnn_", 11) != 0) return;
   event_log = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0644);
   unsetenv("OPCOV_EVENT_LOG");  // Programs that the test starts are not the test.
+  package = getenv("OPCOV_PACKAGE");
   test_process = getpid();
   setvbuf(stdout, nullptr, _IOLBF, 0);
 

@@ -13,7 +13,7 @@ from opcov.errors import OpcovError
 from opcov.process import Command, capture
 
 TIMEOUT_SIGNAL = signal.SIGRTMAX - 1
-_SECONDS_TO_SAVE = 5
+_SECONDS_TO_SAVE = 15  # More than the library's own alarms allow.
 
 
 def rescue_library(compiler: Path) -> Path:

@@ -14,9 +14,7 @@ from opcov.execution.execute import library_path
 from opcov.process import Command, stream
 from opcov.search.goals import Goals
 from opcov.search.wire import Wire, words
-from opcov.stages import calls
-from opcov.stages.workspace import Workspace
-from opcov.targets import machine
+from opcov.targets import Target, machine
 from opcov.targets.diagnosis import failure_of
 
 _SOURCES = Path(__file__).parent / "engine"
@@ -68,11 +66,21 @@ class Observed:
         return self.status == self.case.status
 
 
+@dataclass(frozen=True)
+class Installed:
+    """The instrumented operator that the engine links."""
+
+    target: Target
+    vendor: Path
+    scored_files: tuple[str, ...]
+    test_call: Command
+    """How a test is started; the engine gets the same environment."""
+
+
 class Engine:
-    def __init__(self, ws: Workspace, goals: Goals, wire: Wire) -> None:
-        self.ws, self.goals, self.wire = ws, goals, wire
-        self.folder = ws.work / "search"
-        self.libraries = {p.name: p for p in sorted(ws.vendor.rglob("libcust_*.so"))}
+    def __init__(self, operator: Installed, folder: Path, goals: Goals, wire: Wire) -> None:
+        self.operator, self.folder, self.goals, self.wire = operator, folder, goals, wire
+        self.libraries = {p.name: p for p in sorted(operator.vendor.rglob("libcust_*.so"))}
         graphs = [f"\n/{name}\n{words(flows)}" for name, flows in goals.flows.items()]
         storage.write_atomically(self.folder / "graphs", words((len(goals.each), graphs)))
         self._link()
@@ -104,10 +112,10 @@ class Engine:
         self, mode: str, request: str, on_lines: Callable[[bytes], None] = lambda block: None
     ) -> list[str]:
         (self.folder / "input").write_text(request + "\n")
-        program = calls.program_call(self.ws)
+        program = self.operator.test_call
         environment = {
             **program.env,
-            "LD_LIBRARY_PATH": os.pathsep.join(library_path(program, self.ws.vendor)),
+            "LD_LIBRARY_PATH": os.pathsep.join(library_path(program, self.operator.vendor)),
             # An operator that calls exit() must not add to the scored counters.
             "GCOV_PREFIX": str(self.folder / "counters"),
             "OPCOV_HOST_TRACE": None,
@@ -117,7 +125,7 @@ class Engine:
         return (self.folder / "output").read_text().splitlines()
 
     def _link(self) -> None:
-        apis, toolkit = self.wire.description.apis, self.ws.target.opp.parent
+        apis, toolkit = self.wire.description.apis, self.operator.target.opp.parent
         source = templating.render(
             "search/calls.cpp.j2",
             headers=sorted({api.header for api in apis.values()}),
@@ -127,7 +135,7 @@ class Engine:
             },
         )
         storage.write_atomically(self.folder / "calls.cpp", source)
-        folders = [_SOURCES, self.ws.vendor / "op_api/include", toolkit / "include/aclnnop"]
+        folders = [_SOURCES, self.operator.vendor / "op_api/include", toolkit / "include/aclnnop"]
         runpaths = dict.fromkeys(library.parent for library in self.libraries.values())
         self._compile(
             *(f"-I{folder}" for folder in folders),
@@ -144,7 +152,7 @@ class Engine:
         identity = [
             tree_fingerprint(_SOURCES),
             tree_fingerprint(resources.HOSTKIT / "include"),
-            machine.compiler_identity(self.ws.target.compiler),
+            machine.compiler_identity(self.operator.target.compiler),
         ]
         folder = (
             resources.cache_folder() / f"search-{storage.digest(ascii(identity).encode())[:16]}"
@@ -157,7 +165,7 @@ class Engine:
         return folder / "engine.o"
 
     def _compile(self, *flags: str | Path) -> None:
-        target = self.ws.target
+        target = self.operator.target
         argv = [target.compiler, "-std=c++17", f"-I{target.opp.parent}/include", *flags]
         command = Command(argv, self.folder, {**target.environment(), "LC_ALL": "C"})
         self._run(command, "The search engine did not compile against the APIs in api.yaml.")

@@ -134,7 +134,7 @@ def _place(engine: Engine, stop: Stop) -> str | None:
         return None
     lines = capture(Command(["addr2line", "-Cfi", "-e", library, hex(stop.offset)])).stdout
     frames = re.findall(r"(.*)\n(.*):(\d+|\?).*\n", lines)
-    scored = tuple(f"/{path}" for path in engine.ws.profile.scored_files())
+    scored = tuple(f"/{path}" for path in engine.operator.scored_files)
     for function, source, line in frames:
         if source.endswith(scored):
             return (

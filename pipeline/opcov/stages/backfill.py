@@ -18,6 +18,7 @@ from opcov.stages.build import build
 from opcov.stages.install import install
 from opcov.stages.run import run_test
 from opcov.stages.selection import check_runnable
+from opcov.stages.subject import named_test
 from opcov.stages.workspace import Workspace, describe_workspace, open_workspace
 from opcov.targets.host import gcc_version
 
@@ -134,12 +135,7 @@ def _already_measured(ws: Workspace, repository: Path, moving: Moving) -> dict[s
     hashes = [storage.file_digest(sources / path) for path in ws.profile.scored_files()]
     operator_moves = bool(ws.selection.checkout) and git.tracks(repository, ws.root)
     test_moves = git.tracks(repository, test) if test else not ws.settings.cases
-    if test:
-        origin = test
-    elif ws.settings.cases:
-        origin = ws.profile.require("cases.yaml")
-    else:
-        origin = examples.main_example(sources, ws.profile)
+    origin = named_test(ws.settings, ws.profile) or examples.main_example(sources, ws.profile)
     found = {}
     for run in reversed(list(baselines(ws.settings.artifacts))):
         revision = run.revision if moving == "tests" else run.operator_revision

@@ -10,6 +10,7 @@ from opcov.runs import Run
 from opcov.settings import Settings
 from opcov.stages import latest
 from opcov.stages.existing import adopt_build
+from opcov.stages.subject import named_test
 
 
 def recorded_run(settings: Settings, profile: Profile) -> Run:
@@ -20,26 +21,26 @@ def recorded_run(settings: Settings, profile: Profile) -> Run:
 
 def coverage(settings: Settings, profile: Profile) -> Run:
     run = recorded_run(settings, profile)
-    if not settings.run and (reason := _outdated(run, settings)):
+    if not settings.run and (reason := _outdated(run, settings, profile)):
         raise OpcovError(reason, f"Run `opcov measure`, or score the old run with --run {run.id}.")
     return score(run)
 
 
-def another_test(run: Run, settings: Settings) -> Path | None:
+def another_test(run: Run, settings: Settings, profile: Profile) -> Path | None:
     """The test or case file that the options name, if it is not the one that ran."""
-    named = settings.test or settings.cases
-    return named if isinstance(named, Path) and named != run.test_origin else None
+    named = named_test(settings, profile)
+    return named if named != run.test_origin else None
 
 
 def test_changed(run: Run) -> bool:
     return storage.file_digest(run.test_origin) != run.test_origin_sha256
 
 
-def _outdated(run: Run, settings: Settings) -> str | None:
+def _outdated(run: Run, settings: Settings, profile: Profile) -> str | None:
     # A run whose checkout is gone is still whole: it keeps all that scoring needs.
     if run.repo.exists() and (changed := changed_sources(run)):
         return f"The sources changed since the build that was run: {', '.join(changed)}."
-    if named := another_test(run, settings):
+    if named := another_test(run, settings, profile):
         return f"The last run was of {run.test_origin}, not of {named}."
     if run.test_origin.exists() and test_changed(run):
         return f"{run.test_origin} changed since the last run."

@@ -28,7 +28,7 @@ class Package:
 
 def package(settings: Settings, profile: Profile) -> Package:
     run = recorded_run(settings, profile)
-    if not settings.run and (named := another_test(run, settings)):
+    if not settings.run and (named := another_test(run, settings, profile)):
         raise OpcovError(
             f"The last run was of {run.test_origin}, not of {named}.", "Run `opcov measure`."
         )

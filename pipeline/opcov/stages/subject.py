@@ -6,7 +6,8 @@ from pathlib import Path
 from opcov import resources, storage
 from opcov.checkout import examples
 from opcov.errors import OpcovError
-from opcov.settings import BUILTIN
+from opcov.profiles import Profile
+from opcov.settings import BUILTIN, Settings
 from opcov.stages.workspace import Workspace
 
 
@@ -21,6 +22,13 @@ class Subject:
     @property
     def bundled(self) -> bool:
         return self.origin.is_relative_to(resources.PACKAGE)
+
+
+def named_test(settings: Settings, profile: Profile) -> Path | None:
+    """The file behind --test or --cases."""
+    if settings.cases == BUILTIN:
+        return profile.require("cases.yaml")
+    return settings.test or settings.cases
 
 
 def chosen_subject(ws: Workspace) -> Subject:

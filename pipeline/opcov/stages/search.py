@@ -13,12 +13,13 @@ from opcov.coverage.counter_files import check_pair
 from opcov.errors import OpcovError
 from opcov.search import findings, labels, results
 from opcov.search.cover import added_goals, covering_cases, union
-from opcov.search.engine import Budget, Engine, Manner, Observed, Progress
+from opcov.search.engine import Budget, Engine, Installed, Manner, Observed, Progress
 from opcov.search.findings import Finding
 from opcov.search.goals import Goal, Goals
 from opcov.search.results import Call, LineWitnesses, Searched, SearchResult, Witness
 from opcov.search.space import first_cases, load_space
 from opcov.search.wire import Wire
+from opcov.stages import calls
 from opcov.stages.build import build
 from opcov.stages.install import install, require_install
 from opcov.stages.workspace import Workspace
@@ -43,10 +44,13 @@ def prepare(ws: Workspace) -> Engine:
     wire = Wire(description, load_space(ws.profile, description))
     build(ws)
     install(ws)
-    return Engine(ws, Goals(ws.build, require_install(ws).objects), wire)
+    scored = tuple(ws.profile.scored_files())
+    operator = Installed(ws.target, ws.vendor, scored, calls.program_call(ws))
+    return Engine(operator, ws.work / "search", Goals(ws.build, require_install(ws).objects), wire)
 
 
 def search(
+    ws: Workspace,
     engine: Engine,
     budget: Budget,
     given: Sequence[Case] = (),
@@ -86,8 +90,8 @@ def search(
     cases = [*sound, *added]
     aside = [labels.of_finding(finding, number) for number, finding in enumerate(found, 1)]
     result = SearchResult(
-        searched=_searched(engine.ws),
-        toolkit=engine.ws.target.toolkit(),
+        searched=_searched(ws),
+        toolkit=ws.target.toolkit(),
         seed=budget.seed,
         candidates=history[-1].candidates,
         seconds=history[-1].seconds,
@@ -98,9 +102,9 @@ def search(
         ),
         files=_witnesses(engine, suite, found),
     )
-    name = engine.ws.profile.name
+    name = ws.profile.name
     text = writer.to_yaml(description, [*given, *added], name)
-    folder = result.searched.folder(engine.ws.settings.artifacts)
+    folder = result.searched.folder(ws.settings.artifacts)
     storage.remove_tree(folder)
     storage.write_atomically(folder / results.CASES_FILE, text)
     if aside:
