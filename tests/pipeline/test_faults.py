@@ -1,6 +1,5 @@
 """Hangs, crashes, kills and damaged counters, each provoked for real."""
 
-import os
 import platform
 import re
 import shutil
@@ -120,15 +119,10 @@ def test_a_full_disk_is_an_error_that_loses_nothing(built):
         PASSING + 'for (int i = 0; i < 99999; ++i) puts("filling the disk with output");'
     )
     # Writes past this size fail as they do on a full disk.
-    limited = ["bash", "-c", 'ulimit -f 1000; exec "$@"', "-", sys.executable, "-m", "opcov"]
-    done = subprocess.run(
-        [*limited, "measure", "--test", "mine.cpp"],
-        cwd=built.folder,
-        env={**os.environ, **{name: str(value) for name, value in built.env.items()}},
-        capture_output=True,
-        text=True,
-    )
-    assert (done.returncode, "free space" in done.stderr) == (2, True), done.stderr
+    limited = ["bash", "-c", 'ulimit -f 1000; exec "$@"', "-"]
+    child = built.start("measure", "--test", "mine.cpp", through=limited)
+    assert "free space" in child.communicate()[1]
+    assert child.returncode == 2
     assert built.changes() == PATCHED
     built("coverage", "--run", built.whole["run"])
 
@@ -137,13 +131,15 @@ def test_a_gigabyte_of_output_takes_little_memory(built):
     flood = "static char b[1 << 20]; memset(b, 0xff, sizeof b); for (int i = 0; i < 1024; ++i) {"
     flood += "b[9] = i % 8 ? 0xff : 10; fwrite(b, 1, sizeof b, stdout); }"
     built.write_test(flood + PASSING)
-    child = built.start("run", "--test", "mine.cpp")
-    _, status, usage = os.wait4(child.pid, 0)
+    # A direct child's peak would start at pytest's own size.
+    peak = "import resource, subprocess, sys; subprocess.run(sys.argv[1:], check=True);"
+    peak += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
+    child = built.start("run", "--test", "mine.cpp", through=[sys.executable, "-c", peak])
     output = child.communicate()[0]
     (log,) = [p for p in built.artifacts.glob("runs/*/run.log") if p.stat().st_size > 1 << 30]
     log.unlink()
-    assert (status, "1 passed" in output) == (0, True)
-    assert usage.ru_maxrss < 200 << 10
+    assert (child.returncode, "1 passed" in output) == (0, True)
+    assert int(output.split()[-1]) < 200 << 10
 
 
 def test_racing_threads_and_huge_counts_are_scored(built):

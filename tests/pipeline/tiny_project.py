@@ -81,9 +81,9 @@ class Project:
     def measure(self, *words, **options):
         return self("measure", "--test", self.test.name, "--json", *words, **options)
 
-    def start(self, *words):
+    def start(self, *words, through=()):
         return subprocess.Popen(
-            [sys.executable, "-m", "opcov", *words],
+            [*through, sys.executable, "-m", "opcov", *words],
             cwd=self.folder,
             env={**os.environ, **{name: str(value) for name, value in self.env.items()}},
             stdout=subprocess.PIPE,
