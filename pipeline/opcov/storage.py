@@ -103,6 +103,8 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, origin: object) -> str:
+    if b"\0" in data:
+        raise OpcovError(f"{origin} is not UTF-8 text: it holds zero bytes.", "Save it as UTF-8.")
     try:
         return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
     except UnicodeDecodeError as error:

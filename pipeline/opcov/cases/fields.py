@@ -55,6 +55,7 @@ def text(value: object) -> str:
     if isinstance(value, Mapping | list | tuple):
         raise ValueError("must be text; put it in quotes.")
     written = "" if value is None else str(value).encode(errors="backslashreplace").decode()
+    written = written.replace("\0", "\\0")  # Neither a C string nor CSV can hold one.
     return re.sub(r"\r\n?", "\n", _WIDE_SPACES.sub(" ", written))
 
 
