@@ -119,3 +119,14 @@ def test_an_installed_copy_measures_in_an_empty_folder(tmp_path, kind):
     assert str(Path(prefix, "opcov/hostkit")) in done.stderr
     assert "Total" in done.stdout
     assert (prefix / "opcov/_bundled/templates/contest/report.md.j2").is_file()
+
+
+def test_a_source_swapped_for_an_older_file_is_rebuilt(tmp_path, opcov):
+    repo = shutil.copytree(resources.SAMPLE, tmp_path / "repo")
+    inside = repo / "math"
+    before = opcov(inside, "measure", "--json").json["total"]["lines"]["total"]
+    source = repo / "math/cumsum/op_api/cumsum.cpp"
+    source.write_text(source.read_text() + "int OneMoreLine() { return 1; }\n")
+    os.utime(source, (1, 1))  # As `cp -p` or `mv` of a backup leaves it.
+    assert opcov(inside, "measure", "--json").json["total"]["lines"]["total"] == before + 1
+    assert not (repo / "build").exists()

@@ -1,4 +1,4 @@
-"""What a build is made from, as one hash."""
+"""What a build is made from."""
 
 import hashlib
 import os
@@ -11,18 +11,15 @@ _SOURCES = (".cpp", ".cc", ".c", ".json", ".ini", ".py", ".sh")
 _SOURCE_FOLDERS = ("/op_api/", "/op_host/", "/op_kernel", "/op_graph/", "/common/", "/scripts/")
 
 
-def source_fingerprint(root: Path, operator: Path, artifacts: Path) -> str:
+def source_signatures(root: Path, operator: Path, artifacts: Path) -> dict[str, str]:
     """The operator's own files count by content, the thousands of others by size and time."""
-    total = hashlib.sha256()
     own = f"{operator}/"
-    for entry in _inputs(str(root), "/", str(artifacts)):
-        total.update(os.fsencode(entry.path))
-        if entry.path.startswith(own):
-            total.update(Path(entry.path).read_bytes())
-        else:
-            status = entry.stat()
-            total.update(b"%d %d" % (status.st_size, status.st_mtime_ns))
-    return total.hexdigest()
+    return {
+        entry.path: hashlib.sha256(Path(entry.path).read_bytes()).hexdigest()
+        if entry.path.startswith(own)
+        else f"{entry.stat().st_size} {entry.stat().st_mtime_ns}"
+        for entry in _inputs(str(root), "/", str(artifacts))
+    }
 
 
 def tree_fingerprint(root: Path) -> str:

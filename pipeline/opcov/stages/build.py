@@ -49,10 +49,10 @@ def _build(ws: Workspace) -> bool:
 
     ws.mark("build")
     started = BuildRecord(configuration=_configuration(ws))
-    if record is None or record.configuration != started.configuration:
+    reconfigured = record is None or record.configuration != started.configuration
+    if reconfigured or build_tree.has_backdated_inputs(ws):
         build_tree.retire(ws)
-    sources = ws.sources
-    build_tree.write_record(ws, started)
+    _claim(ws, started)
     for stale in ws.target.home.glob(calls.package_pattern(ws)):
         stale.unlink()
     command, log = calls.build_call(ws), ws.logs / "build.log"
@@ -61,7 +61,7 @@ def _build(ws: Workspace) -> bool:
             with build_tree.fresh_counters(ws):
                 finished = stream(command, log)
         finally:
-            build_tree.write_record(ws, started)  # The driver may have emptied build/.
+            _claim(ws, started)  # The driver may have emptied build/.
     if finished.status:
         raise failure_of(f"The build failed with status {finished.status}.", log, ws.target.name)
 
@@ -69,12 +69,17 @@ def _build(ws: Workspace) -> bool:
     package = str(_find_package(ws, log).relative_to(ws.target.home))
     products = [package, *(f"build/{stem}.gcno" for stem in objects.values())]
     hashes = {path: storage.file_digest(ws.target.home / path) for path in products}
-    done = {"sources": sources, "objects": objects, "products": hashes, "package": package}
+    done = {"sources": ws.sources, "objects": objects, "products": hashes, "package": package}
     build_tree.write_record(ws, started.model_copy(update=done))
     console.note(
         f"Built in {finished.seconds:.1f} s; {len(objects)} scored files are instrumented."
     )
     return True
+
+
+def _claim(ws: Workspace, record: BuildRecord) -> None:
+    build_tree.write_record(ws, record)
+    build_tree.note_inputs(ws)
 
 
 def _configuration(ws: Workspace) -> str:

@@ -1,6 +1,7 @@
 """Whose build/ and counters these are. What opcov did not make is moved aside, never deleted."""
 
 import contextlib
+import json
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,7 @@ from opcov.coverage.objects import files_ending
 from opcov.stages.workspace import Workspace
 
 ASIDE = "before-opcov"
+_INPUTS = "opcov-inputs.json"
 _RECORD = "opcov-build.json"
 # Counters newer than this file were written by someone else.
 _WATERMARK = "opcov-counters"
@@ -42,6 +44,22 @@ def replaced_products(ws: Workspace, record: BuildRecord) -> list[str]:
     return [
         path for path, sha in record.products.items() if storage.file_digest(home / path) != sha
     ]
+
+
+def note_inputs(ws: Workspace) -> None:
+    storage.write_atomically(ws.build / _INPUTS, json.dumps(ws.signatures))
+
+
+def has_backdated_inputs(ws: Workspace) -> bool:
+    """make and ninja would miss a changed file that looks no newer than the last build."""
+    note = ws.build / _INPUTS
+    if not note.exists():
+        return True
+    built_from, built_at = json.loads(note.read_bytes()), note.stat().st_mtime_ns
+    return any(
+        built_from.get(path, signature) != signature and Path(path).stat().st_mtime_ns <= built_at
+        for path, signature in ws.signatures.items()
+    )
 
 
 def retire(ws: Workspace) -> None:

@@ -1,6 +1,7 @@
 """Everything that the stages need to know, and the lock that they hold."""
 
 import contextlib
+import json
 import os
 import shutil
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ from pathlib import Path
 from opcov import console, resources, storage
 from opcov.checkout import examples, patching, permissions
 from opcov.checkout.discovery import with_scored_files
-from opcov.checkout.fingerprint import source_fingerprint, tree_fingerprint
+from opcov.checkout.fingerprint import source_signatures, tree_fingerprint
 from opcov.errors import OpcovError
 from opcov.profiles import Profile
 from opcov.runs import Moving
@@ -72,13 +73,17 @@ class Workspace:
         return self.build / f"test_aclnn_{self.profile.name}"
 
     @cached_property
-    def sources(self) -> str:
-        """The sources' fingerprint, taken once. `forget_sources` asks for it anew."""
+    def signatures(self) -> dict[str, str]:
+        """Of each file that the build reads. Taken once, until `forget_sources`."""
         operator = self.root / self.profile.directory
-        return source_fingerprint(self.root, operator, self.settings.artifacts)
+        return source_signatures(self.root, operator, self.settings.artifacts)
+
+    @property
+    def sources(self) -> str:
+        return storage.digest(json.dumps(self.signatures).encode())
 
     def forget_sources(self) -> None:
-        vars(self).pop("sources", None)
+        vars(self).pop("signatures", None)
 
 
 def describe_workspace(settings: Settings, profile: Profile) -> Workspace:
