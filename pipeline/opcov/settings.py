@@ -78,6 +78,10 @@ class Settings(storage.Record):
     folder: Path = Path()
     """Where the user typed the command."""
 
+    def output_ending(self, suffix: str) -> Path | None:
+        """`output` is shared, so a page must not land on the file meant for `generate`."""
+        return self.output if self.output and self.output.suffix.lower() == suffix else None
+
 
 def load_settings(folder: Path, flags: Mapping[str, Any]) -> Settings:
     stored = _read_file(folder / SETTINGS_FILE)

@@ -39,7 +39,8 @@ def main(call: Invocation) -> Outcome:
         ["Change", *map(change, before.total.each(), after.total.each())],
     ]
     title = f"{Setup.of(after)}" + (f"; differing in {differences}" if differences else "")
-    if call.args.markdown or call.settings.output:
+    output = call.settings.output_ending(".md")
+    if call.args.markdown or output:
         text = templating.render(
             "history/diff.md.j2",
             title=title,
@@ -47,9 +48,9 @@ def main(call: Invocation) -> Outcome:
             totals=totals,
             changes=changes,
         )
-        if call.settings.output:
-            storage.write_atomically(call.settings.output, text)
-        console.say(f"Wrote {call.settings.output}" if call.settings.output else text)
+        if output:
+            storage.write_atomically(output, text)
+        console.say(f"Wrote {output}" if output else text)
     else:
         console.table(title, ["", *METRIC_COLUMNS], totals[:-1], totals=totals[-1:])
         _show(changes)

@@ -35,7 +35,7 @@ def main(call: Invocation) -> Outcome:
     series = {setup: rows_of(in_commit_order(runs)) for setup, runs in groups.items()}
     for setup, rows in series.items():
         _show(setup, rows)
-    page = settings.output or settings.artifacts / "history.html"
+    page = settings.output_ending(".html") or settings.artifacts / "history.html"
     storage.write_atomically(page, render_page(series, page))
     console.say(f"Chart and all runs: {page}")
     newest, *others = (

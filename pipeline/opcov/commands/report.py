@@ -10,11 +10,11 @@ from opcov.submission.report import Report, make_report, prose_files, start_pros
 
 
 def main(call: Invocation) -> Outcome:
-    settings = call.settings
+    settings, output = call.settings, call.settings.output_ending(".md")
 
     def work(profile: Profile) -> Outcome:
         run = chosen_run(settings, profile)
-        path = settings.output or run.folder / settings.report_name
+        path = output or run.folder / settings.report_name
         own = [settings.report_file, settings.report_template, run.test_origin]
         if path in [*own, *prose_files(settings, profile).values()]:
             raise OpcovError(f"{path} is your own text.", "Name another file with --output.")
@@ -32,6 +32,6 @@ def main(call: Invocation) -> Outcome:
         console.say(f"Report of run {run.id} on {run.target}: {path}")
         return Outcome({"report": path, "run": run.id, "target": run.target})
 
-    if settings.output:
+    if output:
         return work(call.profile())
     return for_each_operator(call, ["report"], work)
