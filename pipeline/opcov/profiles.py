@@ -92,6 +92,11 @@ def find_profile(settings: Settings, name: str) -> Profile | None:
     return read_profile(folder) if folder else None
 
 
+def case_file(settings: Settings, profile: Profile) -> Path:
+    """The file that --cases names, else the operator's bundled suite."""
+    return settings.cases if isinstance(settings.cases, Path) else profile.require("cases.yaml")
+
+
 def known_operators(settings: Settings) -> list[str]:
     return sorted(folder.name for folder in _folders(settings).values())
 

@@ -54,6 +54,15 @@ def file_digest(path: Path) -> str | None:
     return digest(path.read_bytes()) if path.is_file() else None
 
 
+def sealed(body: bytes, marker: bytes) -> bytes:
+    """A generated file that ends in its own digest, so that an edit shows."""
+    return body + marker + f"{digest(body)[:16]}\n".encode()
+
+
+def is_sealed(content: bytes, marker: bytes) -> bool:
+    return content == sealed(content.rpartition(marker)[0], marker)
+
+
 def write_atomically(path: Path, content: bytes | str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")

@@ -10,11 +10,10 @@ from opcov.cases import writer
 from opcov.cases.declarations import apply_declarations, read_declarations
 from opcov.cases.model import Case
 from opcov.cases.program import render_program
-from opcov.cases.suite import BUILTIN_FILE, Suite, load_suite
+from opcov.cases.suite import Suite, load_suite
 from opcov.cases.tolerances import POLICIES
-from opcov.profiles import Profile
-from opcov.settings import SAMPLE, Settings, TargetName
-from opcov.targets import machine
+from opcov.profiles import Profile, case_file
+from opcov.settings import Settings, TargetName
 
 _LARGE_BYTES = 1 << 30
 
@@ -29,10 +28,6 @@ class GeneratedTest:
     left_out: tuple[str, ...]
 
 
-def case_file(settings: Settings, profile: Profile) -> Path:
-    return settings.cases if isinstance(settings.cases, Path) else profile.require(BUILTIN_FILE)
-
-
 def chosen_suite(settings: Settings, profile: Profile) -> Suite:
     suite = load_suite(case_file(settings, profile), profile)
     for row in suite.left_out:
@@ -44,12 +39,10 @@ def chosen_suite(settings: Settings, profile: Profile) -> Suite:
     return suite
 
 
-def generate_test(
-    settings: Settings, profile: Profile, target: TargetName | None = None
-) -> GeneratedTest:
-    """`target` chooses the declarations; it defaults to the one that a run would use."""
+def generate_test(settings: Settings, profile: Profile, target: TargetName) -> GeneratedTest:
+    """`target` chooses the declarations."""
     suite = chosen_suite(settings, profile)
-    cases = _declared(suite, settings, profile, target or _likely_target(settings, profile))
+    cases = _declared(suite, settings, profile, target)
     if "tolerances" in settings.model_fields_set:
         policy = POLICIES[settings.tolerances]
         cases = [dataclasses.replace(case, tolerance=case.tolerance or policy) for case in cases]
@@ -60,11 +53,6 @@ def generate_test(
         cases=tuple(cases),
         left_out=suite.left_out,
     )
-
-
-def _likely_target(settings: Settings, profile: Profile) -> TargetName:
-    on_device = machine.has_ascend() and settings.repo != SAMPLE
-    return settings.target or (profile.device if on_device else "host")
 
 
 def _declared(suite: Suite, settings: Settings, profile: Profile, target: TargetName) -> list[Case]:

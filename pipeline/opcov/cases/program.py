@@ -48,17 +48,12 @@ def render_program(
         reference=storage.read_text(profile.require(REFERENCE_FILE)),
         parts={h.stem: storage.read_text(h) for h in (resources.TEMPLATES / "test").glob("*.h")},
     )
-    return source + _seal(source.encode()).decode()
+    return storage.sealed(source.encode(), _SEAL).decode()
 
 
 def is_unedited(source: bytes) -> bool:
     """Whether this is a generated program, exactly as it was written."""
-    body = source.rpartition(_SEAL)[0]
-    return source == body + _seal(body)
-
-
-def _seal(body: bytes) -> bytes:
-    return _SEAL + f"{storage.digest(body)[:16]}\n".encode()
+    return storage.is_sealed(source, _SEAL)
 
 
 def limits(description: Description, case: Case) -> Tolerance | None:

@@ -18,7 +18,6 @@ from opcov.cases.tables import read_table
 from opcov.errors import OpcovError
 from opcov.profiles import Profile
 
-BUILTIN_FILE = "cases.yaml"
 _SHOWN_PROBLEMS = 10
 
 

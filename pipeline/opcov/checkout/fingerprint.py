@@ -5,6 +5,8 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
+from opcov import storage
+
 _NEVER_BUILT = {"examples", "tests", "docs", "third_party", "__pycache__", "site-packages"}
 _BUILD_FILES = ("CMakeLists.txt", "build.sh", ".cmake", ".h", ".hpp")
 _SOURCES = (".cpp", ".cc", ".c", ".json", ".ini", ".py", ".sh")
@@ -15,7 +17,7 @@ def source_signatures(root: Path, operator: Path, artifacts: Path) -> dict[str, 
     """The operator's own files count by content, the thousands of others by size and time."""
     own = f"{operator}/"
     return {
-        entry.path: hashlib.sha256(Path(entry.path).read_bytes()).hexdigest()
+        entry.path: storage.digest(Path(entry.path).read_bytes())
         if entry.path.startswith(own)
         else f"{entry.stat().st_size} {entry.stat().st_mtime_ns}"
         for entry in _inputs(str(root), "/", str(artifacts))

@@ -9,7 +9,8 @@ from opcov.cases import answers, generator, program, writer
 from opcov.cases.model import Case
 from opcov.commands import Invocation, Outcome
 from opcov.errors import OpcovError
-from opcov.profiles import Profile
+from opcov.profiles import Profile, case_file
+from opcov.stages.selection import chosen_target
 
 _PROGRAM_SUFFIXES = (".cpp", ".cc", ".cxx")
 _CASE_SUFFIXES = (".csv", ".yaml", ".yml")
@@ -36,10 +37,10 @@ def main(call: Invocation) -> Outcome:
         raise OpcovError(
             f"Cannot tell what to write to {output}.", "End it in .cpp, .csv or .yaml."
         )
-    if output == generator.case_file(settings, profile):
+    if output == case_file(settings, profile):
         raise OpcovError(f"{output} is the case file itself.", "Choose another --output.")
     if suffix in _PROGRAM_SUFFIXES:
-        test = generator.generate_test(settings, profile)
+        test = generator.generate_test(settings, profile, chosen_target(settings, profile))
         text, cases, left_out = test.program, test.cases, test.left_out
     else:
         suite = generator.chosen_suite(settings, profile)

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from opcov.errors import OpcovError
 
-_FUNCTION, _BLOCKS, _ARC_COUNTERS = 0x01000000, 0x01410000, 0x01A10000
-_ARCS, _LINES = 0x01430000, 0x01450000
+FUNCTION, BLOCKS, ARCS, LINES = 0x01000000, 0x01410000, 0x01430000, 0x01450000
+_ARC_COUNTERS = 0x01A10000
 _ON_SPANNING_TREE = 1
 _OLDEST_GCC = 9
 _NEXT_STEP = "Build and run again, and copy each .gcda together with its .gcno."
@@ -64,9 +64,19 @@ class CounterFile:
             raise self.error("is truncated")
 
 
+class NotesFile(CounterFile):
+    def __init__(self, gcno: Path) -> None:
+        super().__init__(gcno, b"oncg")
+
+    def graph_records(self) -> Iterator[tuple[int, int, int]]:
+        """The records after the header, which ends in the compiler's folder and one flag."""
+        (folder_length,) = self.words(self.header_end, 1)
+        return self.records(self.header_end + 4 + folder_length * self.unit + 4, len(self.data))
+
+
 def check_pair(gcno: Path, gcda: Path | None) -> GccVersion:
     """Raise unless the notes are whole, and the counters are whole and belong to them."""
-    notes = CounterFile(gcno, b"oncg")
+    notes = NotesFile(gcno)
     expected = _counters_per_function(notes)
     if gcda is None:
         return notes.version
@@ -83,21 +93,19 @@ def check_pair(gcno: Path, gcda: Path | None) -> GccVersion:
     return notes.version
 
 
-def _counters_per_function(notes: CounterFile) -> dict[_Function, int]:
-    (folder_length,) = notes.words(notes.header_end, 1)
-    start = notes.header_end + 4 + folder_length * notes.unit + 4
+def _counters_per_function(notes: NotesFile) -> dict[_Function, int]:
     counters: dict[_Function, int] = {}
     function: _Function = ()
-    last_tag = _LINES
-    for tag, offset, size in notes.records(start, len(notes.data)):
+    last_tag = LINES
+    for tag, offset, size in notes.graph_records():
         last_tag = tag
-        if tag == _FUNCTION:
+        if tag == FUNCTION:
             function = notes.words(offset, 3)
             counters[function] = 0
-        elif tag == _ARCS and function:
+        elif tag == ARCS and function:
             flags = notes.words(offset, size // 4)[2::2]
             counters[function] += sum(not flag & _ON_SPANNING_TREE for flag in flags)
-    if last_tag in (_FUNCTION, _BLOCKS):
+    if last_tag in (FUNCTION, BLOCKS):
         raise notes.error("is truncated")
     return counters
 
@@ -109,7 +117,7 @@ def _stored_counters(counters: CounterFile) -> dict[_Function, int | None]:
     found: dict[_Function, int | None] = {}
     function: _Function = ()
     for tag, offset, size in counters.records(counters.header_end, end):
-        if tag == _FUNCTION and size:
+        if tag == FUNCTION and size:
             function = counters.words(offset, 3)
             found[function] = None
         elif tag == _ARC_COUNTERS:

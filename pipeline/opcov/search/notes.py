@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from opcov.coverage.counter_files import CounterFile
+from opcov.coverage.counter_files import ARCS, BLOCKS, FUNCTION, LINES, NotesFile
 
 ENTRY, EXIT = 0, 1
-_FUNCTION, _BLOCKS, _ARCS, _LINES = 0x01000000, 0x01410000, 0x01430000, 0x01450000
 
 
 class Arc(NamedTuple):
@@ -65,7 +64,7 @@ class Graph:
 
 @dataclass
 class _Cursor:
-    file: CounterFile
+    file: NotesFile
     offset: int
 
     def words(self, count: int) -> tuple[int, ...]:
@@ -79,23 +78,21 @@ class _Cursor:
 
 
 def read_graphs(gcno: Path) -> list[Graph]:
-    notes = CounterFile(gcno, b"oncg")
-    header = _Cursor(notes, notes.header_end)
-    header.text()
+    notes = NotesFile(gcno)
     graphs: list[Graph] = []
-    for tag, offset, size in notes.records(header.offset + 4, len(notes.data)):
+    for tag, offset, size in notes.graph_records():
         record = _Cursor(notes, offset)
-        if tag == _FUNCTION:
+        if tag == FUNCTION:
             graphs.append(_function(record))
-        elif tag == _BLOCKS:
+        elif tag == BLOCKS:
             (graphs[-1].blocks,) = record.words(1)
-        elif tag == _ARCS:
+        elif tag == ARCS:
             block, *pairs = record.words(size // 4)
             graphs[-1].arcs += [
                 Arc(block, target, bool(flags & 1), bool(flags & 2), bool(flags & 4))
                 for target, flags in zip(pairs[::2], pairs[1::2], strict=True)
             ]
-        elif tag == _LINES:
+        elif tag == LINES:
             graphs[-1].locations += _locations(record)
     return graphs
 

@@ -5,14 +5,14 @@ from pathlib import Path
 from opcov import storage
 from opcov.errors import OpcovError
 
-_SEAL = "# Digest of the text above, by which `opcov search` tells whether it was edited: "
+_SEAL = b"# Digest of the text above, by which `opcov search` tells whether it was edited: "
 
 
 def check_destination(path: Path, *, force: bool) -> None:
     if path.suffix.lower() not in (".yaml", ".yml") or path.is_dir():
         raise OpcovError(f"`search` writes a YAML case file, not {path}.", "End --output in .yaml.")
     present = storage.read_bytes(path) if path.exists() and not force else b""
-    if present.strip() and present != _sealed(present.rpartition(_SEAL.encode())[0]):
+    if present.strip() and not storage.is_sealed(present, _SEAL):
         raise OpcovError(
             f"{path} exists, and may hold work of yours.",
             "Choose another --output, or replace it with --force.",
@@ -22,8 +22,4 @@ def check_destination(path: Path, *, force: bool) -> None:
 def write_cases(path: Path, text: str, *, replaceable: bool, force: bool) -> None:
     """A later search may replace the file only if it is `replaceable` and was not edited."""
     check_destination(path, force=force)
-    storage.write_atomically(path, _sealed(text.encode()) if replaceable else text)
-
-
-def _sealed(body: bytes) -> bytes:
-    return body + f"{_SEAL}{storage.digest(body)[:16]}\n".encode()
+    storage.write_atomically(path, storage.sealed(text.encode(), _SEAL) if replaceable else text)

@@ -6,8 +6,8 @@ from pathlib import Path
 from opcov import resources, storage
 from opcov.checkout import examples
 from opcov.errors import OpcovError
-from opcov.profiles import Profile
-from opcov.settings import BUILTIN, Settings
+from opcov.profiles import Profile, case_file
+from opcov.settings import Settings
 from opcov.stages.workspace import Workspace
 
 
@@ -26,9 +26,7 @@ class Subject:
 
 def named_test(settings: Settings, profile: Profile) -> Path | None:
     """The file behind --test or --cases."""
-    if settings.cases == BUILTIN:
-        return profile.require("cases.yaml")
-    return settings.test or settings.cases
+    return case_file(settings, profile) if settings.cases else settings.test
 
 
 def chosen_subject(ws: Workspace) -> Subject:
@@ -38,8 +36,7 @@ def chosen_subject(ws: Workspace) -> Subject:
     if settings.cases or ws.stand_in:
         from opcov.cases.generator import generate_test
 
-        with_cases = settings.model_copy(update={"cases": settings.cases or BUILTIN})
-        test = generate_test(with_cases, ws.profile, ws.target.name)
+        test = generate_test(settings, ws.profile, ws.target.name)
         sha256 = storage.digest(test.origin.read_bytes())
         return Subject(test.program.encode(), test.origin, sha256, test.cases_yaml, keep)
     if ws.standalone:
