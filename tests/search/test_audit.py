@@ -123,3 +123,15 @@ CRASH = Stop(reason="signal", description="It crashed.")
 )
 def test_only_a_new_way_of_failing_is_a_catch(without, faulty, caught):
     assert (Baseline(without).evidence(faulty) is not None) == caught
+
+
+def test_a_generated_test_is_audited_with_the_declarations_of_the_users_target(tmp_path, opcov):
+    (tmp_path / "cases.yaml").write_text("format: 1\ncases:\n  - shape: [8]\n")
+    cases = ("--op", "polar", "--cases", "cases.yaml")
+    opcov(tmp_path, "measure", *cases, "--fault", "zeros", expect=1)
+    opcov(tmp_path, "declare", *cases, "--reason", "seen on the device")
+    known = tmp_path / "known-failures.yaml"
+    known.write_text(known.read_text().replace("target: host", "target: npu"))
+    audit = ("audit", *cases, "--fault", "zeros@aicore", "--json")
+    assert opcov(tmp_path, *audit).json["caught"] == 1
+    assert opcov(tmp_path, *audit, "--target", "npu", expect=1).json["caught"] == 0

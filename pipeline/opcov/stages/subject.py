@@ -8,6 +8,7 @@ from opcov.checkout import examples
 from opcov.errors import OpcovError
 from opcov.profiles import Profile, case_file
 from opcov.settings import Settings
+from opcov.stages.selection import chosen_target
 from opcov.stages.workspace import Workspace
 
 
@@ -36,7 +37,7 @@ def chosen_subject(ws: Workspace) -> Subject:
     if settings.cases or ws.stand_in:
         from opcov.cases.generator import generate_test
 
-        test = generate_test(settings, ws.profile, ws.target.name)
+        test = generate_test(settings, ws.profile, chosen_target(settings, ws.profile))
         sha256 = storage.digest(test.origin.read_bytes())
         return Subject(test.program.encode(), test.origin, sha256, test.cases_yaml, keep)
     if ws.standalone:
