@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from opcov import storage
-from opcov.counts import Counts, add_up
+from opcov.counts import Count, Counts, add_up
 from opcov.errors import OpcovError
 from opcov.profiles import Layer
 from opcov.settings import TargetName
@@ -79,6 +79,8 @@ class ScoredFile(storage.Model):
     counters_sha256: str | None
     """None if the file never ran."""
     counts: Counts | None = None
+    calls: Count | None = None
+    """Calls executed, which the contest does not score."""
 
 
 class Run(storage.Record):

@@ -130,3 +130,12 @@ def test_a_source_swapped_for_an_older_file_is_rebuilt(tmp_path, opcov):
     os.utime(source, (1, 1))  # As `cp -p` or `mv` of a backup leaves it.
     assert opcov(inside, "measure", "--json").json["total"]["lines"]["total"] == before + 1
     assert not (repo / "build").exists()
+
+
+def test_the_report_lists_each_generated_case(folder, opcov):
+    (folder / "cases.yaml").write_text("cases:\n  - {name: a|b, shape: [2, 3], dim: 1, note: 行}\n")
+    opcov(folder, "measure", "--cases", "cases.yaml")
+    report = Path(opcov(folder, "report", "--json").json["report"]).read_text()
+    row = report.splitlines()[-1]
+    assert row.startswith(r"| 1 | a\|b | aclnnCumsum | self float32 \[2, 3\]")
+    assert row.endswith("| 行 | PASS |")

@@ -9,6 +9,8 @@ from pathlib import Path
 import pytest
 from tiny_project import API, PASSING, TILING
 
+from opcov.runs import load_run
+
 PATCHED = ["M math/tiny/CMakeLists.txt"]
 
 
@@ -38,6 +40,10 @@ def test_the_contests_commands_give_gcovs_own_counts(project):
         assert ours == gcov_summary(file)
     for metric in metrics:
         assert data["total"][metric]["hit"] == sum(f[metric]["hit"] for f in data["files"])
+    run = load_run(project.artifacts, data["run"])
+    calls = run.files[0].calls
+    shown = subprocess.getoutput(f"gcov -b -c -n '{data['files'][0]['gcda']}'")
+    assert f"Calls executed:{calls.percent_text} of {calls.total}" in shown
     assert "gcov decides" in result.stderr
     assert sorted(data["reports"]) == ["cobertura", "html", "json"]
     assert data["tests"]["examples"] == ["../math/tiny/examples/test_aclnn_tiny.cpp"]

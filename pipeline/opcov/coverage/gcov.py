@@ -47,7 +47,11 @@ def find_gcov(version: GccVersion) -> Path:
 
 
 def read_counts(gcov: Path, gcno: Path, source: str) -> Counts:
-    """What `gcov -b -c` prints for `source`. Headers are never counted."""
+    return read_summary(gcov, gcno, source)[0]
+
+
+def read_summary(gcov: Path, gcno: Path, source: str) -> tuple[Counts, Count]:
+    """What `gcov -b -c` prints for `source`, headers aside: the scored counts, and the calls."""
     blocks = re.split(r"(?m)^File '(.*)'$", _run(gcov, gcno, "--no-output"))
     if len(blocks) == 1:
         raise OpcovError(
@@ -58,11 +62,12 @@ def read_counts(gcov: Path, gcno: Path, source: str) -> Counts:
     own = [text for name, text in zip(blocks[1::2], blocks[2::2], strict=True) if _is(name, source)]
     if len(own) != 1:
         raise OpcovError(f"{gcno.name} does not describe {source}.", "Build and run again.")
-    return Counts(
+    counts = Counts(
         lines=_count(own[0], "Lines executed", "No executable lines", source),
         branches_executed=_count(own[0], "Branches executed", "No branches", source),
         branches_taken=_count(own[0], "Taken at least once", "No branches", source),
     )
+    return counts, _count(own[0], "Calls executed", "No calls", source)
 
 
 def read_lines(gcov: Path, gcno: Path, source: str) -> tuple[Line, ...]:

@@ -44,6 +44,11 @@ def _check_file(run: Run, file: ScoredFile) -> Path:
     return gcov.find_gcov(version)
 
 
+def _counted(run: Run, file: ScoredFile, tool: Path) -> ScoredFile:
+    counts, calls = gcov.read_summary(tool, run.gcno(file), file.path)
+    return file.model_copy(update={"counts": counts, "calls": calls})
+
+
 def score(run: Run) -> Run:
     """Always from the counters, never from figures stored earlier."""
     if not run.files:
@@ -53,10 +58,7 @@ def score(run: Run) -> Run:
         # gcovr reads the checkout's sources, and is silently wrong if they have changed.
         wanted = not report_paths(run) and not changed_sources(run)
         reports = pool.submit(write_reports, run, tool) if wanted else None
-        files = tuple(
-            file.model_copy(update={"counts": gcov.read_counts(tool, run.gcno(file), file.path)})
-            for file in run.files
-        )
+        files = tuple(_counted(run, file, tool) for file in run.files)
         lines = {file.path: gcov.read_lines(tool, run.gcno(file), file.path) for file in files}
         storage.save_record(run.folder / LINES_FILE, LineData(files=lines))
         if reports and (problem := reports.result()):

@@ -82,6 +82,7 @@ def _render(run: Run, profile: Profile, settings: Settings) -> Report:
         "prose": prose,
         "notes": _operator_notes(profile),
         "failures": failures[:_LISTED_FAILURES],
+        "cases": cases,
         "breakdowns": {
             "分组": _grouped(cases, lambda case: case.group),
             "接口": _grouped(cases, lambda case: case.api),
