@@ -1,17 +1,24 @@
 # /// script
 # dependencies = [
+#     "charset-normalizer>=3.3",
 #     "cmake>=3.25",
 #     "covertable>=2.0",
 #     "gcovr>=8.4",
 #     "jinja2>=3.1",
+#     "junitparser>=3.1",
+#     "markdown-it-py>=3.0",
 #     "matplotlib>=3.8",
 #     "ml_dtypes>=0.5",
 #     "ninja>=1.11",
 #     "nox>=2025.2.9",
 #     "numpy>=1.26",
+#     "openpyxl>=3.1",
+#     "psutil>=5.9",
 #     "pydantic>=2.7",
 #     "pyyaml>=6.0",
 #     "rich>=13.7",
+#     "tree-sitter>=0.23",
+#     "tree-sitter-cpp>=0.23",
 # ]
 # ///
 """Every opcov command is a session: `nox -s build install run coverage -- --help`."""

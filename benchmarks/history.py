@@ -7,7 +7,7 @@ from pathlib import Path
 
 from overhead import OPCOV, medians, timed, verdict
 
-from opcov.runs import Revision, newest_runs
+from opcov.records.runs import Revision, newest_runs
 
 
 def copies(run, artifacts, count):

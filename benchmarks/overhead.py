@@ -9,8 +9,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from opcov import resources
-from opcov.targets.host import host_compiler
+from opcov.support import resources
+from opcov.targets.host.target import host_compiler
 
 SCRIPTS = Path(sys.executable).parent
 OPCOV = SCRIPTS / "opcov"

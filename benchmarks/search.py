@@ -7,10 +7,10 @@ import tempfile
 from pathlib import Path
 
 from opcov.checkout.discovery import chosen_profiles
+from opcov.records.settings import load_settings
+from opcov.search.campaign import prepare
 from opcov.search.engine import Budget, Engine, Progress
 from opcov.search.space import first_cases
-from opcov.settings import load_settings
-from opcov.stages.search import prepare
 from opcov.stages.workspace import open_workspace
 
 CANDIDATES = 100_000

@@ -1,5 +1,5 @@
 import sys
 
-from opcov.cli import main
+from opcov.cli.program import main
 
 sys.exit(main())

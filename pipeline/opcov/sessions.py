@@ -6,8 +6,9 @@ from pathlib import Path
 
 import nox
 
-from opcov import cli, errors
-from opcov.options import COMMANDS
+from opcov.cli import program as cli
+from opcov.cli.options import COMMANDS
+from opcov.support import errors
 
 STAGES = ["build", "install", "run", "coverage"]
 _USE_THE_RUN = ["report", "package", "gaps", "declare"]

@@ -5,12 +5,12 @@ from pathlib import Path
 
 import pytest
 
-from opcov import resources
 from opcov.cases.program import render_program
 from opcov.cases.suite import load_suite
-from opcov.execution.output import OutputReader
-from opcov.profiles import read_profile
-from opcov.targets.host import HostTarget
+from opcov.records.profiles import read_profile
+from opcov.support import resources
+from opcov.targets.host.target import HostTarget
+from opcov.targets.supervision.output import OutputReader
 
 
 @dataclass

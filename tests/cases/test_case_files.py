@@ -11,8 +11,8 @@ from opcov.cases.api import Description, load_description
 from opcov.cases.builder import build_case
 from opcov.cases.model import Scalar, Tensor
 from opcov.cases.patterns import Pattern
-from opcov.errors import OpcovError
-from opcov.storage import validate
+from opcov.support.errors import OpcovError
+from opcov.support.storage import validate
 
 
 def test_a_shape_is_a_whole_case(load):

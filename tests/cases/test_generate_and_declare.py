@@ -2,10 +2,10 @@ import shutil
 
 import pytest
 
-from opcov import runs
-from opcov.cases import report
+from opcov.cases import chapter as report
 from opcov.cases.declarations import Declaration, add_declarations, read_declarations
-from opcov.errors import OpcovError
+from opcov.records import runs
+from opcov.support.errors import OpcovError
 
 CASES = """
 - {name: first | <b>, shape: [8], note: 考点}

@@ -8,8 +8,8 @@ import numpy as np
 import pytest
 import yaml
 
-from opcov import resources
 from opcov.cases.suite import load_suite
+from opcov.support import resources
 
 SUMS = """
 cases:

@@ -6,7 +6,7 @@ import pytest
 from opcov.cases.model import Scalar, Tensor
 from opcov.cases.patterns import Pattern
 from opcov.cases.tolerances import Tolerance
-from opcov.errors import OpcovError
+from opcov.support.errors import OpcovError
 
 KERNEL_HEADER = (
     "testcase_name;op_name;input_shapes;input_dtypes;attributes;input_data_ranges;"

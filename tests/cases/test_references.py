@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from opcov import resources
+from opcov.support import resources
 
 DOCS = Path(__file__).parents[2] / "docs"
 JUDGED = {

@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from opcov import resources
+from opcov.support import resources
 
 FLOAT_TILING = "math/cumsum/op_host/arch35/cumsum_tiling_ascendc_arch35.cpp"
 INT_TILING = "math/cumsum/op_host/arch35/cumsum_tiling_ascendc_int_arch35.cpp"

@@ -1,10 +1,10 @@
 import pytest
 
-from opcov import runs
-from opcov.audit.report import audit_summary
+from opcov.audit.chapter import audit_summary
 from opcov.audit.verdict import Baseline
-from opcov.execution.output import OutputReader
-from opcov.runs import Stop, TestOutcome
+from opcov.records import runs
+from opcov.records.runs import Stop, TestOutcome
+from opcov.targets.supervision.output import OutputReader
 
 # Makes one real call on AI Core, and judges it with `VERDICT`.
 HAND_WRITTEN = r"""

@@ -4,13 +4,13 @@ from pathlib import Path
 import pytest
 import yaml
 
-from opcov import runs
 from opcov.coverage.lines import load_lines
-from opcov.gaps.report import gap_analysis
-from opcov.profiles import read_profile
-from opcov.resources import OPERATORS
+from opcov.records import runs
+from opcov.records.profiles import read_profile
+from opcov.search.gaps.chapter import gap_analysis
 from opcov.search.goals import line_arcs
 from opcov.search.notes import read_graphs
+from opcov.support.resources import OPERATORS
 
 SHORT = ["--candidates", 30_000]
 ONE_CASE = "format: 1\noperator: cumsum\ncases:\n  - {name: '我的 | *case*', shape: [5]}\n"

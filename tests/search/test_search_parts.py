@@ -7,12 +7,12 @@ from opcov.cases.api import load_description
 from opcov.cases.builder import build_case
 from opcov.cases.dtypes import DTYPES
 from opcov.cases.model import Case
-from opcov.profiles import read_profile
-from opcov.resources import OPERATORS
+from opcov.records.profiles import read_profile
 from opcov.search.cover import greedy_cover, union
 from opcov.search.engine import Observed
 from opcov.search.space import load_space
 from opcov.search.wire import Wire
+from opcov.support.resources import OPERATORS
 
 ADD = read_profile(OPERATORS / "add")
 DESCRIPTION = load_description(ADD)

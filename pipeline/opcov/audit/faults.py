@@ -2,9 +2,9 @@
 
 from typing import Literal
 
-from opcov import resources, storage
-from opcov.errors import OpcovError
-from opcov.profiles import Profile
+from opcov.records.profiles import Profile
+from opcov.support import resources, storage
+from opcov.support.errors import OpcovError
 
 Route = Literal["aicore", "cube", "aicpu"]
 

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from opcov import storage
 from opcov.audit.faults import Route
-from opcov.runs import Run
+from opcov.records.runs import Run
+from opcov.support import storage
 
 RESULT_FILE = "result.json"
 

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from opcov.runs import CaseResult, TestOutcome
+from opcov.records.runs import CaseResult, TestOutcome
 
 _NUMBER = re.compile(r"0x[0-9a-f]+|[-+]?(?:\d[\d.]*(?:e[-+]?\d+)?|\bnan\b|\binf\b)", re.I)
 

@@ -4,11 +4,11 @@ import dataclasses
 import tempfile
 from pathlib import Path
 
-from opcov import process
 from opcov.cases.program import render_program
 from opcov.cases.suite import load_suite
-from opcov.errors import OpcovError
-from opcov.profiles import Profile
+from opcov.records.profiles import Profile
+from opcov.support import process
+from opcov.support.errors import OpcovError
 from opcov.targets.machine import find_compiler
 
 ANSWERS_FILE = "reference.yaml"

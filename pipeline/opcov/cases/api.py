@@ -6,12 +6,12 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PlainValidator, StringConstraints, model_validator
 
-from opcov import storage
 from opcov.cases import fields
 from opcov.cases.dtypes import dtype_name
 from opcov.cases.patterns import Pattern, read_pattern
 from opcov.cases.tolerances import Policy, Tolerance, read_limits
-from opcov.profiles import Profile
+from opcov.records.profiles import Profile
+from opcov.support import storage
 
 API_FILE = "api.yaml"
 CASE_KEYS = ("name", "group", "note", "api", "status", "plan", "tolerance", "known")

@@ -12,12 +12,12 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, PlainValidator
 
-from opcov import storage
 from opcov.cases import fields, symptoms, writer
 from opcov.cases.model import Case
 from opcov.cases.symptoms import Known
-from opcov.errors import OpcovError
-from opcov.settings import TargetName
+from opcov.records.settings import TargetName
+from opcov.support import storage
+from opcov.support.errors import OpcovError
 
 _HEADING = """\
 # Failures that print [XFAIL] and do not fail a run. `opcov declare` adds; you may edit and delete.

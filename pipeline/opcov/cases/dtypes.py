@@ -4,8 +4,8 @@ import math
 from dataclasses import dataclass
 from enum import IntEnum
 
-from opcov import storage
 from opcov.cases import fields
+from opcov.support import storage
 
 
 class Category(IntEnum):

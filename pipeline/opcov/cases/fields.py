@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any, TypeVar
 
-from opcov import storage
+from opcov.support import storage
 
 Number = int | float | complex
 Shape = tuple[int, ...]

@@ -5,15 +5,15 @@ from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov import console
 from opcov.cases import writer
 from opcov.cases.declarations import apply_declarations, read_declarations
 from opcov.cases.model import Case
 from opcov.cases.program import render_program
 from opcov.cases.suite import Suite, load_suite
 from opcov.cases.tolerances import POLICIES
-from opcov.profiles import Profile, case_file
-from opcov.settings import Settings, TargetName
+from opcov.records.profiles import Profile, case_file
+from opcov.records.settings import Settings, TargetName
+from opcov.support import console
 
 _LARGE_BYTES = 1 << 30
 

@@ -5,14 +5,14 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from opcov import console, storage
 from opcov.cases import fields, matrix
 from opcov.cases.api import Description, api_key
 from opcov.cases.builder import COMMON_KEYS, build_case
 from opcov.cases.model import Case
 from opcov.cases.tables import Table
 from opcov.cases.writer import FORMAT, FORMULA_STARTS, TEXT_COLUMNS
-from opcov.errors import OpcovError
+from opcov.support import console, storage
+from opcov.support.errors import OpcovError
 
 MAX_LISTED_NUMBERS = 500_000
 _MAX_PROBLEMS = 5

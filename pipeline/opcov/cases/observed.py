@@ -1,13 +1,13 @@
 """A recorded run of a generated test: its cases, and what became of each."""
 
-from opcov import storage
 from opcov.cases import symptoms
 from opcov.cases.api import Description
 from opcov.cases.declarations import Declaration, call_digest
 from opcov.cases.model import Case
 from opcov.cases.native import parse_yaml_cases
 from opcov.cases.program import printed
-from opcov.runs import CaseResult, Run
+from opcov.records.runs import CaseResult, Run
+from opcov.support import storage
 
 _COMPARED_LENGTH = 60
 

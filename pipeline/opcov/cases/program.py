@@ -5,7 +5,6 @@ import re
 import textwrap
 from collections.abc import Iterable, Sequence
 
-from opcov import resources, storage, templating
 from opcov.cases import fields, rules
 from opcov.cases.api import Api, Description
 from opcov.cases.arguments import FORMATS
@@ -13,7 +12,8 @@ from opcov.cases.model import ANY_REFUSAL, Argument, Case, Scalar, Tensor
 from opcov.cases.patterns import Pattern
 from opcov.cases.symptoms import forbids_call
 from opcov.cases.tolerances import Policy, Tolerance
-from opcov.profiles import Profile
+from opcov.records.profiles import Profile
+from opcov.support import resources, storage, templating
 
 REFERENCE_FILE = "reference.cpp"
 _WIDTH = 100

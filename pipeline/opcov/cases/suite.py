@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from opcov import storage
 from opcov.cases import fields, native
 from opcov.cases.api import API_FILE, Description, api_key, load_description
 from opcov.cases.importers.ascendoptest import ascendoptest_row
@@ -15,8 +14,9 @@ from opcov.cases.importers.foreign import Row, to_case
 from opcov.cases.importers.ttk import is_ttk, ttk_rows
 from opcov.cases.model import Case
 from opcov.cases.tables import read_table
-from opcov.errors import OpcovError
-from opcov.profiles import Profile
+from opcov.records.profiles import Profile
+from opcov.support import storage
+from opcov.support.errors import OpcovError
 
 _SHOWN_PROBLEMS = 10
 

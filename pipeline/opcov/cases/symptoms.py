@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from opcov.cases import fields
-from opcov.runs import Stop
+from opcov.records.runs import Stop
 
 STOPS = ("hang", "crash")
 WHILE_PLANNING = " while planning"

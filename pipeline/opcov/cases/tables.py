@@ -5,8 +5,8 @@ import io
 import re
 from collections.abc import Iterator
 
-from opcov import storage
-from opcov.errors import OpcovError
+from opcov.support import storage
+from opcov.support.errors import OpcovError
 
 Table = list[tuple[int, dict[str, str]]]
 """For each row, its line and its cells that are not empty, by column in lower case."""

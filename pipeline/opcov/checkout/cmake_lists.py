@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from opcov.errors import OpcovError
+from opcov.support.errors import OpcovError
 
 _CALL = "add_all_modules_sources"
 _SOCS, _DIRECTORIES = "COMPUTE_UNIT", "TILING_DIR"

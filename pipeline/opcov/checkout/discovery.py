@@ -2,11 +2,12 @@
 
 from pathlib import Path
 
-from opcov import profiles, storage
 from opcov.checkout.locate import named_checkout
-from opcov.errors import OpcovError
-from opcov.profiles import Layer, Profile
-from opcov.settings import Settings
+from opcov.records import profiles
+from opcov.records.profiles import Layer, Profile
+from opcov.records.settings import Settings
+from opcov.support import storage
+from opcov.support.errors import OpcovError
 
 _PLACES = ("math/{}", "conversion/{}", "random/{}", "experimental/*/{}")
 

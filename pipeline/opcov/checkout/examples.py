@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from opcov import console, storage
 from opcov.checkout.private import forget, note_path
-from opcov.profiles import Profile
+from opcov.records.profiles import Profile
+from opcov.support import console, storage
 
 _JOURNAL = "examples.json"
 

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from opcov import storage
+from opcov.support import storage
 
 _NEVER_BUILT = {"examples", "tests", "docs", "third_party", "__pycache__", "site-packages"}
 _BUILD_FILES = ("CMakeLists.txt", "build.sh", ".cmake", ".h", ".hpp")

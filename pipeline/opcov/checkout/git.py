@@ -6,9 +6,9 @@ from datetime import datetime, timezone
 from pathlib import Path
 
 from opcov.checkout.patching import unpatched_content
-from opcov.errors import OpcovError
-from opcov.process import Captured, Command, capture
-from opcov.runs import Revision
+from opcov.records.runs import Revision
+from opcov.support.errors import OpcovError
+from opcov.support.process import Captured, Command, capture
 
 _ENVIRONMENT = {
     "GIT_OPTIONAL_LOCKS": "0",

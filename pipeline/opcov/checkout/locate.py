@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from opcov.errors import OpcovError
-from opcov.settings import SAMPLE, Settings
+from opcov.records.settings import SAMPLE, Settings
+from opcov.support.errors import OpcovError
 
 
 def named_checkout(settings: Settings) -> Path | None:

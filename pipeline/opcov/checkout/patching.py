@@ -5,13 +5,13 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov import resources, storage
 from opcov.checkout import cmake_lists
 from opcov.checkout.cmake_lists import UnpatchableError
 from opcov.checkout.private import forget, note_path
-from opcov.errors import OpcovError
-from opcov.profiles import Profile
-from opcov.settings import Identifier
+from opcov.records.profiles import Profile
+from opcov.records.settings import Identifier
+from opcov.support import resources, storage
+from opcov.support.errors import OpcovError
 
 PATCH_FILE = "patch.yaml"
 _PREFERRED_DIRECTORY = "arch35"

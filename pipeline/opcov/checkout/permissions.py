@@ -7,8 +7,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from urllib.parse import quote, unquote
 
-from opcov import storage
 from opcov.checkout.private import forget, note_path
+from opcov.support import storage
 
 _JOURNAL = "permissions.json"
 

@@ -9,11 +9,11 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from opcov.counts import Count, Counts
 from opcov.coverage.counter_files import GccVersion
 from opcov.coverage.lines import Line, lines_from_gcov
-from opcov.errors import OpcovError
-from opcov.process import UNTRANSLATED, Command, capture
+from opcov.records.counts import Count, Counts
+from opcov.support.errors import OpcovError
+from opcov.support.process import UNTRANSLATED, Command, capture
 
 # Above this, two decimals of a percentage no longer pin down the count behind it.
 MAX_EXACT_TOTAL = 9_997

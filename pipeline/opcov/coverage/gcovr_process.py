@@ -4,8 +4,8 @@ import json
 import sys
 from pathlib import Path
 
-from opcov import resources
-from opcov.process import UNTRANSLATED, Captured, Command, Standby
+from opcov.support import resources
+from opcov.support.process import UNTRANSLATED, Captured, Command, Standby
 
 _waiting: list[Standby] = []
 

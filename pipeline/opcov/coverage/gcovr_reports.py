@@ -5,9 +5,9 @@ import re
 import shlex
 from pathlib import Path
 
-from opcov import storage
 from opcov.coverage.gcovr_process import run_gcovr
-from opcov.runs import Run
+from opcov.records.runs import Run
+from opcov.support import storage
 
 REPORT_FOLDER = "coverage"
 REPORTS = {"html": "index.html", "cobertura": "cobertura.xml", "json": "gcovr.json"}

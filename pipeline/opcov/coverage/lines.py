@@ -3,9 +3,9 @@
 from collections import Counter
 from typing import Any
 
-from opcov import storage
-from opcov.errors import OpcovError
-from opcov.runs import Run
+from opcov.records.runs import Run
+from opcov.support import storage
+from opcov.support.errors import OpcovError
 
 LINES_FILE = "lines.json"
 

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from pathlib import Path
 
-from opcov.errors import OpcovError
+from opcov.support.errors import OpcovError
 
 
 def files_ending(folder: Path, suffix: str) -> list[str]:

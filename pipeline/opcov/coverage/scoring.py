@@ -3,13 +3,13 @@
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from opcov import console, storage
 from opcov.coverage import gcov
 from opcov.coverage.counter_files import check_pair
 from opcov.coverage.gcovr_reports import report_paths, write_reports
 from opcov.coverage.lines import LINES_FILE, LineData
-from opcov.errors import OpcovError
-from opcov.runs import Run, ScoredFile
+from opcov.records.runs import Run, ScoredFile
+from opcov.support import console, storage
+from opcov.support.errors import OpcovError
 
 
 def changed_sources(run: Run) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from opcov.coverage.lines import Line, load_lines
-from opcov.runs import Run, ScoredFile
+from opcov.records.runs import Run, ScoredFile
 
 _ABSENT = Line(number=0, hit=False, function="")
 

@@ -2,11 +2,11 @@
 
 from fractions import Fraction
 
-from opcov.counts import METRICS
-from opcov.errors import OpcovError
 from opcov.history.series import run_at
-from opcov.runs import Run
-from opcov.settings import Settings
+from opcov.records.counts import METRICS
+from opcov.records.runs import Run
+from opcov.records.settings import Settings
+from opcov.support.errors import OpcovError
 
 
 def missed_gates(run: Run, settings: Settings) -> list[str]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from opcov import templating
-from opcov.counts import METRICS
 from opcov.coverage.gcovr_reports import REPORT_FOLDER, REPORTS
 from opcov.history.series import Setup, change, short
-from opcov.runs import Run
+from opcov.records.counts import METRICS
+from opcov.records.runs import Run
+from opcov.support import templating
 
 _WIDTH, _HEIGHT = 900, 260
 _MAX_LABELS = 8

@@ -4,9 +4,9 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from opcov import console, storage
 from opcov.history.series import Setup
-from opcov.runs import MANIFEST, newest_runs
+from opcov.records.runs import MANIFEST, newest_runs
+from opcov.support import console, storage
 
 # A younger folder with no manifest may be a run in progress.
 _ABANDONED_SECONDS = 24 * 3600

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
 
-from opcov import console
 from opcov.checkout import git
-from opcov.counts import Count
-from opcov.errors import OpcovError
-from opcov.profiles import Profile
-from opcov.runs import MANIFEST, Revision, Run, load_run, newest_runs
-from opcov.settings import Settings
+from opcov.records.counts import Count
+from opcov.records.profiles import Profile
+from opcov.records.runs import MANIFEST, Revision, Run, load_run, newest_runs
+from opcov.records.settings import Settings
+from opcov.support import console
+from opcov.support.errors import OpcovError
 
 
 @dataclass(frozen=True)

@@ -7,15 +7,15 @@ from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from opcov import resources, storage, templating
 from opcov.cases.model import Case
 from opcov.checkout.fingerprint import tree_fingerprint
-from opcov.execution.execute import library_path
-from opcov.process import Command, stream
 from opcov.search.goals import Goals
 from opcov.search.wire import Wire, words
+from opcov.support import resources, storage, templating
+from opcov.support.process import Command, stream
 from opcov.targets import Target, machine
 from opcov.targets.diagnosis import failure_of
+from opcov.targets.supervision.execute import library_path
 
 _SOURCES = Path(__file__).parent / "engine"
 _PROGRESS = b"@progress "

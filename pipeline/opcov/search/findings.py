@@ -18,10 +18,10 @@ from opcov.cases.model import (
     Argument,
     Scalar,
 )
-from opcov.process import Command, capture
 from opcov.search.cover import greedy_cover, union
 from opcov.search.engine import Engine, Manner, Observed, Stop
 from opcov.search.shrinking import Holds, bulk, shrink
+from opcov.support.process import Command, capture
 
 Kind = Literal["crash", "hang", "mismatch", "undocumented"]
 _MEANINGS = {

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
 
-from opcov.counts import METRICS, Count, Counts
+from opcov.records.counts import METRICS, Count, Counts
+from opcov.records.settings import Metric
 from opcov.search.notes import ENTRY, EXIT, Graph, read_graphs
-from opcov.settings import Metric
 
 Arcs = list[tuple[int, int]]
 """Each is a graph's place in its file, and the arc's place in that graph."""

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from opcov import storage
-from opcov.errors import OpcovError
+from opcov.support import storage
+from opcov.support.errors import OpcovError
 
 _SEAL = b"# Digest of the text above, by which `opcov search` tells whether it was edited: "
 

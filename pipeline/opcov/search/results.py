@@ -3,9 +3,9 @@
 from pathlib import Path
 from typing import Literal
 
-from opcov import storage
-from opcov.counts import Counts
-from opcov.runs import Run
+from opcov.records.counts import Counts
+from opcov.records.runs import Run
+from opcov.support import storage
 
 RESULT_FILE, CASES_FILE, FINDINGS_FILE = "result.json", "cases.yaml", "findings.yaml"
 

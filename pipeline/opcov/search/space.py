@@ -4,15 +4,15 @@ from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator
 
-from opcov import storage
 from opcov.cases import fields
 from opcov.cases.api import Api, Description
 from opcov.cases.arguments import FORMATS
 from opcov.cases.builder import build_case
 from opcov.cases.dtypes import DTYPES
 from opcov.cases.model import Argument, Case, Scalar
-from opcov.errors import OpcovError
-from opcov.profiles import Profile
+from opcov.records.profiles import Profile
+from opcov.support import storage
+from opcov.support.errors import OpcovError
 
 SPACE_FILE = "search.yaml"
 _USUAL_VALUES: tuple[fields.Number, ...] = (0, 1, -1, 2, 0.5)

@@ -14,8 +14,8 @@ from opcov.cases.api import RESULT_POINTERS, Api, Description
 from opcov.cases.arguments import FORMATS
 from opcov.cases.dtypes import DTYPES
 from opcov.cases.model import ANY_REFUSAL, SUCCESS, Argument, Case, Scalar, Tensor
-from opcov.errors import OpcovError
 from opcov.search.space import Space, is_axis
+from opcov.support.errors import OpcovError
 
 MAX_ARGUMENTS = 12
 _TENSOR, _SCALAR, _TYPE, _AXIS, _PLAIN = range(5)

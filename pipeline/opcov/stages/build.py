@@ -3,14 +3,14 @@
 import os
 from pathlib import Path
 
-from opcov import console, storage
 from opcov.checkout import patching
 from opcov.coverage.objects import files_ending, match_objects
-from opcov.errors import OpcovError
-from opcov.process import stream
 from opcov.stages import build_tree, calls, patch
 from opcov.stages.build_tree import BuildRecord
 from opcov.stages.workspace import Workspace
+from opcov.support import console, storage
+from opcov.support.errors import OpcovError
+from opcov.support.process import stream
 from opcov.targets import machine
 from opcov.targets.diagnosis import failure_of
 

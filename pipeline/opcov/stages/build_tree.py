@@ -8,9 +8,9 @@ from pathlib import Path
 
 from pydantic import Field
 
-from opcov import console, storage
 from opcov.coverage.objects import files_ending
 from opcov.stages.workspace import Workspace
+from opcov.support import console, storage
 
 ASIDE = "before-opcov"
 _INPUTS = "opcov-inputs.json"

@@ -4,8 +4,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from opcov.checkout.patching import family
-from opcov.process import Command
 from opcov.stages.workspace import Workspace
+from opcov.support.process import Command
 
 _SUITE_FLAGS = {"unit": "-u", "system": "-s", "all": "-a"}
 # A user's own values would send the counters elsewhere, load another package, or lower the log

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from opcov import storage
 from opcov.coverage.scoring import changed_sources, score
-from opcov.errors import OpcovError
-from opcov.profiles import Profile
-from opcov.runs import Run
-from opcov.settings import Settings
+from opcov.records.profiles import Profile
+from opcov.records.runs import Run
+from opcov.records.settings import Settings
 from opcov.stages import latest
 from opcov.stages.existing import adopt_build
 from opcov.stages.subject import named_test
+from opcov.support import storage
+from opcov.support.errors import OpcovError
 
 
 def recorded_run(settings: Settings, profile: Profile) -> Run:

@@ -2,15 +2,15 @@
 
 from datetime import datetime
 
-from opcov import console
 from opcov.coverage.objects import files_ending, match_objects
-from opcov.errors import OpcovError
-from opcov.profiles import Profile
-from opcov.runs import Run, new_run_folder
-from opcov.settings import Settings
+from opcov.records.profiles import Profile
+from opcov.records.runs import Run, new_run_folder
+from opcov.records.settings import Settings
 from opcov.stages import recording
 from opcov.stages.subject import chosen_subject
 from opcov.stages.workspace import Workspace, open_workspace
+from opcov.support import console
+from opcov.support.errors import OpcovError
 from opcov.targets import machine
 from opcov.targets.cann import toolkit_description
 

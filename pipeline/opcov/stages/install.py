@@ -2,14 +2,14 @@
 
 from pathlib import Path
 
-from opcov import console, storage
 from opcov.checkout import permissions
-from opcov.errors import OpcovError
-from opcov.process import stream
 from opcov.stages import build_tree, calls
 from opcov.stages.build import require_build
 from opcov.stages.build_tree import BuildRecord
 from opcov.stages.workspace import Workspace
+from opcov.support import console, storage
+from opcov.support.errors import OpcovError
+from opcov.support.process import stream
 from opcov.targets.diagnosis import failure_of
 
 _RECORD = "opcov-install.json"

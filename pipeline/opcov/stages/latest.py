@@ -3,13 +3,13 @@
 import time
 from pathlib import Path
 
-from opcov import storage
 from opcov.checkout.locate import named_checkout
-from opcov.errors import OpcovError
-from opcov.profiles import Profile
-from opcov.runs import Run, load_run
-from opcov.settings import SAMPLE, Settings, TargetName
+from opcov.records.profiles import Profile
+from opcov.records.runs import Run, load_run
+from opcov.records.settings import SAMPLE, Settings, TargetName
 from opcov.stages.selection import Selection
+from opcov.support import storage
+from opcov.support.errors import OpcovError
 
 
 class _Pointer(storage.Record):

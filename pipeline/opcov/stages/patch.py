@@ -1,10 +1,10 @@
 """The `patch` stage."""
 
-from opcov import console, resources
 from opcov.checkout import patching
 from opcov.checkout.cmake_lists import UnpatchableError
 from opcov.stages import build_tree
 from opcov.stages.workspace import Workspace
+from opcov.support import console, resources
 
 
 def plan(ws: Workspace, *, revert: bool = False) -> patching.Edit:

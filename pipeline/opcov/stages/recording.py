@@ -6,12 +6,12 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from opcov import storage
 from opcov.checkout import git
 from opcov.coverage.counter_files import check_pair
-from opcov.runs import Run, ScoredFile
+from opcov.records.runs import Run, ScoredFile
 from opcov.stages.subject import Subject
 from opcov.stages.workspace import Workspace
+from opcov.support import storage
 
 
 def provenance(ws: Workspace, subject: Subject) -> dict[str, Any]:

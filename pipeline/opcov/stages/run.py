@@ -4,15 +4,15 @@ import shutil
 from datetime import datetime
 from pathlib import Path
 
-from opcov import console, storage
-from opcov.errors import OpcovError
-from opcov.execution.execute import TestCall, execute
-from opcov.runs import RESULTS, Results, Run, TestOutcome, new_run_folder
+from opcov.records.runs import RESULTS, Results, Run, TestOutcome, new_run_folder
 from opcov.stages import build_tree, calls, recording
 from opcov.stages.install import require_install
 from opcov.stages.subject import Subject, chosen_subject
 from opcov.stages.trial import drive
 from opcov.stages.workspace import Workspace
+from opcov.support import console, storage
+from opcov.support.errors import OpcovError
+from opcov.targets.supervision.execute import TestCall, execute
 
 
 def run_test(ws: Workspace) -> Run:

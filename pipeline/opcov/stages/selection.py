@@ -4,12 +4,13 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov import storage
 from opcov.checkout.locate import named_checkout
-from opcov.errors import OpcovError
-from opcov.profiles import Profile
-from opcov.settings import SAMPLE, Settings, TargetName
-from opcov.targets import host, machine
+from opcov.records.profiles import Profile
+from opcov.records.settings import SAMPLE, Settings, TargetName
+from opcov.support import storage
+from opcov.support.errors import OpcovError
+from opcov.targets import machine
+from opcov.targets.host import target as host
 
 
 @dataclass(frozen=True)

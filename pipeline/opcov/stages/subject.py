@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov import resources, storage
 from opcov.checkout import examples
-from opcov.errors import OpcovError
-from opcov.profiles import Profile, case_file
-from opcov.settings import Settings
+from opcov.records.profiles import Profile, case_file
+from opcov.records.settings import Settings
 from opcov.stages.selection import chosen_target
 from opcov.stages.workspace import Workspace
+from opcov.support import resources, storage
+from opcov.support.errors import OpcovError
 
 
 @dataclass(frozen=True)

@@ -4,13 +4,13 @@ import tempfile
 from collections.abc import Callable, Mapping
 from pathlib import Path
 
-from opcov import storage
 from opcov.checkout import examples
-from opcov.execution.execute import TestCall, execute
-from opcov.runs import CaseResult, TestOutcome
+from opcov.records.runs import CaseResult, TestOutcome
 from opcov.stages import calls
 from opcov.stages.install import require_install
 from opcov.stages.workspace import Workspace
+from opcov.support import storage
+from opcov.targets.supervision.execute import TestCall, execute
 
 
 def drive(

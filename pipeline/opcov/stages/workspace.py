@@ -9,19 +9,19 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from opcov import console, resources, storage
 from opcov.checkout import examples, patching, permissions
 from opcov.checkout.discovery import with_scored_files
 from opcov.checkout.fingerprint import source_signatures, tree_fingerprint
-from opcov.errors import OpcovError
-from opcov.profiles import Profile
-from opcov.runs import Moving
-from opcov.settings import Settings
+from opcov.records.profiles import Profile
+from opcov.records.runs import Moving
+from opcov.records.settings import Settings
 from opcov.stages import latest
 from opcov.stages.selection import Selection, check_runnable, select
+from opcov.support import console, resources, storage
+from opcov.support.errors import OpcovError
 from opcov.targets import Target
 from opcov.targets.cann import CannTarget
-from opcov.targets.host import HostTarget
+from opcov.targets.host.target import HostTarget
 
 
 @dataclass(frozen=True)

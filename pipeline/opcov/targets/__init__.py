@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Protocol
 
-from opcov.process import Command
-from opcov.settings import TargetName
+from opcov.records.settings import TargetName
+from opcov.support.process import Command
 
 
 class Target(Protocol):

@@ -7,10 +7,10 @@ import sysconfig
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov import storage
-from opcov.errors import OpcovError
-from opcov.process import Command
-from opcov.settings import TargetName
+from opcov.records.settings import TargetName
+from opcov.support import storage
+from opcov.support.errors import OpcovError
+from opcov.support.process import Command
 from opcov.targets import machine
 
 _WHEEL_TOOLS = ("cmake", "cpack", "ctest", "ninja")

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
-from opcov.errors import OpcovError
-from opcov.settings import TargetName
+from opcov.records.settings import TargetName
+from opcov.support.errors import OpcovError
 from opcov.targets.machine import SOURCE_THE_TOOLKIT
 
 _EDGE_BYTES = 1 << 19

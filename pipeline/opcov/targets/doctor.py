@@ -10,10 +10,11 @@ from pathlib import Path
 
 from opcov.coverage.counter_files import GccVersion
 from opcov.coverage.gcov import find_gcov
-from opcov.errors import OpcovError
-from opcov.process import Command, capture
-from opcov.settings import TargetName
-from opcov.targets import cann, host, machine
+from opcov.records.settings import TargetName
+from opcov.support.errors import OpcovError
+from opcov.support.process import Command, capture
+from opcov.targets import cann, machine
+from opcov.targets.host import target as host
 
 
 @dataclass(frozen=True)

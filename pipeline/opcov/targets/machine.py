@@ -4,7 +4,7 @@ import os
 import shutil
 from pathlib import Path
 
-from opcov.errors import OpcovError
+from opcov.support.errors import OpcovError
 
 SOURCE_THE_TOOLKIT = "Run `source <toolkit>/set_env.sh` (often under /usr/local/Ascend)"
 CONTEST_GCC = 11

@@ -1,0 +1,73 @@
+"""`opcov audit`"""
+
+import dataclasses
+from pathlib import Path
+
+from opcov.audit.faults import chosen_faults
+from opcov.audit.results import AuditResult, Trial
+from opcov.audit.trials import audit, save
+from opcov.records.settings import Settings
+from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.latest import current_run
+from opcov.stages.subject import chosen_subject
+from opcov.stages.workspace import Workspace, open_workspace
+from opcov.support import console, storage
+
+
+def main(call: Invocation) -> Outcome:
+    settings, profile = call.settings, call.profile()
+    faults = chosen_faults(profile, settings.fault)
+    on_host = settings.model_copy(update={"target": "host", "fault": None})
+    with open_workspace(on_host, profile, side_job=True) as ws:
+        origin, source = _test(ws, settings)
+        with console.progress(f"Auditing {origin.name} against {len(faults)} faults on host"):
+            result = audit(ws, source, faults, _show_trial)
+    if settings.fault is None:
+        save(result, settings.artifacts)
+    folder = result.audited.folder(settings.artifacts)
+    _show(result, origin, folder)
+    data = {"target": "host", "operator": profile.name, "test": origin, "logs": folder}
+    data |= {"caught": result.caught, **result.model_dump(exclude={"format", "audited"})}
+    return Outcome(data, ok=result.caught == len(result.faults))
+
+
+def _test(ws: Workspace, settings: Settings) -> tuple[Path, bytes]:
+    if settings.run:
+        run = current_run(settings, ws.profile)
+        return run.test_origin, storage.read_bytes(run.test_source)
+    # With the user's own target, so that a generated test has the declarations made for it.
+    subject = chosen_subject(dataclasses.replace(ws, settings=settings))
+    return subject.origin, subject.source
+
+
+def _show_trial(trial: Trial) -> None:
+    if trial.route_used:
+        console.note(f"  {trial.name}: {trial.evidence[:200] or 'not noticed'}")
+
+
+def _show(result: AuditResult, origin: Path, folder: Path) -> None:
+    def cell(trial: Trial | None) -> str:
+        if trial is None:
+            return "-"
+        return "caught" if trial.caught else "MISSED" if trial.route_used else "MISSED (no case)"
+
+    console.table(
+        f"Audit of {origin.name} on host",
+        ["Fault", "What goes wrong", *result.routes],
+        [
+            [name, next(iter(row.values())).description, *map(cell, map(row.get, result.routes))]
+            for name, row in result.by_fault().items()
+        ],
+    )
+    style = "green" if result.caught == len(result.faults) else "red"
+    console.say(f"Caught {result.caught} of {len(result.faults)} faults. Logs: {folder}", style)
+    if result.failed_without_fault or result.status_without_fault:
+        console.warn(
+            f"Without any fault, {result.failed_without_fault} cases fail and the exit status is "
+            f"{result.status_without_fault}. Those failures count for nothing. "
+            f"{result.stop_without_fault or ''}".strip()
+        )
+    if result.fails_with_status_0:
+        console.warn(
+            "The test prints [FAIL] and still exits with 0; the contest wants another status."
+        )

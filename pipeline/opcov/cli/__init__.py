@@ -1,0 +1,1 @@
+"""The commands, assembled as a program and as nox sessions."""

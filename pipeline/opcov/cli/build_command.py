@@ -1,0 +1,11 @@
+"""`opcov build`"""
+
+from opcov.cli.each_operator import incremental_stage
+from opcov.stages.build import build
+from opcov.stages.invocation import Invocation, Outcome
+
+HAS_DRY_RUN = True
+
+
+def main(call: Invocation) -> Outcome:
+    return incremental_stage(call, "build", build)

@@ -1,0 +1,23 @@
+"""`opcov coverage`"""
+
+from opcov.cli.display import show_coverage
+from opcov.cli.each_operator import for_each_operator
+from opcov.records.profiles import Profile
+from opcov.stages.coverage import coverage
+from opcov.stages.invocation import Invocation, Outcome
+from opcov.support import console
+
+HAS_DRY_RUN = True
+
+
+def main(call: Invocation) -> Outcome:
+    def work(profile: Profile) -> Outcome:
+        run = coverage(call.settings, profile)
+        outcome = show_coverage(run, call.settings)
+        if run.outcome and run.outcome.stop:
+            console.say(run.outcome.stop.description, "red")
+        elif run.outcome and not run.outcome.ok:
+            console.say("The test failed, which limits the contest score.", "red")
+        return outcome
+
+    return for_each_operator(call, ["coverage"], work)

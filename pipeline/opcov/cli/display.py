@@ -1,0 +1,127 @@
+"""How the stage commands show a run."""
+
+from typing import Any
+
+from opcov.coverage.gcovr_reports import differing_files, report_paths
+from opcov.history.gates import missed_gates
+from opcov.history.series import change, previous_run, short
+from opcov.records.counts import METRICS, Counts
+from opcov.records.runs import Run
+from opcov.records.settings import Settings
+from opcov.stages.invocation import Outcome
+from opcov.support import console
+from opcov.targets.host.target import calibration
+from opcov.targets.machine import CONTEST_GCC
+from opcov.targets.supervision.execute import RUN_LOG
+
+METRIC_COLUMNS = [f">{label}" for label in METRICS.values()]
+_SHOWN_FAILURES = 10
+
+
+def show_tests(run: Run) -> None:
+    outcome = run.outcome
+    if outcome is None:
+        return
+    for example in outcome.examples:
+        console.say(f"Ran {example}")
+    failures = [case for case in outcome.cases if case.verdict == "FAIL"]
+    for case in failures[:_SHOWN_FAILURES]:
+        text = case.detail if case.name in case.detail else f"{case.name} {case.detail}"
+        console.say(f"  [FAIL] {text}", "red")
+    if outcome.failed > _SHOWN_FAILURES:
+        console.say(f"  and {outcome.failed - _SHOWN_FAILURES} more", "red")
+    tally = [f"{outcome.passed} passed", f"{outcome.failed} failed"]
+    tally += [f"{outcome.xfailed} failed as declared"] if outcome.xfailed else []
+    tally += [f"{outcome.planned} only planned"] if outcome.planned else []
+    console.say(
+        f"{', '.join(tally)} on {run.target}; exit status {outcome.exit_status}, "
+        f"{outcome.seconds:.1f} s. Output: {run.folder / RUN_LOG}",
+        "green" if outcome.ok else "red",
+    )
+    if outcome.stop:
+        console.say(f"{outcome.stop.description} The run is partial.", "red")
+    elif not outcome.cases:
+        console.warn("The test printed no [PASS] or [FAIL]; the contest wants one for each case.")
+    for explanation in outcome.explanations:
+        console.say(explanation, "yellow")
+    if failures and run.cases_file.exists():
+        console.say("If these are the device's faults, `opcov declare --reason TEXT` records them.")
+
+
+def run_data(run: Run) -> dict[str, Any]:
+    return {
+        "run": run.id,
+        "operator": run.operator,
+        "target": run.target,
+        "soc": run.soc,
+        "compiler": run.compiler,
+        "sample": run.sample,
+        "partial": run.partial,
+        "tests_passed": run.outcome.ok if run.outcome else None,
+        "tests": run.outcome.model_dump() if run.outcome else None,
+    }
+
+
+def counts_data(counts: Counts | None) -> dict[str, Any]:
+    return counts.model_dump() if counts else {}
+
+
+def show_coverage(run: Run, settings: Settings) -> Outcome:
+    data = run_data(run) | {
+        "total": counts_data(run.total) if run.files else None,
+        "layers": {layer: counts_data(counts) for layer, counts in run.layers().items()},
+        "files": [
+            {"path": f.path, "layer": f.layer, "gcda": run.gcda(f) if f.counters_sha256 else None}
+            | counts_data(f.counts)
+            for f in run.files
+        ],
+        "reports": report_paths(run),
+    }
+    if run.files:
+        _show_table(run, settings)
+    else:
+        console.say(f"No operator code is instrumented for {run.operator} on {run.target}, so "
+                    "this run checks the test and has no coverage.")  # fmt: skip
+    missed = missed_gates(run, settings)
+    for gate in missed:
+        console.say(f"Gate missed. {gate}", "red")
+    return Outcome(data | {"missed_gates": missed}, ok=not missed and not run.partial)
+
+
+def _show_table(run: Run, settings: Settings) -> None:
+    totals: list[list[object]] = [
+        [f"{layer} layer", *counts.each()] for layer, counts in run.layers().items()
+    ]
+    totals.append(["Total of a partial run" if run.partial else "Total", *run.total.each()])
+    if not run.partial and (before := previous_run(run, settings.artifacts)):
+        since = short(before.revision) if before.revision else f"run {before.id}"
+        totals.append(
+            [f"Change since {since}", *map(change, before.total.each(), run.total.each())]
+        )
+    labels = [run.soc, run.compiler, *(["sample tree"] if run.sample else [])]
+    labels += [f"seeded fault {run.fault}"] if run.fault else []
+    console.table(
+        f"{run.title} on {run.target} ({', '.join(labels)})",
+        ["File", *METRIC_COLUMNS],
+        [
+            [f.path.rpartition("/")[2] + ("" if f.counters_sha256 else " (never ran)"), *c.each()]
+            for f in run.files
+            if (c := f.counts)
+        ],
+        totals=totals,
+    )
+    if run.target == "host" and not run.sample:
+        console.say("A host result predicts the NPU's coverage; it was not measured on one.")
+        if not calibration().get(run.soc):
+            console.warn(f"The constants of {run.soc} are not calibrated against that chip.")
+        if not run.compiler.startswith(f"GCC {CONTEST_GCC}."):
+            console.warn(
+                f"The contest compiles with GCC {CONTEST_GCC}; {run.compiler} shifts the totals. "
+                f"Install g++-{CONTEST_GCC} and unset CXX to match it."
+            )
+    if run.outcome and len(run.outcome.examples) > 1:
+        console.say(f"This adds up {len(run.outcome.examples)} examples; --test scores one alone.")
+    if html := report_paths(run).get("html"):
+        console.say(f"Annotated source: {html}")
+    if differing := differing_files(run):
+        console.note(f"gcovr's reports count {', '.join(differing)} differently; gcov decides.")

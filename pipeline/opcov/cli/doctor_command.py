@@ -1,0 +1,25 @@
+"""`opcov doctor`"""
+
+from opcov.checkout.locate import named_checkout
+from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.selection import chosen_target
+from opcov.support import console
+from opcov.targets.doctor import examine
+
+
+def main(call: Invocation) -> Outcome:
+    findings = examine(named_checkout(call.settings))
+    ready = {target: all(check.ok for check in checks) for target, checks in findings.items()}
+    for target, checks in findings.items():
+        console.table(
+            f"{target}: {'ready' if ready[target] else 'not ready'}",
+            ["Needs", "State", "Found, or what to do"],
+            [[check.name, "ok" if check.ok else "MISSING", check.detail] for check in checks],
+        )
+    chosen = chosen_target(call.settings, call.profiles()[0])
+    console.say(f"The target here is {chosen}, which is {'' if ready[chosen] else 'not '}ready.")
+    targets = {
+        target: {"ready": ready[target], "checks": [vars(check) for check in checks]}
+        for target, checks in findings.items()
+    }
+    return Outcome({"target": chosen, "targets": targets}, ok=ready[chosen])

@@ -1,0 +1,98 @@
+"""The self-test report: environment, precision, performance and verdicts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from opcov.cases import answers
+from opcov.cases.api import API_FILE, api_key, load_description
+from opcov.cases.chapter import CaseRow, case_rows
+from opcov.numerics.perf import timings
+from opcov.numerics.perf.timings import Result, Timing
+from opcov.records.profiles import Profile
+from opcov.records.runs import Run
+from opcov.records.settings import Settings
+from opcov.support import storage, templating
+
+
+@dataclass(frozen=True)
+class Count:
+    """`met` is None if nothing was checked."""
+
+    passed: int
+    total: int
+
+    @property
+    def met(self) -> bool | None:
+        return self.passed == self.total if self.total else None
+
+
+def render_self_test(run: Run, profile: Profile, settings: Settings) -> str:
+    rows = case_rows(run, profile)
+    computed = [row for row in rows if not row.status and row.verdict != "PLAN"]
+    refused = [row for row in rows if row.status]
+    groups: dict[str, list[CaseRow]] = {}
+    for row in rows:
+        groups.setdefault(row.group, []).append(row)
+    own_results = () if rows else run.case_results()
+    verdicts = [row.verdict for row in computed]
+    verdicts += [result.verdict for result in own_results if result.verdict != "PLAN"]
+    if run.partial and not rows:
+        verdicts.append(None)
+    return templating.render(
+        "report/selftest.md.j2",
+        run=run,
+        team=settings.team,
+        # Without scored files, `host` ran its own implementation and none of the operator's code.
+        stand_in=run.target == "host" and profile.host == "stock",
+        apis=list(dict.fromkeys(row.api for row in rows)),
+        prose=load_description(profile).report if rows and profile.companion(API_FILE) else {},
+        groups=groups,
+        own_results=own_results,
+        rules=Counter(
+            (row.dtypes.get(row.output, ""), row.tolerance) for row in rows if row.tolerance
+        ),
+        computed=_count(verdicts),
+        refused=_count([row.verdict for row in refused]),
+        highest_rank=max(
+            (len(shape) for row in computed for shape in row.shapes.values()), default=0
+        ),
+        broadcasts=sum(len(set(row.shapes.values())) > 1 for row in computed),
+        reference=_check_reference(profile) if rows else None,
+        perf=_performance(profile, settings),
+    )
+
+
+def _count(verdicts: Sequence[str | None]) -> Count:
+    return Count(verdicts.count("PASS"), len(verdicts))
+
+
+def _check_reference(profile: Profile) -> Count | None:
+    if not profile.companion(answers.ANSWERS_FILE):
+        return None
+    output = answers.run_self_test(answers.self_test_program(profile)).stdout
+    return Count(output.count("[PASS]"), output.count("Test case "))
+
+
+def _performance(profile: Profile, settings: Settings) -> Result | None:
+    """What the last `perf` found about this operator."""
+    path = timings.result_path(settings.artifacts)
+    if not path.is_file():
+        return None
+    result = storage.load_record(path, Result)
+    ours = {api_key(profile.name), api_key(profile.title)}
+    named = bool(ours & set(map(api_key, result.operators)))
+
+    def is_ours(timing: Timing) -> bool:
+        # Only the user can say whose a plain kernel is; an aclnn launch says so itself.
+        return api_key(timing.name) in ours or (named and not timing.name.startswith("aclnn"))
+
+    cases = tuple(case for case in result.cases if is_ours(case.measured) or is_ours(case.baseline))
+    unpaired = tuple(filter(is_ours, result.without_baseline))
+    update = {
+        "cases": cases,
+        "without_baseline": unpaired,
+        "only_in_baseline": tuple(filter(is_ours, result.only_in_baseline)),
+        "passed": all(case.passed for case in cases) if cases else None,
+    }
+    return result.model_copy(update=update) if cases or unpaired else None

@@ -1,0 +1,45 @@
+"""`opcov verify`"""
+
+import argparse
+from typing import Any
+
+from opcov.cli.display import METRIC_COLUMNS
+from opcov.contest.verification import Verification, verify
+from opcov.stages.invocation import Invocation, Outcome
+from opcov.support import console
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("zip", metavar="ZIP", help="anyone's submission archive")
+
+
+def main(call: Invocation) -> Outcome:
+    result = verify(call.path(call.args.zip), call.settings)
+    return Outcome(show_verification(result), ok=not result.problems)
+
+
+def show_verification(result: Verification) -> dict[str, Any]:
+    if result.total:
+        origin = "a host rehearsal" if result.rehearsal else "the archive"
+        console.table(
+            f"{result.title}, recomputed from {origin} ({result.compiler})",
+            ["File", *METRIC_COLUMNS],
+            [[path.rpartition("/")[2], *counts.each()] for path, counts in result.files.items()],
+            totals=[["Total", *result.total.each()]],
+        )
+    for warning in result.warnings:
+        console.warn(warning)
+    for problem in result.problems:
+        console.say(f"problem: {problem}", "red")
+    if result.problems:
+        console.say("The archive is not valid.", "red")
+    else:
+        console.say(f"The archive is valid{', as a rehearsal' * result.rehearsal}.", "green")
+    return {
+        "ok": not result.problems,
+        "problems": result.problems,
+        "warnings": result.warnings,
+        "rehearsal": result.rehearsal,
+        "total": result.total.model_dump() if result.total else None,
+        "files": [{"path": path, **counts.model_dump()} for path, counts in result.files.items()],
+    }

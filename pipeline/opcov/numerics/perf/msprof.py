@@ -1,0 +1,138 @@
+"""Reading msprof's `op_summary_*.csv` and `OpBasicInfo.csv`: one row per kernel launch."""
+
+import csv
+import io
+import itertools
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from decimal import Decimal
+from pathlib import Path
+
+from opcov.support import storage
+from opcov.support.errors import OpcovError
+
+Shape = tuple[int, ...]
+
+_FILE_PATTERNS = ("op_summary*.csv", "OpBasicInfo*.csv")
+_NAME, _DURATION = "opname", "taskdurationus"
+_HEADER_WITHIN_LINES = 50
+# What a spreadsheet's closing row is called.
+_TOTALS = ("total", "grandtotal", "合计", "总计")
+_MISSING = ("", "N/A", "NA")
+_NUMBER = re.compile(r"[0-9]{1,20}(\.[0-9]{0,20})?([eE][+-]?[0-9]{1,2})?")
+_SHAPE = re.compile(r"([0-9]{1,12}(,[0-9]{1,12}){0,15})?")
+
+
+@dataclass(frozen=True)
+class Tensors:
+    """Empty where the profile did not record them."""
+
+    shapes: tuple[Shape, ...] = ()
+    dtypes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Launch:
+    name: str
+    device: str
+    start: Decimal | None
+    microseconds: float
+    inputs: Tensors
+    outputs: Tensors
+
+
+def locate(path: Path) -> Path:
+    """The file itself, or the one summary below a profile folder."""
+    if not path.is_dir():
+        return path
+    found = sorted(file for pattern in _FILE_PATTERNS for file in path.rglob(pattern))
+    if len(found) != 1:
+        listed = "".join(f"\n  {file}" for file in found[:10])
+        raise OpcovError(
+            f"{path} holds {len(found)} files named {' or '.join(_FILE_PATTERNS)}.{listed}",
+            "Name the one to read.",
+        )
+    return found[0]
+
+
+def read_launches(path: Path) -> list[Launch]:
+    """In the order they ran on each device."""
+    launches = [
+        _launch(row, f"{path}, line {line}")
+        for line, row in _rows(path)
+        if _key(row[_NAME]) not in _TOTALS
+    ]
+    if not launches:
+        raise OpcovError(
+            f"{path} lists no kernel launch.", "Profile a run that calls the operator."
+        )
+    timed = all(launch.start is not None for launch in launches)
+    return sorted(launches, key=lambda launch: (launch.device, launch.start if timed else 0))
+
+
+def _key(heading: str) -> str:
+    return re.sub(r"[\W_]", "", heading.lower().replace("µ", "u").replace("μ", "u"))
+
+
+def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
+    text = storage.read_text(path)
+    for delimiter in ",;\t":
+        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
+        try:
+            top = ([*map(_key, row)] for row in itertools.islice(reader, _HEADER_WITHIN_LINES))
+            header = next((keys for keys in top if {_NAME, _DURATION} <= set(keys)), None)
+            if header is None:
+                continue
+            width = len(header) - next(i for i, key in enumerate(reversed(header)) if key)
+            for row in reader:
+                cells = [cell.strip() for cell in row]
+                if not any(cells) or [*map(_key, cells[:width])] == header[:width]:
+                    continue
+                if len(cells) < width or any(cells[len(header) :]):
+                    raise csv.Error(f"{len(cells)} cells stand under {width} headings")
+                yield reader.line_num, dict(zip(header, cells, strict=False))
+        except csv.Error as error:
+            raise OpcovError(
+                f"{path}, line {reader.line_num}: {error}.", "Use the file as msprof wrote it."
+            ) from None
+        return
+    raise OpcovError(
+        f"{path} has no columns `Op Name` and `Task Duration(us)`.",
+        "Name msprof's op_summary_*.csv or OpBasicInfo.csv.",
+    )
+
+
+def _launch(row: dict[str, str], place: str) -> Launch:
+    duration, start = row[_DURATION], row.get("taskstarttimeus", "")
+    if not _NUMBER.fullmatch(duration) or not float(duration):
+        raise OpcovError(
+            f"{place}: the duration `{duration}` is not a positive number.",
+            "Write microseconds with a decimal point and no separators, or remove the row.",
+        )
+    if not row[_NAME]:
+        raise OpcovError(f"{place}: the launch has no `Op Name`.", "Name it, or remove the row.")
+    return Launch(
+        row[_NAME],
+        row.get("deviceid", ""),
+        Decimal(start) if _NUMBER.fullmatch(start) else None,
+        float(duration),
+        _tensors(row, "input", place),
+        _tensors(row, "output", place),
+    )
+
+
+def _tensors(row: dict[str, str], side: str, place: str) -> Tensors:
+    written = row.get(f"{side}shapes", "")
+    if written.upper() in _MISSING:
+        return Tensors()
+    shapes = re.sub(r'["\s\[\]]', "", written).split(";")
+    if not all(map(_SHAPE.fullmatch, shapes)):
+        raise OpcovError(
+            f"{place}: `{written}` is not a list of shapes.", "msprof writes them as 2,3;2,3."
+        )
+    dtypes = row.get(f"{side}datatypes", "").upper().replace("DT_", "")
+    return Tensors(
+        tuple(tuple(int(size) for size in shape.split(",") if size) for shape in shapes),
+        () if dtypes in _MISSING else tuple(name.strip() for name in dtypes.split(";")),
+    )

@@ -1,0 +1,168 @@
+"""What a study found: `artifacts/studies/<id>/study.json`."""
+
+import math
+import secrets
+from datetime import datetime
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import PlainSerializer
+
+from opcov.numerics.identify import Verdict
+from opcov.records.settings import TargetName
+from opcov.support import storage
+
+RECORD_FILE = "study.json"
+
+Kind = Literal["scan", "elementwise"]
+State = Literal["sound", "deviates", "zeros", "missing"]
+Figure = Annotated[
+    float, PlainSerializer(lambda x: x if math.isfinite(x) else str(x), when_used="json")
+]
+
+
+class Scenario(storage.Model):
+    title: str
+    purpose: str
+    """Markdown for the report."""
+    plot: bool = False
+    contrast: bool = False
+    """Also show what other orders of summation would give."""
+
+
+class Cause(storage.Model):
+    kind: str
+    figures: dict[str, Figure | int]
+
+
+class Element(storage.Model):
+    """Values are text, which keeps every digit of an exact sum or a 64-bit integer."""
+
+    index: int
+    inputs: tuple[str, ...]
+    output: str
+    exact: str
+    error: Figure
+    bound: Figure
+
+
+class Bits(storage.Model):
+    role: Literal["input", "output", "nearest"]
+    dtype: str
+    value: Figure
+
+
+class Point(storage.Model):
+    x: float
+    error: float
+    bound: float
+
+
+class Summation(storage.Model):
+    order: str
+    accumulator: str
+    block: int | None = None
+    inside: str | None = None
+
+    @property
+    def name(self) -> str:
+        order = f"{self.inside} blocks of {self.block}" if self.block else self.order
+        return f"{order} in {self.accumulator}"
+
+
+class Alternative(storage.Model):
+    model: Summation
+    last: Figure
+    max_abs: Figure
+    growth: float | None
+
+
+class Errors(storage.Model):
+    max_abs: Figure
+    mean_abs: Figure
+    max_rel: Figure
+    max_ulp: Figure
+    cosine: float | None
+    psnr: Figure | None
+    size: int
+    last: Figure
+    misses: int | None
+    """Elements outside the operator's published tolerance, if it has one for the dtype."""
+    share_of_bound: Figure
+    growth: float | None
+    """The exponent p of error ~ length^p."""
+    curve: tuple[Point, ...]
+    worst: Element
+    elements: tuple[Element, ...]
+    """All of a short output; else the worst, and a scan's last."""
+    causes: tuple[Cause, ...]
+    bits: tuple[Bits, ...]
+    alternatives: tuple[Alternative, ...]
+
+
+class Sample(storage.Model):
+    number: int
+    case: int
+    """Its number in the test program, and in the names of its files under `dump/`."""
+    scenario: str
+    route: str
+    api: str
+    dtype: str
+    shape: tuple[int, ...]
+    input: str
+    state: State
+    detail: str
+    """What the test program said."""
+    errors: Errors | None = None
+    """None if nothing came back, or only zeros: those are not rounding."""
+
+
+class Fit(storage.Model):
+    route: str
+    dtype: str
+    verdict: Verdict
+    elements: int
+    tried: int
+    nearest: tuple[tuple[Summation, int], ...]
+    """Every model that fits, then the best that does not, with its number of differences."""
+
+
+class Study(storage.Record):
+    id: str
+    created: datetime
+    operator: str
+    kind: Kind
+    target: TargetName
+    soc: str
+    repo: Path
+    stock: bool
+    fault: str | None
+    routes: dict[str, str]
+    tolerances: dict[str, tuple[float, float]]
+    scenarios: dict[str, Scenario]
+    samples: tuple[Sample, ...]
+    fits: tuple[Fit, ...]
+
+    def having(self, *states: State) -> list[Sample]:
+        return [sample for sample in self.samples if sample.state in states]
+
+    @property
+    def passed(self) -> bool:
+        return len(self.having("sound")) == len(self.samples)
+
+
+def folder_of(artifacts: Path, study_id: str) -> Path:
+    return artifacts / "studies" / Path(study_id).name
+
+
+def new_folder(artifacts: Path, now: datetime) -> Path:
+    folder = folder_of(artifacts, f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}")
+    folder.mkdir(parents=True)
+    return folder
+
+
+def load_studies(artifacts: Path) -> list[Study]:
+    """Newest first."""
+    paths = (artifacts / "studies").glob(f"*/{RECORD_FILE}")
+    studies = (storage.load_record(path, Study) for path in paths)
+    return sorted(studies, key=lambda study: study.created, reverse=True)

@@ -1,0 +1,1 @@
+"""What opcov reads and stores: settings, profiles and runs."""

@@ -1,0 +1,59 @@
+"""Coverage counts. They are stored and added; percentages are derived last."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from opcov.records.settings import Metric
+from opcov.support import storage
+
+METRICS: dict[Metric, str] = {
+    "lines": "Lines",
+    "branches_executed": "Branches executed",
+    "branches_taken": "Branches taken",
+}
+
+
+class Count(storage.Model):
+    hit: int = 0
+    total: int = 0
+
+    @property
+    def percent(self) -> Fraction:
+        return Fraction(100 * self.hit, self.total or 1)
+
+    @property
+    def percent_text(self) -> str:
+        """Never shows 0% or 100% unless that is true."""
+        if not self.total:
+            return "-"
+        shown = float(self.percent)
+        return f"{min(max(shown, 0.01), 99.99) if 0 < self.hit < self.total else shown:.2f}%"
+
+    def __str__(self) -> str:
+        return f"{self.hit}/{self.total} {self.percent_text:>7}"
+
+
+class Counts(storage.Model):
+    lines: Count = Count()
+    branches_executed: Count = Count()
+    branches_taken: Count = Count()
+
+    def of(self, metric: Metric) -> Count:
+        count: Count = getattr(self, metric)
+        return count
+
+    def each(self) -> list[Count]:
+        return [self.of(metric) for metric in METRICS]
+
+
+def add_up(parts: Iterable[Counts]) -> Counts:
+    parts = list(parts)
+    return Counts(
+        **{
+            metric: Count(
+                hit=sum(part.of(metric).hit for part in parts),
+                total=sum(part.of(metric).total for part in parts),
+            )
+            for metric in METRICS
+        }
+    )

@@ -1,0 +1,111 @@
+"""Operator profiles: which files are scored, and how the operator is built."""
+
+from pathlib import Path, PurePosixPath
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from opcov.records.settings import AnyCase, Identifier, Settings
+from opcov.support import resources, storage
+from opcov.support.errors import OpcovError
+
+PROFILE_FILE = "profile.yaml"
+
+
+def _inside(path: str) -> str:
+    parsed = PurePosixPath(path.replace("\\", "/"))
+    if parsed.is_absolute() or ".." in parsed.parts:
+        raise ValueError("the path must be relative and stay inside the checkout")
+    return str(parsed)
+
+
+RelativePath = Annotated[str, AfterValidator(_inside)]
+Layer = Literal["api", "host"]
+
+
+class Profile(storage.Record):
+    name: Annotated[Identifier, AnyCase]
+    title: Identifier
+    """The name in API calls and archives."""
+    directory: RelativePath
+    soc: Annotated[Identifier, AnyCase] = "ascend910_93"
+    simulator_soc: Identifier | None = None
+    """The default on the simulator, if it is not `soc`."""
+    scored: dict[Layer, tuple[RelativePath, ...]] = Field(default_factory=dict)
+    """Relative to `directory`. If none are listed, they are discovered in the checkout."""
+    layout: Annotated[Literal["ops-math", "standalone"], AnyCase] = "ops-math"
+    experimental: bool = False
+    device: Annotated[Literal["npu", "simulator"], AnyCase] = "npu"
+    """The default target on a machine with a toolkit."""
+    host: Annotated[Literal["operator", "stock", "none"], AnyCase] = "none"
+    """What `host` runs: the operator's code, a CPU stand-in for the aclnn call, or nothing."""
+    vendor_folder: Identifier | None = None
+    """The installed folder under `vendors/`, if it is not `<vendor>_math`."""
+    report: Annotated[Literal["contest", "self-test"], AnyCase] = "contest"
+    default: bool = False
+    folder: Path | None = Field(None, exclude=True)
+    """Holds the profile and its companions. None for an operator discovered in a checkout."""
+
+    def scored_files(self) -> dict[str, Layer]:
+        """Paths from the checkout's root."""
+        return {
+            str(PurePosixPath(self.directory, path)): layer
+            for layer, paths in self.scored.items()
+            for path in paths
+        }
+
+    def companion(self, name: str) -> Path | None:
+        """A file beside the profile. A user's folder needs only what differs from ours."""
+        folders = [self.folder, resources.OPERATORS / self.name]
+        return next((f / name for f in folders if f and (f / name).is_file()), None)
+
+    def require(self, name: str) -> Path:
+        if path := self.companion(name):
+            return path
+        raise OpcovError(
+            f"The operator {self.name} has no {name}.",
+            f"Add operators/{self.name}/{name}, as docs/operators.md shows.",
+        )
+
+
+def _key(name: str) -> str:
+    return name.lower().replace("_", "")
+
+
+def _folders(settings: Settings) -> dict[str, Path]:
+    return {
+        _key(path.parent.name): path.parent
+        for root in (resources.OPERATORS, settings.operators)
+        for path in sorted(root.glob(f"*/{PROFILE_FILE}"))
+    }
+
+
+def read_profile(folder: Path) -> Profile:
+    path = folder / PROFILE_FILE
+    profile = storage.validate(Profile, storage.read_yaml(path, as_text=True), str(path))
+    return profile.model_copy(update={"folder": folder})
+
+
+def find_profile(settings: Settings, name: str) -> Profile | None:
+    """The user's profile of that name or title, else the bundled one."""
+    folder = _folders(settings).get(_key(name))
+    return read_profile(folder) if folder else None
+
+
+def case_file(settings: Settings, profile: Profile) -> Path:
+    """The file that --cases names, else the operator's bundled suite."""
+    return settings.cases if isinstance(settings.cases, Path) else profile.require("cases.yaml")
+
+
+def known_operators(settings: Settings) -> list[str]:
+    return sorted(folder.name for folder in _folders(settings).values())
+
+
+def default_operator() -> str:
+    folders = (path.parent for path in resources.OPERATORS.glob(f"*/{PROFILE_FILE}"))
+    return next(profile.name for profile in map(read_profile, folders) if profile.default)
+
+
+def title_of(name: str) -> str:
+    """CANN's convention: `celu_v3` is `CeluV3`."""
+    return name.title().replace("_", "")

@@ -1,0 +1,187 @@
+"""The record of one run: `artifacts/runs/<id>/`."""
+
+from collections.abc import Callable, Iterator
+from datetime import datetime, timezone
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from opcov.records.counts import Count, Counts, add_up
+from opcov.records.profiles import Layer
+from opcov.records.settings import TargetName
+from opcov.support import storage
+from opcov.support.errors import OpcovError
+
+MANIFEST = "manifest.json"
+RESULTS = "results.json"
+Moving = Literal["tests", "operator"]
+Verdict = Literal["PASS", "FAIL", "XFAIL", "PLAN", "UNVERIFIED", "SKIP"]
+
+
+class CaseResult(storage.Model):
+    number: int | None
+    name: str
+    verdict: Verdict
+    detail: str
+    """What follows the tag on its line."""
+
+
+class Stop(storage.Model):
+    """Why a test program did not reach its end."""
+
+    reason: Literal["timeout", "signal"]
+    signal: str | None = None
+    description: str
+    last_case: str | None = None
+    last_case_number: int | None = None
+
+
+class TestOutcome(storage.Model):
+    __test__ = False
+
+    exit_status: int = 0
+    examples: tuple[str, ...] = ()
+    passed: int = 0
+    failed: int = 0
+    xfailed: int = 0
+    planned: int = 0
+    unverified: int = 0
+    """Cases that launched a kernel with no model: neither passed nor failed."""
+    skipped: int = 0
+    stop: Stop | None = None
+    explanations: tuple[str, ...] = ()
+    seconds: float = 0
+    cases: tuple[CaseResult, ...] = Field((), exclude=True)
+    """Stored apart from the manifest; see `Run.case_results`."""
+
+    @property
+    def ok(self) -> bool:
+        return self.exit_status == 0 and not self.failed and not self.stop
+
+
+class Results(storage.Record):
+    cases: tuple[CaseResult, ...]
+
+
+class Revision(storage.Model):
+    commit: str
+    dirty: bool = False
+    subject: str = ""
+    committed: datetime
+    depth: int
+    """The number of its ancestors, which orders commits made in the same second."""
+
+
+class ScoredFile(storage.Model):
+    path: str
+    layer: Layer
+    sha256: str
+    object: str
+    """Its place under `build/`, without `.gcno` or `.gcda`."""
+    counters_sha256: str | None
+    """None if the file never ran."""
+    counts: Counts | None = None
+    calls: Count | None = None
+    """Calls executed, which the contest does not score."""
+
+
+class Run(storage.Record):
+    id: str
+    created: datetime
+    operator: str
+    title: str
+    target: TargetName
+    soc: str
+    repo: Path
+    sample: bool = False
+    compiler: str
+    machine: str
+    toolkit: str
+    fault: str | None = None
+    revision: Revision | None
+    """Of the repository that holds the test or cases."""
+    operator_revision: Revision | None
+    test_origin: Path
+    """The test or case file that the user named."""
+    test_origin_sha256: str
+    test_sha256: str
+    sources: str
+    """A fingerprint of all that the build read, headers included."""
+    outcome: TestOutcome | None
+    """None for counters taken from a build that was made and run by hand."""
+    files: tuple[ScoredFile, ...]
+    backfilled: Moving | None = None
+    pruned: bool = False
+    folder: Path = Field(Path(), exclude=True)
+
+    @property
+    def partial(self) -> bool:
+        return bool(self.outcome and self.outcome.stop)
+
+    @property
+    def scored(self) -> bool:
+        return bool(self.files) and all(file.counts for file in self.files)
+
+    @property
+    def total(self) -> Counts:
+        return add_up(file.counts for file in self.files if file.counts)
+
+    def layers(self) -> dict[Layer, Counts]:
+        return {
+            layer: add_up(f.counts for f in self.files if f.counts and f.layer == layer)
+            for layer in dict.fromkeys(file.layer for file in self.files)
+        }
+
+    @property
+    def test_source(self) -> Path:
+        # Not under examples/, where build.sh would find it.
+        return self.folder / f"test_aclnn_{self.operator}.cpp"
+
+    @property
+    def cases_file(self) -> Path:
+        """The cases of a generated test, with matrices and declarations applied."""
+        return self.folder / "cases.yaml"
+
+    def source(self, file: ScoredFile) -> Path:
+        return self.folder / "sources" / file.path
+
+    def gcno(self, file: ScoredFile) -> Path:
+        return self.folder / "build" / f"{file.object}.gcno"
+
+    def gcda(self, file: ScoredFile) -> Path:
+        return self.folder / "build" / f"{file.object}.gcda"
+
+    def case_results(self) -> tuple[CaseResult, ...]:
+        path = self.folder / RESULTS
+        return storage.load_record(path, Results).cases if path.exists() else ()
+
+    def save(self, **changes: Any) -> "Run":
+        """Write the manifest, which is what makes a run exist."""
+        run = self.model_copy(update=changes)
+        storage.save_record(run.folder / MANIFEST, run)
+        return run
+
+
+def new_run_folder(artifacts: Path) -> Path:
+    now = datetime.now(timezone.utc)
+    folder = artifacts / "runs" / f"{now:%Y%m%d-%H%M%S-%f}"
+    folder.mkdir(parents=True)
+    return folder
+
+
+def load_run(artifacts: Path, run_id: str) -> Run:
+    folder = artifacts / "runs" / Path(run_id).name
+    if not (folder / MANIFEST).is_file():
+        raise OpcovError(f"There is no run {run_id} in {artifacts}.", "See `opcov history --all`.")
+    return storage.load_record(folder / MANIFEST, Run).model_copy(update={"folder": folder})
+
+
+def newest_runs(artifacts: Path, on_unreadable: Callable[[str], None]) -> Iterator[Run]:
+    """Read lazily, newest first. One damaged manifest does not hide the others."""
+    for run_id in sorted((path.name for path in (artifacts / "runs").glob("*")), reverse=True):
+        if (artifacts / "runs" / run_id / MANIFEST).exists():
+            try:
+                yield load_run(artifacts, run_id)
+            except OpcovError as error:
+                on_unreadable(f"Skipped a run. {error.cause}")

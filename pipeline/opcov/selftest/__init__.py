@@ -1,1 +1,0 @@
-"""The self-test report of an operator that has no scored files."""

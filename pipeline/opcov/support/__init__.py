@@ -1,0 +1,1 @@
+"""Processes, files, templates, errors and the console."""

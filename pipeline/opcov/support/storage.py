@@ -1,0 +1,210 @@
+"""Reading users' files, and writing ours so that no interruption leaves half of one."""
+
+import contextlib
+import difflib
+import fcntl
+import hashlib
+import itertools
+import os
+import shutil
+import stat
+import time
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pydantic
+import yaml
+
+from opcov.support.errors import OpcovError
+
+MAX_TEXT_BYTES = 32 << 20
+MAX_YAML_DEPTH = 32
+MAX_YAML_VALUES = 2_000_000
+
+
+class Model(pydantic.BaseModel):
+    """A value that is validated once, at the edge, and never changes."""
+
+    model_config = pydantic.ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+
+class Record(Model):
+    """A stored format. Every one is at its first version."""
+
+    format: int = 1
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _known_format(cls, data: Any) -> Any:
+        if isinstance(data, dict) and str(data.get("format", 1)) != "1":
+            raise ValueError(f"format {data['format']} needs a newer opcov; this one reads 1")
+        return data
+
+
+M = TypeVar("M", bound=pydantic.BaseModel)
+
+
+def digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def file_digest(path: Path) -> str | None:
+    """The file's SHA-256, or None if there is no such file."""
+    return digest(path.read_bytes()) if path.is_file() else None
+
+
+def sealed(body: bytes, marker: bytes) -> bytes:
+    """A generated file that ends in its own digest, so that an edit shows."""
+    return body + marker + f"{digest(body)[:16]}\n".encode()
+
+
+def is_sealed(content: bytes, marker: bytes) -> bool:
+    return content == sealed(content.rpartition(marker)[0], marker)
+
+
+def write_atomically(path: Path, content: bytes | str) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    try:
+        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+        if path.exists():
+            scratch.chmod(path.stat().st_mode)
+        scratch.replace(path)
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def unused_name_beside(path: Path, label: str) -> Path:
+    stem = f"{path.name}.{label}-{time.strftime('%Y%m%d-%H%M%S')}"
+    names = (path.with_name(f"{stem}-{n}" if n else stem) for n in itertools.count())
+    return next(name for name in names if not os.path.lexists(name))
+
+
+def remove_tree(folder: Path) -> None:
+    """Installers leave folders read-only, so each is made writable first."""
+    if folder.is_symlink():
+        folder.unlink()
+    elif folder.exists():
+        for parent, _, _ in os.walk(folder):
+            Path(parent).chmod(stat.S_IRWXU)
+        shutil.rmtree(folder)
+
+
+def save_record(path: Path, record: Record) -> None:
+    write_atomically(path, record.model_dump_json(indent=1) + "\n")
+
+
+def load_record(path: Path, model: type[M]) -> M:
+    try:
+        return model.model_validate_json(path.read_bytes())
+    except pydantic.ValidationError as error:
+        raise _invalid(error, model, str(path)) from None
+
+
+def read_bytes(path: Path) -> bytes:
+    """A user's file, within the size limit."""
+    if not path.is_file():
+        raise OpcovError(f"There is no file {path}.", "Check the path.")
+    if path.stat().st_size > MAX_TEXT_BYTES:
+        raise OpcovError(f"{path} is over the limit of {MAX_TEXT_BYTES >> 20} MiB.", "Split it.")
+    return path.read_bytes()
+
+
+def decode(data: bytes, origin: object) -> str:
+    if b"\0" in data:
+        raise OpcovError(f"{origin} is not UTF-8 text: it holds zero bytes.", "Save it as UTF-8.")
+    try:
+        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise OpcovError(f"{origin} is not UTF-8 (line {line}).", "Save it as UTF-8.") from None
+
+
+def read_text(path: Path) -> str:
+    return decode(read_bytes(path), path)
+
+
+def read_yaml(path: Path, *, as_text: bool = False) -> Any:
+    return parse_yaml(read_text(path), str(path), as_text=as_text)
+
+
+def parse_yaml(text: str, origin: str, *, as_text: bool = False) -> Any:
+    """With `as_text` every scalar stays a string, so that a team named 007 is not 7."""
+    try:
+        _check_yaml_shape(text, origin)
+        return yaml.load(text, yaml.CBaseLoader if as_text else yaml.CSafeLoader)
+    except (yaml.YAMLError, ValueError) as error:
+        detail = " ".join(str(error).replace('in "<unicode string>",', "at").split())
+        raise OpcovError(f"{origin} is not valid YAML: {detail}", "Correct it there.") from None
+
+
+def _check_yaml_shape(text: str, origin: str) -> None:
+    """Refuse deep nesting, aliases that multiply, and keys of which YAML would keep the last."""
+    values = 0
+    anchored: dict[str | None, int] = {}
+    stack: list[tuple[Any, int, list[str | None]]] = []
+    for event in yaml.parse(text, yaml.CSafeLoader):
+        if isinstance(event, yaml.NodeEvent) and stack:
+            stack[-1][2].append(getattr(event, "value", None))
+        if isinstance(event, yaml.CollectionStartEvent):
+            stack.append((event, values, []))
+        elif isinstance(event, yaml.CollectionEndEvent):
+            start, values_before, children = stack.pop()
+            anchored[start.anchor] = values - values_before
+            if isinstance(start, yaml.MappingStartEvent):
+                line = start.start_mark.line + 1 if start.start_mark else 1
+                _check_unique(children[::2], f"{origin}, line {line}")
+        values += anchored.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
+        if len(stack) > MAX_YAML_DEPTH or values > MAX_YAML_VALUES:
+            raise OpcovError(
+                f"{origin} is past the limit of {MAX_YAML_DEPTH} levels "
+                f"or {MAX_YAML_VALUES:,} values.",
+                "Flatten or split it.",
+            )
+
+
+def _check_unique(keys: list[str | None], place: str) -> None:
+    seen: set[str | None] = set()
+    for key in keys:
+        if key in seen and key != "<<":
+            raise OpcovError(f"{place}: the key `{key}` is given twice.", "Keep one of them.")
+        seen.add(key)
+
+
+def validate(model: type[M], data: Any, origin: str) -> M:
+    try:
+        return model.model_validate(data)
+    except pydantic.ValidationError as error:
+        raise _invalid(error, model, origin) from None
+
+
+def did_you_mean(word: str, choices: list[str]) -> str:
+    nearest = difflib.get_close_matches(word.lower(), choices, n=1)
+    return f" Did you mean `{nearest[0]}`?" if nearest else ""
+
+
+def _invalid(error: pydantic.ValidationError, model: type[M], origin: str) -> OpcovError:
+    problems = []
+    for item in error.errors()[:5]:
+        place = ".".join(str(part) for part in item["loc"])
+        message = item["msg"].removeprefix("Value error, ") + "."
+        if item["type"] == "extra_forbidden":
+            message = "unknown key." + did_you_mean(place, list(model.model_fields))
+        problems.append(f"{origin}: {place + ': ' if place else ''}{message}")
+    return OpcovError("\n".join(problems), "Correct that and try again.")
+
+
+@contextlib.contextmanager
+def locked(folder: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
+    """Lock the folder itself: that leaves no file behind, and ends with the process."""
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        try:
+            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            on_wait()
+            fcntl.flock(handle, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(handle)

@@ -1,0 +1,1 @@
+"""The `host` target: a CPU runtime in place of the toolkit."""

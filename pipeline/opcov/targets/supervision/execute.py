@@ -1,0 +1,122 @@
+"""One supervised call of a command that compiles and runs test programs."""
+
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from opcov.records.runs import CaseResult, TestOutcome
+from opcov.support.errors import OpcovError
+from opcov.support.process import Command, stream
+from opcov.targets import Target
+from opcov.targets.diagnosis import failure_of
+from opcov.targets.supervision import explain
+from opcov.targets.supervision.output import OutputReader
+from opcov.targets.supervision.rescue import Events, Watchdog, read_events, rescue_library
+
+RUN_LOG = "run.log"
+_VENDOR_API = "libcust_opapi.so"
+_TAIL_BYTES = 2000
+
+
+@dataclass(frozen=True)
+class TestCall:
+    __test__ = False
+
+    command: Command
+    timeout: float
+    vendor: Path | None
+    """The package whose libraries the test must use. None if it must use no vendor's."""
+    announces_examples: bool = True
+    own_suite: bool = False
+    """A project's own test script, whose programs and output we know nothing about."""
+    stop_at: Callable[[CaseResult], bool] = lambda result: False
+    """The program is killed, with no counters saved, once a result satisfies this."""
+
+
+def execute(call: TestCall, target: Target, folder: Path) -> TestOutcome:
+    """Raises if no test could run. A test that ran and failed is an outcome."""
+    log, event_log = folder / RUN_LOG, folder / "events.log"
+    folder.mkdir(parents=True, exist_ok=True)
+    event_log.unlink(missing_ok=True)
+    output = OutputReader()
+    watchdog = Watchdog(event_log, call.timeout, target.startup_seconds)
+    settled = False
+
+    def on_lines(block: bytes) -> None:
+        nonlocal settled
+        known = len(output.results)
+        output.feed(block)
+        settled = settled or any(map(call.stop_at, output.results[known:]))
+
+    finished = stream(
+        _with_rescue(call, target, event_log),
+        log,
+        on_lines=on_lines,
+        should_stop=lambda: settled or watchdog.should_stop(),
+    )
+    events = read_events(event_log)
+    timeout = call.timeout if watchdog.timed_out else None
+    stop = explain.describe_stop(events, output, finished.status, timeout)
+    if call.announces_examples and not call.own_suite and not output.examples:
+        cause = f"The driver exited with status {finished.status} and ran no example."
+        raise failure_of(cause, log, target.name)
+    some_never_started = not call.own_suite and len(events.started) < max(len(output.examples), 1)
+    if finished.status and some_never_started and (events.started or not (output.tally or stop)):
+        raise failure_of("The test did not compile or start.", log, target.name)
+    _check_libraries(events, call.vendor)
+    failures = [result for result in output.results if result.verdict == "FAIL"]
+    ending = _tail(log) if finished.status and not failures and not stop else ""
+    return TestOutcome(
+        exit_status=finished.status,
+        examples=tuple(output.examples),
+        passed=output.tally["PASS"],
+        failed=output.tally["FAIL"],
+        xfailed=output.tally["XFAIL"],
+        planned=output.tally["PLAN"],
+        stop=stop,
+        explanations=tuple(explain.explain_failures(failures, ending)),
+        seconds=round(finished.seconds, 2),
+        cases=tuple(output.results),
+    )
+
+
+def library_path(command: Command, vendor: Path | None) -> list[str]:
+    """The vendor's folder first, and no other that has a library of the same name."""
+    inherited = command.environment().get("LD_LIBRARY_PATH", "").split(os.pathsep)
+    others = [folder for folder in inherited if folder and not Path(folder, _VENDOR_API).exists()]
+    return [str(vendor / "op_api/lib"), *others] if vendor else others
+
+
+def _with_rescue(call: TestCall, target: Target, event_log: Path) -> Command:
+    rescue = rescue_library(target.compiler)
+    folders = [*library_path(call.command, call.vendor), str(rescue.parent)]
+    changes = {
+        "OPCOV_EVENT_LOG": str(event_log),
+        "OPCOV_PACKAGE": f"/vendors/{call.vendor.name}/" if call.vendor else None,
+        # By name, since LD_PRELOAD cannot hold a path with a space.
+        "LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {rescue.name}".strip(),
+        "LD_LIBRARY_PATH": os.pathsep.join(folders),
+    }
+    return replace(call.command, env={**call.command.env, **changes})
+
+
+def _check_libraries(events: Events, vendor: Path | None) -> None:
+    loaded = sorted(path.resolve() for path in events.libraries if path.name == _VENDOR_API)
+    preloaded = _VENDOR_API in os.environ.get("LD_PRELOAD", "")
+    foreign = [path for path in loaded if not (vendor and path.is_relative_to(vendor.resolve()))]
+    # The device runtime also opens other vendors' libraries, harmlessly, once ours is linked.
+    if not foreign or (foreign != loaded and not preloaded):
+        return
+    ours = f"the one in {vendor}" if vendor else "the toolkit's stock operator"
+    raise OpcovError(
+        f"The test loaded {foreign[0]} instead of {ours}, so it measured other code. "
+        f"Every vendor's library is named {_VENDOR_API}, and the first one found wins.",
+        "Take that library out of LD_PRELOAD, LD_LIBRARY_PATH and ASCEND_CUSTOM_OPP_PATH.",
+    )
+
+
+def _tail(log: Path) -> str:
+    with log.open("rb") as handle:
+        handle.seek(max(0, log.stat().st_size - _TAIL_BYTES))
+        return handle.read().decode(errors="replace")

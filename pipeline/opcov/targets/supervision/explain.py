@@ -1,0 +1,90 @@
+"""Plain words for the ways in which tests fail."""
+
+import platform
+import re
+import shutil
+import signal
+from collections.abc import Sequence
+from pathlib import Path
+
+from opcov.records.runs import CaseResult, Stop
+from opcov.support.process import Command, capture
+from opcov.targets.supervision.output import OutputReader
+from opcov.targets.supervision.rescue import Events
+
+_INTEGER_DIVISION = 1  # FPE_INTDIV
+_STATUSES = {
+    "161001": "a required argument was a null pointer",
+    "161002": "an argument was invalid: check dtypes, shapes and attributes",
+    "361001": "a call into the device runtime failed",
+    "561002": "tiling failed for this shape and dtype",
+    "561003": "no kernel was found for this SoC and dtype; is the package installed?",
+    "561103": "an internal step returned null, often for a dtype that it does not support",
+    "507018": "an AI CPU kernel failed; some contest servers give this for every AI CPU call",
+    "507035": "a vector core failed; teams met this with the patch, on broadcast inputs",
+}
+_ALL_ZEROS = (
+    "Outputs came back as all zeros with a success status. That is no rounding error. Contest "
+    "teams report it for every AI Core call on a patched ascend910_93, probably because the arch35 "
+    "tiling then drives the stock kernel; Cube and AI CPU calls stay right, and coverage counts."
+)
+_LAYERS = {"libcust_opmaster": "the operator's tiling", "libcust_opapi": "the operator's API layer"}
+
+
+def explain_failures(failures: Sequence[CaseResult], text_at_end: str) -> list[str]:
+    details = "\n".join(f"{failure.name} {failure.detail}" for failure in failures)
+    numbers = set(re.findall(r"(?<![\d.])\d{6}(?!\.?\d)", f"{details}\n{text_at_end}"))
+    found = [f"Status {code}: {meaning}." for code, meaning in _STATUSES.items() if code in numbers]
+    if any(re.search(r"(?i)all[ -]zero|全 ?[零0]", failure.detail) for failure in failures):
+        found.insert(0, _ALL_ZEROS)
+    return found
+
+
+def describe_stop(
+    events: Events, output: OutputReader, status: int, timeout: float | None
+) -> Stop | None:
+    """`timeout` is the limit that was passed, if one was."""
+    # Only a program that logged no end was killed; any other may have returned 139 itself.
+    killed = (events.running or not events.started) and 128 < status < 128 + signal.SIGRTMIN
+    number = events.signal or (status - 128 if killed else None)
+    if timeout is None and number is None:
+        return None
+    name = None if timeout else signal.Signals(number or 0).name
+    what = f"did not finish within {timeout:g} s" if timeout else f"died of {name}"
+    divided = number == signal.SIGFPE and events.signal_code == _INTEGER_DIVISION
+    description = f"The test {what}{', a division by zero' if divided else ''}{_place(events)}."
+    if divided and platform.machine() != "aarch64":
+        description += " aarch64 does not trap there: it takes the quotient as 0 and goes on."
+    if output.last_case:
+        description += f" The last case that started was {output.last_case[1]!r}."
+    elif output.results:
+        description += f" The last case to finish was {output.results[-1].name!r}."
+    case_number, case_name = output.last_case or (None, None)
+    return Stop(
+        reason="timeout" if timeout else "signal",
+        signal=name,
+        description=description,
+        last_case=case_name,
+        last_case_number=case_number,
+    )
+
+
+def _place(events: Events) -> str:
+    """The innermost frame that is the operator's or the test's, past any in the C library."""
+    for offset, module in events.frames:
+        for prefix, layer in _LAYERS.items():
+            if module.resolve().name.startswith(prefix):
+                return f", in {layer}{_function_at(module, offset)}"
+        if module.name.startswith("test_aclnn_"):
+            return ", in the test program"
+        if not re.match(r"lib(c|m|stdc\+\+|gcc_s|pthread)[.-]|linux-vdso", module.name):
+            return f", in {module.name}"
+    return ""
+
+
+def _function_at(module: Path, offset: str) -> str:
+    if not shutil.which("addr2line"):
+        return ""
+    name = capture(Command(["addr2line", "-f", "-C", "-e", module, offset])).stdout
+    name = name.replace("(anonymous namespace)::", "").partition("\n")[0].partition("(")[0]
+    return f" ({name})" if name not in ("", "??") else ""

@@ -1,0 +1,62 @@
+"""The manual's instructions, followed as written."""
+
+import re
+import shlex
+import shutil
+
+from tiny_project import ROOT, TEAM
+
+from opcov.cli import options
+from opcov.cli import program as cli
+from opcov.records.settings import Settings
+
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def test_adding_an_operator_needs_no_code(project):
+    neg = shutil.copytree(project.repo / "math/tiny", project.repo / "math/neg")
+    for path in list(neg.rglob("*tiny*.cpp")):
+        path.rename(path.with_name(path.name.replace("tiny", "neg")))
+    project.configure(TEAM)
+    page = (ROOT / "docs/operators.md").read_text()
+    steps = re.findall(r"(?s)(?:`(operators/[\w/.]+)` says[^`]*)?```\w+\n(.*?)```", page)
+    for path, text in steps:
+        if path:
+            assert (project.folder / path).exists()
+            (project.folder / path).write_text(text)
+        else:
+            for line in text.splitlines():
+                project(*shlex.split(line)[1:])
+    (archive,) = project.artifacts.glob("submissions/*_Neg.zip")
+    verified = project("verify", archive, "--json").json
+    assert (len(verified["files"]), verified["warnings"]) == (2, [])
+
+
+def test_every_documented_command_parses():
+    text = "\n".join(page.read_text() for page in PAGES)
+    lines = re.findall(r"(?m)^(?: {4}|\$ )?opcov ([a-z]+\b[^#>&\n]*)", text)
+    commands = [
+        words
+        for line in lines
+        if line.split()[0] in options.COMMANDS and (words := shlex.split(line))
+    ]
+    assert len(commands) > 30
+    for name, *words in commands:
+        cli.command_parser(name).parse_intermixed_args(words)
+
+
+def test_every_setting_is_documented():
+    page = (ROOT / "docs/settings.md").read_text()
+    keys = {field.alias or name for name, field in Settings.model_fields.items()}
+    assert {key for key in keys if f"`{key}`" not in page} == {"format", "folder"}
+
+
+def test_links_lead_somewhere():
+    for page in PAGES:
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            assert target.exists(), (page.name, path)
+            if anchor:
+                headings = re.findall(r"(?m)^#+ (.*)", target.read_text())
+                slugs = [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+                assert anchor in slugs, (page.name, anchor)
