@@ -1,0 +1,114 @@
+// The log, and the messages behind aclGetRecentErrMsg.
+#include <atomic>
+#include <cstdarg>
+#include <cstdio>
+#include <cstdlib>
+#include <cstring>
+
+#include "acl/src/device.h"
+#include "opcov/host.h"
+#include "opcov/log_sink.h"
+
+namespace opcov::host {
+namespace {
+
+constexpr size_t kMessageSize = 2048;
+
+std::atomic<bool> logsDiscarded{false};
+thread_local char recentErrors[kMessageSize];
+
+int NumericSwitch(const char* name, int fallback) {
+  const char* value = Switch(name);
+  return value != nullptr ? std::atoi(value) : fallback;
+}
+
+void PrintLog(LogLevel level, const char* file, int line, const char* subject, const char* format,
+              va_list arguments) {
+  static const bool toStdout = NumericSwitch("ASCEND_SLOG_PRINT_TO_STDOUT", 0) == 1;
+  if (!toStdout || logsDiscarded) return;
+  static const char* const kNames[] = {"DEBUG", "INFO", "WARNING", "ERROR"};
+  char message[kMessageSize];
+  std::vsnprintf(message, sizeof message, format, arguments);
+  const char* slash = std::strrchr(file, '/');
+  std::printf("[%s] OP(host): [%s:%d][%s] %s\n", kNames[level], slash != nullptr ? slash + 1 : file,
+              line, subject, message);
+}
+
+}  // namespace
+
+const char* Switch(const char* name) {
+  const char* value = std::getenv(name);
+  return value != nullptr && *value != '\0' ? value : nullptr;
+}
+
+bool LogEnabled(LogLevel level) {
+  static const int lowest = NumericSwitch("ASCEND_GLOBAL_LOG_LEVEL", kInfo);
+  return level >= lowest;
+}
+
+void WriteLog(LogLevel level, const char* file, int line, const char* subject, const char* format,
+              ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  PrintLog(level, file, line, subject, format, arguments);
+  va_end(arguments);
+}
+
+void RecordError(const char* code, const char* format, ...) {
+  char message[kMessageSize / 2];
+  va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  // When nobody collects the messages, the newest matter most.
+  size_t used = std::strlen(recentErrors);
+  if (used + std::strlen(code) + std::strlen(message) + 4 > kMessageSize) used = 0;
+  std::snprintf(recentErrors + used, kMessageSize - used, "%s: %s\n", code, message);
+}
+
+int Fail(int status, const char* format, ...) {
+  char message[kMessageSize / 2];
+  char code[16];
+  va_list arguments;
+  va_start(arguments, format);
+  std::vsnprintf(message, sizeof message, format, arguments);
+  va_end(arguments);
+  std::snprintf(code, sizeof code, "%d", status);
+  OPCOV_LOG(kError, code, "%s", message);
+  RecordError(code, "%s", message);
+  return status;
+}
+
+void Stop(const char* format, ...) {
+  std::fflush(stdout);
+  std::fputs("opcov host: ", stderr);
+  va_list arguments;
+  va_start(arguments, format);
+  std::vfprintf(stderr, format, arguments);
+  va_end(arguments);
+  std::fputc('\n', stderr);
+  std::_Exit(2);
+}
+
+}  // namespace opcov::host
+
+void opcovHostDiscardLogs(int discard) { opcov::host::logsDiscarded = discard != 0; }
+
+const char* aclGetRecentErrMsg() {
+  using namespace opcov::host;
+  thread_local char collected[kMessageSize];
+  if (recentErrors[0] == '\0') return nullptr;
+  std::strcpy(collected, recentErrors);
+  recentErrors[0] = '\0';
+  return collected;
+}
+
+void aclAppLog(aclLogLevel level, const char* function, const char* file, uint32_t line,
+               const char* format, ...) {
+  using namespace opcov::host;
+  if (level > ACL_ERROR || !LogEnabled(static_cast<LogLevel>(level))) return;
+  va_list arguments;
+  va_start(arguments, format);
+  PrintLog(static_cast<LogLevel>(level), file, static_cast<int>(line), function, format, arguments);
+  va_end(arguments);
+}

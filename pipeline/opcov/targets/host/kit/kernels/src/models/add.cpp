@@ -1,0 +1,58 @@
+// The kernels behind the Add APIs: Add, Axpy (a + alpha * b), and the Mul that scales by alpha.
+#include "kernels/src/elements.h"
+
+namespace opcov::host {
+namespace {
+
+// Computes first + alpha * second. An fp32 product is rounded before the sum, as without an FMA.
+void AddScaled(Launch launch, const View& alphaView) {
+  launch.inputs.resize(2);
+  const op::DataType type = launch.output.layout.type;
+  const auto alphaAs = [&](auto alpha) {
+    if (!launch.Has("ignore-alpha")) Load(alphaView.layout.type, alphaView.first, 1, 1, &alpha);
+    return alpha;
+  };
+  if (op::IsComplexType(type)) {
+    // Multiplying by 1 + 0i would turn an infinite part into NaN.
+    MapPairs<Complex>(launch, [alpha = alphaAs(Complex{1})](Complex a, Complex b) {
+      return a + (alpha == 1.0 ? b : alpha * b);
+    });
+  } else if (op::IsFloatingType(type)) {
+    MapPairs<double>(launch, [alpha = alphaAs(1.0), type](double a, double b) {
+      return a + (type == ge::DT_DOUBLE ? alpha * b : static_cast<float>(alpha * b));
+    });
+  } else {
+    MapPairs<int64_t>(
+        launch, [alpha = alphaAs(int64_t{1})](uint64_t a, uint64_t b) { return a + alpha * b; });
+  }
+}
+
+void AddScaledBy(const Launch& launch, float alpha) {
+  AddScaled(launch, {{ge::DT_FLOAT, {}, {}}, reinterpret_cast<unsigned char*>(&alpha)});
+}
+
+void RunAdd(const Launch& launch) { AddScaledBy(launch, 1); }
+
+void RunAxpy(const Launch& launch) { AddScaledBy(launch, std::get<float>(launch.attributes[0])); }
+
+void RunAxpyV2(const Launch& launch) { AddScaled(launch, launch.inputs[2]); }
+
+void RunMul(const Launch& launch) {
+  const op::DataType type = launch.output.layout.type;
+  if (launch.Has("ignore-alpha")) return Copy(launch.inputs[0], launch.output);
+  if (op::IsComplexType(type))
+    return MapPairs<Complex>(launch, [](Complex a, Complex b) { return a * b; });
+  if (op::IsFloatingType(type))
+    return MapPairs<double>(launch, [](double a, double b) { return a * b; });
+  MapPairs<int64_t>(launch, [](uint64_t a, uint64_t b) { return a * b; });
+}
+
+const KernelRegistration addKernels{
+    {"Add", Route::kAiCore, RunAdd, true},
+    {"Axpy", Route::kAiCore, RunAxpy, true},
+    {"AxpyV2", Route::kAiCore, RunAxpyV2, true},
+    {"Mul", Route::kAiCore, RunMul},
+};
+
+}  // namespace
+}  // namespace opcov::host

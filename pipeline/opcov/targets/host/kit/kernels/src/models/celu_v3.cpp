@@ -1,0 +1,21 @@
+// CeluV3: max(0, x) + min(0, alpha * (exp(x / alpha) - 1)), computed in double and rounded once.
+#include "kernels/src/elements.h"
+
+namespace opcov::host {
+namespace {
+
+void RunCelu(const Launch& launch) {
+  const bool ignoreAlpha = launch.Has("ignore-alpha");
+  const bool unscaled = launch.Has("unscaled-exponent");
+  const bool relu = launch.Has("negative-zeroed");
+  MapPairs<double>(launch, [=](double x, double alpha) {
+    if (x > 0) return x;
+    if (ignoreAlpha) alpha = 1;
+    return relu ? 0 : alpha * std::expm1(unscaled ? x : x / alpha);
+  });
+}
+
+const KernelRegistration celuKernels{{"CeluV3", Route::kAiCore, RunCelu, true}};
+
+}  // namespace
+}  // namespace opcov::host
