@@ -19,6 +19,7 @@
 #     "rich>=13.7",
 #     "tree-sitter>=0.23",
 #     "tree-sitter-cpp>=0.23",
+#     "typing-extensions>=4.6",
 # ]
 # ///
 """Every opcov command is a session: `nox -s build install run coverage -- --help`."""

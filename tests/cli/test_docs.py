@@ -6,8 +6,8 @@ import shutil
 
 from tiny_project import ROOT, TEAM
 
-from opcov.cli import options
-from opcov.cli import program as cli
+from opcov.cli import flags
+from opcov.cli.commands import COMMANDS
 from opcov.records.settings import Settings
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -36,13 +36,11 @@ def test_every_documented_command_parses():
     text = "\n".join(page.read_text() for page in PAGES)
     lines = re.findall(r"(?m)^(?: {4}|\$ )?opcov ([a-z]+\b[^#>&\n]*)", text)
     commands = [
-        words
-        for line in lines
-        if line.split()[0] in options.COMMANDS and (words := shlex.split(line))
+        words for line in lines if line.split()[0] in COMMANDS and (words := shlex.split(line))
     ]
     assert len(commands) > 30
     for name, *words in commands:
-        cli.command_parser(name).parse_intermixed_args(words)
+        flags.command_parser(name).parse_intermixed_args(words)
 
 
 def test_every_setting_is_documented():

@@ -1,10 +1,11 @@
 """`opcov build`"""
 
 from opcov.cli.each_operator import incremental_stage
+from opcov.records.settings import RUNNING
 from opcov.stages.build import build
 from opcov.stages.invocation import Invocation, Outcome
 
-HAS_DRY_RUN = True
+SHARED = (*RUNNING, "dry_run")
 
 
 def main(call: Invocation) -> Outcome:

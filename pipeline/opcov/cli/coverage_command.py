@@ -3,11 +3,12 @@
 from opcov.cli.display import show_coverage
 from opcov.cli.each_operator import for_each_operator
 from opcov.records.profiles import Profile
+from opcov.records.settings import GATES, WHICH_RUN
 from opcov.stages.coverage import coverage
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console
 
-HAS_DRY_RUN = True
+SHARED = (*WHICH_RUN, *GATES, "existing_build", "dry_run")
 
 
 def main(call: Invocation) -> Outcome:

@@ -8,7 +8,6 @@ from typing import Any
 import yaml
 
 from opcov.checkout import patching
-from opcov.cli import options
 from opcov.records import profiles
 from opcov.records.profiles import Profile
 from opcov.records.settings import SETTINGS_FILE
@@ -56,7 +55,7 @@ def _dump(data: dict[str, Any]) -> str:
 
 def _settings_text(call: Invocation) -> str:
     settings = call.settings
-    typed = options.SHARED_KEYS & vars(call.args).keys()
+    typed = call.typed
     chosen: dict[str, Any] = {"op": ",".join(profile.name for profile in call.profiles())}
     for key in _STORED:
         if key in typed and key != "op":

@@ -4,6 +4,7 @@ from opcov.cli.display import show_coverage, show_tests
 from opcov.cli.each_operator import for_each_operator
 from opcov.coverage.scoring import score
 from opcov.records.profiles import Profile
+from opcov.records.settings import GATES, RUNNING
 from opcov.stages.build import build
 from opcov.stages.install import install
 from opcov.stages.invocation import Invocation, Outcome
@@ -11,7 +12,7 @@ from opcov.stages.run import run_test
 from opcov.stages.workspace import open_workspace
 from opcov.support.errors import OpcovError
 
-HAS_DRY_RUN = True
+SHARED = (*RUNNING, *GATES, "cluster", "dry_run")
 
 
 def main(call: Invocation) -> Outcome:

@@ -4,13 +4,13 @@ import argparse
 
 from opcov.cli.each_operator import for_each_operator
 from opcov.records.profiles import Profile
-from opcov.records.settings import Settings
+from opcov.records.settings import WHERE, Settings
 from opcov.stages import patch
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.workspace import describe_workspace, open_workspace
 from opcov.support import console
 
-HAS_DRY_RUN = True
+SHARED = (*WHERE, "dry_run")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

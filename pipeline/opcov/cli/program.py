@@ -1,65 +1,51 @@
 """The `opcov` command: parse, call, and turn the result into an exit status."""
 
 import argparse
-import contextlib
-import gc
-import importlib
 import os
 import signal
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
-from types import ModuleType
+from typing import Any
 
-from opcov.cli import options
+from opcov import __version__
+from opcov.cli import commands
 from opcov.support import errors
 
 
 def main(argv: Sequence[str] | None = None) -> int:
     words = list(sys.argv[1:] if argv is None else argv)
-    if not words or words[0] not in options.COMMANDS:
+    if not words or words[0] not in commands.COMMANDS:
         _top_parser().parse_args(words or ["--help"])
-    # Leave by the same door as Ctrl-C, so that the checkout is restored at once.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    name = words[0]
-    if name in ("coverage", "measure"):
-        from opcov.coverage.gcovr_process import warm_up
+    from opcov.cli.flags import command_parser
 
-        with contextlib.suppress(OSError, errors.OpcovError):  # It fails again where it matters.
-            warm_up()
-    # Imported modules are no garbage, and searching them for some is a tenth of a short command.
-    gc.set_threshold(100_000)
-    args = command_parser(name).parse_intermixed_args(words[1:])
-    gc.freeze()
-    return execute(name, args, Path.cwd())
+    given = command_parser(words[0]).parse_intermixed_args(words[1:])
+    return execute(words[0], vars(given), Path.cwd())
 
 
-def command_parser(name: str) -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
-        f"opcov {name}", description=options.COMMANDS[name], allow_abbrev=False
-    )
-    if add_arguments := getattr(_module(name), "add_arguments", None):
-        add_arguments(parser)
-    options.add_shared_options(parser)
-    return parser
-
-
-def execute(name: str, args: argparse.Namespace, folder: Path) -> int:
-    from opcov.records.settings import load_settings
+def execute(name: str, given: Mapping[str, Any], folder: Path, *, alone: bool = True) -> int:
+    from opcov.cli import flags
+    from opcov.records.settings import from_folder, load_settings
     from opcov.stages.invocation import Invocation
-    from opcov.support import console
+    from opcov.support import console, storage
 
-    flags = {key: value for key, value in vars(args).items() if key in options.SHARED_KEYS}
-    if "fail_under" in flags:
-        flags["fail_under"] = dict(pair for gate in flags["fail_under"] for pair in gate.items())
-    as_json = "json" in flags
+    # Leave by the same door as Ctrl-C, so that the checkout is restored at once.
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(ending) != signal.SIG_IGN:  # As under nohup.
+            signal.signal(ending, signal.default_int_handler)
+    shared = {key: value for key, value in given.items() if key in flags.shared(name)}
+    model = flags.own_options(name)
+    own = {key: value for key, value in given.items() if key in model.model_fields}
+    as_json = "json" in shared
     try:
-        settings = load_settings(folder, flags)
+        settings = load_settings(folder, shared)
         as_json = settings.json_output
         console.reserve_stdout(as_json)
-        if settings.dry_run and not getattr(_module(name), "HAS_DRY_RUN", False):
+        if (settings.dry_run or "dry_run" in given) and "dry_run" not in flags.shared(name):
             raise errors.OpcovError(f"`{name}` has no dry run.", "Use --dry-run with the stages.")
-        outcome = _module(name).main(Invocation(settings, args))
+        options = from_folder(storage.validate(model, own, "Command line"), folder)
+        call = Invocation(settings, options, frozenset(shared), alone, argparse.Namespace(**given))
+        outcome = commands.module(name).main(call)
         if as_json:
             console.print_json(outcome.data)
         return errors.SUCCESS if outcome.ok else errors.BAD_VERDICT
@@ -69,34 +55,22 @@ def execute(name: str, args: argparse.Namespace, folder: Path) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return errors.COULD_NOT_WORK
-    except OSError as error:
-        place = f" ({error.filename})" if error.filename else ""
-        message = f"{error.strerror or error}{place}.\nCheck the path, its rights and free space."
-    except UnicodeEncodeError as error:
-        message = f"This locale cannot spell {error.object!a}.\nSet LC_ALL=C.UTF-8."
-    except errors.OpcovError as error:
-        message = str(error)
+    except errors.EXPECTED as error:
+        message = errors.explain(error)
     console.error(message)
     if as_json:
         console.print_json({"ok": False, "problems": [message]})
     return errors.COULD_NOT_WORK
 
 
-def _module(name: str) -> ModuleType:
-    (path,) = Path(__file__).parents[1].glob(f"*/{name}_command.py")
-    return importlib.import_module(f"opcov.{path.parent.name}.{path.stem}")
-
-
 def _top_parser() -> argparse.ArgumentParser:
-    from opcov import __version__
-
     parser = argparse.ArgumentParser(
         "opcov",
-        description="Build, run and score tests of CANN operators.",
-        epilog="`opcov COMMAND --help` lists the options, which follow the command.",
+        usage="opcov COMMAND [OPTIONS]",
+        description=f"Build, run and score tests of CANN operators.\n\n{commands.listing()}",
+        epilog="`opcov COMMAND --help` lists that command's options.",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("--version", action="version", version=f"opcov {__version__}")
-    commands = parser.add_subparsers(metavar="COMMAND", required=True)
-    for name, summary in options.COMMANDS.items():
-        commands.add_parser(name, help=summary)
+    parser.add_argument("command", choices=commands.COMMANDS, help=argparse.SUPPRESS)
     return parser

@@ -3,11 +3,12 @@
 from opcov.cli.display import run_data, show_tests
 from opcov.cli.each_operator import for_each_operator, one_build_at_a_time
 from opcov.records.profiles import Profile
+from opcov.records.settings import RUNNING
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.run import run_test
 from opcov.stages.workspace import open_workspace
 
-HAS_DRY_RUN = True
+SHARED = (*RUNNING, "dry_run")
 
 
 def main(call: Invocation) -> Outcome:

@@ -9,6 +9,7 @@ from pydantic import BeforeValidator, Field, StringConstraints
 
 from opcov.support import storage
 from opcov.support.errors import OpcovError
+from opcov.support.options import option, repeatable, switch
 
 SETTINGS_FILE = "opcov.yaml"
 SAMPLE: Final = "sample"
@@ -24,11 +25,31 @@ def _names(value: Any) -> Any:
     return tuple(dict.fromkeys(text.replace("，", ",").replace(",", " ").split()))
 
 
+def _thresholds(value: Any) -> Any:
+    """`lines=80,branches_taken=40%` from the command line; a bare number means lines."""
+    if not isinstance(value, list):
+        return value
+    pairs = (part.rpartition("=") for word in value for part in str(word).split(","))
+    return {
+        (metric.strip().lower().replace("-", "_") or "lines"): percent.strip().removesuffix("%")
+        for metric, _, percent in pairs
+    }
+
+
 AnyCase = BeforeValidator(_lower)
 TargetName = Literal["npu", "simulator", "host"]
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_]*$")]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Metric = Literal["lines", "branches_executed", "branches_taken"]
+OperatorName = Annotated[str, StringConstraints(pattern=r"^\w+(/\w+)*/?$")]
+
+# Settings that commands take as flags, in the groups in which they do.
+WHERE = ("repo", "op", "soc", "target", "artifacts")
+WHICH_RUN = (*WHERE, "test", "cases", "suite", "run")
+BUILDING = (*WHERE, "vendor", "no_patch", "opbase", "jobs")
+_TESTING = ("test", "cases", "suite", "keep_examples", "timeout", "tolerances", "fault", "device")
+RUNNING = (*BUILDING, *_TESTING)
+GATES = ("fail_under", "fail_on_drop", "since", "reports")
 
 
 class Member(storage.Model):
@@ -40,33 +61,65 @@ class Member(storage.Model):
 class Settings(storage.Record):
     """Paths are absolute once loaded. None leaves the choice to the profile or the machine."""
 
-    repo: Literal["sample"] | Path | None = Field(None, union_mode="left_to_right")
-    op: Annotated[tuple[Identifier, ...], BeforeValidator(_names)] = ()
-    soc: Annotated[Identifier, AnyCase] | None = None
-    target: Annotated[TargetName, AnyCase] | None = None
-    vendor: Identifier = "custom"
-    test: Path | None = None
-    cases: Literal["builtin"] | Path | None = Field(None, union_mode="left_to_right")
-    keep_examples: bool = False
-    suite: Annotated[Literal["unit", "system", "all"], AnyCase] = "system"
-    no_patch: bool = False
-    timeout: float = Field(600, gt=0, allow_inf_nan=False)
-    jobs: int | None = Field(None, gt=0)
-    fault: str | None = None
-    tolerances: Annotated[Literal["bound", "contest"], AnyCase] = "bound"
+    repo: Literal["sample"] | Path | None = option(
+        None,
+        "DIR",
+        "operator checkout, or `sample` (default: at or above this folder)",
+        union_mode="left_to_right",
+    )
+    op: Annotated[tuple[OperatorName, ...], BeforeValidator(_names)] = option(
+        (), "NAME", "operators by name or folder, with commas; `all`; or `changed`"
+    )
+    soc: Annotated[Identifier, AnyCase] | None = option(
+        None, "SOC", "chip (default: the operator's)"
+    )
+    target: Annotated[TargetName, AnyCase] | None = option(
+        None, "NAME", "npu, simulator or host (default: what this machine has)"
+    )
+    vendor: Identifier = option("custom", "NAME", "vendor name of the package (default: custom)")
+    no_patch: bool = switch("build the checkout as it is")
+    opbase: Path | None = option(None, "DIR", "on host, a checkout of opbase for its real tilers")
+    jobs: int | None = option(None, "N", "how many cores to use (default: all)", gt=0)
+
+    test: Path | None = option(None, "FILE", "test program (default: the checkout's examples)")
+    cases: Literal["builtin"] | Path | None = option(
+        None, "FILE", "case file to generate a test from, or `builtin`", union_mode="left_to_right"
+    )
+    suite: Annotated[Literal["unit", "system", "all"], AnyCase] = option(
+        "system", "KIND", "system (default: examples or your test), unit (gtest) or all"
+    )
+    keep_examples: bool = switch("run the checkout's other examples as well")
+    timeout: float = option(
+        600, "SECONDS", "limit for a test program (default: 600)", gt=0, allow_inf_nan=False
+    )
+    tolerances: Annotated[Literal["bound", "contest"], AnyCase] = option(
+        "bound", "KIND", "for generated tests: bound (default) or contest"
+    )
+    fault: str | None = option(None, "NAME", "on host, switch a seeded kernel fault on")
+    device: int | None = option(None, "N", "the NPU to run on (default: a free one)", ge=0)
+    cluster: str | None = option(None, "ADDRESS", "run the jobs on this Ray cluster")
+
+    run: str | None = option(None, "ID", "use this recorded run instead of the last one")
+    existing_build: bool = switch("score the checkout's build/ as it was made and run by hand")
+    since: str | None = option(None, "REF", "count the lines changed since the merge base with REF")
+    fail_under: Annotated[
+        dict[Literal[Metric, "changed_lines"], Percent], BeforeValidator(_thresholds)
+    ] = repeatable(
+        {},
+        "METRIC=PERCENT",
+        "exit 1 if lines, branches_executed, branches_taken or changed_lines is below this",
+    )
+    fail_on_drop: str | None = option(None, "COMMIT", "exit 1 if coverage is below that commit's")
+
+    artifacts: Path = option(Path("artifacts"), "DIR", "where runs are kept (default: artifacts)")
+    reports: Path | None = option(None, "DIR", "write JUnit, Cobertura, Markdown and HTML there")
+    output: Path | None = option(None, "FILE", "the file to write")
+    dry_run: bool = switch("print the stages' commands and change nothing")
+    json_output: bool = switch("print one JSON object on stdout", alias="json")
     known_failures: Path = Path("known-failures.yaml")
     operators: Path = Path("operators")
-    artifacts: Path = Path("artifacts")
-    output: Path | None = None
-    run: str | None = None
-    existing_build: bool = False
-    json_output: bool = Field(False, alias="json")
-    dry_run: bool = False
 
-    fail_under: dict[Metric, Percent] = Field(default_factory=dict)
-    fail_on_drop: str | None = None
-
-    team: str | None = None
+    team: str | None = option(None, "NAME", "team name")
     members: tuple[Member, ...] = ()
     contact: str | None = None
     pull_request_name: str | None = None
@@ -88,19 +141,23 @@ def load_settings(folder: Path, flags: Mapping[str, Any]) -> Settings:
     if flags.keys() & {"test", "cases"}:
         stored = {key: value for key, value in stored.items() if key not in ("test", "cases")}
     if "fail_under" in flags:
-        flags = {**flags, "fail_under": {**stored.get("fail_under", {}), **flags["fail_under"]}}
+        gates = {**_thresholds(stored.get("fail_under", {})), **_thresholds(flags["fail_under"])}
+        flags = {**flags, "fail_under": gates}
     settings = storage.validate(Settings, {**stored, **flags}, "Command line")
-    if settings.test and settings.cases:
-        raise OpcovError("Both `test` and `cases` are given.", "Keep one: a run has one test.")
+    return from_folder(settings, folder).model_copy(update={"folder": folder})
+
+
+def from_folder(model: storage.M, folder: Path) -> storage.M:
+    """Paths start from where the user typed the command, under nox too."""
     absolute = {
         name: (folder / value.expanduser()).resolve()
-        for name, value in settings
+        for name, value in model
         if isinstance(value, Path)
     }
-    for value in [*absolute.values(), settings.team]:
+    for value in (dict(model) | absolute).values():
         if re.search(r"[\ud800-\udfff]", str(value)):
             raise OpcovError(f"The name {value} is not UTF-8.", "Rename it, or use a UTF-8 locale.")
-    return settings.model_copy(update={**absolute, "folder": folder})
+    return model.model_copy(update=absolute)
 
 
 def _read_file(path: Path) -> dict[str, Any]:

@@ -1,10 +1,16 @@
-"""One module per command, each with `add_arguments(parser)` and `main(call) -> Outcome`."""
+"""What a command gets and gives back.
+
+A command is a module `FEATURE/NAME_command.py` with `SHARED`, the settings that it takes as flags;
+`Options`, a model of its own flags if it has any; and `main(call) -> Outcome`.
+"""
 
 import argparse
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Any, Generic
+
+from typing_extensions import TypeVar
 
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
@@ -19,11 +25,30 @@ class Outcome:
     ok: bool = True
 
 
+OwnOptions = TypeVar("OwnOptions", default=Any, covariant=True)
+
+
 @dataclass(frozen=True)
-class Invocation:
+class Invocation(Generic[OwnOptions]):
     settings: Settings
-    args: argparse.Namespace
-    """The command's own options."""
+    options: OwnOptions
+    typed: frozenset[str] = frozenset()
+    """The settings that were given as flags."""
+    alone: bool = True
+    """False under nox, where a flag may be meant for another session."""
+    args: argparse.Namespace = field(default_factory=argparse.Namespace)
+
+    def output(self, *suffixes: str) -> Path | None:
+        """`output` is shared, so a page must not land on the file meant for `generate`."""
+        output = self.settings.output
+        if output is None or output.suffix.lower() in suffixes:
+            return output
+        if self.alone and "output" in self.typed:
+            raise OpcovError(
+                f"--output {output.name} does not end in {' or '.join(suffixes)}.",
+                "Give it that ending, which says what this command writes.",
+            )
+        return None
 
     def path(self, typed: str | Path) -> Path:
         """Relative paths start from where the user typed the command, under nox too."""

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -19,6 +19,7 @@ from opcov.stages import latest
 from opcov.stages.selection import Selection, check_runnable, select
 from opcov.support import console, resources, storage
 from opcov.support.errors import OpcovError
+from opcov.support.events import Collected, Events
 from opcov.targets import Target
 from opcov.targets.cann import CannTarget
 from opcov.targets.host.target import HostTarget
@@ -34,6 +35,7 @@ class Workspace:
     """The operator tree: the user's checkout or our copy of the sample."""
     work: Path
     backfilling: Moving | None = None
+    events: Events = field(default_factory=Collected)
     side_job: bool = False
     """Work such as an audit, which leaves the current run current."""
 
@@ -118,13 +120,19 @@ def describe_workspace(settings: Settings, profile: Profile) -> Workspace:
 def open_workspace(
     settings: Settings,
     profile: Profile,
+    events: Events = console,
     *,
     to_run: bool = True,
     backfilling: Moving | None = None,
     side_job: bool = False,
 ) -> Iterator[Workspace]:
     """Take the checkout's lock, and finish the clean-up of any invocation that was killed."""
-    ws = replace(describe_workspace(settings, profile), backfilling=backfilling, side_job=side_job)
+    ws = replace(
+        describe_workspace(settings, profile),
+        events=events,
+        backfilling=backfilling,
+        side_job=side_job,
+    )
     if to_run:
         check_runnable(ws.selection, ws.settings, profile)
     ws.work.mkdir(parents=True, exist_ok=True)

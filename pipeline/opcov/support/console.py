@@ -2,7 +2,6 @@
 
 import contextlib
 import json
-import re
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any
@@ -12,7 +11,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+from opcov.support.text import visible
+
 _UNWRAPPED_WIDTH = 400
 _stdout_is_reserved = False
 
@@ -82,7 +82,7 @@ def print_json(data: Mapping[str, Any]) -> None:
 
 
 def _plain(text: str, style: str = "") -> Text:
-    return Text(_CONTROL.sub(lambda found: ascii(found[0])[1:-1], text), style)
+    return Text(visible(text), style)
 
 
 def _console(*, stderr: bool) -> Console:

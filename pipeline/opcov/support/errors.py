@@ -16,3 +16,16 @@ class OpcovError(Exception):
 
     def __str__(self) -> str:
         return f"{self.cause}\n{self.next_step}".rstrip()
+
+
+# Failures that are no fault of opcov's, and so get a message in place of a traceback.
+EXPECTED = (OpcovError, OSError, UnicodeEncodeError)
+
+
+def explain(error: Exception) -> str:
+    if isinstance(error, OSError):
+        place = f" ({error.filename})" if error.filename else ""
+        return f"{error.strerror or error}{place}.\nCheck the path, its rights and free space."
+    if isinstance(error, UnicodeEncodeError):
+        return f"This locale cannot spell {error.object!a}.\nSet LC_ALL=C.UTF-8."
+    return str(error)

@@ -5,9 +5,11 @@ import difflib
 import fcntl
 import hashlib
 import itertools
+import math
 import os
 import shutil
 import stat
+import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -21,6 +23,8 @@ from opcov.support.errors import OpcovError
 MAX_TEXT_BYTES = 32 << 20
 MAX_YAML_DEPTH = 32
 MAX_YAML_VALUES = 2_000_000
+MAX_YAML_ALIASED = 1 << 20
+_ENCODINGS = ["utf_8", "utf_16", "gb18030"]
 
 
 class Model(pydantic.BaseModel):
@@ -65,7 +69,7 @@ def is_sealed(content: bytes, marker: bytes) -> bool:
 
 def write_atomically(path: Path, content: bytes | str) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.name}.{os.getpid()}.tmp")
+    scratch = path.with_name(f".{path.name}.{threading.get_native_id()}.tmp")
     try:
         scratch.write_bytes(content.encode() if isinstance(content, str) else content)
         if path.exists():
@@ -73,6 +77,12 @@ def write_atomically(path: Path, content: bytes | str) -> None:
         scratch.replace(path)
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def prepare_artifacts(folder: Path) -> None:
+    """A folder that opcov makes ignores itself in git, since it may lie inside a checkout."""
+    if not folder.exists():
+        write_atomically(folder / ".gitignore", "*\n")
 
 
 def unused_name_beside(path: Path, label: str) -> Path:
@@ -112,13 +122,16 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, origin: object) -> str:
-    if b"\0" in data:
-        raise OpcovError(f"{origin} is not UTF-8 text: it holds zero bytes.", "Save it as UTF-8.")
-    try:
-        return data.decode("utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise OpcovError(f"{origin} is not UTF-8 (line {line}).", "Save it as UTF-8.") from None
+    import charset_normalizer
+
+    readings = charset_normalizer.from_bytes(
+        data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False
+    )
+    # Not `best()`: it takes UTF-8 with rare characters for GBK.
+    match = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
+    if match is None or "\0" in (text := str(match)):
+        raise OpcovError(f"{origin} is not text in UTF-8, UTF-16 or GBK.", "Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:
@@ -141,26 +154,33 @@ def parse_yaml(text: str, origin: str, *, as_text: bool = False) -> Any:
 
 def _check_yaml_shape(text: str, origin: str) -> None:
     """Refuse deep nesting, aliases that multiply, and keys of which YAML would keep the last."""
-    values = 0
+    size = aliased = 0
     anchored: dict[str | None, int] = {}
     stack: list[tuple[Any, int, list[str | None]]] = []
-    for event in yaml.parse(text, yaml.CSafeLoader):
+    for values, event in enumerate(yaml.parse(text, yaml.CSafeLoader)):
         if isinstance(event, yaml.NodeEvent) and stack:
             stack[-1][2].append(getattr(event, "value", None))
-        if isinstance(event, yaml.CollectionStartEvent):
-            stack.append((event, values, []))
+        if isinstance(event, yaml.ScalarEvent):
+            anchored[event.anchor] = 1 + len(event.value)
+            size += 1 + len(event.value)
+        elif isinstance(event, yaml.AliasEvent):
+            # An alias inside its own anchor has no size yet, and would expand without end.
+            repeated = anchored.get(event.anchor, MAX_YAML_ALIASED + 1)
+            size, aliased = size + repeated, aliased + repeated
+        elif isinstance(event, yaml.CollectionStartEvent):
+            stack.append((event, size, []))
+            size += 1
         elif isinstance(event, yaml.CollectionEndEvent):
-            start, values_before, children = stack.pop()
-            anchored[start.anchor] = values - values_before
+            start, size_before, children = stack.pop()
+            anchored[start.anchor] = size - size_before
             if isinstance(start, yaml.MappingStartEvent):
                 line = start.start_mark.line + 1 if start.start_mark else 1
                 _check_unique(children[::2], f"{origin}, line {line}")
-        values += anchored.get(event.anchor, 1) if isinstance(event, yaml.AliasEvent) else 1
-        if len(stack) > MAX_YAML_DEPTH or values > MAX_YAML_VALUES:
+        if len(stack) > MAX_YAML_DEPTH or values > MAX_YAML_VALUES or aliased > MAX_YAML_ALIASED:
             raise OpcovError(
-                f"{origin} is past the limit of {MAX_YAML_DEPTH} levels "
-                f"or {MAX_YAML_VALUES:,} values.",
-                "Flatten or split it.",
+                f"{origin} is past the limit of {MAX_YAML_DEPTH} levels, {MAX_YAML_VALUES:,} "
+                f"values or {MAX_YAML_ALIASED >> 20} MiB repeated by aliases.",
+                "Flatten or split it, and define each anchor before its aliases.",
             )
 
 
@@ -186,7 +206,7 @@ def did_you_mean(word: str, choices: list[str]) -> str:
 
 def _invalid(error: pydantic.ValidationError, model: type[M], origin: str) -> OpcovError:
     problems = []
-    for item in error.errors()[:5]:
+    for item in error.errors(include_url=False, include_input=False)[:5]:
         place = ".".join(str(part) for part in item["loc"])
         message = item["msg"].removeprefix("Value error, ") + "."
         if item["type"] == "extra_forbidden":

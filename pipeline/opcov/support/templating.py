@@ -10,6 +10,7 @@ import jinja2.sandbox
 
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
+from opcov.support.text import visible
 
 # An underscore between letters is plain in Markdown, and file names are full of them.
 _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
@@ -17,7 +18,7 @@ _MARKDOWN_SYNTAX = re.compile(r"[\\`*\[\]<>|&~$#]|(?<![^\W_])_|_(?![^\W_])")
 
 def md(value: object) -> str:
     """Users' text as one line of Markdown that shows just that text."""
-    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", " ".join(str(value).split()))
+    return _MARKDOWN_SYNTAX.sub(r"\\\g<0>", visible(" ".join(str(value).split())))
 
 
 @functools.cache
