@@ -35,8 +35,8 @@ def test_a_flag_wins_even_over_the_other_kind_of_test(tmp_path):
         ("format: 2", "newer opcov"),
         ("team: [", "not valid YAML"),
         ("team：队", "key: value"),
-        ("team: a".encode("utf-16-le"), "not UTF-8"),
-        ("team: 队".encode("gbk"), "not UTF-8"),
+        ("team: a".encode("utf-16-le"), "not text in UTF-8"),
+        (b"team: \xff\xff", "not text in UTF-8"),
         ("a: " + "[" * 40 + "]" * 40, "limit"),
         (
             "a0: &a0 [x]\n"

@@ -16,7 +16,9 @@ def missed_gates(run: Run, settings: Settings) -> list[str]:
     missed = [
         f"{METRICS[metric]}: {run.total.of(metric)} is under {floor:g}%."
         for metric, floor in settings.fail_under.items()
-        if run.total.of(metric).total and run.total.of(metric).percent < Fraction(str(floor))
+        if metric != "changed_lines"
+        and run.total.of(metric).total
+        and run.total.of(metric).percent < Fraction(str(floor))
     ]
     if name := settings.fail_on_drop:
         base = run_at(name, run, settings.artifacts, settings.folder).total
