@@ -5,9 +5,10 @@ from pathlib import Path
 
 import pytest
 
+from opcov.cases.api import load_description
 from opcov.cases.program import render_program
 from opcov.cases.suite import load_suite
-from opcov.records.profiles import read_profile
+from opcov.records.profiles import Profile, read_profile
 from opcov.support import resources
 from opcov.targets.host.target import HostTarget
 from opcov.targets.supervision.output import OutputReader
@@ -82,3 +83,14 @@ def bad_device(tmp_path_factory):
     source = Path(__file__).with_name("bad_device.cpp")
     subprocess.run(["g++", "-shared", "-fPIC", source, "-o", library, "-ldl"], check=True)
     return str(library)
+
+
+@pytest.fixture(scope="session")
+def mixer():
+    """An operator that has a header and no file of ours."""
+    return Profile(name="mixer", title="Mixer", directory="mixer")
+
+
+@pytest.fixture(scope="session")
+def mixing(mixer):
+    return load_description(mixer, Path(__file__).parent)

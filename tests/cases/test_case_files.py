@@ -203,7 +203,7 @@ def test_a_csv_file_as_a_spreadsheet_saves_it(load, capsys):
     ("text", "cause"),
     [
         ("shape,revers\n4,true", "line 2, field `revers`"),
-        ("shape,axis\n4,0", "line 2, field `axis`"),
+        ("shape,dim,axis\n4,0,0", "line 2, field `axis`"),
         ("name,shape\na,[4, 8]", "line 2: a cell stands under no heading"),
         ('name,shape\n"a,4\nb,5', "not valid CSV"),
         ("shape,dim,dim\n4,0,0", "twice"),
@@ -218,7 +218,7 @@ def test_an_ambiguous_csv_file_is_refused(load, text, cause):
 @pytest.mark.parametrize(
     ("api", "cause"),
     [
-        ({"parameters": {"x": {"kind": "input"}}}, "exactly one output"),
+        ({"parameters": {"x": {"kind": "input"}}}, "needs an output"),
         ({"parameters": {"shape": {"kind": "inout"}}}, "key of every case"),
         ({"parameters": {"x": {"kind": "inout"}}, "rules": {"broadcast": ["y"]}}, "`y` is no"),
         ({"parameters": {"x": {"kind": "inout"}}, "header": 'x.h"\nint x;'}, "header"),

@@ -46,7 +46,7 @@ def test_ttk_aclnn_form(load):
     [
         ("TRUE", "False", "switched off"),
         ("cumsum", "abs", "`abs`"),
-        ("float16", "hifloat8", "hifloat8"),
+        ("float16", "qint8", "qint8"),
         ("'reverse'", "'backwards'", "backwards"),
         ("(-1, 3)", "(identity,)", "identity"),
         ("'axis': -1, ", "", "2 inputs"),

@@ -1,26 +1,39 @@
-"""An operator's `api.yaml`: its calls, their parameters and their documented rules."""
+"""An operator's calls: their parameters, from its headers, and the rules of its `api.yaml`."""
 
 import math
+import re
+from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainValidator, StringConstraints, model_validator
 
 from opcov.cases import fields
 from opcov.cases.dtypes import dtype_name
 from opcov.cases.patterns import Pattern, read_pattern
+from opcov.cases.signatures import Kind, Signature, operator_signatures
 from opcov.cases.tolerances import Policy, Tolerance, read_limits
+from opcov.checkout.locate import named_checkout
 from opcov.records.profiles import Profile
-from opcov.support import storage
+from opcov.records.settings import Settings
+from opcov.support import resources, storage
+from opcov.support.errors import OpcovError
 
 API_FILE = "api.yaml"
-CASE_KEYS = ("name", "group", "note", "api", "status", "plan", "tolerance", "known")
+CASE_KEYS = (
+    *("name", "group", "note", "api", "status", "plan", "tolerance", "known"),
+    *("recorded", "found_by"),
+)
 SHARED_KEYS = ("shape", "dtype", "values", "strides", "offset")
 """On a case, these apply to every input."""
 RESULT_POINTERS = ("workspace_size", "executor")
 """The last two arguments of every first phase. A case can only make them null."""
+_RESERVED = {*CASE_KEYS, *SHARED_KEYS, *RESULT_POINTERS, "matrix", "expand", "format"}
 
-Kind = Literal["input", "output", "inout", "scalar", "int", "float", "bool", "dtype"]
+TENSORS: tuple[Kind, ...] = ("input", "output", "inout")
+TENSOR_LISTS: tuple[Kind, ...] = ("input_list", "output_list", "inout_list")
+ARRAYS: tuple[Kind, ...] = ("int_array", "float_array", "bool_array")
+
 DTypeName = Annotated[str, PlainValidator(dtype_name)]
 Values = Annotated[Pattern, PlainValidator(read_pattern)]
 Name = Annotated[str, StringConstraints(pattern=r"^[a-z][a-z0-9_]*$")]
@@ -34,13 +47,21 @@ class Parameter(storage.Model):
     """The documented types. Empty means any."""
     dtype: DTypeName | None = None
     """For an output or scalar whose usual type is not that of the inputs."""
-    default: str | None = None
+    default: str | tuple[str, ...] | None = None
     aliases: tuple[str, ...] = ()
-    """Its names in other tools' case files."""
+    """Its name in the header, and those in other tools' case files."""
+    optional: bool = False
+    """A null pointer is valid, and is the default."""
+    c_type: Annotated[str, StringConstraints(pattern=r"^[\w *]*$")] = ""
+    """As the header has it. Empty if only `api.yaml` describes the call."""
 
     @property
     def is_tensor(self) -> bool:
-        return self.kind in ("input", "output", "inout")
+        return self.kind in TENSORS
+
+    @property
+    def is_pointer(self) -> bool:
+        return self.kind not in ("int", "float", "bool", "dtype")
 
 
 class Rules(storage.Model):
@@ -60,13 +81,12 @@ class Rules(storage.Model):
     max_rank: int | None = None
 
 
-_TYPED = ("input", "output", "inout", "scalar")
-_TENSORS = _TYPED[:3]
+_TYPED = (*TENSORS, "scalar")
 _KINDS_BY_RULE = {
-    "supported": (*_TYPED, "dtype"),
+    "supported": (*_TYPED, *TENSOR_LISTS, "dtype"),
     "same_dtype": (*_TYPED, "dtype"),
-    "same_shape": _TENSORS,
-    "broadcast": _TENSORS,
+    "same_shape": TENSORS,
+    "broadcast": TENSORS,
     "promote": _TYPED,
     "cast_to_promoted": _TYPED,
     "nonzero": ("scalar", "int", "float"),
@@ -78,6 +98,8 @@ class Api(storage.Model):
     parameters: dict[Name, Parameter]
     """In the order of the C function."""
     rules: Rules = Field(default_factory=Rules)
+    documented: bool = True
+    """`api.yaml` has it. Otherwise nothing says which calls it refuses."""
 
     def named(self, *kinds: Kind) -> list[str]:
         return [name for name, parameter in self.parameters.items() if parameter.kind in kinds]
@@ -87,15 +109,30 @@ class Api(storage.Model):
         return self.named("input", "inout")
 
     @property
+    def outputs(self) -> list[str]:
+        return self.named("output", "inout", "output_list", "inout_list")
+
+    @property
     def output(self) -> str:
-        return self.named("output", "inout")[0]
+        return self.outputs[0]
+
+    @property
+    def in_place(self) -> bool:
+        return bool(self.named("inout", "inout_list"))
+
+    def find(self, written: object) -> str | None:
+        """Our name for a parameter: `keep_dim` is also `keepDim` and `keepdim`."""
+        spellings = [(name, name) for name in self.parameters] + [
+            (alias, name) for name, one in self.parameters.items() for alias in one.aliases
+        ]
+        wanted = _loosely(written)
+        return next((name for spelling, name in spellings if _loosely(spelling) == wanted), None)
 
     @model_validator(mode="after")
     def _consistent(self) -> "Api":
-        if len(self.named("output", "inout")) != 1 or not self.inputs:
-            raise ValueError("an API needs an input tensor and exactly one output")
-        reserved = {*CASE_KEYS, *SHARED_KEYS, *RESULT_POINTERS, "matrix", "expand", "format"}
-        if taken := reserved & set(self.parameters):
+        if not self.outputs:
+            raise ValueError("an API needs an output")
+        if taken := _RESERVED & set(self.parameters):
             raise ValueError(f"`{min(taken)}` is a key of every case; rename it and add an alias")
         uses = [
             (rule, name, kinds)
@@ -103,24 +140,19 @@ class Api(storage.Model):
             for name in getattr(self.rules, rule) or ()
         ]
         if axis := self.rules.axis:
-            uses += [("axis", axis[0], ("int",)), ("axis", axis[1], _TENSORS)]
+            uses += [("axis", axis[0], ("int",)), ("axis", axis[1], TENSORS)]
         for rule, name, kinds in uses:
             if name not in self.parameters or self.parameters[name].kind not in kinds:
                 raise ValueError(f"rule `{rule}`: `{name}` is no {' or '.join(kinds)} parameter")
         return self
 
 
-class LongRows(storage.Model):
-    over: int
-    values: Values
-
-
 class Description(storage.Record):
     apis: dict[Function, Api] = Field(min_length=1)
     values: Values = Pattern("random", (-4, 4))
     """For inputs whose case names no pattern."""
-    long_rows: LongRows | None = None
-    """The same, for inputs with an axis longer than `over`."""
+    values_over: dict[int, Values] = Field(default_factory=dict)
+    """The same, for inputs with an axis longer than the key."""
     tolerance: Policy = "bound"
     fixed_tolerances: dict[DTypeName, Annotated[Tolerance, PlainValidator(read_limits)]] = Field(
         default_factory=dict
@@ -128,23 +160,106 @@ class Description(storage.Record):
     report: dict[Literal["reference", "bound", "fixed"], str] = Field(default_factory=dict)
     """Markdown for the contest report: how the reference works, and why the tolerances."""
 
+    @model_validator(mode="before")
+    @classmethod
+    def _released_keys(cls, data: Any) -> Any:
+        match data:
+            case {"long_rows": {"over": length, "values": values}, **rest}:
+                return {**rest, "values_over": {length: values}}
+        return data
+
     def find_api(self, written: object) -> str | None:
         """`aclnnAddV3` is also `AddV3`, `add_v3` and `aclnnAddV3GetWorkspaceSize`."""
         return next((name for name in self.apis if api_key(name) == api_key(written)), None)
 
     def default_values(self, shape: fields.Shape) -> Pattern:
-        if self.long_rows and math.prod(shape) and max(shape, default=0) > self.long_rows.over:
-            return self.long_rows.values
-        return self.values
+        longest = max(shape, default=0) if math.prod(shape) else 0
+        passed = [length for length in self.values_over if longest > length]
+        return self.values_over[max(passed)] if passed else self.values
+
+
+def _loosely(name: object) -> str:
+    return fields.word(name).replace("_", "")
 
 
 def api_key(name: object) -> str:
-    return fields.word(name).replace("_", "").removeprefix("aclnn").removesuffix("getworkspacesize")
+    return _loosely(name).removeprefix("aclnn").removesuffix("getworkspacesize")
 
 
-def read_description(path: Path) -> Description:
-    return storage.validate(Description, storage.read_yaml(path, as_text=True), str(path))
+def describe(settings: Settings, profile: Profile) -> Description:
+    """With the headers of the checkout in use, or else of the sample."""
+    return load_description(profile, named_checkout(settings) or resources.SAMPLE)
 
 
-def load_description(profile: Profile) -> Description:
-    return read_description(profile.require(API_FILE))
+def load_description(
+    profile: Profile, root: Path | None = None, stored: Mapping[str, Any] | None = None
+) -> Description:
+    """The APIs of `api.yaml`, then the others of the headers under `root`.
+
+    An entry that names its `header` stands alone; any other adds to the header's signature.
+    `stored` holds the entries that a run kept, so that reading it needs no checkout.
+    """
+    path = profile.companion(API_FILE)
+    document = (storage.read_yaml(path, as_text=True) if path else None) or {}
+    signatures = operator_signatures(root / profile.directory) if root else []
+    declared = {one.api: _entry(one) for one in signatures if not one.problem}
+    listed = (document.get("apis") or {}) if isinstance(document, dict) else None
+    if isinstance(listed, dict):
+        apis = {}
+        for name, entry in listed.items():
+            if isinstance(entry, dict) and "header" in entry:
+                apis[name] = entry
+            elif stored is None:
+                apis[name] = _with_rules(name, declared.get(name), entry or {}, str(path))
+        apis |= {name: entry for name, entry in declared.items() if name not in apis}
+        document["apis"] = apis | dict(stored or {})
+        if not document["apis"]:
+            raise _nothing_to_call(profile, root, signatures)
+    return storage.validate(Description, document, str(path or profile.directory))
+
+
+def _entry(signature: Signature) -> dict[str, Any]:
+    parameters: dict[str, Any] = {}
+    for declared in signature.parameters:
+        bare = re.sub(r"(?<=.)(Ref)?(Optional)?$", "", declared.name, count=1)
+        name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", bare).lower().lstrip("_")
+        while name in _RESERVED or name in parameters:
+            name = "result_dtype" if name == "dtype" else f"{name}_arg"
+        parameters[name] = {
+            "kind": declared.kind,
+            "c_type": declared.c_type,
+            "aliases": [declared.name],
+            "optional": "optional" in declared.name.lower() and declared.c_type.endswith("*"),
+        }
+    return {"header": signature.header, "parameters": parameters, "documented": False}
+
+
+def _with_rules(name: str, declared: dict[str, Any] | None, entry: Any, origin: str) -> Any:
+    if declared is None:
+        raise OpcovError(
+            f"{origin}: no header of the operator declares {name}.",
+            "Name its checkout with --repo, or give the API's `header` and all its `parameters`.",
+        )
+    parameters = dict(declared["parameters"])
+    try:
+        for key, added in fields.mapping(fields.mapping(entry).get("parameters") or {}).items():
+            fields.check_keys({key: added}, list(parameters))
+            more = fields.mapping(added)
+            aliases = [*parameters[key]["aliases"], *fields.items(more.get("aliases", []))]
+            parameters[key] = {**parameters[key], **more, "aliases": aliases}
+    except ValueError as error:
+        raise OpcovError(f"{origin}: {name}: {error}", "Correct that and try again.") from None
+    return {**declared, "documented": True, **entry, "parameters": parameters}
+
+
+def _nothing_to_call(
+    profile: Profile, root: Path | None, signatures: list[Signature]
+) -> OpcovError:
+    where = f"{root / profile.directory} has no header that declares one" if root else ""
+    reasons = [f"{one.api} cannot be called, because {one.problem}" for one in signatures]
+    return OpcovError(
+        f"The operator {profile.name} has no aclnn API: "
+        f"{'; '.join(reasons) or where or 'there is no checkout with its headers'}.",
+        f"Name its checkout with --repo, or describe the API in operators/{profile.name}/"
+        f"{API_FILE}, as docs/references.md shows.",
+    )

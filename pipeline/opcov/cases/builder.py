@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from opcov.cases import fields, rules
 from opcov.cases.api import CASE_KEYS, RESULT_POINTERS, SHARED_KEYS, Api, Description
 from opcov.cases.arguments import read_arguments
-from opcov.cases.dtypes import DTYPES
+from opcov.cases.dtypes import ALL_DTYPES
 from opcov.cases.model import ANY_REFUSAL, Case
 from opcov.cases.symptoms import Known, forbids_launch, read_known
 from opcov.cases.tolerances import read_tolerance
@@ -16,6 +16,7 @@ DOCUMENTED = "documented"
 REFUSED = "refused"
 MAX_RUN_BYTES = 4 << 30
 _MAX_STATUS_DIGITS = 9
+_FINDERS = {name: name for name in ("builtin", "search")}
 T = TypeVar("T")
 
 COMMON_KEYS = (*CASE_KEYS, *SHARED_KEYS, *RESULT_POINTERS)
@@ -31,6 +32,10 @@ def build_case(description: Description, written: Mapping[str, Any]) -> Case:
 
     api_name = _choose_api(description, given)
     api = description.apis[api_name]
+    for key in [key for key in given if key not in COMMON_KEYS]:
+        if (name := api.find(key) or key) != key and name in given:
+            raise fields.FieldError(key, f"is another name of `{name}`, which is given too.")
+        given[name] = given.pop(key)
     of_any_api = dict.fromkeys(name for one in description.apis.values() for name in one.parameters)
     fields.check_keys(given, [*COMMON_KEYS, *of_any_api])
     if foreign := given.keys() & of_any_api.keys() - api.parameters.keys():
@@ -41,12 +46,14 @@ def build_case(description: Description, written: Mapping[str, Any]) -> Case:
         name=read("name", fields.text, "").strip(),
         api=api_name,
         args=args,
-        status=_status(given.get("status"), rules.ruling(api, args)),
+        status=_status(given.get("status", None if api.documented else 0), rules.ruling(api, args)),
         plan=read("plan", fields.flag, False) or any(map(forbids_launch, known)),
         tolerance=read("tolerance", read_tolerance, None),
         group=read("group", fields.text, "").strip(),
         note=read("note", fields.text, "").strip(),
         known=known,
+        recorded=read("recorded", fields.flag, False),
+        found_by=read("found_by", lambda value: fields.choice(value, _FINDERS), ""),
     )
     if case.launches:
         _check_runnable(api, case)
@@ -77,8 +84,8 @@ def _is_plain_number(value: object) -> bool:
 def _choose_api(description: Description, given: Mapping[str, Any]) -> str:
     """Unless it is named: the first one that has the most of the parameters that are given."""
     if "api" not in given:
-        apis = description.apis
-        return max(apis, key=lambda name: len(given.keys() & apis[name].parameters))
+        apis, keys = description.apis, given.keys() - COMMON_KEYS
+        return max(apis, key=lambda name: sum(bool(apis[name].find(key)) for key in keys))
     if name := description.find_api(given["api"]):
         return name
     known = ", ".join(description.apis)
@@ -108,14 +115,14 @@ def _check_runnable(api: Api, case: Case) -> None:
     if fault := rules.uncomputable(api, case.args):
         name, why = fault
         raise fields.FieldError(name, f"{why}, so there is nothing to verify. Add `plan: true`.")
-    for name, tensor in case.tensors.items():
-        if max(tensor.stored_bytes, tensor.count * DTYPES[tensor.dtype].size) > MAX_RUN_BYTES:
+    for name, tensor in case.all_tensors.items():
+        if max(tensor.stored_bytes, tensor.count * ALL_DTYPES[tensor.dtype].size) > MAX_RUN_BYTES:
             problem = f"is past the limit of {MAX_RUN_BYTES >> 30} GiB. Add `plan: true`."
             raise fields.FieldError(f"{name}.shape", problem)
-    if case.tensors[api.output].may_overlap:
-        raise fields.FieldError(f"{api.output}.strides", "make elements of the output overlap.")
+        if name.partition("[")[0] in api.outputs and tensor.may_overlap:
+            raise fields.FieldError(f"{name}.strides", "make elements of the output overlap.")
 
 
 def _default_name(case: Case) -> str:
-    described = (f"{tensor.dtype} {list(tensor.shape)}" for tensor in case.tensors.values())
+    described = (f"{tensor.dtype} {list(tensor.shape)}" for tensor in case.all_tensors.values())
     return " ".join([case.api, *dict.fromkeys(described)])

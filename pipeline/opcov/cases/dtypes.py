@@ -26,6 +26,11 @@ class DType:
     category: Category
     aliases: tuple[str, ...] = ()
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether references compute with it."""
+        return self.name in DTYPES
+
     def holds(self, value: fields.Number) -> bool:
         """Whether the value survives, apart from floating-point rounding."""
         if isinstance(value, complex):
@@ -59,13 +64,29 @@ DTYPES = {
         DType("uint32", 8, 4, Category.INTEGER),
         DType("uint64", 10, 8, Category.INTEGER),
         DType("bool", 12, 1, Category.BOOL),
-        DType("complex64", 16, 8, Category.COMPLEX),
-        DType("complex128", 17, 16, Category.COMPLEX),
+        DType("complex64", 16, 8, Category.COMPLEX, ("c64", "cfloat")),
+        DType("complex128", 17, 16, Category.COMPLEX, ("c128", "cdouble")),
     )
 }
+ALL_DTYPES = DTYPES | {
+    dtype.name: dtype
+    for dtype in (
+        DType("complex32", 33, 4, Category.COMPLEX, ("c32", "chalf")),
+        DType("hifloat8", 34, 1, Category.FLOAT, ("hif8",)),
+        DType("float8_e5m2", 35, 1, Category.FLOAT, ("fp8_e5m2", "fp8e5m2")),
+        DType("float8_e4m3fn", 36, 1, Category.FLOAT, ("fp8_e4m3fn", "fp8e4m3")),
+        DType("float8_e8m0", 37, 1, Category.FLOAT, ("fp8_e8m0", "fp8e8m0")),
+        DType("float4_e2m1", 40, 1, Category.FLOAT, ("fp4_e2m1",)),
+        DType("float4_e1m2", 41, 1, Category.FLOAT, ("fp4_e1m2",)),
+        DType("int4", 29, 1, Category.INTEGER),
+        DType("uint1", 30, 1, Category.INTEGER),
+    )
+}
+"""With the types that a call can pass, but whose values no reference checks. For those narrower
+than a byte, `size` is an upper bound."""
 _SPELLINGS = {
     spelling: dtype.name
-    for dtype in DTYPES.values()
+    for dtype in ALL_DTYPES.values()
     for spelling in (dtype.name, str(dtype.code), *dtype.aliases)
 }
 _NEVER_PROMOTED = {"uint16", "uint32", "uint64"}
@@ -86,7 +107,7 @@ def dtype_name(value: object) -> str:
 
 
 def can_cast(source: str, target: str) -> bool:
-    return DTYPES[source].category <= DTYPES[target].category
+    return ALL_DTYPES[source].category <= ALL_DTYPES[target].category
 
 
 def promote(first: str, second: str) -> str | None:
@@ -94,7 +115,7 @@ def promote(first: str, second: str) -> str | None:
     pair = frozenset({first, second})
     if len(pair) == 2 and pair & _NEVER_PROMOTED:
         return None
-    wider = max(pair, key=lambda name: (DTYPES[name].category, DTYPES[name].size))
+    wider = max(pair, key=lambda name: (ALL_DTYPES[name].category, ALL_DTYPES[name].size))
     return _COMMON_TYPE.get(pair, wider)
 
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from opcov.cases.dtypes import DTYPES
+from opcov.cases.dtypes import ALL_DTYPES
 from opcov.cases.fields import Number, Shape
 from opcov.cases.patterns import Pattern
 from opcov.cases.symptoms import Known
@@ -27,6 +27,8 @@ class Tensor:
     format: str = "ND"
     storage: int | None = None
     """The length of the storage in elements, if it is not the view's `span`."""
+    storage_shape: Shape | None = None
+    """The shape of the storage, for a format that lays the elements out in blocks."""
 
     @property
     def count(self) -> int:
@@ -41,8 +43,12 @@ class Tensor:
         return self.offset + span
 
     @property
+    def storage_length(self) -> int | None:
+        return self.storage if self.storage_shape is None else math.prod(self.storage_shape)
+
+    @property
     def stored_bytes(self) -> int:
-        return max(self.span, self.storage or 0) * DTYPES[self.dtype].size
+        return max(self.span, self.storage_length or 0) * ALL_DTYPES[self.dtype].size
 
     @property
     def may_overlap(self) -> bool:
@@ -60,8 +66,13 @@ class Scalar:
     dtype: str
 
 
-Argument = Tensor | Scalar | bool | int | float | str | None
-"""A str is a dtype's name, and None a null pointer."""
+@dataclass(frozen=True)
+class Text:
+    value: str
+
+
+Argument = Tensor | Scalar | Text | bool | int | float | str | tuple["Argument", ...] | None
+"""A str is a dtype's name, a tuple an array or a list, and None a null pointer."""
 
 
 @dataclass(frozen=True)
@@ -79,14 +90,35 @@ class Case:
     """Reports count cases by it: a level such as L0, or a purpose."""
     note: str = ""
     known: tuple[Known, ...] = ()
+    recorded: bool = False
+    """The status is one that the operator was seen to return, not one that is documented."""
+    found_by: str = ""
+    """`builtin` or `search` for a case that came from opcov, and empty for the user's own."""
 
     @property
     def tensors(self) -> dict[str, Tensor]:
         return {name: arg for name, arg in self.args.items() if isinstance(arg, Tensor)}
 
     @property
+    def all_tensors(self) -> dict[str, Tensor]:
+        """With the members of lists, as `name[0]`."""
+        return {
+            label: member
+            for name, argument in self.args.items()
+            for label, member in members(name, argument)
+            if isinstance(member, Tensor)
+        }
+
+    @property
     def launches(self) -> bool:
         return self.status == SUCCESS and not self.plan
+
+
+def members(name: str, argument: Argument) -> list[tuple[str, Argument]]:
+    """The members of a list or an array with their labels; any other argument is its only one."""
+    if isinstance(argument, tuple):
+        return [(f"{name}[{place}]", member) for place, member in enumerate(argument)]
+    return [(name, argument)]
 
 
 def dtype_of(argument: Argument) -> str | None:

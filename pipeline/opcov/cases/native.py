@@ -25,7 +25,7 @@ def parse_yaml_cases(description: Description, text: str, origin: str, operator:
     try:
         top = fields.mapping({"cases": document} if isinstance(document, list) else document)
         _check_format(top.get("format", FORMAT))
-        fields.check_keys(top, ["format", "operator", "defaults", "cases"])
+        fields.check_keys(top, ["format", "operator", "defaults", "cases", "signatures"])
         with fields.field("defaults"):
             defaults = fields.mapping(top.get("defaults") or {})
         if not isinstance(entries := top.get("cases") or [], list):
@@ -103,7 +103,7 @@ def _build_all(
                 cases.append(build_case(description, current))
                 listed += sum(
                     len(t.values.first + t.values.numbers)
-                    for t in cases[-1].tensors.values()
+                    for t in cases[-1].all_tensors.values()
                     if t.values
                 )
                 check_size(len(cases), listed, origin)

@@ -1,15 +1,22 @@
 """A recorded run of a generated test: its cases, and what became of each."""
 
 from opcov.cases import symptoms
-from opcov.cases.api import Description
+from opcov.cases.api import Description, load_description
 from opcov.cases.declarations import Declaration, call_digest
 from opcov.cases.model import Case
 from opcov.cases.native import parse_yaml_cases
 from opcov.cases.program import printed
+from opcov.records.profiles import Profile
 from opcov.records.runs import CaseResult, Run
 from opcov.support import storage
 
 _COMPARED_LENGTH = 60
+
+
+def run_description(run: Run, profile: Profile) -> Description:
+    """The operator's APIs as the run knew them. It needs no checkout."""
+    document = storage.read_yaml(run.cases_file, as_text=True) if run.cases_file.is_file() else {}
+    return load_description(profile, stored=document.get("signatures", {}))
 
 
 def run_cases(run: Run, description: Description) -> list[Case]:

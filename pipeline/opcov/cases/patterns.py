@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from opcov.cases import fields
-from opcov.cases.dtypes import DTYPES, Category
+from opcov.cases.dtypes import ALL_DTYPES, Category
 
 # The numbers that a pattern takes, as it gets them when only its name is written.
 _DEFAULTS: dict[str, tuple[fields.Number, ...]] = {
@@ -51,7 +51,7 @@ class Pattern:
                 f"has {len(self.first + self.numbers)} numbers for {count} elements. "
                 "To repeat them, write {repeat: [...]}."
             )
-        category = DTYPES[dtype].category
+        category = ALL_DTYPES[dtype].category
         for number in self.first + self.numbers:
             if (isinstance(number, complex) and category < Category.COMPLEX) or (
                 not cmath.isfinite(number) and category < Category.FLOAT

@@ -133,6 +133,7 @@ def _argument(api: Api, name: str, argument: Argument) -> str:
         if isinstance(argument, Scalar):
             role, dtype, value = "kScalar", argument.dtype, argument.value
         else:
+            assert isinstance(argument, int | float)
             role, value = "kAttribute", +argument
             dtype = {bool: "bool", int: "int64", float: "float64"}[type(argument)]
         members = [role, _constant(dtype), "{}", _pattern(Pattern("constant", (value,)))]

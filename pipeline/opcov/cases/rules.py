@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from opcov.cases import dtypes
-from opcov.cases.api import Api, Description
+from opcov.cases.api import RESULT_POINTERS, Api, Description
 from opcov.cases.fields import Shape
 from opcov.cases.model import (
     INVALID_PARAMETER,
@@ -16,6 +16,7 @@ from opcov.cases.model import (
     Scalar,
     Tensor,
     dtype_of,
+    members,
 )
 
 Arguments = Mapping[str, Argument]
@@ -33,9 +34,10 @@ def expected_status(description: Description, case: Case) -> int | None:
 
 
 def ruling(api: Api, args: Arguments) -> Ruling:
-    for name, argument in args.items():
-        if argument is None:
-            return Ruling(NULL_POINTER, name, "is a null pointer")
+    if not api.documented:
+        return Ruling(None, "status", "no rules are given for this API")
+    for name, why in _nulls(api, args):
+        return Ruling(NULL_POINTER, name, why)
     checks = (_dtype_faults, _limit_faults, _shape_faults)
     for name, why in itertools.chain.from_iterable(check(api, args) for check in checks):
         return Ruling(INVALID_PARAMETER, name, why)
@@ -46,12 +48,22 @@ def ruling(api: Api, args: Arguments) -> Ruling:
 
 def uncomputable(api: Api, args: Arguments) -> tuple[str, str] | None:
     """The parameter, if any, that leaves the reference without a result, and why."""
-    nulls = ((name, "is a null pointer") for name, argument in args.items() if argument is None)
-    return (
-        next(nulls, None)
-        or next(_shape_faults(api, args), None)
-        or next(_storage_faults(args), None)
-    )
+    faults = (_nulls(api, args), _shape_faults(api, args)) if api.documented else ()
+    results = ((name, "is a null pointer") for name in RESULT_POINTERS if name in args)
+    return next(itertools.chain(results, *faults, _storage_faults(args)), None)
+
+
+def _nulls(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
+    for name, argument in args.items():
+        if argument is None and name in api.parameters and api.parameters[name].optional:
+            continue
+        for label, member in members(name, argument):
+            if member is None:
+                yield label, "is a null pointer"
+
+
+def _each(args: Arguments) -> Iterator[tuple[str, Argument]]:
+    return (pair for name, argument in args.items() for pair in members(name, argument))
 
 
 def broadcast(shapes: Iterable[Shape]) -> Shape | None:
@@ -78,14 +90,15 @@ def promoted_dtype(api: Api, args: Arguments) -> str | None:
 def _unlisted_dtypes(api: Api, args: Arguments, names: Iterable[str]) -> Iterator[tuple[str, str]]:
     for name in names:
         listed = api.parameters[name].dtypes
-        if listed and dtype_of(args[name]) not in listed:
-            yield name, f"{dtype_of(args[name])} is not among its documented dtypes"
+        for label, member in members(name, args[name]):
+            if listed and member is not None and dtype_of(member) not in listed:
+                yield label, f"{dtype_of(member)} is not among its documented dtypes"
 
 
 def _dtype_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
     rules = api.rules
     yield from _unlisted_dtypes(api, args, rules.supported)
-    for first, second in itertools.pairwise(rules.same_dtype):
+    for first, second in itertools.pairwise(n for n in rules.same_dtype if args[n] is not None):
         if dtype_of(args[first]) != dtype_of(args[second]):
             yield second, f"its dtype differs from that of `{first}`"
     if not rules.promote:
@@ -105,7 +118,7 @@ def _dtype_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
 
 def _limit_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
     max_rank = api.rules.max_rank
-    for name, argument in args.items():
+    for name, argument in _each(args):
         if isinstance(argument, Tensor) and max_rank and len(argument.shape) > max_rank:
             yield name, f"has more than {max_rank} axes"
         value = argument.value if isinstance(argument, Scalar) else argument
@@ -114,22 +127,22 @@ def _limit_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
 
 
 def _storage_faults(args: Arguments) -> Iterator[tuple[str, str]]:
-    for name, argument in args.items():
-        if isinstance(argument, Tensor) and argument.storage and argument.storage < argument.span:
+    for name, argument in _each(args):
+        if isinstance(argument, Tensor) and 0 < (argument.storage_length or 0) < argument.span:
             yield name, "reaches outside its storage"
 
 
 def _shape_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
     rules = api.rules
     shapes = {name: arg.shape for name, arg in args.items() if isinstance(arg, Tensor)}
-    for first, second in itertools.pairwise(rules.same_shape):
+    for first, second in itertools.pairwise(n for n in rules.same_shape if n in shapes):
         if shapes[first] != shapes[second]:
             yield second, f"its shape differs from that of `{first}`"
     if rules.broadcast:
-        together = broadcast(shapes[name] for name in rules.broadcast)
+        together = broadcast(shapes[name] for name in rules.broadcast if name in shapes)
         if together is None:
             yield rules.broadcast[-1], "the shapes do not broadcast"
-        elif together != shapes[api.output]:
+        elif together != shapes.get(api.output, together):
             yield api.output, f"its shape is not the broadcast shape {list(together)}"
     if rules.axis:
         name, tensor = rules.axis

@@ -9,15 +9,16 @@ from typing import Any
 import yaml
 
 from opcov.cases import fields
-from opcov.cases.api import Description
+from opcov.cases.api import TENSOR_LISTS, Description
 from opcov.cases.arguments import read_arguments
 from opcov.cases.builder import REFUSED
-from opcov.cases.model import ANY_REFUSAL, Argument, Case, Scalar, Tensor
+from opcov.cases.model import ANY_REFUSAL, Argument, Case, Scalar, Tensor, Text
 from opcov.cases.rules import expected_status
 from opcov.cases.tolerances import Tolerance
 
 FORMAT = 1
 _UNWRAPPED = 2**31 - 1
+_DENSE = {"strides": None, "offset": 0, "format": "ND"}
 TEXT_COLUMNS = ("name", "group", "note")
 FORMULA_STARTS = ("=", "+", "-", "@", "'")
 """A spreadsheet would evaluate such text, so a CSV cell guards it with an apostrophe."""
@@ -27,6 +28,10 @@ def argument_fields(argument: Argument) -> Any:
     """An argument in full, as a case file would give it."""
     if isinstance(argument, Scalar):
         return {"value": fields.plain(argument.value), "dtype": argument.dtype}
+    if isinstance(argument, Text):
+        return argument.value
+    if isinstance(argument, tuple):
+        return [argument_fields(member) for member in argument]
     if not isinstance(argument, Tensor):
         return argument
     return {
@@ -37,6 +42,7 @@ def argument_fields(argument: Argument) -> Any:
         "offset": argument.offset,
         "format": argument.format,
         **({"storage": argument.storage} if argument.storage else {}),
+        **({"storage_shape": list(blocks)} if (blocks := argument.storage_shape) else {}),
     }
 
 
@@ -46,13 +52,15 @@ def case_fields(description: Description, case: Case) -> dict[str, Any]:
     tolerance = case.tolerance
     optional = {
         "status": REFUSED if case.status == ANY_REFUSAL else case.status,
+        "recorded": case.recorded,
         "plan": case.plan,
         "tolerance": tolerance.written() if isinstance(tolerance, Tolerance) else tolerance,
         "group": case.group,
         "note": case.note,
+        "found_by": case.found_by,
         "known": [dataclasses.asdict(known) for known in case.known],
     }
-    needs_status = expected_status(description, case) != 0
+    needs_status = description.apis[case.api].documented and expected_status(description, case) != 0
     return written | {
         key: value for key, value in optional.items() if value or (key == "status" and needs_status)
     }
@@ -62,13 +70,14 @@ def _short_arguments(description: Description, case: Case) -> dict[str, Any]:
     api = description.apis[case.api]
     full = {name: argument_fields(argument) for name, argument in case.args.items()}
     inputs = [full[name] for name in api.inputs if full[name]]
-    lead = next(iter(inputs), full[api.output])
+    lead = next(iter(inputs), None) or argument_fields(next(iter(case.all_tensors.values()), None))
     shared = {key: lead[key] for key in ("shape", "dtype")} if lead else {}
 
     def inferred(name: str) -> Any:
         """What the argument would be if the case left it out."""
         others = {key: value for key, value in full.items() if key != name and key in kept}
-        return argument_fields(read_arguments(description, api, shared | others)[name])
+        present: dict[str, Any] = {name: {}} if api.parameters[name].optional else {}
+        return argument_fields(read_arguments(description, api, shared | others | present)[name])
 
     kept = {name for name in full if name not in api.named("dtype")}
     short = dict(full)
@@ -85,11 +94,20 @@ def _short_arguments(description: Description, case: Case) -> dict[str, Any]:
             default = argument_fields(usual)
         else:
             default = inferred(name)
-        # Compared as text, in which -0.0 is not 0 and NaN is itself.
-        short[name] = {k: v for k, v in full[name].items() if repr(v) != repr(default.get(k))}
-    if len(inputs) == 1 and "values" in (only := next(short[n] for n in api.inputs if full[n])):
+        short[name] = _difference(full[name], default)
+    for name in api.named(*TENSOR_LISTS):
+        short[name] = full[name] and [one and _difference(one, _DENSE) for one in full[name]]
+    alone = len(inputs) == 1 and not api.named("input_list", "inout_list")
+    if alone and "values" in (only := next(short[n] for n in api.inputs if full[n])):
         shared["values"] = only.pop("values")
-    return shared | {name: value for name, value in short.items() if value != {}}
+    return shared | {
+        name: value for name, value in short.items() if value != {} or api.parameters[name].optional
+    }
+
+
+def _difference(given: Mapping[str, Any], default: Mapping[str, Any]) -> dict[str, Any]:
+    """Compared as text, in which -0.0 is not 0 and NaN is itself."""
+    return {key: value for key, value in given.items() if repr(value) != repr(default.get(key))}
 
 
 class _Dumper(yaml.CSafeDumper):
@@ -132,6 +150,17 @@ def to_yaml(description: Description, cases: Sequence[Case], operator: str) -> s
     return heading + "".join(f"  {line}\n" for line in lines)
 
 
+def signatures_yaml(description: Description, cases: Sequence[Case]) -> str:
+    """What the headers said of these cases' APIs, to append to a run's case file."""
+    apis = {case.api: description.apis[case.api] for case in cases}
+    entries = {
+        name: api.model_dump(mode="json", exclude_defaults=True)
+        for name, api in apis.items()
+        if any(parameter.c_type for parameter in api.parameters.values())
+    }
+    return f"signatures: {_inline(entries)}\n" if entries else ""
+
+
 def to_csv(description: Description, cases: Sequence[Case]) -> str:
     """With a byte order mark, without which Excel misreads Chinese text."""
     rows = [_row(description, case) for case in cases]
@@ -148,7 +177,7 @@ def _row(description: Description, case: Case) -> dict[str, str]:
     for key, value in case_fields(description, case).items():
         if key in TEXT_COLUMNS:
             row[key] = f"'{value}" if value.startswith(FORMULA_STARTS) else value
-        elif key in case.args and isinstance(value, dict):
+        elif key in case.args and isinstance(value, dict) and value:
             row.update({f"{key}.{part}": _inline(item) for part, item in value.items()})
         else:
             row[key] = _inline(value)

@@ -35,7 +35,7 @@ apis:
       max_rank: 8
 
 # The error bound of a long row is wide. Sums of quarters are exact, so they are held to no error.
-long_rows: {over: 2048, values: {random: [-4, 4], step: 0.25}}
+values_over: {2048: {random: [-4, 4], step: 0.25}}
 
 fixed_tolerances:
   float32: {atol: 1e-5, rtol: 1e-5}
