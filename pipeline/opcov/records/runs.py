@@ -9,12 +9,14 @@ from pydantic import Field
 
 from opcov.records.counts import Count, Counts, add_up
 from opcov.records.profiles import Layer
-from opcov.records.settings import TargetName
+from opcov.records.settings import BUILTIN, TargetName
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 
 MANIFEST = "manifest.json"
 RESULTS = "results.json"
+EXAMPLES = "examples"
+SuiteName = Literal["system", "unit"]
 Moving = Literal["tests", "operator"]
 Verdict = Literal["PASS", "FAIL", "XFAIL", "PLAN", "UNVERIFIED", "SKIP"]
 
@@ -25,6 +27,9 @@ class CaseResult(storage.Model):
     verdict: Verdict
     detail: str
     """What follows the tag on its line."""
+    stopped: bool = False
+    """The case crashed or hung."""
+    seconds: float | None = None
 
 
 class Stop(storage.Model):
@@ -41,6 +46,8 @@ class TestOutcome(storage.Model):
     __test__ = False
 
     exit_status: int = 0
+    status_excused: bool = False
+    """The exit status is not 0 only because unverified cases checked their values."""
     examples: tuple[str, ...] = ()
     passed: int = 0
     failed: int = 0
@@ -57,10 +64,11 @@ class TestOutcome(storage.Model):
 
     @property
     def ok(self) -> bool:
-        return self.exit_status == 0 and not self.failed and not self.stop
+        return (self.exit_status == 0 or self.status_excused) and not self.failed and not self.stop
 
 
 class Results(storage.Record):
+    format: int = 2
     cases: tuple[CaseResult, ...]
 
 
@@ -87,6 +95,7 @@ class ScoredFile(storage.Model):
 
 
 class Run(storage.Record):
+    format: int = 2
     id: str
     created: datetime
     operator: str
@@ -99,11 +108,20 @@ class Run(storage.Record):
     machine: str
     toolkit: str
     fault: str | None = None
+    suite: SuiteName = "system"
+    options: dict[str, str] = Field(default_factory=dict)
+    """Whatever else could change the figures, where it is not the default: flags, opbase..."""
+    commands: tuple[str, ...] = ()
+    """The driver's calls that repeat the run by hand."""
+    remarks: tuple[str, ...] = ()
+    """What a reader must know about these figures, such as sources that were left out."""
     revision: Revision | None
     """Of the repository that holds the test or cases."""
     operator_revision: Revision | None
     test_origin: Path
     """The test or case file that the user named."""
+    test_label: str = ""
+    """See `test_name`. Empty in format 1."""
     test_origin_sha256: str
     test_sha256: str
     sources: str
@@ -111,6 +129,8 @@ class Run(storage.Record):
     outcome: TestOutcome | None
     """None for counters taken from a build that was made and run by hand."""
     files: tuple[ScoredFile, ...]
+    unscored: tuple[ScoredFile, ...] = ()
+    """The operator's other instrumented sources. They count for changed lines only."""
     backfilled: Moving | None = None
     pruned: bool = False
     folder: Path = Field(Path(), exclude=True)
@@ -118,6 +138,16 @@ class Run(storage.Record):
     @property
     def partial(self) -> bool:
         return bool(self.outcome and self.outcome.stop)
+
+    @property
+    def test_name(self) -> str:
+        """The same for every version of one test, on any machine."""
+        if self.test_label:
+            return self.test_label
+        folder = self.test_origin.parent
+        if folder.parts[-3:] == ("opcov", "operators", self.operator):
+            return BUILTIN
+        return EXAMPLES if folder.name == "examples" else self.test_origin.name
 
     @property
     def scored(self) -> bool:
@@ -166,7 +196,11 @@ class Run(storage.Record):
 def new_run_folder(artifacts: Path) -> Path:
     now = datetime.now(timezone.utc)
     folder = artifacts / "runs" / f"{now:%Y%m%d-%H%M%S-%f}"
-    folder.mkdir(parents=True)
+    storage.prepare_artifacts(artifacts)
+    try:
+        folder.mkdir(parents=True)
+    except FileExistsError:  # Another job took this microsecond.
+        return new_run_folder(artifacts)
     return folder
 
 

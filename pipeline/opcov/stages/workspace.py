@@ -23,6 +23,7 @@ from opcov.support.events import Collected, Events
 from opcov.targets import Target
 from opcov.targets.cann import CannTarget
 from opcov.targets.host.target import HostTarget
+from opcov.targets.kinds import TRAITS, Traits
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,10 @@ class Workspace:
         """Withdraw the current run, or name the new one. A past commit's is never current."""
         if not self.backfilling and not self.side_job:
             latest.point(self.settings.artifacts, self.selection, stage, run)
+
+    @property
+    def traits(self) -> Traits:
+        return TRAITS[self.target.name]
 
     @property
     def stand_in(self) -> bool:

@@ -34,16 +34,21 @@ class Model(pydantic.BaseModel):
 
 
 class Record(Model):
-    """A stored format. Every one is at its first version."""
+    """A stored format. A later version adds fields with defaults, so it reads the earlier ones."""
 
     format: int = 1
 
     @pydantic.model_validator(mode="before")
     @classmethod
     def _known_format(cls, data: Any) -> Any:
-        if isinstance(data, dict) and str(data.get("format", 1)) != "1":
-            raise ValueError(f"format {data['format']} needs a newer opcov; this one reads 1")
-        return data
+        if not isinstance(data, dict) or "format" not in data:
+            return data
+        newest = cls.model_fields["format"].default
+        if str(data["format"]) not in map(str, range(1, newest + 1)):
+            raise ValueError(
+                f"format {data['format']} needs a newer opcov; this one reads up to {newest}"
+            )
+        return data | {"format": newest}
 
 
 M = TypeVar("M", bound=pydantic.BaseModel)
@@ -122,6 +127,18 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, origin: object) -> str:
+    text = _as_text(data)
+    if text is None or "\0" in text:
+        raise OpcovError(f"{origin} is not text in UTF-8, UTF-16 or GBK.", "Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode_leniently(data: bytes) -> str:
+    """For a program's output, which may hold any bytes."""
+    return _as_text(data) or data.decode(errors="replace")
+
+
+def _as_text(data: bytes) -> str | None:
     import charset_normalizer
 
     readings = charset_normalizer.from_bytes(
@@ -129,9 +146,7 @@ def decode(data: bytes, origin: object) -> str:
     )
     # Not `best()`: it takes UTF-8 with rare characters for GBK.
     match = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    if match is None or "\0" in (text := str(match)):
-        raise OpcovError(f"{origin} is not text in UTF-8, UTF-16 or GBK.", "Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
+    return None if match is None else str(match)
 
 
 def read_text(path: Path) -> str:
