@@ -1,1 +1,1 @@
-"""Scoring: gcov for the counts, gcovr for the reports."""
+"""From counters to counts and reports. gcov checks the counts; gcovr writes Cobertura."""

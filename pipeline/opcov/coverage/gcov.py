@@ -1,22 +1,20 @@
-"""Asking gcov, the contest's own measure, about one object."""
+"""Holding an object's counts to the summary of gcov, the contest's own measure."""
 
 import functools
-import json
 import os
-import posixpath
 import re
 import shutil
 from pathlib import Path
-from typing import Any
 
+from opcov.coverage.arcs import path_finder
 from opcov.coverage.counter_files import GccVersion
-from opcov.coverage.lines import Line, lines_from_gcov
+from opcov.coverage.counting import Counted, count_object
 from opcov.records.counts import Count, Counts
 from opcov.support.errors import OpcovError
 from opcov.support.process import UNTRANSLATED, Command, capture
 
-# Above this, two decimals of a percentage no longer pin down the count behind it.
-MAX_EXACT_TOTAL = 9_997
+# gcov rounds a single-precision percentage to two decimals.
+_ROUNDING = 0.00502
 _HARMLESS = re.compile(
     r"cannot open data file|newer than notes file|only displayed once|no functions found"
     r"|version .{6}, prefer"
@@ -47,59 +45,48 @@ def find_gcov(version: GccVersion) -> Path:
 
 
 def read_counts(gcov: Path, gcno: Path, source: str) -> Counts:
-    return read_summary(gcov, gcno, source)[0]
+    return checked(gcov, gcno, source, count_object(gcno, [source]).get(source, Counted()))[0]
 
 
-def read_summary(gcov: Path, gcno: Path, source: str) -> tuple[Counts, Count]:
-    """What `gcov -b -c` prints for `source`, headers aside: the scored counts, and the calls."""
-    blocks = re.split(r"(?m)^File '(.*)'$", _run(gcov, gcno, "--no-output"))
+def checked(gcov: Path, gcno: Path, source: str, counted: Counted) -> tuple[Counts, Count]:
+    """The counts and the calls behind what `gcov -b -c` prints for `source`, headers aside."""
+    blocks = re.split(r"(?m)^File '(.*)'$", _run(gcov, gcno))
     if len(blocks) == 1:
         raise OpcovError(
             f"gcov printed no summary that opcov can read for {gcno.name}. It is translated, "
             f"or the file holds no code: {blocks[0].strip()[:200]}",
-            "Name an untranslated gcov in GCOV, or take the file out of the profile.",
-        )
-    own = [text for name, text in zip(blocks[1::2], blocks[2::2], strict=True) if _is(name, source)]
-    if len(own) != 1:
-        raise OpcovError(f"{gcno.name} does not describe {source}.", "Build and run again.")
-    counts = Counts(
-        lines=_count(own[0], "Lines executed", "No executable lines", source),
-        branches_executed=_count(own[0], "Branches executed", "No branches", source),
-        branches_taken=_count(own[0], "Taken at least once", "No branches", source),
-    )
-    return counts, _count(own[0], "Calls executed", "No calls", source)
-
-
-def read_lines(gcov: Path, gcno: Path, source: str) -> tuple[Line, ...]:
-    text = os.fsencode(_run(gcov, gcno, "--json-format", "--stdout")).decode(errors="replace")
-    records: list[dict[str, Any]] = json.JSONDecoder(strict=False).raw_decode(text)[0]["files"]
-    return next((lines_from_gcov(r) for r in records if _is(r["file"], source)), ())
-
-
-def _is(name: str, source: str) -> bool:
-    return f"/{posixpath.normpath(name)}".endswith(f"/{source}")
-
-
-def _count(block: str, label: str, when_none: str, source: str) -> Count:
-    match = re.search(rf"(?m)^(?:{label}:([\d.]+)% of (\d+)|{when_none})$", block)
-    if not match:
-        raise OpcovError(
-            f"gcov's summary of {source} has no `{label}` line; it may be translated.",
             "Name an untranslated gcov in GCOV.",
         )
-    total = int(match[2] or 0)
-    if total > MAX_EXACT_TOTAL:
-        raise OpcovError(
-            f"{source} has {total} lines or branches; gcov's summary is exact only up to "
-            f"{MAX_EXACT_TOTAL}.",
-            "Split the file, or take it out of the profile.",
-        )
-    return Count(hit=round(float(match[1] or 0) * total / 100), total=total)
+    is_source = path_finder([source])
+    own = [text for name, text in zip(blocks[1::2], blocks[2::2], strict=True) if is_source(name)]
+    if len(own) != 1:
+        raise OpcovError(f"{gcno.name} does not describe {source}.", "Build and run again.")
+
+    def agreeing(ours: Count, label: str, when_none: str) -> Count:
+        match = re.search(rf"(?m)^(?:{label}:([\d.]+)% of (\d+)|{when_none})$", own[0])
+        if not match:
+            raise OpcovError(
+                f"gcov's summary of {source} has no `{label}` line; it may be translated.",
+                "Name an untranslated gcov in GCOV.",
+            )
+        percent, total = float(match[1] or 0), int(match[2] or 0)
+        if total == ours.total and abs(ours.percent - percent) <= _ROUNDING:
+            return ours
+        # Counters that contradict each other, as after a crash, can be read in several ways.
+        return Count(hit=round(percent * total / 100), total=total)
+
+    lines, executed, taken = counted.counts.each()
+    counts = Counts(
+        lines=agreeing(lines, "Lines executed", "No executable lines"),
+        branches_executed=agreeing(executed, "Branches executed", "No branches"),
+        branches_taken=agreeing(taken, "Taken at least once", "No branches"),
+    )
+    return counts, agreeing(counted.calls, "Calls executed", "No calls")
 
 
-def _run(gcov: Path, gcno: Path, *flags: str) -> str:
+def _run(gcov: Path, gcno: Path) -> str:
     # One object a call: given several, gcov merges them wrongly.
-    done = capture(Command([gcov, "-b", "-c", *flags, f"./{gcno.name}"], gcno.parent, UNTRANSLATED))
+    done = capture(Command([gcov, "-b", "-c", "-n", f"./{gcno.name}"], gcno.parent, UNTRANSLATED))
     complaints = [line for line in done.stderr.splitlines() if not _HARMLESS.search(line)]
     if done.status or complaints:
         raise OpcovError(

@@ -1,34 +1,48 @@
 """Coverage line by line, as gcov's summary counts it."""
 
-from collections import Counter
-from typing import Any
+from collections.abc import Iterable, Sequence
 
+from opcov.records.counts import Count, Counts
 from opcov.records.runs import Run
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 
 LINES_FILE = "lines.json"
+SOURCES = "sources"
 
 
 class Branch(storage.Model):
     taken: bool
+    count: int = 0
+    executed: bool | None = None
+    """Whether its condition was evaluated. None in a run that did not record it."""
     exception: bool
-    """The edge that a call follows when it throws."""
+    """Only a C++ exception leads here."""
 
 
 class Line(storage.Model):
     number: int
     hit: bool
+    count: int = 0
     function: str
     branches: tuple[Branch, ...] = ()
 
 
+Files = dict[str, tuple[Line, ...]]
+
+
 class LineData(storage.Record):
-    files: dict[str, tuple[Line, ...]]
+    files: Files
+    """The scored files."""
+    others: Files | None = None
+    """The checkout's other files with code in the run. None in a run that did not record them."""
+
+    @property
+    def every_file(self) -> Files:
+        return self.files | (self.others or {})
 
 
-def load_lines(run: Run) -> dict[str, tuple[Line, ...]]:
-    """By the scored file's path. `run.source(file)` is the text that the numbers refer to."""
+def load_line_data(run: Run) -> LineData:
     path = run.folder / LINES_FILE
     if not path.exists():
         state = "was pruned" if run.pruned else "has not been scored"
@@ -36,31 +50,46 @@ def load_lines(run: Run) -> dict[str, tuple[Line, ...]]:
             f"Run {run.id} {state}, so it has no line data.",
             "Measure that commit again." if run.pruned else "Run `opcov coverage`.",
         )
-    return storage.load_record(path, LineData).files
+    return storage.load_record(path, LineData)
 
 
-def lines_from_gcov(record: dict[str, Any]) -> tuple[Line, ...]:
-    """From one file's record in gcov's JSON.
+def load_lines(run: Run) -> Files:
+    """By the scored file's path. `run.source(file)` is the text that the numbers refer to."""
+    return load_line_data(run).files
 
-    The summary merges lines by number, and leaves out the branches of functions that share a
-    start line, such as a template's instantiations.
+
+def source_lines(run: Run, path: str) -> list[str]:
+    """The text that the run's line numbers refer to."""
+    data = (run.folder / SOURCES / path).read_bytes()
+    try:
+        text = storage.decode(data, path)
+    except OpcovError:  # The compiler takes any bytes in a comment.
+        text = b"\n".join(data.splitlines()).decode(errors="replace")
+    return text.removesuffix("\n").split("\n")
+
+
+def counts_of(lines: Sequence[Line]) -> Counts:
+    branches = [branch for line in lines for branch in line.branches]
+    return Counts(
+        lines=Count.of([line.hit for line in lines]),
+        branches_executed=Count.of([branch.executed or branch.taken for branch in branches]),
+        branches_taken=Count.of([branch.taken for branch in branches]),
+    )
+
+
+def merged(first: Iterable[Line], second: Iterable[Line]) -> tuple[Line, ...]:
+    """One file as two objects or runs saw it. A line is covered if either ran it.
+
+    Two compilations give a line different branches, so those of the better one stand.
     """
-    starts = Counter(function["start_line"] for function in record["functions"])
-    functions = {function["name"]: function for function in record["functions"]}
-    merged: dict[int, Line] = {}
-    for entry in record["lines"]:
-        number = entry["line_number"]
-        function = functions.get(entry.get("function_name"))
-        counted = not function or starts[function["start_line"]] == 1
-        branches = tuple(
-            Branch(taken=branch["count"] != 0, exception=branch["throw"])
-            for branch in (entry["branches"] if counted else ())
-        )
-        earlier = merged.get(number)
-        merged[number] = Line(
-            number=number,
-            hit=entry["count"] != 0 or bool(earlier and earlier.hit),
-            function=function["demangled_name"] if function else "",
-            branches=(earlier.branches if earlier else ()) + branches,
-        )
-    return tuple(line for _, line in sorted(merged.items()))
+    found = {line.number: line for line in first}
+    for line in second:
+        if other := found.get(line.number):
+            better = max(other, line, key=lambda one: (one.hit, _share_taken(one)))
+            line = better.model_copy(update={"count": line.count + other.count})
+        found[line.number] = line
+    return tuple(found[number] for number in sorted(found))
+
+
+def _share_taken(line: Line) -> float:
+    return sum(branch.taken for branch in line.branches) / (len(line.branches) or 1)

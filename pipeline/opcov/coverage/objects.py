@@ -22,7 +22,8 @@ def files_ending(folder: Path, suffix: str) -> list[str]:
 
 def source_of(object_path: str) -> str:
     """CMake puts `a/../b/x.cpp` at `a/CMakeFiles/<target>.dir/__/b/x.cpp`."""
-    path = re.sub(r"CMakeFiles/[^/]+\.dir/", "", object_path)
+    # Upstream builds an operator's DEPENDENCIES in a folder of their own.
+    path = re.sub(r"^dependent-ops/|CMakeFiles/[^/]+\.dir/", "", object_path)
     return posixpath.normpath(re.sub(r"(?<![^/])__(?=/)", "..", path))
 
 

@@ -1,14 +1,16 @@
 """Scoring a recorded run from the files that it keeps."""
 
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 from opcov.coverage import gcov
 from opcov.coverage.counter_files import check_pair
-from opcov.coverage.gcovr_reports import report_paths, write_reports
-from opcov.coverage.lines import LINES_FILE, LineData
+from opcov.coverage.counting import count_object
+from opcov.coverage.lines import LINES_FILE, SOURCES, Files, LineData, merged
+from opcov.coverage.objects import files_ending
+from opcov.coverage.run_reports import write_reports
+from opcov.records.counts import Count, Counts
 from opcov.records.runs import Run, ScoredFile
-from opcov.support import console, storage
+from opcov.support import storage
 from opcov.support.errors import OpcovError
 
 
@@ -44,23 +46,29 @@ def _check_file(run: Run, file: ScoredFile) -> Path:
     return gcov.find_gcov(version)
 
 
-def _counted(run: Run, file: ScoredFile, tool: Path) -> ScoredFile:
-    counts, calls = gcov.read_summary(tool, run.gcno(file), file.path)
-    return file.model_copy(update={"counts": counts, "calls": calls})
-
-
 def score(run: Run) -> Run:
     """Always from the counters, never from figures stored earlier."""
     if not run.files:
         return run
     tool = check_counters(run)
-    with storage.locked(run.folder), ThreadPoolExecutor(1) as pool:
-        # gcovr reads the checkout's sources, and is silently wrong if they have changed.
-        wanted = not report_paths(run) and not changed_sources(run)
-        reports = pool.submit(write_reports, run, tool) if wanted else None
-        files = tuple(_counted(run, file, tool) for file in run.files)
-        lines = {file.path: gcov.read_lines(tool, run.gcno(file), file.path) for file in files}
-        storage.save_record(run.folder / LINES_FILE, LineData(files=lines))
-        if reports and (problem := reports.result()):
-            console.warn(problem)
-        return run.save(files=files)
+    kept = files_ending(run.folder / SOURCES, "")
+    scored = {file.path for file in run.files}
+    unscored = [path for path in kept if path not in scored]
+    files, lines = [], {}
+    others: Files = {}
+    for file in run.files:
+        found = count_object(run.gcno(file), [file.path, *unscored])
+        own = found.pop(file.path, None)
+        counts, calls = (
+            gcov.checked(tool, run.gcno(file), file.path, own) if own else (Counts(), Count())
+        )
+        files.append(file.model_copy(update={"counts": counts, "calls": calls}))
+        lines[file.path] = own.lines if own else ()
+        for path, counted in found.items():
+            others[path] = merged(others.get(path, ()), counted.lines)
+    data = LineData(files=lines, others=dict(sorted(others.items())))
+    with storage.locked(run.folder):
+        storage.write_atomically(run.folder / LINES_FILE, data.model_dump_json())
+        run = run.save(files=tuple(files))
+        write_reports(run, data)
+    return run

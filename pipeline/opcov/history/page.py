@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
-from opcov.coverage.gcovr_reports import REPORT_FOLDER, REPORTS
+from opcov.coverage.run_reports import REPORTS
 from opcov.history.series import Setup, change, short
 from opcov.records.counts import METRICS
 from opcov.records.runs import Run
@@ -50,7 +50,7 @@ def rows_of(runs: list[Run]) -> list[Row]:
 
 def render_page(series: dict[Setup, list[Row]], page: Path) -> str:
     def link(run: Run) -> str | None:
-        report = f"{run.folder}/{REPORT_FOLDER}/{REPORTS['html']}"
+        report = f"{run.folder}/{REPORTS['html']}"
         return quote(os.path.relpath(report, page.parent)) if Path(report).exists() else None
 
     sections = [

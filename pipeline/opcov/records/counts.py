@@ -1,6 +1,6 @@
 """Coverage counts. They are stored and added; percentages are derived last."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from opcov.records.settings import Metric
@@ -16,6 +16,10 @@ METRICS: dict[Metric, str] = {
 class Count(storage.Model):
     hit: int = 0
     total: int = 0
+
+    @classmethod
+    def of(cls, reached: Sequence[bool]) -> "Count":
+        return cls(hit=sum(reached), total=len(reached))
 
     @property
     def percent(self) -> Fraction:

@@ -1,0 +1,65 @@
+"""A run's figures and annotated source, as one self-contained page."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from opcov.coverage.lines import Line, LineData, counts_of, source_lines
+from opcov.records.counts import METRICS, Counts
+from opcov.records.runs import Run
+from opcov.support import templating
+from opcov.support.text import visible
+
+
+class _Row(NamedTuple):
+    number: int
+    style: str
+    times: str
+    branches: str
+    text: str
+
+
+class _File(NamedTuple):
+    path: str
+    counts: Counts
+    rows: list[_Row]
+
+
+def annotated_page(
+    run: Run, data: LineData, changed: Mapping[str, Collection[int]] | None = None
+) -> str:
+    """`changed` holds the numbers of the lines to mark, by file."""
+    scores = {file.path: file.counts for file in run.files}
+    files = [
+        _File(
+            visible(path),
+            scores.get(path) or counts_of(lines),
+            _rows(source_lines(run, path), lines, (changed or {}).get(path, ())),
+        )
+        for path, lines in data.every_file.items()
+    ]
+    return templating.render(
+        "coverage/annotated.html.j2",
+        run=run,
+        labels=list(METRICS.values()),
+        files=files,
+        scored=len(data.files),
+        marks_changes=changed is not None,
+    )
+
+
+def _rows(text: list[str], lines: tuple[Line, ...], changed: Collection[int]) -> list[_Row]:
+    source, counted = dict(enumerate(text, 1)), {line.number: line for line in lines}
+    rows = []
+    # After a #line directive, a counted line may lie past the end of the file.
+    for number in sorted(source.keys() | counted.keys()):
+        style = count = branches = ""
+        if line := counted.get(number):
+            decided = all(branch.taken or branch.exception for branch in line.branches)
+            style = "miss" if not line.hit else "hit" if decided else "part"
+            count = f"{line.count:,}" if line.count or not line.hit else "ran"
+            branches = "".join(
+                "●" if b.taken else "·" if b.exception else "○" for b in line.branches
+            )
+        style += " changed" if number in changed else ""
+        rows.append(_Row(number, style, count, branches, visible(source.get(number, ""))))
+    return rows

@@ -1,0 +1,55 @@
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from opcov.coverage import gcov
+from opcov.coverage.counter_files import check_pair
+from opcov.coverage.counting import count_object
+from opcov.records.counts import Count
+
+COMPILERS = sorted({Path(p).resolve() for p in map(shutil.which, ["g++", "g++-11"]) if p})
+
+
+def built_and_run(folder, source, compiler="g++", level="-O0"):
+    subprocess.run([compiler, level, "--coverage", "-c", source, "-o", folder / "a.o"], check=True)
+    subprocess.run([compiler, "--coverage", folder / "a.o", "-o", folder / "a"], check=True)
+    subprocess.run([folder / "a"], check=True)
+    gcno = folder / "a.gcno"
+    return gcno, gcov.find_gcov(check_pair(gcno, folder / "a.gcda"))
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+@pytest.mark.parametrize("compiler", COMPILERS, ids=lambda path: path.name)
+def test_the_arcs_give_what_gcov_prints(tmp_path, compiler, level):
+    source = Path(__file__).with_name("constructs.cpp")
+    gcno, tool = built_and_run(tmp_path, source, compiler, level)
+    printed = subprocess.check_output([tool, "-b", "-c", "-n", gcno], text=True, env={})
+    own = printed.partition("constructs.cpp'\n")[2]
+    counted = count_object(gcno, [source.name])[source.name]
+    ours = [(c.percent_text, str(c.total)) for c in [*counted.counts.each(), counted.calls]]
+    assert ours == re.findall(r":([\d.]+%) of (\d+)", own)[:4]
+    text = source.read_text().splitlines()
+    by_text = {text[line.number - 1].strip(): line for line in counted.lines}
+    assert by_text["int total = 0;"].function == "main"
+    assert by_text["int total = 0;"].count == 1
+    assert not next(line for line in counted.lines if line.function == "Unused(int)").hit
+
+
+def test_counts_are_exact_where_two_decimals_are_not(tmp_path):
+    evaluated, skipped = 10_001, 3_000
+    lines = ["int n;"]
+    for start in range(0, evaluated + skipped, 200):
+        tests = [f"if (n == {i + 1}) n = 0;" for i in range(start, evaluated + skipped)][:200]
+        if start == evaluated - 1:
+            tests.insert(1, "if (n == 0) return;")
+        lines += [f"void F{start}() {{", *tests, "}"]
+    lines += ["int main() {", *(f"F{start}();" for start in range(0, evaluated, 200)), "}"]
+    (tmp_path / "big.cpp").write_text("\n".join(lines))
+    gcno, tool = built_and_run(tmp_path, tmp_path / "big.cpp")
+    counts = gcov.read_counts(tool, gcno, "big.cpp")
+    total = 2 * (evaluated + skipped + 1)
+    assert counts.branches_executed == Count(hit=2 * (evaluated + 1), total=total)
+    assert counts.branches_taken == Count(hit=evaluated + 1, total=total)
