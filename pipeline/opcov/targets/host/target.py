@@ -2,19 +2,23 @@
 
 import os
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 
 from opcov import __version__
 from opcov.checkout.fingerprint import tree_fingerprint
 from opcov.records.settings import TargetName
-from opcov.support import console, resources, storage
+from opcov.support import resources, storage
+from opcov.support.cache import built_once
 from opcov.support.errors import OpcovError
-from opcov.support.process import Command, capture, stream
+from opcov.support.process import Command, capture
 from opcov.targets import machine
 from opcov.targets.diagnosis import failure_of
+from opcov.targets.host.compiling import BuildError
+from opcov.targets.host.toolkit import build_toolkit, platforms
 
 
 def host_compiler() -> Path:
@@ -22,11 +26,9 @@ def host_compiler() -> Path:
     return machine.find_compiler(f"g++-{machine.CONTEST_GCC}", "g++")
 
 
-@cache
 def calibration() -> dict[str, bool]:
     """For each SoC that `host` models, whether it reproduces coverage measured on that chip."""
-    platforms = storage.read_yaml(resources.HOSTKIT / "platforms.yaml")["platforms"]
-    return {soc: constants["calibrated"] for soc, constants in platforms.items()}
+    return {soc: constants["calibrated"] for soc, constants in platforms().items()}
 
 
 def check_soc(soc: str) -> None:
@@ -51,6 +53,7 @@ class HostTarget:
     source: Path
     jobs: int
     switches: Mapping[str, str | None] = field(default_factory=dict)
+    opbase: Path | None = None
     name: TargetName = "host"
     startup_seconds: float = 120
 
@@ -70,15 +73,13 @@ class HostTarget:
             "ASCEND_HOME_PATH": str(self._prefix),
             "ASCEND_OPP_PATH": str(self.opp),
             "OPCOV_SOURCE_DIR": str(self.source),
+            "OPCOV_PYTHON": sys.executable,
+            "OPCOV_OPBASE": str(self.opbase) if self.opbase else None,
             "CXX": str(self.compiler),
             # A real toolkit's libraries have our libraries' names, so ours go first.
             "LD_LIBRARY_PATH": os.pathsep.join(
                 filter(None, [str(self._prefix / "lib64"), os.environ.get("LD_LIBRARY_PATH")])
             ),
-            # These would move the totals away from upstream's.
-            "CXXFLAGS": None,
-            "LDFLAGS": None,
-            "CMAKE_BUILD_TYPE": None,
             **self.switches,
         }
 
@@ -92,10 +93,8 @@ class HostTarget:
                 link.symlink_to(entry)
 
     def driver(self, *flags: str) -> Command:
-        environment = self.environment()
-        if "--run_example" not in flags:
-            environment["PATH"] = _path_with_build_tools()
-        return Command(["bash", resources.HOSTKIT / "build.sh", *flags], self.home, environment)
+        script = resources.HOSTKIT / "build.sh"
+        return Command(["bash", script, *flags], self.home, self.environment())
 
     @property
     def _prefix(self) -> Path:
@@ -108,29 +107,14 @@ class HostTarget:
         return storage.digest(trees.encode())
 
     def _cached_runtime(self, logs: Path) -> Path:
-        identity = self._kit_fingerprint + machine.compiler_identity(self.compiler)
-        entry = resources.cache_folder() / f"runtime-{storage.digest(os.fsencode(identity))[:16]}"
-        runtime, unfinished = entry / "toolkit", entry / "unfinished"
-        if runtime.is_dir():
-            return runtime
-        version = gcc_version(self.compiler)
-        entry.mkdir(parents=True, exist_ok=True)
-        with storage.locked(entry):
-            if not runtime.is_dir():
-                console.note(f"Compiling the host runtime, once for GCC {version}")
-                storage.remove_tree(unfinished)
-                unfinished.mkdir()
-                call = self.driver(f"--toolkit={unfinished / 'toolkit'}", f"-j{self.jobs}")
-                log = logs / "runtime.log"
-                if stream(Command(call.argv, unfinished, call.env), log).status:
-                    raise failure_of("The host runtime did not compile.", log, "host")
-                (unfinished / "toolkit").rename(runtime)
-                storage.remove_tree(unfinished)
-        return runtime
+        def build(folder: Path) -> None:
+            gcc_version(self.compiler)
+            try:
+                build_toolkit(folder, self.compiler, self.jobs, lambda line: None)
+            except BuildError as error:
+                storage.write_atomically(logs / "runtime.log", error.cause)
+                cause = "The host runtime did not compile."
+                raise failure_of(cause, logs / "runtime.log", "host") from None
 
-
-def _path_with_build_tools() -> str:
-    import cmake
-    import ninja
-
-    return os.pathsep.join([str(cmake.CMAKE_BIN_DIR), ninja.BIN_DIR, *os.get_exec_path()])
+        identity = machine.compiler_identity(self.compiler)
+        return built_once("runtime", [self._kit_fingerprint, identity], build)

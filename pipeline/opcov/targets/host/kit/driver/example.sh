@@ -19,34 +19,46 @@ list_examples() {
     find "$start" \( "${skipped[@]}" \) -prune -o -name 'test_aclnn_*.cpp' \
       -path "*/$example/examples/*" -print0 | LC_ALL=C sort -z
 }
-mapfile -d '' examples < <(list_examples)
+((${#examples[@]})) || mapfile -d '' examples < <(list_examples)
 ((${#examples[@]})) || fail "ERROR: $example does not have $example_mode examples"
 
-vendor_api=$ASCEND_HOME_PATH/opp/vendors/${vendor}_math/op_api
-flags=(-I "$ASCEND_HOME_PATH/include" -I "$ASCEND_HOME_PATH/include/aclnnop")
+family=$(grep -soP '^set\(PKG_NAME \K\w+' "$checkout/CMakeLists.txt" || echo math)
+vendor_api=$ASCEND_HOME_PATH/opp/vendors/${vendor}_$family/op_api
+flags=(-I "$ASCEND_HOME_PATH/include")
 if [[ $package_mode == cust ]]; then
   # The package's headers come first, also under the aclnnop/ prefix.
   mkdir -p build/vendor_include
   ln -sfn "$vendor_api/include" build/vendor_include/aclnnop
-  flags=(-I "$vendor_api/include" -I vendor_include "${flags[@]}")
+  flags=(-I "$vendor_api/include" -I vendor_include "${flags[@]}" -I "$ASCEND_HOME_PATH/include/aclnnop")
   flags+=(-L "$vendor_api/lib" -Xlinker -rpath -Xlinker "$vendor_api/lib" -lcust_opapi)
 else
-  flags+=(-lopapi_math)
+  flags+=(-I "$ASCEND_HOME_PATH/include/aclnn" -lopapi_math)
 fi
 flags+=(-L "$ASCEND_HOME_PATH/lib64" -Xlinker -rpath -Xlinker "$ASCEND_HOME_PATH/lib64" -lascendcl -lnnopbase)
+[[ -z $standard ]] || flags+=("-std=$standard")
+
+# A test that lies elsewhere finds "../op_api/x.h" as if it were among the operator's examples.
+tree=$checkout
+[[ $experimental == OFF ]] || tree+=/experimental
+for folder in "${example_dirs[@]}" "$tree"/*/"$example"/examples; do
+  [[ ! -d $folder ]] || flags+=(-iquote "$folder")
+done
+for folder in "$tree"/*/"$example"/op_*; do
+  [[ ! -d $folder || -d ${folder%/*}/examples ]] || flags+=(-iquote "$folder")
+done
 
 mkdir -p build
 cd build
 program=test_aclnn_$example
-for relative in "${examples[@]}"; do
-  source_file=$checkout/${relative#./}
+for source_file in "${examples[@]}"; do
+  [[ $source_file == /* ]] || source_file=$checkout/${source_file#./}
   echo "Start compile and run examples file: $source_file"
   if [[ $package_mode == cust ]]; then
     echo "pkg_mode:cust vendor_name:$vendor"
     [[ -d $vendor_api ]] || fail "[ERROR] ${vendor_api%/*} does not exist. Install the package first."
   fi
   rm -f "$program"
-  if ! LC_ALL=C "$cxx" "$source_file" "${flags[@]}" -o "$program" 2>&1 | tee example.log; then
+  if ! LC_ALL=C "$cxx" -x c++ "$source_file" "${flags[@]}" -o "$program" 2>&1 | tee example.log; then
     name_what_is_missing example.log
     exit 1
   fi

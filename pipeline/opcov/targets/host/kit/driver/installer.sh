@@ -21,6 +21,8 @@ for option; do
   esac
 done
 
+# Upstream's older installer takes this variable for its destination.
+install_path=${install_path:-${ASCEND_CUSTOM_OPP_PATH:-}}
 root=${install_path:-${ASCEND_OPP_PATH:-}}
 [[ -n $root ]] || fail "ASCEND_OPP_PATH is not set. Set it, or give --install-path=DIR."
 vendors=$root/vendors
@@ -36,9 +38,10 @@ if ! $force && [[ ! -f $unpacked/op_impl/ai_core/tbe/op_tiling/liboptiling.so ]]
   fail "The package has no libcust_opmaster_rt2.0.so. Build it with tiling sources, or add --force."
 fi
 
-chmod -R "$mode" "$unpacked"
 rm -rf "${vendors:?}/$vendor"
 mv "$unpacked" "$vendors/$vendor"
+# As upstream, this reaches every other vendor too.
+chmod -R "$mode" "$vendors"
 
 if [[ -n $install_path ]]; then
   mkdir -p "$vendors/$vendor/bin"

@@ -1,0 +1,95 @@
+"""The actions of kit/build.sh that compile. It checks its flags, and passes them on in full."""
+
+import argparse
+import gzip
+import os
+import platform
+import shlex
+import shutil
+import sys
+import tarfile
+from collections.abc import Callable
+from pathlib import Path
+
+from opcov.checkout.repository import Repository
+from opcov.checkout.sources import read_sources
+from opcov.support import resources, storage
+from opcov.support.errors import OpcovError
+from opcov.targets import machine
+from opcov.targets.host.compiling import Builder
+from opcov.targets.host.libraries import Libraries
+from opcov.targets.host.opbase import find_opbase, tiler_headers
+from opcov.targets.host.recipe import COUNTERS, Recipe
+from opcov.targets.host.toolkit import build_toolkit
+
+
+def _package(flags: argparse.Namespace, say: Callable[[str], None]) -> None:
+    repository = Repository(Path(os.environ["OPCOV_SOURCE_DIR"]).absolute())
+    operators = []
+    for name in flags.ops.split(","):
+        directory = repository.named(name, experimental=flags.experimental == "ON")
+        if directory is None:
+            raise OpcovError(f"Specified ops {name} not found in {repository.root}")
+        operators.append(read_sources(repository, directory, flags.soc, flags.tiling_dir or None))
+
+    extra = shlex.split(os.environ.get("OPCOV_EXTRA_CXXFLAGS", ""))
+    named = os.environ.get("OPCOV_OPBASE")
+    opbase = find_opbase(repository.root, Path(named).absolute()) if named else None
+    recipe = Recipe(
+        repository,
+        Path(os.environ["ASCEND_HOME_PATH"]).absolute(),
+        ("-O2", *(COUNTERS if flags.cov == "ON" else ()), *extra),
+        (tiler_headers(opbase).parent,) if opbase else (),
+    )
+    places = {**recipe.places, **({"O": opbase} if opbase else {})}
+    builder = Builder(machine.find_compiler("g++"), Path("build").absolute(), places, flags.j, say)
+    stage = Libraries(builder, recipe, flags.soc, operators, opbase).build()
+    name = f"cann-ops-{repository.family}-{flags.vendor}_linux-{platform.machine()}.run"
+    _pack(stage, repository.vendor_folder(flags.vendor), Path("build_out", name))
+
+
+def _pack(stage: Path, vendor: str, package: Path) -> None:
+    """Dates and owners are fixed, so that the same libraries give the same package."""
+
+    def anonymous(member: tarfile.TarInfo) -> tarfile.TarInfo:
+        member.mtime = member.uid = member.gid = 0
+        member.uname = member.gname = ""
+        return member
+
+    scripts, archive = resources.HOSTKIT / "driver", stage.with_suffix(".tar")
+    (stage / "scripts").mkdir()
+    shutil.copyfile(scripts / "uninstall.sh", stage / "scripts/uninstall.sh")
+    with tarfile.open(archive, "w") as tar:
+        tar.add(stage, ".", filter=anonymous)
+    installer = (scripts / "installer.sh").read_bytes().replace(b"@VENDOR@", vendor.encode())
+    storage.write_atomically(package, installer + gzip.compress(archive.read_bytes(), 1, mtime=0))
+    archive.unlink()
+    package.chmod(0o755)
+
+
+def _say(text: str) -> None:
+    """The driver's output is the build's log."""
+    os.write(sys.stdout.fileno(), os.fsencode(f"{text}\n"))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser()
+    parser.add_argument("-j", type=int)
+    for name in ("toolkit", "ops", "soc", "vendor", "cov", "experimental", "tiling_dir"):
+        parser.add_argument(f"--{name}")
+    flags = parser.parse_args()
+    try:
+        if flags.toolkit:
+            build_toolkit(
+                Path(flags.toolkit).absolute(), machine.find_compiler("g++"), flags.j, _say
+            )
+        else:
+            _package(flags, _say)
+    except OpcovError as error:
+        _say(str(error))
+        return 1
+    return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

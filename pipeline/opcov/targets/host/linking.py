@@ -1,0 +1,124 @@
+"""Finding the sources that define what an operator's objects still lack.
+
+Upstream compiles every operator's primitives for any package. This compiles only those in use.
+"""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+
+from opcov.checkout.graph import Graph
+from opcov.checkout.repository import EXPERIMENTAL
+from opcov.support.process import UNTRANSLATED, Command, capture
+from opcov.targets.host.compiling import Builder, BuildError, Unit
+
+_SYMBOL = re.compile(r"^[0-9a-f ]{16} (\w) (.+)$", re.MULTILINE)
+_FROM_THE_SYSTEM = re.compile(r"(^|for )(std::|_|operator)|^(?!acl)\w+$")
+
+
+@dataclass
+class Linker:
+    builder: Builder
+    graph: Graph
+    toolkit: Path
+    directory: str
+    """The operator being built. What CMake leaves out of its sources stays out."""
+    unit_for: Callable[[Path, str], Unit]
+    """How to compile a source that is found, given its layer."""
+    more_sources: Sequence[Path] = ()
+    _tables: dict[str, tuple[set[str], set[str]]] = field(default_factory=dict)
+
+    def complete(self, units: Sequence[Unit], layer: str) -> list[Unit]:
+        """The units, compiled, and those that they need. The linker names what nothing defines."""
+        self.builder.compile(units)
+        chosen, tried = list(units), {unit.source for unit in units}
+        errors: dict[Unit, str] = {}
+        guesses: dict[Unit, set[str]] = {}
+        while missing := self.missing(chosen):
+            pool = [path for path in self._pool(chosen, layer) if path not in tried]
+            batch = []
+            for symbol in sorted(missing):
+                if source := self._guess(symbol, pool):
+                    batch.append(self.unit_for(source, layer))
+                    guesses.setdefault(batch[-1], set()).add(symbol)
+            if not batch:
+                break
+            tried.update(unit.source for unit in batch)
+            errors.update(self.builder.try_compile(batch))
+            for unit in dict.fromkeys(batch):
+                if unit not in errors and (supplied := self._symbols(unit.output)[0] & missing):
+                    chosen.append(unit)
+                    missing -= supplied
+        if needed := [error for unit, error in errors.items() if guesses[unit] & missing]:
+            raise BuildError("".join(needed))
+        return chosen
+
+    def missing(self, units: Sequence[Unit]) -> set[str]:
+        tables = [self._symbols(unit.output) for unit in units]
+        defined = self._runtime.union(*(table[0] for table in tables))
+        wanted = {symbol for table in tables for symbol in table[1]} - defined
+        return {symbol for symbol in wanted if not _FROM_THE_SYSTEM.search(_name_of(symbol))}
+
+    def _pool(self, units: Sequence[Unit], layer: str) -> Iterator[Path]:
+        """The likeliest first: sources named like a header that was read, then its neighbours."""
+        repository = self.graph.repository
+        read = {path for unit in units for path in self.builder.files_read(unit)}
+        inside = [p.relative_to(repository.root) for p in read if p.is_relative_to(repository.root)]
+        near = sorted({o for path in inside if (o := repository.owner(str(path)))})
+        if layer == "api":
+            sources = [*self.graph.api_sources(near), *self._every_api_source]
+        else:
+            hosts = (repository.root / owner / "op_host" for owner in near)
+            sources = [
+                p for h in hosts for p in sorted(h.rglob("*.cpp")) if "op_api" not in p.parts
+            ]
+        own = repository.root / self.directory
+        sources = [*sources, *self.graph.common_sources, *self.more_sources]
+        stems, folders = {p.with_suffix("") for p in read}, {p.parent for p in read}
+        yield from sorted(
+            (path for path in dict.fromkeys(sources) if not path.is_relative_to(own)),
+            key=lambda path: (path.with_suffix("") not in stems, path.parent not in folders),
+        )
+
+    def _guess(self, symbol: str, pool: Sequence[Path]) -> Path | None:
+        *scopes, name = _name_of(symbol).split()[-1].split("::")
+        if symbol.startswith(("vtable", "typeinfo", "VTT")):
+            return next((path for path in pool if f"{name}::" in self.graph.text(path)), None)
+        found = [path for path in pool if self.graph.defines(path, name, function="(" in symbol)]
+        qualified = "::".join([*scopes[-1:], name])
+        methods = (path for path in found if self.graph.defines(path, qualified))
+        return next(methods, None) or next(iter(found), None)
+
+    @cached_property
+    def _every_api_source(self) -> list[Path]:
+        repository = self.graph.repository
+        experimental = self.directory.startswith(f"{EXPERIMENTAL}/")
+        more = repository.experimental_operators if experimental else []
+        return self.graph.api_sources([*repository.operators, *more])
+
+    @cached_property
+    def _runtime(self) -> set[str]:
+        libraries = (self.toolkit / "lib64" / name for name in ("libnnopbase.so", "libascendcl.so"))
+        return {s for library in libraries for s in self._symbols(str(library), "--dynamic")[0]}
+
+    def _symbols(self, path: str, *flags: str) -> tuple[set[str], set[str]]:
+        """Those that a file defines, and those that it needs."""
+        if path not in self._tables:
+            command = ["nm", "--demangle", "--extern-only", *flags, path]
+            listing = capture(Command(command, self.builder.folder, UNTRANSLATED)).stdout
+            rows = _SYMBOL.findall(listing)
+            self._tables[path] = (
+                {name for kind, name in rows if kind not in "Uvw"},
+                {name for kind, name in rows if kind == "U"},
+            )
+        return self._tables[path]
+
+
+def _name_of(symbol: str) -> str:
+    """`bool a::B<int>::f(int)` is `bool a::B::f`."""
+    name, changes = symbol, 1
+    while changes:
+        name, changes = re.subn(r"<[^<>]*>|\[abi:\w+\]", "", name)
+    return name.partition("(")[0] or symbol

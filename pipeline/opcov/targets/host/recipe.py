@@ -1,0 +1,76 @@
+"""Upstream's compiler flags and object paths. gcov's totals depend on every one of the flags."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+
+from opcov.checkout.repository import EXPERIMENTAL, Repository
+from opcov.targets.host.compiling import Unit
+
+COUNTERS = ("-fprofile-arcs", "-ftest-coverage", "-fprofile-update=atomic")
+# Line tables let a crash be traced to its source line; they change no count.
+_EVERY_LAYER = (
+    *("-std=c++17", "-fPIC", "-ftrapv", "-fstack-protector-all", "-g1"),
+    "-D_GLIBCXX_USE_CXX11_ABI=0",
+)
+_HIDDEN = ("-fvisibility=hidden", "-fvisibility-inlines-hidden", "-fno-strict-aliasing")
+_TARGETS = {"api": "opapi", "tiling": "tiling", "shape": "infer", "def": "opdef"}
+# The first operator to be configured creates the target that holds every API object.
+_FIRST_OPERATOR = "math/abs"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    repository: Repository
+    toolkit: Path
+    own_flags: tuple[str, ...] = ("-O2", *COUNTERS)
+    """For the sources that are measured."""
+    first_includes: tuple[Path, ...] = ()
+    """Searched ahead of the checkout and the toolkit."""
+    more_includes: tuple[Path, ...] = ()
+    """Searched last, by measured sources only."""
+
+    @property
+    def places(self) -> dict[str, Path]:
+        return {"R": self.repository.root, "T": self.toolkit}
+
+    def flags(self, layer: str) -> tuple[str, ...]:
+        """All but the optimisation level and the counters."""
+        ours = (self.toolkit / part for part in ("include", "include/aclnnop", "pkg_inc"))
+        folders = (*self.first_includes, *self.repository.include_folders(layer), *ours)
+        return (*_EVERY_LAYER, *(() if layer == "api" else _HIDDEN), *(f"-I{f}" for f in folders))
+
+    @property
+    def link_flags(self) -> tuple[str, ...]:
+        """For a library or a program that holds measured sources."""
+        libraries = self.toolkit / "lib64"
+        return (
+            *self.own_flags,
+            *(f"-L{libraries}", "-Xlinker", "-rpath", "-Xlinker", str(libraries)),
+            *("-lnnopbase", "-lascendcl"),
+        )
+
+    def measured(self, source: Path, layer: str, owner: str, under: str = ".") -> Unit:
+        """`owner` is the operator whose folder creates the CMake target, built in `under`."""
+        if layer == "api" and owner.startswith(f"{EXPERIMENTAL}/"):
+            owner = EXPERIMENTAL
+        elif layer == "api" and self.repository.family == "math":
+            owner = _FIRST_OPERATOR
+        relative = os.path.relpath(source, self.repository.root / owner).replace("../", "__/")
+        target = f"CMakeFiles/ophost_{self.repository.family}_{_TARGETS[layer]}_obj.dir"
+        flags = (*self.flags(layer), *(f"-I{f}" for f in self.more_includes), *self.own_flags)
+        return Unit(source, str(Path(under, owner, target, f"{relative}.o")), flags)
+
+    def shared(self, source: Path, layer: str) -> Unit:
+        """Code that is linked but not measured."""
+        root = self.repository.root
+        name = source.relative_to(root) if source.is_relative_to(root) else source.name
+        flags = (*self.flags(layer), *self._own_folders(source), "-O0", "-w")
+        return Unit(source, f"shared/{layer}/{name}.o", flags, shared=True)
+
+    def _own_folders(self, source: Path) -> list[str]:
+        """ops-nn and ops-transformer add these for each operator."""
+        hosts = [folder for folder in source.parents if folder.name == "op_host"]
+        if self.repository.family in ("math", "cv") or not hosts:
+            return []
+        return [f"-I{hosts[0]}", f"-I{hosts[0].parent.parent}"]
