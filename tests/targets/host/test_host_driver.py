@@ -108,6 +108,7 @@ def test_other_operators_primitives_are_linked_and_a_missing_symbol_is_named(ben
     )
     helper = bench.source / "math/helper/op_api"
     helper.mkdir(parents=True)
+    (helper.parent / "CMakeLists.txt").write_text("add_all_modules_sources()\n")
     (helper / "helper.h").write_text("int Helper();\nint Extra();\n")
     (helper / "helper.cpp").write_text("int Helper() { return 1; }\n")
 

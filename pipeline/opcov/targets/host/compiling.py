@@ -1,4 +1,4 @@
-"""Compiling and linking. An object is current for as long as the files that it read are unchanged."""
+"""Compiling and linking. An object is current while the files that it read are unchanged."""
 
 import json
 import os

@@ -104,7 +104,9 @@ class Libraries:
             if not other.layers[layer]:
                 continue
             parts = [other, *self._dependencies(other)] if layer == "tiling" else [other]
-            units = [self.recipe.shared(s, layer) for part in parts for s in part.layers[layer]]
+            sources = [source for part in parts for source in part.layers[layer]]
+            sources += other.layers["def"] if layer == "tiling" else []
+            units = [self.recipe.shared(source, layer) for source in sources]
             name = f"op_api/lib/libcalled_{Path(directory).name}_{layer}.so"
             try:
                 self._link(name, self._shared_linker.complete(units, layer))

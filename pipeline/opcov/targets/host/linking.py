@@ -108,9 +108,10 @@ class Linker:
         if path not in self._tables:
             command = ["nm", "--demangle", "--extern-only", *flags, path]
             listing = capture(Command(command, self.builder.folder, UNTRANSLATED)).stdout
+            absent = "UvwW"  # The runtime's weak functions give way to a checkout's own.
             rows = _SYMBOL.findall(listing)
             self._tables[path] = (
-                {name for kind, name in rows if kind not in "Uvw"},
+                {name for kind, name in rows if kind not in (absent if flags else "Uvw")},
                 {name for kind, name in rows if kind == "U"},
             )
         return self._tables[path]
