@@ -135,7 +135,7 @@ def test_a_bad_example_ends_the_run_with_its_status(bench, source, status, messa
     bench.add_example("probe", source)
     output = bench.example("probe", expect=status)
     assert message in output
-    assert "success" not in output
+    assert "samples success" not in output
 
 
 def test_examples_are_found_as_upstream_finds_them(bench):

@@ -15,7 +15,6 @@ from opcov.support.process import UNTRANSLATED, Command, capture
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 
 _SYMBOL = re.compile(r"^[0-9a-f ]{16} (\w) (.+)$", re.MULTILINE)
-_FROM_THE_SYSTEM = re.compile(r"(^|for )(std::|_|operator)|^(?!acl)\w+$")
 
 
 @dataclass
@@ -59,7 +58,7 @@ class Linker:
         tables = [self._symbols(unit.output) for unit in units]
         defined = self._runtime.union(*(table[0] for table in tables))
         wanted = {symbol for table in tables for symbol in table[1]} - defined
-        return {symbol for symbol in wanted if not _FROM_THE_SYSTEM.search(_name_of(symbol))}
+        return {symbol for symbol in wanted if not _from_the_system(symbol)}
 
     def _pool(self, units: Sequence[Unit], layer: str) -> Iterator[Path]:
         """The likeliest first: sources named like a header that was read, then its neighbours."""
@@ -83,7 +82,7 @@ class Linker:
         )
 
     def _guess(self, symbol: str, pool: Sequence[Path]) -> Path | None:
-        *scopes, name = _name_of(symbol).split()[-1].split("::")
+        *scopes, name = _name_of(symbol).split("::")
         if symbol.startswith(("vtable", "typeinfo", "VTT")):
             return next((path for path in pool if f"{name}::" in self.graph.text(path)), None)
         found = [path for path in pool if self.graph.defines(path, name, function="(" in symbol)]
@@ -117,9 +116,14 @@ class Linker:
         return self._tables[path]
 
 
+def _from_the_system(symbol: str) -> bool:
+    in_c = symbol.isidentifier() and not symbol.startswith("acl")
+    return in_c or symbol.startswith("operator ") or _name_of(symbol).startswith(("std::", "_"))
+
+
 def _name_of(symbol: str) -> str:
-    """`bool a::B<int>::f(int)` is `bool a::B::f`."""
+    """`bool a::B<int>::f(int)` is `a::B::f`."""
     name, changes = symbol, 1
     while changes:
         name, changes = re.subn(r"<[^<>]*>|\[abi:\w+\]", "", name)
-    return name.partition("(")[0] or symbol
+    return (name.partition("(")[0] or symbol).split()[-1]
