@@ -7,6 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from opcov.numerics import policies
+from opcov.numerics.arrays import read_array
 from opcov.numerics.blocks import BLOCK_SIZE
 from opcov.numerics.bounds import Scan, sum_policy
 from opcov.numerics.comparison import compare
@@ -197,3 +198,34 @@ def test_command_names_the_cause(opcov, tmp_path, words, message):
     (tmp_path / "cut.npy").write_bytes((tmp_path / "nchw.npy").read_bytes()[:-9])
     (tmp_path / "raw.bin").write_bytes(bytes(8))
     assert message in opcov(tmp_path, "compare", *words.split(), expect=2).stderr
+
+
+@pytest.mark.parametrize("policy", ["bitwise", "math"])
+def test_an_overflow_that_is_due_passes_where_the_reference_is_rounded(policy):
+    def passes(actual, expected):
+        return compare(np.array([1, actual], np.float16), fp32(1, expected), policy).passed
+
+    assert passes(INF, 70000) and passes(-INF, -70000)
+    assert not passes(INF, 65000) and not passes(-INF, 70000) and not passes(65504, 70000)
+
+
+def test_empty_files_are_no_pass(opcov, tmp_path):
+    (tmp_path / "a.bin").touch()
+    result = opcov(tmp_path, "compare", "a.bin", "a.bin", "--dtype", "fp32", expect=2)
+    assert "nothing to compare" in result.stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+@pytest.mark.parametrize(
+    "text", ["1 2 3 4\n", "9.5 7.5 8.5 6.5\n", "值\r\n1e-3,-2,nan\r\n", "7.5\n"]
+)
+def test_text_is_not_read_as_raw_numbers(tmp_path, text, encoding):
+    (tmp_path / "a.dat").write_bytes(text.encode(encoding))
+    with pytest.raises(OpcovError, match="numbers as text"):
+        read_array(tmp_path / "a.dat", np.dtype("u1"))
+
+
+@pytest.mark.parametrize("values", [np.full(64, 49, "u1"), np.arange(32, 127, dtype="u1")])
+def test_printable_bytes_are_still_raw(tmp_path, values):
+    values.tofile(tmp_path / "a.bin")
+    assert (read_array(tmp_path / "a.bin", values.dtype) == values).all()

@@ -1,5 +1,6 @@
 """Reading `.npy` and raw files. They are mapped, so their size costs no memory."""
 
+import codecs
 import math
 import re
 import tokenize
@@ -13,6 +14,8 @@ from opcov.support.errors import OpcovError
 
 MAX_RANK = 32
 _RAW_SUFFIXES = (".bin", ".raw", ".dat")
+_SNIFFED_BYTES = 4096
+_NUMBER = re.compile(r"[-+]?(([0-9]{1,40}(\.[0-9]*)?|\.[0-9]+)(e[-+]?[0-9]+)?|inf|nan)", re.I)
 
 
 def parse_shape(text: str) -> tuple[int, ...]:
@@ -53,11 +56,30 @@ def read_array(
     return array
 
 
+def _is_numbers_as_text(path: Path) -> bool:
+    """Raw bytes can all be printable, as of uint8 pixels, but hardly spell a list of numbers."""
+    with path.open("rb") as file:
+        start = file.read(_SNIFFED_BYTES)
+    utf16 = start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    text = start.decode("utf-16" if utf16 else "utf-8-sig", errors="replace")
+    if re.search(r"[\x00-\x08\x0e-\x1f]", text):
+        return False
+    words = re.split(r"[\s,;，\[\]()]+", text)
+    numbers = sum(bool(_NUMBER.fullmatch(word)) for word in words)
+    # The other words may be a heading, or a number that the sniffed bytes cut short.
+    return len(words) > 1 and 2 * numbers > sum(map(bool, words))
+
+
 def _read_raw(path: Path, dtype: DType | None, shape: tuple[int, ...] | None) -> Array:
     if path.suffix.lower() not in _RAW_SUFFIXES:
         raise OpcovError(
             f"{path} is not in NumPy's .npy format.",
             f"Save it with numpy.save, or name raw little-endian data {', '.join(_RAW_SUFFIXES)}.",
+        )
+    if _is_numbers_as_text(path):
+        raise OpcovError(
+            f"{path} holds numbers as text, and a {path.suffix} file is read as raw bytes.",
+            "Convert it: numpy.save('FILE.npy', numpy.loadtxt('FILE', dtype='float32')).",
         )
     if dtype is None:
         raise OpcovError(f"{path} is raw data of unknown type.", "Give --dtype, such as fp32.")

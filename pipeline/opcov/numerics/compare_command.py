@@ -1,53 +1,53 @@
 """`opcov compare ACTUAL EXPECTED`"""
 
-import argparse
 import dataclasses
 import math
-from typing import Any
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
 
 from opcov.numerics import arrays, bounds, formats, policies
 from opcov.numerics.comparison import Comparison, check_comparable, compare
 from opcov.numerics.formats import Array, DType
 from opcov.numerics.metrics import Metrics, Position
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.support import console
+from opcov.support import console, options
 from opcov.support.errors import OpcovError
+from opcov.support.options import argument, option, switch
 
+SHARED = ()
 MAX_WORST = 1000
+_Limit = Annotated[float, Field(ge=0, allow_inf_nan=False)]
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("actual", metavar="ACTUAL", help="the output: .npy, or raw .bin")
-    add("expected", metavar="EXPECTED", help="its reference")
-    add("--dtype", help="element type of raw files, such as fp32, bf16 or int64")
-    add("--expected-dtype", metavar="DTYPE", help="of a raw reference (default: the output's)")
-    add("--shape", help="of raw files, such as 2,3,4 (default: the other file's, or flat)")
-    add("--policy", metavar="NAME", help=f"{', '.join(policies.NAMES)} (default: the first)")
-    add("--atol", type=_non_negative, help="own absolute tolerance, in place of a policy")
-    add("--rtol", type=_non_negative, help="own relative tolerance, in place of a policy")
-    add("--peak", type=_non_negative, help="for PSNR (default: largest |expected|; uint8: 255)")
-    add("--worst", metavar="N", type=int, default=5, help="elements to list (default: 5)")
-    add = parser.add_argument_group(f"for --policy {policies.SUM_BOUND}").add_argument
-    add("--input", metavar="FILE", help="the values that were summed")
-    add("--axis", type=int, default=-1, help="the summed axis (default: the last)")
-    add("--exclusive", action="store_true", help="each sum leaves its own element out")
-    add("--reverse", action="store_true", help="sums run from the end")
-    add("--accumulator", metavar="DTYPE", help="default: the output's type, at least fp32")
+class Options(options.Options):
+    actual: Path = argument("ACTUAL", "the output: .npy, or raw .bin")
+    expected: Path = argument("EXPECTED", "its reference")
+    dtype: str | None = option(None, "DTYPE", "element type of raw files, such as fp32 or int64")
+    expected_dtype: str | None = option(None, "DTYPE", "of a raw reference (default: the output's)")
+    shape: str | None = option(
+        None, "SHAPE", "of raw files, such as 2,3,4 (default: the other file's, or flat)"
+    )
+    policy: str | None = option(None, "NAME", f"{', '.join(policies.NAMES)} (default: the first)")
+    atol: _Limit | None = option(None, "X", "own absolute tolerance, in place of a policy")
+    rtol: _Limit | None = option(None, "X", "own relative tolerance, in place of a policy")
+    peak: _Limit | None = option(None, "X", "for PSNR (default: largest |expected|; uint8: 255)")
+    worst: int = option(5, "N", "elements to list (default: 5)", ge=0, le=MAX_WORST)
+    input: Path | None = option(None, "FILE", "for sum-bound: the values that were summed")
+    axis: int = option(-1, "N", "for sum-bound: the summed axis (default: the last)")
+    exclusive: bool = switch("for sum-bound: each sum leaves its own element out")
+    reverse: bool = switch("for sum-bound: sums run from the end")
+    accumulator: str | None = option(
+        None, "DTYPE", "for sum-bound (default: the output's type, at least fp32)"
+    )
 
 
-def _non_negative(text: str) -> float:
-    if not 0 <= float(text) < math.inf:
-        raise argparse.ArgumentTypeError(f"{text} is not a finite number from 0 up")
-    return float(text)
-
-
-def main(call: Invocation) -> Outcome:
-    if not 0 <= call.args.worst <= MAX_WORST:
-        raise OpcovError(f"--worst is {call.args.worst}.", f"Give 0 to {MAX_WORST}.")
-    actual, expected = _read_pair(call)
-    policy = _policy(call, actual, expected)
-    result = compare(actual, expected, policy, peak=call.args.peak, worst=call.args.worst)
+def main(call: Invocation[Options]) -> Outcome:
+    args = call.options
+    actual, expected = _read_pair(args)
+    policy = _policy(args, actual, expected)
+    result = compare(actual, expected, policy, peak=args.peak, worst=args.worst)
     dtype, expected_dtype = (formats.dtype_name(side.dtype) for side in (actual, expected))
     notes = _notes(result.metrics)
     _show(result, f"{dtype} {list(actual.shape)} against {expected_dtype}", notes)
@@ -74,10 +74,10 @@ def _dtype(text: str | None) -> DType | None:
     return formats.parse_dtype(text) if text else None
 
 
-def _read_pair(call: Invocation) -> tuple[Array, Array]:
-    paths = call.path(call.args.actual), call.path(call.args.expected)
-    dtype, expected_dtype = _dtype(call.args.dtype), _dtype(call.args.expected_dtype)
-    given = None if call.args.shape is None else arrays.parse_shape(call.args.shape)
+def _read_pair(args: Options) -> tuple[Array, Array]:
+    paths = args.actual, args.expected
+    dtype, expected_dtype = _dtype(args.dtype), _dtype(args.expected_dtype)
+    given = None if args.shape is None else arrays.parse_shape(args.shape)
     own = (arrays.read_array(path).shape for path in paths if arrays.is_npy(path))
     shape = next(own, None) if given is None else given
     actual = arrays.read_array(paths[0], dtype, shape)
@@ -96,11 +96,15 @@ def _read_pair(call: Invocation) -> tuple[Array, Array]:
                 "A .npy file describes itself: leave the dtype and shape out.",
             )
     check_comparable(actual, expected)
+    if not actual.size:
+        raise OpcovError(
+            f"{args.actual} and {args.expected} hold no elements, so there is nothing to compare.",
+            "Check that the program wrote its output.",
+        )
     return actual, expected
 
 
-def _policy(call: Invocation, actual: Array, expected: Array) -> policies.Policy:
-    args = call.args
+def _policy(args: Options, actual: Array, expected: Array) -> policies.Policy:
     name = (args.policy or (policies.SUM_BOUND if args.input else "")).strip().lower()
     if args.atol is not None or args.rtol is not None:
         if name:
@@ -113,21 +117,20 @@ def _policy(call: Invocation, actual: Array, expected: Array) -> policies.Policy
     accumulator = _dtype(args.accumulator)
     if accumulator is not None and formats.is_integer(accumulator):
         raise OpcovError(f"{args.accumulator} does not round.", "Name a float as --accumulator.")
-    summed = arrays.read_array(call.path(args.input), formats.native(actual.dtype), actual.shape)
+    summed = arrays.read_array(args.input, formats.native(actual.dtype), actual.shape)
     scan = bounds.Scan(args.axis, args.exclusive, args.reverse)
     return bounds.sum_policy(summed, actual, expected, scan, accumulator)
 
 
 def _notes(metrics: Metrics) -> list[str]:
     notes = {
-        "The arrays are empty, so nothing was compared.": not metrics.size,
         f"{metrics.unmatched_specials} NaN or infinite element(s) differ from the other side, so "
         "the maxima are infinite. The cosine and PSNR cover the rest.": metrics.unmatched_specials,
         f"{metrics.matched_specials} NaN or infinite element(s) agree and are left out "
         "of the figures.": metrics.matched_specials,
         f"{metrics.off_zero} element(s) differ from a reference of zero; "
         "they have no relative error.": metrics.off_zero,
-        "The cosine is not defined for a zero vector.": metrics.size and metrics.cosine is None,
+        "The cosine is not defined for a zero vector.": metrics.cosine is None,
         "PSNR is infinite: the finite elements are equal.": metrics.psnr == math.inf,
     }
     return [note for note, applies in notes.items() if applies]

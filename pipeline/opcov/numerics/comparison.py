@@ -108,8 +108,20 @@ def _misses(policy: Policy, block: Block) -> Array:
             block.start,
             *(np.nan_to_num(s, nan=np.nan, posinf=largest, neginf=-largest) for s in sides),
         )
+    if policy.rounds_reference and block.special is not None:
+        block = _with_due_overflows(block)
     missed = policy.misses(block) if policy.misses else np.zeros(block.error.shape, bool)
     return missed if block.unmatched is None else missed | block.unmatched
+
+
+def _with_due_overflows(block: Block) -> Block:
+    actual, expected = block.stored_actual, block.stored_expected
+    if formats.is_integer(actual.dtype):
+        return block
+    rounded = formats.round_to(expected, actual.dtype)
+    wide = np.complex128 if actual.dtype.kind == "c" else np.float64
+    due = np.where(np.isinf(rounded), rounded.astype(wide), expected.astype(wide))
+    return Block(block.start, actual, due)
 
 
 def _keep_worst(

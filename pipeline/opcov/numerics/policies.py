@@ -32,6 +32,8 @@ class Policy:
     mean_below: tuple[Test, float] | None = None
     saturates: bool = False
     """Judge an infinity as the largest finite value."""
+    rounds_reference: bool = False
+    """A reference past the output's range then stands for an infinity."""
 
 
 def tolerance(atol: float, rtol: float, name: str = "tolerance") -> Policy:
@@ -41,7 +43,11 @@ def tolerance(atol: float, rtol: float, name: str = "tolerance") -> Policy:
 
 def within_bound(bound: Array, rule: str) -> Policy:
     """`bound` has the shape of the compared arrays."""
-    return Policy(SUM_BOUND, rule, lambda block: block.error > stretch(bound, block.start))
+
+    def misses(block: Block) -> Array:
+        return block.error > stretch(bound, block.start)
+
+    return Policy(SUM_BOUND, rule, misses, rounds_reference=True)
 
 
 def _entry(table: Mapping[str, T], name: str, dtype: DType) -> T:
@@ -81,7 +87,7 @@ def _by_class(
         return tolerance(0, 0, name)
     if ulps:
         misses = partial(_over_ulps, ulps)
-    return Policy(name, rule, misses, min_cosine=cosine, min_psnr=psnr)
+    return Policy(name, rule, misses, min_cosine=cosine, min_psnr=psnr, rounds_reference=bool(ulps))
 
 
 def _over_ulps(ulps: int, block: Block) -> Array:
@@ -129,7 +135,8 @@ def _bitwise(name: str, dtype: DType) -> Policy:
 
     if formats.is_integer(dtype):
         return tolerance(0, 0, name)
-    return Policy(name, "the bits of the reference, rounded to the output's dtype", misses)
+    rule = "the bits of the reference, rounded to the output's dtype"
+    return Policy(name, rule, misses, rounds_reference=True)
 
 
 # (atol, rtol). The contest names no figure for fp64.
