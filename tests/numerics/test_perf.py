@@ -2,10 +2,14 @@ import csv
 
 import pytest
 
+from opcov.numerics.perf import results
 from opcov.numerics.perf.calls import Grouping, group_calls
 from opcov.numerics.perf.msprof import read_launches
 from opcov.numerics.perf.timings import pair, summarise
+from opcov.numerics.perf.verdict import judge, read_trace
+from opcov.support import storage
 from opcov.support.errors import OpcovError
+from opcov.support.events import Collected
 
 HEADER = ["Op Name", "Task Start Time(us)", "Task Duration(us)", "Input Shapes"]
 HEADER += ["Input Data Types", "Output Shapes", "Output Data Types"]
@@ -111,4 +115,70 @@ def test_op_basic_info(opcov, tmp_path):
 @pytest.mark.parametrize("duration", ["N/A", "1,665", "0", "-1", "nan", "1e999"])
 def test_a_doubtful_duration_is_named(tmp_path, duration):
     with pytest.raises(OpcovError, match="line 3"):
-        read_launches(write(tmp_path / "a.csv", [launch("A", 1), launch("A", duration)]))
+        verdict(tmp_path, [launch("A", 1), launch("A", duration)], None)
+
+
+def verdict(folder, ours, theirs, events=None, **grouping):
+    measured = read_trace(write(folder / "a.csv", ours), "", Grouping())
+    baseline = theirs and read_trace(write(folder / "b.csv", theirs), "", Grouping(**grouping))
+    return judge(measured, baseline, 95, (), events or Collected())
+
+
+def of_api(name, microseconds, shape="64"):
+    return launch(name, microseconds, shape, api=f"aclnn{name}")
+
+
+STEPS = [of_api("Sin", 4), of_api("Cos", 5), of_api("Mul", 6)]
+
+
+@pytest.mark.parametrize(
+    "baseline", [STEPS, STEPS * 3, [step for step in STEPS for _ in range(3)]]
+)
+def test_a_fused_kernel_against_several_apis(tmp_path, baseline):
+    result = verdict(tmp_path, [of_api("Fused", 10)] * 3, baseline)
+    (case,) = result.cases
+    assert (case.speedup, result.passed) == (1.5, True)
+    assert case.baseline.name == "aclnnSin+aclnnCos+aclnnMul"
+
+
+def test_the_user_can_chain_apis_of_which_one_has_our_name(tmp_path):
+    assert verdict(tmp_path, [of_api("Mul", 10)], STEPS * 2, launches=3).cases[0].speedup == 1.5
+
+
+def test_a_helper_kernel_does_not_pass_a_slow_one(tmp_path):
+    helper = of_api("Cast", 1)
+    result = verdict(tmp_path, [helper, of_api("Mine", 160)], [helper, of_api("Stock", 10)])
+    assert ([case.speedup for case in result.cases], result.passed) == ([1, 1 / 16], False)
+    for ours, theirs in (
+        (of_api("Mine", 160), []),
+        (of_api("Mine", 160, "8"), [of_api("Mine", 10)]),
+        (of_api("Mine", "N/A"), [of_api("Stock", 10)]),
+    ):
+        result = verdict(tmp_path, [helper, ours], [helper, *theirs])
+        assert result.passed is None and "Most of the time" in result.doubts[0]
+
+
+def test_a_bad_row_of_another_kernel_is_left_out_with_a_warning(tmp_path):
+    events = Collected()
+    ours = [of_api("Mine", 10), of_api("Other", "N/A"), of_api("Third", 1, "x,y"), ("Cut", 3)]
+    assert verdict(tmp_path, ours, [of_api("Mine", 20)], events).passed
+    assert "3 unreadable" in events.warnings[0]
+    with pytest.raises(OpcovError, match="line 6"):
+        verdict(tmp_path, [*ours, of_api("Mine", "N/A")], [of_api("Mine", 20)])
+
+
+def test_different_clock_speeds_give_no_verdict(opcov, tmp_path):
+    for name, clock in (("a.csv", 1800), ("b.csv", 800)):
+        (tmp_path / name).write_text(f"Op Name,Task Duration(us),Current Freq\nk,18.5,{clock}\n")
+    result = opcov(tmp_path, "perf", "a.csv", "--baseline", "b.csv", expect=2)
+    assert "1800 MHz, its baseline at 800 MHz" in result.stderr
+    assert "PASS" not in result.text
+
+
+def test_one_operators_result_does_not_replace_anothers(tmp_path):
+    old = verdict(tmp_path, [of_api("Old", 1)], None)
+    storage.save_record(tmp_path / "perf" / "last.json", old)
+    for name, time in (("A", 1), ("B", 2), ("A", 3)):
+        results.save(verdict(tmp_path, [of_api(name, time)], None), tmp_path)
+    kept = (result.without_baseline[0] for result in results.load_results(tmp_path))
+    assert {(t.name, t.median_us) for t in kept} == {("aclnnOld", 1), ("aclnnA", 3), ("aclnnB", 2)}

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from opcov.cases import answers
 from opcov.cases.api import API_FILE, api_key, load_description
 from opcov.cases.chapter import CaseRow, case_rows
-from opcov.numerics.perf import timings
-from opcov.numerics.perf.timings import Result, Timing
+from opcov.numerics.perf.results import Result, load_results
+from opcov.numerics.perf.timings import Timing
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
-from opcov.support import storage, templating
+from opcov.support import templating
 
 
 @dataclass(frozen=True)
@@ -75,11 +75,12 @@ def _check_reference(profile: Profile) -> Count | None:
 
 
 def _performance(profile: Profile, settings: Settings) -> Result | None:
-    """What the last `perf` found about this operator."""
-    path = timings.result_path(settings.artifacts)
-    if not path.is_file():
-        return None
-    result = storage.load_record(path, Result)
+    """What `perf` last found about this operator."""
+    found = (_own_part(result, profile) for result in load_results(settings.artifacts))
+    return next(filter(None, found), None)
+
+
+def _own_part(result: Result, profile: Profile) -> Result | None:
     ours = {api_key(profile.name), api_key(profile.title)}
     named = bool(ours & set(map(api_key, result.operators)))
 
@@ -93,6 +94,6 @@ def _performance(profile: Profile, settings: Settings) -> Result | None:
         "cases": cases,
         "without_baseline": unpaired,
         "only_in_baseline": tuple(filter(is_ours, result.only_in_baseline)),
-        "passed": all(case.passed for case in cases) if cases else None,
+        "passed": all(case.passed for case in cases) if cases and not result.doubts else None,
     }
     return result.model_copy(update=update) if cases or unpaired else None

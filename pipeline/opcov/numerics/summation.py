@@ -1,5 +1,6 @@
 """Models of how a kernel may compute a running sum. Each maps one row to its scan."""
 
+import itertools
 import math
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -21,7 +22,10 @@ _CUBE_GROUP = 4
 
 
 def sequential(rows: Array) -> Array:
-    return np.add.accumulate(rows, axis=-1, dtype=rows.dtype)
+    if rows.dtype != formats.BF16:
+        return np.add.accumulate(rows, axis=-1, dtype=rows.dtype)
+    # NumPy 1 crashes when it accumulates a type that ml_dtypes defines.
+    return np.array([*itertools.accumulate(rows.T)], rows.dtype).reshape(rows.T.shape).T
 
 
 def sklansky(rows: Array) -> Array:

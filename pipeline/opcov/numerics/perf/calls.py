@@ -1,7 +1,7 @@
 """Grouping kernel launches into calls. msprof does not mark where a call ends."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from opcov.numerics.perf.msprof import Launch
@@ -29,16 +29,43 @@ def kernel_of(launch: Launch) -> str:
     return launch.name.rpartition("_")[2] if api_of(launch) else launch.name
 
 
+def owner_of(launch: Launch) -> str:
+    return api_of(launch) or launch.name
+
+
 def group_calls(launches: Sequence[Launch], grouping: Grouping, origin: str) -> list[Call]:
-    """Calls never span two APIs or devices. A plain kernel is a call, unless told otherwise."""
-    told = grouping.launches or grouping.last_kernels
+    """Unless told otherwise, a call stays within one API, and a plain kernel is a call."""
+
+    def series_of(launch: Launch) -> str:
+        if grouping.launches:
+            return ""
+        return api_of(launch) or ("" if grouping.last_kernels else launch.name)
+
+    return _grouped(launches, series_of, grouping, origin)
+
+
+def chain_calls(launches: Sequence[Launch], option: str, origin: str) -> list[Call]:
+    """Read the launches of several APIs or kernels as the steps of one operation."""
+    steps: dict[tuple[str, str], list[Launch]] = {}
+    for launch in launches:
+        steps.setdefault((launch.device, launch.name), []).append(launch)
+    one_after_another = [launch for step in steps.values() for launch in step] == list(launches)
+    one_device = len({device for device, _ in steps}) == 1
+    if one_after_another and one_device and len({len(step) for step in steps.values()}) == 1:
+        # Each step was timed in a loop of its own.
+        return list(zip(*steps.values(), strict=True))
+    return _grouped(launches, lambda launch: "", Grouping(option=option), origin)
+
+
+def _grouped(
+    launches: Sequence[Launch], series_of: Callable[[Launch], str], grouping: Grouping, origin: str
+) -> list[Call]:
     series: dict[tuple[str, str], list[Launch]] = {}
     for launch in launches:
-        owner = api_of(launch) or ("" if told else launch.name)
-        series.setdefault((launch.device, owner), []).append(launch)
+        series.setdefault((launch.device, series_of(launch)), []).append(launch)
     calls: list[Call] = []
     for (_, owner), own in series.items():
-        subject = f"{origin}: the {len(own)} launches of {owner or 'plain kernels'}"
+        subject = f"{origin}: the {len(own)} launches{owner and f' of {owner}'}"
         bounds = itertools.pairwise([0, *_call_ends(own, grouping, subject)])
         calls += [tuple(own[start:end]) for start, end in bounds]
     return calls

@@ -40,6 +40,9 @@ class Launch:
     microseconds: float
     inputs: Tensors
     outputs: Tensors
+    megahertz: float | None = None
+    flaw: str | None = None
+    """Why the row cannot be read. Only its name and its place in the order are then known."""
 
 
 def locate(path: Path) -> Path:
@@ -67,8 +70,8 @@ def read_launches(path: Path) -> list[Launch]:
         raise OpcovError(
             f"{path} lists no kernel launch.", "Profile a run that calls the operator."
         )
-    timed = all(launch.start is not None for launch in launches)
-    return sorted(launches, key=lambda launch: (launch.device, launch.start if timed else 0))
+    timed = all(launch.start is not None for launch in launches if not launch.flaw)
+    return sorted(launches, key=lambda launch: (launch.device, (timed and launch.start) or 0))
 
 
 def _key(heading: str) -> str:
@@ -104,33 +107,29 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
 
 
 def _launch(row: dict[str, str], place: str) -> Launch:
-    duration, start = row[_DURATION], row.get("taskstarttimeus", "")
-    if not _NUMBER.fullmatch(duration) or not float(duration):
-        raise OpcovError(
-            f"{place}: the duration `{duration}` is not a positive number.",
-            "Write microseconds with a decimal point and no separators, or remove the row.",
-        )
-    if not row[_NAME]:
-        raise OpcovError(f"{place}: the launch has no `Op Name`.", "Name it, or remove the row.")
-    return Launch(
-        row[_NAME],
-        row.get("deviceid", ""),
-        Decimal(start) if _NUMBER.fullmatch(start) else None,
-        float(duration),
-        _tensors(row, "input", place),
-        _tensors(row, "output", place),
-    )
+    name, device = row.get(_NAME, ""), row.get("deviceid", "")
+    written_start, clock = row.get("taskstarttimeus", ""), row.get("currentfreq", "")
+    start = Decimal(written_start) if _NUMBER.fullmatch(written_start) else None
+    try:
+        if not name:
+            raise ValueError("the launch has no `Op Name`")
+        duration = row.get(_DURATION, "")
+        if not _NUMBER.fullmatch(duration) or not float(duration):
+            raise ValueError(f"the duration `{duration}` is not a positive number")
+        inputs, outputs = _tensors(row, "input"), _tensors(row, "output")
+    except ValueError as error:
+        return Launch(name, device, start, 0, Tensors(), Tensors(), flaw=f"{place}: {error}.")
+    megahertz = float(clock) if _NUMBER.fullmatch(clock) else None
+    return Launch(name, device, start, float(duration), inputs, outputs, megahertz)
 
 
-def _tensors(row: dict[str, str], side: str, place: str) -> Tensors:
+def _tensors(row: dict[str, str], side: str) -> Tensors:
     written = row.get(f"{side}shapes", "")
     if written.upper() in _MISSING:
         return Tensors()
     shapes = re.sub(r'["\s\[\]]', "", written).split(";")
     if not all(map(_SHAPE.fullmatch, shapes)):
-        raise OpcovError(
-            f"{place}: `{written}` is not a list of shapes.", "msprof writes them as 2,3;2,3."
-        )
+        raise ValueError(f"`{written}` is not a list of shapes, such as 2,3;2,3")
     dtypes = row.get(f"{side}datatypes", "").upper().replace("DT_", "")
     return Tensors(
         tuple(tuple(int(size) for size in shape.split(",") if size) for shape in shapes),

@@ -4,10 +4,8 @@ import math
 import re
 import statistics
 from collections.abc import Callable, Hashable, Sequence
-from datetime import datetime
-from pathlib import Path
 
-from opcov.numerics.perf.calls import Call, api_of, kernel_of
+from opcov.numerics.perf.calls import Call, kernel_of, owner_of
 from opcov.numerics.perf.msprof import Shape, Tensors
 from opcov.support import storage
 from opcov.support.errors import OpcovError
@@ -32,6 +30,12 @@ class Timing(storage.Model):
     max_us: float
     elements_per_second: float | None
     bytes_per_second: float | None
+    megahertz: tuple[float, ...] = ()
+    """The clock speeds that its launches ran at, where the profile records them."""
+
+    @property
+    def total_us(self) -> float:
+        return self.calls * self.median_us
 
     @property
     def label(self) -> str:
@@ -48,27 +52,16 @@ class Case(storage.Model):
     passed: bool
 
 
-class Result(storage.Record):
-    created: datetime
-    operators: tuple[str, ...]
-    """Those that the user named, if any."""
-    profile: Path
-    baseline: Path | None
-    gate: float
-    passed: bool | None
-    """None without a baseline."""
-    cases: tuple[Case, ...]
-    without_baseline: tuple[Timing, ...]
-    only_in_baseline: tuple[Timing, ...]
-
-
-def result_path(artifacts: Path) -> Path:
-    return artifacts / "perf" / "last.json"
+def name_of(call: Call) -> str:
+    return "+".join(dict.fromkeys(map(owner_of, call)))
 
 
 def summarise(calls: Sequence[Call]) -> list[Timing]:
+    """Calls with a row that cannot be read are left out."""
     alike: dict[Hashable, list[Call]] = {}
     for call in calls:
+        if any(launch.flaw for launch in call):
+            continue
         signature = tuple((launch.name, launch.inputs, launch.outputs) for launch in call)
         alike.setdefault(signature, []).append(call)
     return [_timing(group) for group in alike.values()]
@@ -82,7 +75,7 @@ def _timing(calls: list[Call]) -> Timing:
     # Between the launches of one call, the traffic says nothing about the operator.
     moved = [_bytes(first.inputs), _bytes(first.outputs)] if first is last else [0]
     return Timing(
-        name=api_of(first) or "+".join(dict.fromkeys(map(kernel_of, calls[0]))),
+        name=name_of(calls[0]),
         kernels=tuple(map(kernel_of, calls[0])),
         inputs=first.inputs.shapes,
         outputs=last.outputs.shapes,
@@ -93,6 +86,7 @@ def _timing(calls: list[Call]) -> Timing:
         max_us=max(times),
         elements_per_second=elements / median * 1e6 if elements else None,
         bytes_per_second=sum(moved) / median * 1e6 if all(moved) else None,
+        megahertz=tuple(sorted({one.megahertz for call in calls for one in call if one.megahertz})),
     )
 
 
@@ -110,11 +104,9 @@ def _item_size(dtype: str) -> float:
 
 
 def pair(
-    measured: Sequence[Timing], baseline: Sequence[Timing], gate: float
+    measured: Sequence[Timing], baseline: Sequence[Timing], gate: float, *, by_name: bool = True
 ) -> tuple[list[Case], list[Timing], list[Timing]]:
     """The cases found in both files, then what is left of each."""
-    # A replacement for an operator may well have another name than its baseline.
-    by_name = any(len({timing.name for timing in side}) > 1 for side in (measured, baseline))
     ours, theirs = dict(enumerate(measured)), dict(enumerate(baseline))
     pairs: dict[int, Timing] = {}
     for key in _KEYS:
