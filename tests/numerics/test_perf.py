@@ -131,9 +131,7 @@ def of_api(name, microseconds, shape="64"):
 STEPS = [of_api("Sin", 4), of_api("Cos", 5), of_api("Mul", 6)]
 
 
-@pytest.mark.parametrize(
-    "baseline", [STEPS, STEPS * 3, [step for step in STEPS for _ in range(3)]]
-)
+@pytest.mark.parametrize("baseline", [STEPS, STEPS * 3, [step for step in STEPS for _ in range(3)]])
 def test_a_fused_kernel_against_several_apis(tmp_path, baseline):
     result = verdict(tmp_path, [of_api("Fused", 10)] * 3, baseline)
     (case,) = result.cases

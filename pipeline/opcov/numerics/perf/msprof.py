@@ -92,9 +92,9 @@ def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
                 cells = [cell.strip() for cell in row]
                 if not any(cells) or [*map(_key, cells[:width])] == header[:width]:
                     continue
-                if len(cells) < width or any(cells[len(header) :]):
-                    raise csv.Error(f"{len(cells)} cells stand under {width} headings")
-                yield reader.line_num, dict(zip(header, cells, strict=False))
+                named = dict(zip(header, cells, strict=False))
+                whole = len(cells) >= width and not any(cells[len(header) :])
+                yield reader.line_num, named if whole else {_NAME: named.get(_NAME, "")}
         except csv.Error as error:
             raise OpcovError(
                 f"{path}, line {reader.line_num}: {error}.", "Use the file as msprof wrote it."

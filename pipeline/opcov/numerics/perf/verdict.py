@@ -91,7 +91,9 @@ def labels(found: Sequence[Timing]) -> str:
     return "; ".join(timing.label for timing in found[:8]) + ("; ..." if len(found) > 8 else "")
 
 
-def _paired(ours: Trace, theirs: Trace, gate: float) -> tuple[list[Case], list[Timing], list[Timing]]:
+def _paired(
+    ours: Trace, theirs: Trace, gate: float
+) -> tuple[list[Case], list[Timing], list[Timing]]:
     """What has one name in both files pairs by it. What remains of ours replaces the rest."""
     shared = ours.names & theirs.names
     cases, unpaired, unused = pair(ours.timings(shared), theirs.timings(shared), gate)
