@@ -1,13 +1,14 @@
 """Reading and editing the SoC-to-tiling-directory lists of an operator's CMakeLists.txt."""
 
 import re
+from collections.abc import Set
 from dataclasses import dataclass
 
 from opcov.support.errors import OpcovError
 
-_CALL = "add_all_modules_sources"
+USUAL_CALLS = frozenset({"add_all_modules_sources"})
 _SOCS, _DIRECTORIES = "COMPUTE_UNIT", "TILING_DIR"
-_KEYWORDS = {"OPTYPE", "ACLNNTYPE", "DEPENDENCIES", "DISABLE_IN_OPP", _SOCS, _DIRECTORIES}
+_KEYWORD = re.compile(r"[A-Z][A-Z_]+")  # SoCs and folders are in lower case.
 _TOKEN = re.compile(
     r"""(?P<comment>\#\[(?P<fence>=*)\[.*?\](?P=fence)\] | \#[^\r\n]*)
       | "(?:\\.|[^"\\])*" | [()] | [^\s()#"]+""",
@@ -33,24 +34,42 @@ class _Word:
 @dataclass(frozen=True)
 class _Call:
     name: str
+    opening: int
+    """The place just past its bracket."""
     arguments: list[_Word]
 
 
-def mapped_directory(text: str, soc: str) -> str | None:
-    _, socs, directories = _lists(text)
+def calls_with_soc_lists(definitions: str) -> set[str]:
+    """Of the commands defined in a checkout's CMake file, those that add an operator's sources
+    and take SoC lists. ops-nn's add_modules_sources does, and ops-math's does not."""
+    found, defined = set(), ""
+    for call in _parse(definitions):
+        if call.name in ("macro", "function") and call.arguments:
+            defined = call.arguments[0].text.lower()
+        elif call.name == "set" and {_SOCS, _DIRECTORIES} <= set(_texts(call)):
+            found.add(defined)
+    return {name for name in found if name.endswith("modules_sources")}
+
+
+def has_call(text: str, names: Set[str]) -> bool:
+    return any(call.name in names for call in _parse(text))
+
+
+def mapped_directory(text: str, soc: str, names: Set[str] = USUAL_CALLS) -> str | None:
+    _, socs, directories = _lists(text, names)
     return next((d.text for s, d in zip(socs, directories, strict=True) if s.text == soc), None)
 
 
-def map_soc(text: str, soc: str, directory: str) -> str:
+def map_soc(text: str, soc: str, directory: str, names: Set[str] = USUAL_CALLS) -> str:
     """The text with `soc` mapped to `directory`, and every other character as it was."""
-    call, socs, directories = _lists(text)
+    call, socs, directories = _lists(text, names)
     for listed, mapped in zip(socs, directories, strict=True):
         if listed.text == soc:
             return text[: mapped.start] + directory + text[mapped.end :]
     if not socs:
         if any(word.text in (_SOCS, _DIRECTORIES) for word in call.arguments):
             raise UnpatchableError(f"Its {_SOCS} list is empty.")
-        end = call.arguments[-1].end
+        end = call.arguments[-1].end if call.arguments else call.opening
         return f"{text[:end]} {_SOCS} {soc} {_DIRECTORIES} {directory}{text[end:]}"
     additions = [(socs[-1], soc), (directories[-1], directory)]
     for last, value in sorted(additions, key=lambda pair: -pair[0].start):
@@ -67,13 +86,15 @@ def _append(text: str, last: _Word, value: str) -> str:
     return f"{before}{last.text}{quote}{own_line[0] if own_line else ' '}{quote}{value}{after}"
 
 
-def _lists(text: str) -> tuple[_Call, list[_Word], list[_Word]]:
+def _lists(text: str, names: Set[str]) -> tuple[_Call, list[_Word], list[_Word]]:
     calls = _parse(text)
-    places = [index for index, call in enumerate(calls) if call.name == _CALL and call.arguments]
+    places = [index for index, call in enumerate(calls) if call.name in names]
     if not places:
-        raise UnpatchableError(f"It does not call {_CALL}, so it has no SoC list.")
+        raise UnpatchableError(
+            f"It does not call {' or '.join(sorted(names))}, so it has no SoC list."
+        )
     if len(places) > 1:
-        raise UnpatchableError(f"It calls {_CALL} {len(places)} times.")
+        raise UnpatchableError(f"It calls {calls[places[0]].name} {len(places)} times.")
     call, earlier = calls[places[0]], calls[: places[0]]
     socs, directories = (_items(_after(call, key), earlier) for key in (_SOCS, _DIRECTORIES))
     if len(socs) != len(directories):
@@ -86,7 +107,7 @@ def _lists(text: str) -> tuple[_Call, list[_Word], list[_Word]]:
 def _after(call: _Call, keyword: str) -> list[_Word]:
     current, found = "", []
     for word in call.arguments:
-        if word.text in _KEYWORDS:
+        if _KEYWORD.fullmatch(word.text):
             current = word.text
         elif current == keyword:
             found.append(word)
@@ -128,7 +149,7 @@ def _parse(text: str) -> list[_Call]:
             continue
         if token[0] == "(":
             if depth == 0:
-                calls.append(_Call(name.lower(), []))
+                calls.append(_Call(name.lower(), token.end(), []))
             depth += 1
         elif token[0] == ")":
             depth = max(depth - 1, 0)

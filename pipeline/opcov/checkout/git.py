@@ -1,16 +1,19 @@
 """What opcov asks git. Nothing here writes to a repository."""
 
 import os
+import shlex
 import shutil
+from collections.abc import Callable
 from datetime import datetime, timezone
 from pathlib import Path
 
 from opcov.checkout.patching import unpatched_content
 from opcov.records.runs import Revision
 from opcov.support.errors import OpcovError
-from opcov.support.process import Captured, Command, capture
+from opcov.support.process import UNTRANSLATED, Captured, Command, capture
 
 _ENVIRONMENT = {
+    **UNTRANSLATED,
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_DIR": None,
@@ -19,8 +22,21 @@ _ENVIRONMENT = {
 }
 
 
+class OwnershipError(OpcovError):
+    """git's refusal stands: another user's repository can make it run that user's commands."""
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__(
+            f"git refuses to read {folder}, because another user owns it.",
+            f"If you trust it: git config --global --add safe.directory {shlex.quote(str(folder))}",
+        )
+
+
 def _git(folder: Path, *words: str | Path) -> Captured:
-    return capture(Command(["git", "-C", folder, *words], env=_ENVIRONMENT))
+    done = capture(Command(["git", "-C", folder, *words], env=_ENVIRONMENT))
+    if done.status and "safe.directory" in done.stderr:
+        raise OwnershipError(repository_of(folder) or folder)
+    return done
 
 
 def _output(folder: Path, *words: str | Path) -> str:
@@ -53,10 +69,16 @@ def describe(repository: Path, name: str) -> Revision | None:
     )
 
 
-def revision_of(folder: Path, used: list[Path], checkout: Path) -> Revision | None:
+def revision_of(
+    folder: Path, used: list[Path], checkout: Path, warn: Callable[[str], None] = lambda text: None
+) -> Revision | None:
     """HEAD, dirty if a tracked file differs (our patch aside) or a `used` file is untracked."""
     repository = repository_of(folder)
-    head = describe(repository, "HEAD") if repository else None
+    try:
+        head = describe(repository, "HEAD") if repository else None
+    except OwnershipError as refusal:
+        warn(f"No commit is recorded for this run: {refusal.cause} {refusal.next_step}")
+        return None
     if repository is None or head is None:
         return None
     status = _output(repository, "status", "--porcelain", "-z", "-uno", "--no-renames")

@@ -3,6 +3,7 @@
 import difflib
 import re
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 from opcov.checkout import cmake_lists
@@ -15,6 +16,11 @@ from opcov.support.errors import OpcovError
 
 PATCH_FILE = "patch.yaml"
 _PREFERRED_DIRECTORY = "arch35"
+_LISTS = "CMakeLists.txt"
+_PART = re.compile(
+    r"(ascend910_93)\d\d|(ascend(?:910b|310[bp]))\d\w?(?:[-_]\d)?|(ascend950)(?:pr|dt|_)\w*"
+    r"|(ascend910)(?:a|pro[ab]|premiuma)"
+)
 
 
 class Declaration(storage.Record):
@@ -47,24 +53,31 @@ class Edit:
 
 
 def family(soc: str) -> str:
-    """The name that build.sh knows: every ascend910_93xx part is an ascend910_93."""
-    return re.sub(r"^(ascend910_93)\d\d$", r"\1", soc)
+    """The name that build.sh knows: the part ascend910b3 is an ascend910b."""
+    part = _PART.fullmatch(soc)
+    return "".join(part.groups("")) if part else soc
 
 
 def lists_path(profile: Profile) -> str:
-    return str(Path(profile.directory, "CMakeLists.txt"))
+    return str(Path(profile.directory, _LISTS))
+
+
+def declared(profile: Profile) -> bool:
+    """Whether this operator has a patch that is meant to be applied unasked."""
+    return _declaration_path(profile).is_file()
 
 
 def current_directory(root: Path, profile: Profile, soc: str) -> str | None:
     """The tiling directory that the checkout gives this SoC now."""
     try:
-        return cmake_lists.mapped_directory(_as_text(_read(root, profile)), family(soc))
+        text = _as_text(storage.read_bytes(root / _path_to_patch(root, profile)))
+        return cmake_lists.mapped_directory(text, family(soc), _source_calls(root))
     except UnpatchableError:
         return None
 
 
 def declared_directory(profile: Profile, soc: str) -> str | None:
-    path = profile.companion(PATCH_FILE) or resources.PATCHES / f"{profile.name}.yaml"
+    path = _declaration_path(profile)
     if not path.is_file():
         return None
     declaration = storage.validate(Declaration, storage.read_yaml(path, as_text=True), str(path))
@@ -78,8 +91,8 @@ def tiling_directories(root: Path, profile: Profile) -> list[str]:
 
 def wanted_directory(root: Path, profile: Profile, soc: str) -> str | None:
     """The declared directory, else a mapping that already works, else the one that exists."""
-    if declared := declared_directory(profile, soc):
-        return declared
+    if directory := declared_directory(profile, soc):
+        return directory
     present = tiling_directories(root, profile)
     for choice in (current_directory(root, profile, soc), _PREFERRED_DIRECTORY):
         if choice in present:
@@ -88,7 +101,9 @@ def wanted_directory(root: Path, profile: Profile, soc: str) -> str | None:
 
 
 def plan_patch(root: Path, profile: Profile, soc: str) -> Edit:
-    path, before = lists_path(profile), _read(root, profile)
+    _check_soc(root, soc)
+    path = _path_to_patch(root, profile)
+    before = storage.read_bytes(root / path)
     try:
         directory = wanted_directory(root, profile, soc)
         if directory is None:
@@ -96,7 +111,7 @@ def plan_patch(root: Path, profile: Profile, soc: str) -> Edit:
             raise UnpatchableError(f"It has no one tiling directory to map to (found: {present}).")
         if not (root / profile.directory / "op_host" / directory).is_dir():
             raise UnpatchableError(f"There is no op_host/{directory} beside it.")
-        after = cmake_lists.map_soc(_as_text(before), family(soc), directory)
+        after = cmake_lists.map_soc(_as_text(before), family(soc), directory, _source_calls(root))
     except UnpatchableError as error:
         raise UnpatchableError(f"Cannot patch {path}. {error.cause}") from None
     return Edit(root, path, before, after.encode(errors="surrogateescape"))
@@ -122,7 +137,20 @@ def unpatched_content(root: Path, path: str) -> bytes | None:
 
 
 def plan_revert(root: Path, profile: Profile) -> Edit:
-    path, current = lists_path(profile), _read(root, profile)
+    return _plan_revert(root, _path_to_patch(root, profile))
+
+
+def plan_every_revert(root: Path) -> list[Edit]:
+    """One edit for each patch that is recorded in this checkout. Give each to `apply_revert`."""
+    if not any(note_path(root, "").glob("patch-*.json")):
+        return []
+    # A note's name does not tell a folder's hyphen from a slash, so go from files to notes.
+    paths = sorted(str(path.relative_to(root)) for path in root.rglob(_LISTS))
+    return [_plan_revert(root, path) for path in paths if _note(root, path).exists()]
+
+
+def _plan_revert(root: Path, path: str) -> Edit:
+    current = storage.read_bytes(root / path)
     original = unpatched_content(root, path)
     if original is None and _note(root, path).exists():
         raise OpcovError(
@@ -142,8 +170,37 @@ def _note(root: Path, path: str) -> Path:
     return note_path(root, f"patch-{path.replace('/', '-')}.json")
 
 
-def _read(root: Path, profile: Profile) -> bytes:
-    return storage.read_bytes(root / lists_path(profile))
+def _declaration_path(profile: Profile) -> Path:
+    return profile.companion(PATCH_FILE) or resources.PATCHES / f"{profile.name}.yaml"
+
+
+def _path_to_patch(root: Path, profile: Profile) -> str:
+    """Many operators of ops-nn add their sources from op_host/."""
+    inner = Path(profile.directory, "op_host", _LISTS)
+    if (root / inner).is_file():
+        text = _as_text(storage.read_bytes(root / inner))
+        if cmake_lists.has_call(text, _source_calls(root)):
+            return str(inner)
+    return lists_path(profile)
+
+
+@cache
+def _source_calls(root: Path) -> frozenset[str]:
+    texts = (_as_text(path.read_bytes()) for path in root.glob("cmake/*func.cmake"))
+    return cmake_lists.USUAL_CALLS.union(*map(cmake_lists.calls_with_soc_lists, texts))
+
+
+def _check_soc(root: Path, soc: str) -> None:
+    """A name that build.sh will refuse must not get into the user's SoC list."""
+    for script in [*root.glob("build.sh"), *root.glob("scripts/build*.sh")]:
+        text = _as_text(script.read_bytes())
+        if listed := re.search(r'(?m)^SUPPORT_COMPUTE_UNIT_SHORT=\(("[^)]*)\)', text):
+            known = re.findall(r"\w+", listed[1])
+            if family(soc) not in known:
+                raise OpcovError(
+                    f"This checkout's build.sh knows no SoC {soc}.",
+                    f"Choose from: {', '.join(known)}.",
+                )
 
 
 def _as_text(content: bytes) -> str:
