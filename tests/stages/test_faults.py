@@ -136,8 +136,9 @@ def test_a_gigabyte_of_output_takes_little_memory(built):
     peak += "print(resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     child = built.start("run", "--test", "mine.cpp", through=[sys.executable, "-c", peak])
     output = child.communicate()[0]
-    (log,) = [p for p in built.artifacts.glob("runs/*/run.log") if p.stat().st_size > 1 << 30]
-    log.unlink()
+    log = max(built.artifacts.glob("runs/*/run.log"))
+    assert log.stat().st_size < 17 << 20
+    assert b"[PASS] one" in log.read_bytes()[-1000:]
     assert (child.returncode, "1 passed" in output) == (0, True)
     assert int(output.split()[-1]) < 200 << 10
 

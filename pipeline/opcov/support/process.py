@@ -4,20 +4,30 @@ import contextlib
 import os
 import select
 import shlex
-import signal
 import subprocess
 import time
+import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from opcov.support.errors import OpcovError
+from opcov.support.logs import Lines, bounded_log
 
 UNTRANSLATED = {"LC_ALL": "C", "LANGUAGE": None}
 _BLOCK_BYTES = 1 << 20
 _POLL_SECONDS = 0.1
-# Kills a process group once its input closes, which the kernel does even if opcov is killed.
-_REAPER = 'read -r _; kill -s KILL -- "-$0" 2>/dev/null'
+# Once its input closes, which the kernel does even if opcov is killed, this kills process group $0
+# and whatever left it, as ninja's jobs and daemons do: those still carry variable $1.
+_REAPER = """read -r _
+kill -s KILL -- "-$0"
+for _ in 1 2 3 4 5; do
+  marked=$(grep -lsz "^$1=" /proc/[0-9]*/environ | cut -d/ -f3)
+  [ -n "$marked" ] || break
+  kill -s KILL $marked
+done"""
+OnLines = Callable[[bytes], None]
 
 
 @dataclass(frozen=True)
@@ -57,7 +67,7 @@ class Standby:
     """A command that starts now and gets its input later, or an empty one when opcov ends."""
 
     def __init__(self, command: Command) -> None:
-        self._child = _start(command, supervised=False)
+        self._child = _start(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
 
     def finish(self, request: bytes) -> Captured:
         with self._child as child:
@@ -67,86 +77,114 @@ class Standby:
 
 def capture(command: Command) -> Captured:
     """Run a short command whose output fits in memory."""
-    return Standby(command).finish(b"")
+    with _start(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
+        try:
+            output, errors = child.communicate()
+        except BaseException:
+            _kill_with_descendants(child.pid)
+            raise
+    return Captured(child.returncode, os.fsdecode(output), errors.decode(errors="replace"))
 
 
 def stream(
     command: Command,
     log: Path,
     *,
-    on_lines: Callable[[bytes], None] = lambda block: None,
+    on_lines: OnLines = lambda block: None,
     should_stop: Callable[[], bool] = lambda: False,
+    side_channel: tuple[str, OnLines] | None = None,
 ) -> Finished:
-    """Run a command in its own process group, none of which outlives the call.
+    """Run a command, none of whose processes outlives the call.
 
     Output goes to `log`, and to `on_lines` in blocks of whole lines, so memory stays bounded.
-    `should_stop` is asked several times a second.
+    `should_stop` is asked several times a second. A `side_channel` is a second pipe into the log:
+    the variable that tells the command its descriptor, and who reads its lines.
     """
     began = time.monotonic()
-    log.parent.mkdir(parents=True, exist_ok=True)
-    stopped = False
-    pending = b""
-    with log.open("wb", buffering=0) as sink, _process_group(command) as child:
-        for block in _output_blocks(child):
-            sink.write(block)
-            pending += block
-            end = len(pending) if len(pending) > _BLOCK_BYTES else pending.rfind(b"\n") + 1
-            if end:
-                on_lines(pending[:end])
-                pending = pending[end:]
-            if not stopped and should_stop():
-                stopped = True
-                _kill_group(child)
-    if pending:
-        on_lines(pending)
+    with contextlib.ExitStack() as stack:
+        write = stack.enter_context(bounded_log(log))
+        readers: dict[int, Lines] = {}
+        inherited = []
+        if side_channel:
+            ours, theirs = os.pipe()
+            stack.callback(os.close, ours)
+            stack.callback(os.close, theirs)
+            inherited.append(theirs)
+            readers[ours] = Lines(write, side_channel[1])
+            command = replace(command, env={**command.env, side_channel[0]: str(theirs)})
+        with _supervised(command, inherited) as child:
+            assert child.stdout is not None
+            stack.enter_context(child.stdout)
+            readers[child.stdout.fileno()] = Lines(write, on_lines)
+            stopped = _follow(child, readers, should_stop)
+        # One read empties a pipe. More could go on for ever, were a writer still alive.
+        _read_ready(readers, list(readers), 0)
+        for lines in readers.values():
+            lines.finish()
     status = child.returncode if child.returncode >= 0 else 128 - child.returncode
     return Finished(status, time.monotonic() - began, stopped)
 
 
-def _output_blocks(child: subprocess.Popen[bytes]) -> Iterator[bytes]:
-    """Yield output until the child has ended, and an empty block whenever it is quiet."""
-    assert child.stdout is not None
-    pipe = child.stdout.fileno()
-    while True:
-        ended = child.poll() is not None
-        if ended:
-            _kill_group(child)  # Stragglers would hold the pipe open.
-        if not select.select([pipe], [], [], _POLL_SECONDS)[0]:
-            if ended:
-                return
-            yield b""
-        elif block := os.read(pipe, _BLOCK_BYTES):
-            yield block
+def _follow(
+    child: subprocess.Popen[bytes], readers: Mapping[int, Lines], should_stop: Callable[[], bool]
+) -> bool:
+    """Read until the child ends. True if it is to be stopped instead."""
+    pipes = list(readers)
+    while child.poll() is None:
+        _read_ready(readers, pipes, _POLL_SECONDS if len(pipes) == len(readers) else 0.002)
+        if should_stop():
+            return True
+    return False
+
+
+def _read_ready(readers: Mapping[int, Lines], pipes: list[int], seconds: float) -> None:
+    """Pipes that have ended are taken out of `pipes`."""
+    for pipe in select.select(pipes, [], [], seconds)[0]:
+        if block := os.read(pipe, _BLOCK_BYTES):
+            readers[pipe].feed(block)
         else:
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                child.wait(_POLL_SECONDS)
-                return
-            yield b""
+            pipes.remove(pipe)
 
 
 @contextlib.contextmanager
-def _process_group(command: Command) -> Iterator[subprocess.Popen[bytes]]:
-    with _start(command, supervised=True) as child:
-        reaper = ["/bin/sh", "-c", _REAPER, str(child.pid)]
-        with subprocess.Popen(reaper, stdin=subprocess.PIPE, start_new_session=True):
-            yield child
+def _supervised(command: Command, inherited: list[int]) -> Iterator[subprocess.Popen[bytes]]:
+    mark = f"OPCOV_PROCESS_{uuid.uuid4().hex}"
+    child = _start(
+        replace(command, env={**command.env, mark: "1"}),
+        stdin=subprocess.DEVNULL,
+        stderr=subprocess.STDOUT,
+        start_new_session=True,
+        pass_fds=inherited,
+    )
+    with subprocess.Popen(
+        ["/bin/sh", "-c", _REAPER, str(child.pid), mark],
+        stdin=subprocess.PIPE,
+        stderr=subprocess.DEVNULL,
+        env={"PATH": os.pathsep.join([os.defpath, *os.get_exec_path()])},
+        start_new_session=True,
+    ):
+        yield child
+    child.wait()
 
 
-def _kill_group(child: subprocess.Popen[bytes]) -> None:
-    with contextlib.suppress(ProcessLookupError):
-        os.killpg(child.pid, signal.SIGKILL)
+def _kill_with_descendants(pid: int) -> None:
+    import psutil
+
+    with contextlib.suppress(psutil.NoSuchProcess):
+        parent = psutil.Process(pid)
+        for process in [parent, *parent.children(recursive=True)]:
+            with contextlib.suppress(psutil.NoSuchProcess):
+                process.kill()
 
 
-def _start(command: Command, *, supervised: bool) -> subprocess.Popen[bytes]:
+def _start(command: Command, **options: Any) -> subprocess.Popen[bytes]:
     try:
         return subprocess.Popen(
             command.argv,
             cwd=command.cwd,
             env=command.environment(),
-            stdin=subprocess.DEVNULL if supervised else subprocess.PIPE,
             stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT if supervised else subprocess.PIPE,
-            start_new_session=supervised,
+            **options,
         )
     except OSError as error:
         raise OpcovError(

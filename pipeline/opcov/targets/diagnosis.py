@@ -5,6 +5,7 @@ from pathlib import Path
 
 from opcov.records.settings import TargetName
 from opcov.support.errors import OpcovError
+from opcov.support.logs import log_edges, output_text
 from opcov.targets.machine import SOURCE_THE_TOOLKIT
 
 _EDGE_BYTES = 1 << 19
@@ -31,7 +32,10 @@ _ANYWHERE = [
     (r"(\S+): command not found", "Install {}; `opcov doctor` lists what else is missing."),
     (r"soc only support", "build.sh does not know this SoC. Check --soc."),
     (r"Specified ops.*not found", "The checkout has no such operator. Check --op and --repo."),
-    (r"(?:does|do) not have \w+ examples", "The operator has no example. Give --test or --cases."),
+    (
+        r"(?:does not|do not|doesn't) have \w+ examples",
+        "The operator has no example. Give --test or --cases.",
+    ),
     (
         r"unparsed param",
         "build.sh did not understand its arguments. Is this ops-math 8.5 or newer?",
@@ -41,7 +45,7 @@ _ANYWHERE = [
 
 
 def failure_of(cause: str, log: Path, target: TargetName) -> OpcovError:
-    text = _edges(log)
+    text = "\n".join(map(output_text, log_edges(log, _EDGE_BYTES).splitlines()))
     lines = [line[:300] for line in text.splitlines() if line.strip()]
     telling = [
         line for line in lines if re.search(r"(?i)\berror\b ?[:\]]|undefined ref|CMake Error", line)
@@ -56,11 +60,3 @@ def failure_of(cause: str, log: Path, target: TargetName) -> OpcovError:
     ]
     evidence = "".join(f"\n  | {line}" for line in shown)
     return OpcovError(cause + evidence, "\n".join([*hints, f"The whole log is {log}."]))
-
-
-def _edges(log: Path) -> str:
-    """The start and the end of a log of any size."""
-    with log.open("rb") as handle:
-        head = handle.read(_EDGE_BYTES)
-        handle.seek(max(len(head), log.stat().st_size - _EDGE_BYTES))
-        return (head + handle.read()).decode(errors="replace")

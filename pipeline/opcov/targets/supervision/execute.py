@@ -1,22 +1,28 @@
 """One supervised call of a command that compiles and runs test programs."""
 
 import os
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opcov.records.runs import CaseResult, TestOutcome
 from opcov.support.errors import OpcovError
+from opcov.support.logs import output_text
 from opcov.support.process import Command, stream
 from opcov.targets import Target
 from opcov.targets.diagnosis import failure_of
 from opcov.targets.supervision import explain
 from opcov.targets.supervision.output import OutputReader
-from opcov.targets.supervision.rescue import Events, Watchdog, read_events, rescue_library
+from opcov.targets.supervision.rescue import Events, Watchdog, read_events, with_rescue
 
 RUN_LOG = "run.log"
 _VENDOR_API = "libcust_opapi.so"
-_TAIL_BYTES = 2000
+_MAX_EXAMPLES = 1000
+_EXAMPLE = re.compile(
+    rb"Start compile and run examples? file: *(.+)"
+    rb"|Start to run example,op_name:\S+ example_name:(\S+)"  # ops-nn
+)
 
 
 @dataclass(frozen=True)
@@ -41,41 +47,56 @@ def execute(call: TestCall, target: Target, folder: Path) -> TestOutcome:
     event_log.unlink(missing_ok=True)
     output = OutputReader()
     watchdog = Watchdog(event_log, call.timeout, target.startup_seconds)
+    examples: list[str] = []
     settled = False
 
-    def on_lines(block: bytes) -> None:
+    def on_test_lines(block: bytes) -> None:
         nonlocal settled
         known = len(output.results)
         output.feed(block)
         settled = settled or any(map(call.stop_at, output.results[known:]))
 
+    def on_driver_lines(block: bytes) -> None:
+        found = (by_file or by_name for by_file, by_name in _EXAMPLE.findall(block))
+        examples.extend(output_text(example).strip() for example in found)
+        del examples[_MAX_EXAMPLES:]
+
     finished = stream(
         _with_rescue(call, target, event_log),
         log,
-        on_lines=on_lines,
+        on_lines=on_test_lines if call.own_suite else on_driver_lines,
+        side_channel=None if call.own_suite else ("OPCOV_TEST_OUTPUT", on_test_lines),
         should_stop=lambda: settled or watchdog.should_stop(),
     )
     events = read_events(event_log)
     timeout = call.timeout if watchdog.timed_out else None
     stop = explain.describe_stop(events, output, finished.status, timeout)
-    if call.announces_examples and not call.own_suite and not output.examples:
-        cause = f"The driver exited with status {finished.status} and ran no example."
-        raise failure_of(cause, log, target.name)
-    some_never_started = not call.own_suite and len(events.started) < max(len(output.examples), 1)
-    if finished.status and some_never_started and (events.started or not (output.tally or stop)):
-        raise failure_of("The test did not compile or start.", log, target.name)
+    if not call.own_suite:
+        if call.announces_examples and not examples and not events.started:
+            cause = f"The driver exited with status {finished.status} and ran no example."
+            raise failure_of(cause, log, target.name)
+        # Some drivers go on after an example that does not compile, and even exit with 0.
+        if len(events.started) < max(len(examples), 1) and not (timeout and events.started):
+            late = f" within {call.timeout + target.startup_seconds:g} s" if timeout else ""
+            raise failure_of(f"The test did not compile or start{late}.", log, target.name)
     _check_libraries(events, call.vendor)
+    excused = output.finish(finished.status, stopped=bool(stop))
     failures = [result for result in output.results if result.verdict == "FAIL"]
-    ending = _tail(log) if finished.status and not failures and not stop else ""
+    ending = output.ending if finished.status and not (failures or stop or excused) else ""
+    explanations = explain.explain_failures(failures, ending)
+    if output.unmodelled:
+        explanations.append(explain.explain_unmodelled(output.unmodelled))
     return TestOutcome(
         exit_status=finished.status,
-        examples=tuple(output.examples),
+        status_excused=excused and not failures,
+        examples=tuple(examples),
         passed=output.tally["PASS"],
         failed=output.tally["FAIL"],
         xfailed=output.tally["XFAIL"],
         planned=output.tally["PLAN"],
+        unverified=output.tally["UNVERIFIED"],
         stop=stop,
-        explanations=tuple(explain.explain_failures(failures, ending)),
+        explanations=tuple(explanations),
         seconds=round(finished.seconds, 2),
         cases=tuple(output.results),
     )
@@ -89,16 +110,10 @@ def library_path(command: Command, vendor: Path | None) -> list[str]:
 
 
 def _with_rescue(call: TestCall, target: Target, event_log: Path) -> Command:
-    rescue = rescue_library(target.compiler)
-    folders = [*library_path(call.command, call.vendor), str(rescue.parent)]
-    changes = {
-        "OPCOV_EVENT_LOG": str(event_log),
-        "OPCOV_PACKAGE": f"/vendors/{call.vendor.name}/" if call.vendor else None,
-        # By name, since LD_PRELOAD cannot hold a path with a space.
-        "LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {rescue.name}".strip(),
-        "LD_LIBRARY_PATH": os.pathsep.join(folders),
-    }
-    return replace(call.command, env={**call.command.env, **changes})
+    folders = os.pathsep.join(library_path(call.command, call.vendor))
+    command = replace(call.command, env={**call.command.env, "LD_LIBRARY_PATH": folders})
+    package = f"/vendors/{call.vendor.name}/" if call.vendor else None
+    return with_rescue(command, target.compiler, event_log, "test_aclnn_*", package)
 
 
 def _check_libraries(events: Events, vendor: Path | None) -> None:
@@ -114,9 +129,3 @@ def _check_libraries(events: Events, vendor: Path | None) -> None:
         f"Every vendor's library is named {_VENDOR_API}, and the first one found wins.",
         "Take that library out of LD_PRELOAD, LD_LIBRARY_PATH and ASCEND_CUSTOM_OPP_PATH.",
     )
-
-
-def _tail(log: Path) -> str:
-    with log.open("rb") as handle:
-        handle.seek(max(0, log.stat().st_size - _TAIL_BYTES))
-        return handle.read().decode(errors="replace")

@@ -9,20 +9,12 @@ from pathlib import Path
 
 from opcov.records.runs import CaseResult, Stop
 from opcov.support.process import Command, capture
+from opcov.support.symbols import short_name
 from opcov.targets.supervision.output import OutputReader
 from opcov.targets.supervision.rescue import Events
+from opcov.targets.supervision.statuses import STATUSES, statuses_in
 
 _INTEGER_DIVISION = 1  # FPE_INTDIV
-_STATUSES = {
-    "161001": "a required argument was a null pointer",
-    "161002": "an argument was invalid: check dtypes, shapes and attributes",
-    "361001": "a call into the device runtime failed",
-    "561002": "tiling failed for this shape and dtype",
-    "561003": "no kernel was found for this SoC and dtype; is the package installed?",
-    "561103": "an internal step returned null, often for a dtype that it does not support",
-    "507018": "an AI CPU kernel failed; some contest servers give this for every AI CPU call",
-    "507035": "a vector core failed; teams met this with the patch, on broadcast inputs",
-}
 _ALL_ZEROS = (
     "Outputs came back as all zeros with a success status. That is no rounding error. Contest "
     "teams report it for every AI Core call on a patched ascend910_93, probably because the arch35 "
@@ -33,11 +25,18 @@ _LAYERS = {"libcust_opmaster": "the operator's tiling", "libcust_opapi": "the op
 
 def explain_failures(failures: Sequence[CaseResult], text_at_end: str) -> list[str]:
     details = "\n".join(f"{failure.name} {failure.detail}" for failure in failures)
-    numbers = set(re.findall(r"(?<![\d.])\d{6}(?!\.?\d)", f"{details}\n{text_at_end}"))
-    found = [f"Status {code}: {meaning}." for code, meaning in _STATUSES.items() if code in numbers]
+    codes = statuses_in(f"{details}\n{text_at_end}")
+    found = [f"Status {code}: {STATUSES[code]}." for code in codes]
     if any(re.search(r"(?i)all[ -]zero|全 ?[零0]", failure.detail) for failure in failures):
         found.insert(0, _ALL_ZEROS)
     return found
+
+
+def explain_unmodelled(kernels: set[str]) -> str:
+    return (
+        f"`host` has no model of {', '.join(sorted(kernels))}, so cases that launch such a kernel "
+        "are unverified: they count for coverage, and their results say nothing."
+    )
 
 
 def describe_stop(
@@ -86,5 +85,5 @@ def _function_at(module: Path, offset: str) -> str:
     if not shutil.which("addr2line"):
         return ""
     name = capture(Command(["addr2line", "-f", "-C", "-e", module, offset])).stdout
-    name = name.replace("(anonymous namespace)::", "").partition("\n")[0].partition("(")[0]
+    name = short_name(name.partition("\n")[0])
     return f" ({name})" if name not in ("", "??") else ""

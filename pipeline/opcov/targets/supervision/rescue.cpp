@@ -1,10 +1,11 @@
-// Preloaded into the driver. Inside a test program it logs the start and the end, and saves the
-// coverage counters when a signal would otherwise throw them away.
+// Preloaded into the driver. Inside a test program it logs the start and the end, sends the output
+// straight to opcov, and saves the coverage counters when a signal would otherwise throw them away.
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <link.h>
 #include <signal.h>
 #include <stdio.h>
@@ -80,14 +81,28 @@ void OnSignal(int number, siginfo_t* info, void*) {
   exit(128 + number);  // Saves the counters of code outside the vendor's libraries.
 }
 
+// Drivers print verdicts of their own, and some pass on only the last lines of a test's output.
+void BypassDriver() {
+  const char* channel = getenv("OPCOV_TEST_OUTPUT");
+  if (channel == nullptr) return;
+  const int descriptor = atoi(channel);
+  dup2(descriptor, STDOUT_FILENO);
+  dup2(descriptor, STDERR_FILENO);
+  close(descriptor);
+  dprintf(STDOUT_FILENO, "\n[opcov] started %s\n", program_invocation_short_name);
+}
+
 __attribute__((constructor)) void Start() {
   const char* path = getenv("OPCOV_EVENT_LOG");
-  if (path == nullptr || strncmp(program_invocation_short_name, "test_aclnn_", 11) != 0) return;
+  const char* programs = getenv("OPCOV_TEST_PROGRAMS");
+  if (path == nullptr || programs == nullptr) return;
+  setvbuf(stdout, nullptr, _IOLBF, 0);  // In the driver's filters too, to keep the log in order.
+  if (fnmatch(programs, program_invocation_short_name, 0) != 0) return;
   event_log = open(path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0644);
   unsetenv("OPCOV_EVENT_LOG");  // Programs that the test starts are not the test.
   package = getenv("OPCOV_PACKAGE");
   test_process = getpid();
-  setvbuf(stdout, nullptr, _IOLBF, 0);
+  BypassDriver();
 
   void* frame;
   backtrace(&frame, 1);  // The first call loads the unwinder, which a handler must not do.

@@ -5,34 +5,51 @@ import os
 import platform
 import signal
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from opcov.support import resources, storage
+from opcov.support import resources
+from opcov.support.cache import built_once
 from opcov.support.errors import OpcovError
 from opcov.support.process import Command, capture
 
 TIMEOUT_SIGNAL = signal.SIGRTMAX - 1
+_LIBRARY = "libopcov_rescue.so"
 _SECONDS_TO_SAVE = 15  # More than the library's own alarms allow.
 
 
 def rescue_library(compiler: Path) -> Path:
     source = resources.PACKAGE / "targets/supervision/rescue.cpp"
-    system = repr((platform.machine(), os.confstr("CS_GNU_LIBC_VERSION"))).encode()
-    key = storage.digest(source.read_bytes() + system)[:16]
-    library = resources.cache_folder() / f"rescue-{key}" / "libopcov_rescue.so"
-    if not library.exists():
-        library.parent.mkdir(parents=True, exist_ok=True)
-        scratch = library.with_suffix(f".{os.getpid()}")
+
+    def build(folder: Path) -> None:
         flags = ["-shared", "-fPIC", "-O1", "-fno-exceptions", "-Wl,--as-needed", "-ldl"]
-        done = capture(Command([compiler, source, *flags, "-o", scratch]))
+        done = capture(Command([compiler, source, *flags, "-o", folder / _LIBRARY]))
         if done.status:
             raise OpcovError(
                 f"{compiler} could not build the crash handler: {done.stderr.strip()}",
                 "Run `opcov doctor`.",
             )
-        scratch.replace(library)
-    return library
+
+    inputs = (source.read_text(), platform.machine(), *platform.libc_ver())
+    return built_once("rescue", inputs, build) / _LIBRARY
+
+
+def with_rescue(
+    command: Command, compiler: Path, event_log: Path, programs: str, package: str | None
+) -> Command:
+    """`programs` is a pattern for the test programs' names, and `package` a part of the path of
+    every instrumented library."""
+    rescue = rescue_library(compiler)
+    folders = [command.environment().get("LD_LIBRARY_PATH"), str(rescue.parent)]
+    changes = {
+        "OPCOV_EVENT_LOG": str(event_log),
+        "OPCOV_TEST_PROGRAMS": programs,
+        "OPCOV_PACKAGE": package,
+        # By name, since LD_PRELOAD cannot hold a path with a space.
+        "LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {rescue.name}".strip(),
+        "LD_LIBRARY_PATH": os.pathsep.join(filter(None, folders)),
+    }
+    return replace(command, env={**command.env, **changes})
 
 
 @dataclass

@@ -1,0 +1,86 @@
+"""The forms in which test programs print headings, verdicts and summaries."""
+
+import re
+from dataclasses import dataclass
+
+from opcov.records.runs import Verdict
+
+_VERDICTS: dict[str, Verdict] = {
+    **dict.fromkeys(("PASS", "PASSED", "OK", "通过"), "PASS"),
+    **dict.fromkeys(("FAIL", "FAILED", "失败"), "FAIL"),
+    "XFAIL": "XFAIL",
+    "PLAN": "PLAN",
+    "UNVERIFIED": "UNVERIFIED",
+}
+TAG = re.compile(
+    r"[\[【] *((?i:pass(?:ed)?|fail(?:ed)?)|XFAIL|PLAN|OK|UNVERIFIED|通过|失败) *[\]】]"
+)
+_MARKS = (
+    *("PASS", "Pass", "pass", "FAIL", "Fail", "fail", "OK", "PLAN", "UNVERIFIED", "通过", "失败"),
+    *("RUN", "CASE", "TEST", "Test c", "Test C", "测试用例", "Max error", "[opcov]"),
+)
+MARKS = {mark.encode(encoding) for mark in _MARKS for encoding in ("utf-8", "gbk")}
+"""A line that holds none of these says nothing about a case, so it is never decoded."""
+
+HEADING = re.compile(
+    r"^[\s=*#>-]*(?:(?:Test case|测试用例) *#?(?P<number>\d{1,9})? *[:：]"
+    r"|\[ *(?:RUN|CASE|(?P<group>TEST))[ \d]*\])\s*(?P<name>.*)",
+    re.I,
+)
+RUNTIME_LOG = re.compile(r"\[(?:DEBUG|INFO|WARNING|ERROR|EVENT)\] ?\w+\(\d+")
+
+_PASSED = r"pass(?:ed|es)?|通过|成功"
+_FAILED = r"fail(?:ed|ures?|s)?|失败"
+_ABOUT_A_RUN = r"summary|total|results?|tests?|cases?|汇总|总计|合计|结果|测试|用例"
+_FILLER = rf"{_ABOUT_A_RUN}|{_PASSED}|{_FAILED}|skip(?:ped)?|count|listed below|out|of|[个条数共]"
+# Six digits are a status, such as 561103, and no count.
+_NUMBER = r"(?<![\da-z_.])(\d{1,5})(?!\.?\d|%)"
+_LABEL = r"(?<![a-z_])(?:{})(?![a-z_])"
+_COUNT_AFTER = _LABEL + r"(?: ?(?:tests?|cases?|count|用例|数))* *[\]】]? *[:：=]? *" + _NUMBER
+_COUNT_BEFORE = _NUMBER + r" *(?:tests? |cases? |[个条] ?)?[\[【]?" + _LABEL
+_ENDS_IN_FAILURE = re.compile(r"(?<![\w/])FAIL(?:ED)?\W*$|^\W*FAIL(?:ED)?(?![\w/])")
+
+
+@dataclass(frozen=True)
+class Summary:
+    passed: int
+    failed: int
+
+
+def verdict_of(tag: re.Match[str]) -> Verdict:
+    return _VERDICTS[tag[1].upper()]
+
+
+def is_legend(line: str) -> bool:
+    """As in "each case prints [PASS]/[FAIL]"."""
+    return bool(re.search(rf"{TAG.pattern} */ *{TAG.pattern}", line))
+
+
+def summary_in(line: str) -> Summary | None:
+    """What "[PASS]: 6, [FAIL]: 3", "6 passed, 3 failed" or "TOTAL FAILED = 3" counts."""
+    tag = TAG.match(line)
+    if tag and re.fullmatch(r" *[1-9]\d*| *[^\d\s:：=].*", line[tag.end() :]):
+        return None  # A verdict, and then the name of its case.
+    after, before = (_counts(form, line) for form in (_COUNT_AFTER, _COUNT_BEFORE))
+    # In "6 passed 3 failed" the 3 also follows a label. The reading with more counts wins, and
+    # else the one that the line starts with.
+    label_first = re.match(rf"(?i)\D*(?:{_PASSED}|{_FAILED}|total)", line)
+    readings = (after, before) if label_first else (before, after)
+    passed, failed = min(readings, key=lambda counts: counts.count(None))
+    if passed is None and failed is None:
+        return None
+    only_counts = not re.sub(rf"(?i){_FILLER}|[\W\d_]", "", line)
+    both = passed is not None and failed is not None
+    if only_counts or (both and re.search(_ABOUT_A_RUN, line, re.I)):
+        return Summary(passed or 0, failed or 0)
+    return None
+
+
+def admits_failure(line: str) -> bool:
+    """As in "case 3 ... FAIL" or "Some tests FAILED!", which a [FAIL] may well repeat."""
+    return bool(_ENDS_IN_FAILURE.search(line)) and not re.search(r"(?i)expect|预期|期望", line)
+
+
+def _counts(form: str, line: str) -> tuple[int | None, ...]:
+    found = (re.search(form.replace("{}", label), line, re.I) for label in (_PASSED, _FAILED))
+    return tuple(int(match[1]) if match else None for match in found)
