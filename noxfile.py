@@ -9,7 +9,6 @@
 #     "markdown-it-py>=3.0",
 #     "matplotlib>=3.8",
 #     "ml_dtypes>=0.5",
-#     "ninja>=1.11",
 #     "nox>=2025.2.9",
 #     "numpy>=1.26",
 #     "openpyxl>=3.1",

@@ -1,5 +1,6 @@
 """The stages on the `npu` target, against a build.sh that follows upstream's contract."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -91,10 +92,23 @@ def test_the_environment_is_the_contests(project, tmp_path):
     )
     seen = (project.toolkit / "env.log").read_text()
     assert f"LD_LIBRARY_PATH={project.vendors}/me_math/op_api/lib:/kept:" in seen
-    assert not re.search("ASCEND_CUSTOM_OPP_PATH|GCOV_PREFIX|ASCEND_GLOBAL_LOG_LEVEL", seen)
-    cmake = (project.toolkit / "cmake.log").read_text().strip()
-    if cmake != shutil.which("cmake"):
-        assert Path(cmake).resolve().parent != Path(sysconfig.get_path("scripts"))
+    assert f"ASCEND_CUSTOM_OPP_PATH={project.vendors}/me_math\n" in seen
+    assert not re.search("GCOV_PREFIX|ASCEND_GLOBAL_LOG_LEVEL", seen)
+
+
+def test_build_sh_gets_neither_our_cmake_nor_our_python(project, tmp_path):
+    venv, system = tmp_path / "venv", tmp_path / "system"
+    for tool in ("venv/bin/nox", "venv/bin/python3", "venv/bin/cmake", "system/python3"):
+        (tmp_path / tool).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / tool).touch(mode=0o755)
+    shutil.copy(system / "python3", system / "cmake")
+    (venv / "pyvenv.cfg").touch()
+    folders = [venv / "bin", sysconfig.get_path("scripts"), system, os.defpath]
+    project("build", env={"PATH": os.pathsep.join(map(str, folders)), "VIRTUAL_ENV": venv})
+    assert Path((project.toolkit / "cmake.log").read_text().strip()).resolve() == system / "cmake"
+    python = Path((project.toolkit / "python.log").read_text().strip())
+    assert not (python.parents[1] / "pyvenv.cfg").exists()
+    assert "VIRTUAL_ENV=" not in (project.toolkit / "env.log").read_text()
 
 
 def test_patch_shows_its_diff_and_reverts_byte_for_byte(project):
@@ -113,6 +127,8 @@ def test_patch_shows_its_diff_and_reverts_byte_for_byte(project):
 
 
 def test_without_the_patch_there_is_no_score(project):
+    scored = "{api: [op_api/aclnn_tiny.cpp], host: [op_host/arch35/tiny_tiling.cpp]}"
+    project.profile.write_text(project.profile.read_text().replace("}", f", scored: {scored}}}"))
     result = project("measure", "--no-patch", expect=2)
     assert TILING in result.stderr
     assert "maps ascend910_93 to arch32" in result.stderr
@@ -134,9 +150,6 @@ def test_after_a_failed_build_nothing_earlier_is_reused(project):
     shutil.rmtree(project.repo)
     shutil.rmtree(project.artifacts / "work")
     (project.folder / "opcov.yaml").write_text("op: tiny")
-    profile = project.folder / "operators/tiny/profile.yaml"
-    profile.parent.mkdir(parents=True)
-    profile.write_text("{name: tiny, title: Tiny, directory: math/tiny}")
     assert project("coverage", "--run", run, "--json").json["total"]["lines"]["hit"] > 0
 
 
@@ -183,11 +196,10 @@ def test_what_opcov_did_not_make_is_moved_aside(project):
     assert theirs.read_text() == "theirs"
     project.measure()
     assert [p.read_text() for p in project.repo.glob("build.before-*/by-hand.txt")] == ["mine"]
-    (backup,) = project.vendors.glob("custom_math.before-*/lib.so")
-    assert backup.read_text() == "theirs"
-    assert [p.stat().st_mode & 0o777 for p in (other, backup)] == [0o644, 0o644]
+    assert theirs.read_text() == "theirs"
+    assert [p.stat().st_mode & 0o777 for p in (other, theirs)] == [0o644, 0o644]
 
-    by_hand = {"LD_LIBRARY_PATH": project.vendors / "custom_math/op_api/lib"}
+    by_hand = {"LD_LIBRARY_PATH": project.vendors / "custom_opcov1_math/op_api/lib"}
     subprocess.run([project.repo / "build/test_aclnn_tiny"], check=True, env=by_hand)
     assert "Counters from outside" in project.measure().stderr
     assert list(project.artifacts.glob("work/*/counters.before-*/**/aclnn_tiny.cpp.gcda"))
@@ -200,7 +212,7 @@ def test_a_replaced_or_foreign_library_is_not_measured(project, tmp_path):
     assert foreign in project.measure(expect=2, env={"LD_PRELOAD": foreign}).stderr
     installed.write_bytes(installed.read_bytes() + b"\0")
     assert "no longer the ones" in project("run", expect=2).stderr
-    assert "someone else's package" in project.measure().stderr
+    assert "Someone changed our package" in project.measure().stderr
 
 
 def test_a_dry_run_changes_nothing(project):
@@ -224,10 +236,12 @@ def test_a_missing_half_of_the_machine_is_named(project, opcov):
 
 def test_init_writes_a_discovered_profile_that_decides_what_is_scored(project):
     settings = (project.folder / "opcov.yaml").read_text()
-    project("init")
+    shutil.rmtree(project.folder / "operators")
+    project("patch")
+    project("init", "--profile")
     assert (project.folder / "opcov.yaml").read_text() == settings
-    assert "ascend910_93: arch35" in (project.folder / "operators/tiny/patch.yaml").read_text()
-    profile = project.folder / "operators/tiny/profile.yaml"
+    profile = project.profile
+    assert list(profile.parent.iterdir()) == [profile]
     profile.write_text(profile.read_text().replace("  api:\n  - op_api/aclnn_tiny.cpp\n", ""))
     assert [file["path"] for file in project.measure().json["files"]] == [TILING]
 

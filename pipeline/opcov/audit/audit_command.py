@@ -6,10 +6,10 @@ from pathlib import Path
 from opcov.audit.faults import chosen_faults
 from opcov.audit.results import AuditResult, Trial
 from opcov.audit.trials import audit, save
+from opcov.cases.jobs import chosen_subject
 from opcov.records.settings import Settings
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.latest import current_run
-from opcov.stages.subject import chosen_subject
 from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support import console, storage
 

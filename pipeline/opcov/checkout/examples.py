@@ -7,7 +7,8 @@ from pathlib import Path
 
 from opcov.checkout.private import forget, note_path
 from opcov.records.profiles import Profile
-from opcov.support import console, storage
+from opcov.support import storage
+from opcov.support.events import Events
 
 _JOURNAL = "examples.json"
 
@@ -25,13 +26,14 @@ def main_example(root: Path, profile: Profile) -> Path:
     return root / profile.directory / "examples" / f"test_aclnn_{profile.name}.cpp"
 
 
-def find_examples(root: Path, profile: Profile) -> list[Path]:
-    """Every file that `build.sh --run_example` would run, in copies of the operator too."""
+def find_examples(root: Path, profile: Profile, *, anywhere: bool = True) -> list[Path]:
+    """Every file that `build.sh --run_example` would run: `anywhere`, even in a stray copy."""
     found: list[Path] = []
-    for folder, subfolders, names in os.walk(
-        root / "experimental" if profile.experimental else root
-    ):
-        subfolders[:] = [name for name in subfolders if name not in (".git", "experimental")]
+    tree = root / "experimental" if profile.experimental else root
+    for folder, subfolders, names in os.walk(tree if anywhere else root / profile.directory):
+        subfolders[:] = [
+            name for name in subfolders if name not in (".git", "experimental", "scripts")
+        ]
         if f"/{profile.name}/examples/" in f"{folder[len(str(root)) :]}/":
             found += [
                 Path(folder, name)
@@ -43,7 +45,13 @@ def find_examples(root: Path, profile: Profile) -> list[Path]:
 
 @contextlib.contextmanager
 def in_place(
-    root: Path, profile: Profile, source: bytes, *, origin: Path | None, keep_others: bool
+    root: Path,
+    profile: Profile,
+    source: bytes,
+    events: Events,
+    *,
+    origin: Path | None,
+    keep_others: bool,
 ) -> Iterator[None]:
     """For the length of the block, `source` is the operator's example."""
     examples = find_examples(root, profile)
@@ -69,10 +77,14 @@ def in_place(
             storage.write_atomically(place, source)
         yield
     finally:
-        restore(root)
+        restore(root, events)
 
 
-def restore(root: Path) -> bool:
+def are_swapped(root: Path) -> bool:
+    return note_path(root, _JOURNAL).exists()
+
+
+def restore(root: Path, events: Events) -> bool:
     """Undo what the journal lists. Safe to repeat, from any point at which it was cut short."""
     note = note_path(root, _JOURNAL)
     if not note.exists():
@@ -81,14 +93,14 @@ def restore(root: Path) -> bool:
     for path, name in journal.set_aside.items():
         aside = (root / path).with_name(name)
         if os.path.lexists(aside):
-            _clear(root / path, journal.placed_sha256)
+            _clear(root / path, journal.placed_sha256, events)
             aside.rename(root / path)
     if journal.placed:
         placed = root / journal.placed
         for scratch in placed.parent.glob(f".{placed.name}.*.tmp"):
             scratch.unlink()
         if journal.placed not in journal.set_aside:
-            _clear(placed, journal.placed_sha256)
+            _clear(placed, journal.placed_sha256, events)
         if journal.made_folder:
             with contextlib.suppress(OSError):
                 placed.parent.rmdir()
@@ -96,9 +108,9 @@ def restore(root: Path) -> bool:
     return True
 
 
-def _clear(path: Path, our_sha256: str) -> None:
+def _clear(path: Path, our_sha256: str, events: Events) -> None:
     if storage.file_digest(path) == our_sha256:
         path.unlink()
     elif path.exists():
         kept = path.rename(storage.unused_name_beside(path, "edited"))
-        console.warn(f"{path.name} was edited while a test stood in for it. The edit is in {kept}.")
+        events.warn(f"{path.name} was edited while a test stood in for it. The edit is in {kept}.")

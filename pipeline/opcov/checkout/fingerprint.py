@@ -2,26 +2,15 @@
 
 import hashlib
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
-from opcov.support import storage
+from opcov.checkout.depfile import read_depfile
 
 _NEVER_BUILT = {"examples", "tests", "docs", "third_party", "__pycache__", "site-packages"}
-_BUILD_FILES = ("CMakeLists.txt", "build.sh", ".cmake", ".h", ".hpp")
-_SOURCES = (".cpp", ".cc", ".c", ".json", ".ini", ".py", ".sh")
-_SOURCE_FOLDERS = ("/op_api/", "/op_host/", "/op_kernel", "/op_graph/", "/common/", "/scripts/")
-
-
-def source_signatures(root: Path, operator: Path, artifacts: Path) -> dict[str, str]:
-    """The operator's own files count by content, the thousands of others by size and time."""
-    own = f"{operator}/"
-    return {
-        entry.path: storage.digest(Path(entry.path).read_bytes())
-        if entry.path.startswith(own)
-        else f"{entry.stat().st_size} {entry.stat().st_mtime_ns}"
-        for entry in _inputs(str(root), "/", str(artifacts))
-    }
+_OUTPUTS = ("build", "build_out")
+_SOURCES = (".cpp", ".cc", ".c", ".h", ".hpp", ".inc", ".cmake", "CMakeLists.txt")
+_RECIPES = (".json", ".ini", ".py", ".sh")
 
 
 def tree_fingerprint(root: Path) -> str:
@@ -31,14 +20,35 @@ def tree_fingerprint(root: Path) -> str:
     return total.hexdigest()
 
 
-def _inputs(folder: str, relative: str, artifacts: str) -> Iterator[os.DirEntry[str]]:
-    holds_sources = any(part in relative for part in _SOURCE_FOLDERS)
-    endings = _BUILD_FILES + _SOURCES if holds_sources else _BUILD_FILES
-    for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+def listed_inputs(root: Path, folders: Iterable[Path], artifacts: Path) -> set[str]:
+    """The build scripts and all sources in `folders`: CMake globs them, so a new one counts."""
+    scripts = {str(root / name) for name in ("CMakeLists.txt", "build.sh")}
+    trees = [root / "cmake", *folders]
+    return scripts | {path for tree in trees for path in _walk(str(tree), str(artifacts), set())}
+
+
+def read_by_compiler(depfile: Path, build: Path) -> list[str]:
+    """The prerequisites in a depfile that GCC wrote."""
+    return [_without_dots(str(build / path)) for path in read_depfile(depfile)]
+
+
+def _without_dots(path: str) -> str:
+    """`link/..` is not the folder that holds the link, so such a path is resolved."""
+    plain = os.path.normpath(path)
+    if "/../" in path and os.path.realpath(plain) != os.path.realpath(path):
+        return os.path.realpath(path)
+    return plain
+
+
+def _walk(folder: str, artifacts: str, seen: set[str]) -> Iterator[str]:
+    real = os.path.realpath(folder)
+    if real in seen or real == artifacts or not Path(real).is_dir():
+        return
+    seen.add(real)
+    for entry in os.scandir(folder):
         name = entry.name
-        if entry.is_dir(follow_symlinks=False):
-            is_output = entry.path == artifacts or (relative == "/" and name.startswith("build"))
-            if not (is_output or name in _NEVER_BUILT or name.startswith(".")):
-                yield from _inputs(entry.path, f"{relative}{name}/", artifacts)
-        elif name.endswith(endings) and entry.is_file():
-            yield entry
+        if not entry.is_dir():
+            if name.endswith(_SOURCES + _RECIPES):
+                yield entry.path
+        elif not (name in _NEVER_BUILT or name[0] == "." or name.partition(".")[0] in _OUTPUTS):
+            yield from _walk(entry.path, artifacts, seen)

@@ -20,4 +20,6 @@ def named_checkout(settings: Settings) -> Path | None:
 def _is_checkout(folder: Path) -> bool:
     if any(folder.glob("math/*/CMakeLists.txt")):
         return folder.name != "experimental"
-    return (folder / "build.sh").is_file() and (folder / "op_host").is_dir()
+    # A sibling repository of ops-math, or a standalone project.
+    parts = ("cmake/func.cmake", "op_host")
+    return (folder / "build.sh").is_file() and any((folder / part).exists() for part in parts)

@@ -1,7 +1,7 @@
 """`opcov coverage`"""
 
 from opcov.cli.display import show_coverage
-from opcov.cli.each_operator import for_each_operator
+from opcov.cli.each_operator import for_each_operator, make_job
 from opcov.records.profiles import Profile
 from opcov.records.settings import GATES, WHICH_RUN
 from opcov.stages.coverage import coverage
@@ -13,7 +13,7 @@ SHARED = (*WHICH_RUN, *GATES, "existing_build", "dry_run")
 
 def main(call: Invocation) -> Outcome:
     def work(profile: Profile) -> Outcome:
-        run = coverage(call.settings, profile)
+        run = coverage(call.settings, profile, console, make_job)
         outcome = show_coverage(run, call.settings)
         if run.outcome and run.outcome.stop:
             console.say(run.outcome.stop.description, "red")

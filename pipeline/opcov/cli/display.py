@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from opcov.checkout.patching import Edit
 from opcov.coverage.gcovr_reports import differing_files, report_paths
 from opcov.history.gates import missed_gates
 from opcov.history.series import change, previous_run, short
@@ -11,11 +12,17 @@ from opcov.records.settings import Settings
 from opcov.stages.invocation import Outcome
 from opcov.support import console
 from opcov.targets.host.target import calibration
+from opcov.targets.kinds import TRAITS
 from opcov.targets.machine import CONTEST_GCC
 from opcov.targets.supervision.execute import RUN_LOG
 
 METRIC_COLUMNS = [f">{label}" for label in METRICS.values()]
 _SHOWN_FAILURES = 10
+
+
+def show_edit(edit: Edit) -> None:
+    for line in edit.diff().splitlines():
+        console.say(line, {"+": "green", "-": "red"}.get(line[:1], ""))
 
 
 def show_tests(run: Run) -> None:
@@ -24,7 +31,8 @@ def show_tests(run: Run) -> None:
         return
     for example in outcome.examples:
         console.say(f"Ran {example}")
-    failures = [case for case in outcome.cases if case.verdict == "FAIL"]
+    cases = run.case_results()
+    failures = [case for case in cases if case.verdict == "FAIL"]
     for case in failures[:_SHOWN_FAILURES]:
         text = case.detail if case.name in case.detail else f"{case.name} {case.detail}"
         console.say(f"  [FAIL] {text}", "red")
@@ -33,6 +41,8 @@ def show_tests(run: Run) -> None:
     tally = [f"{outcome.passed} passed", f"{outcome.failed} failed"]
     tally += [f"{outcome.xfailed} failed as declared"] if outcome.xfailed else []
     tally += [f"{outcome.planned} only planned"] if outcome.planned else []
+    tally += [f"{outcome.unverified} unverified"] if outcome.unverified else []
+    tally += [f"{outcome.skipped} skipped"] if outcome.skipped else []
     console.say(
         f"{', '.join(tally)} on {run.target}; exit status {outcome.exit_status}, "
         f"{outcome.seconds:.1f} s. Output: {run.folder / RUN_LOG}",
@@ -40,7 +50,7 @@ def show_tests(run: Run) -> None:
     )
     if outcome.stop:
         console.say(f"{outcome.stop.description} The run is partial.", "red")
-    elif not outcome.cases:
+    elif not cases:
         console.warn("The test printed no [PASS] or [FAIL]; the contest wants one for each case.")
     for explanation in outcome.explanations:
         console.say(explanation, "yellow")
@@ -110,7 +120,7 @@ def _show_table(run: Run, settings: Settings) -> None:
         ],
         totals=totals,
     )
-    if run.target == "host" and not run.sample:
+    if TRAITS[run.target].modelled and not run.sample:
         console.say("A host result predicts the NPU's coverage; it was not measured on one.")
         if not calibration().get(run.soc):
             console.warn(f"The constants of {run.soc} are not calibrated against that chip.")
@@ -119,6 +129,8 @@ def _show_table(run: Run, settings: Settings) -> None:
                 f"The contest compiles with GCC {CONTEST_GCC}; {run.compiler} shifts the totals. "
                 f"Install g++-{CONTEST_GCC} and unset CXX to match it."
             )
+    for remark in run.remarks:
+        console.say(remark, "yellow")
     if run.outcome and len(run.outcome.examples) > 1:
         console.say(f"This adds up {len(run.outcome.examples)} examples; --test scores one alone.")
     if html := report_paths(run).get("html"):

@@ -1,10 +1,13 @@
 """`opcov doctor`"""
 
 from opcov.checkout.locate import named_checkout
+from opcov.records.settings import WHERE
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.selection import chosen_target
 from opcov.support import console
 from opcov.targets.doctor import examine
+
+SHARED = (*WHERE, "suite")
 
 
 def main(call: Invocation) -> Outcome:

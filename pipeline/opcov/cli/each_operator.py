@@ -3,14 +3,28 @@
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from opcov.cli.display import METRIC_COLUMNS
+from opcov.cli.display import METRIC_COLUMNS, show_edit
 from opcov.records.counts import Counts
 from opcov.records.profiles import Profile
-from opcov.stages import calls, patch
+from opcov.records.settings import Settings
+from opcov.stages import patch
 from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.job import Job
+from opcov.stages.selection import check_runnable, select
+from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace, describe_workspace, open_workspace
 from opcov.support import console
 from opcov.support.errors import OpcovError
+
+
+def make_job(settings: Settings, profile: Profile) -> Job:
+    from opcov.audit.faults import chosen_faults
+    from opcov.cases.jobs import job_for
+
+    if settings.fault:
+        check_runnable(select(settings, profile), settings, profile)
+        chosen_faults(profile, settings.fault)
+    return job_for(settings, profile, console)
 
 
 def for_each_operator(
@@ -41,7 +55,7 @@ def for_each_operator(
 
 def incremental_stage(call: Invocation, name: str, stage: Callable[[Workspace], bool]) -> Outcome:
     def work(profile: Profile) -> Outcome:
-        with open_workspace(call.settings, profile) as ws:
+        with open_workspace(call.settings, profile, console) as ws:
             worked = stage(ws)
         if not worked:
             console.note(f"{name}: {profile.name} on {ws.target.name} is up to date.")
@@ -54,7 +68,7 @@ def incremental_stage(call: Invocation, name: str, stage: Callable[[Workspace], 
 def one_build_at_a_time(call: Invocation) -> None:
     """On a toolkit, all operators share build/ and the vendor folder."""
     workspaces = [describe_workspace(call.settings, profile) for profile in call.profiles()]
-    shared = [ws for ws in workspaces if ws.target.name != "host"]
+    shared = [ws for ws in workspaces if ws.traits.builds_in_checkout]
     if len(shared) > 1 and not call.settings.dry_run:
         raise OpcovError(
             f"On {shared[0].target.name}, each operator's build replaces the one before.",
@@ -70,22 +84,12 @@ def _summary_row(outcome: Outcome) -> list[object]:
 
 
 def _dry_run(ws: Workspace, stages: Sequence[str]) -> list[str]:
-    lines = []
-    if "build" in stages and not ws.stand_in:
-        if not ws.settings.no_patch and patch.is_needed(ws):
-            patch.show(patch.plan(ws))
-        lines.append(str(calls.build_call(ws)))
-    if "install" in stages and not ws.stand_in:
-        pattern = calls.package_pattern(ws)
-        lines.append(str(calls.install_call(ws, Path("PACKAGE"))).replace("PACKAGE", pattern))
-    if "run" in stages and not ws.standalone:
-        lines.append(str(calls.example_call(ws, stock=ws.stand_in)))
-    elif "run" in stages and not (ws.settings.test or ws.settings.cases):
-        lines.append(str(calls.suite_call(ws)))
-    elif "run" in stages:
-        lines.append(str(calls.standalone_test_call(ws, Path(f"{ws.program.name}.cpp"))))
+    if "build" in stages and patch.is_written_by_build(ws):
+        show_edit(patch.plan(ws))
+    suite = suite_of(ws)
+    lines = [call for stage, call in suite.commands().items() if stage in stages]
     if "coverage" in stages:
-        lines += [f"gcov -b -c {Path(path).name}.gcda" for path in ws.profile.scored_files()]
+        lines += [f"gcov -b -c {Path(path).name}.gcda" for path in suite.scored_files()]
     console.say(f"# {ws.profile.name} on {ws.target.name}, in {ws.target.home}")
     for line in lines:
         console.say(line)

@@ -1,21 +1,19 @@
 """`opcov init`"""
 
-import argparse
 import os
 from pathlib import Path
 from typing import Any
 
 import yaml
 
-from opcov.checkout import patching
 from opcov.records import profiles
 from opcov.records.profiles import Profile
-from opcov.records.settings import SETTINGS_FILE
+from opcov.records.settings import RUNNING, SETTINGS_FILE
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.workspace import describe_workspace
-from opcov.support import console, storage, templating
+from opcov.support import console, options, storage, templating
 
-_STORED = ["repo", "op", "soc", "target", "vendor", "test", "cases", "timeout", "team", "artifacts"]
+SHARED = (*RUNNING, "fail_under", "team")
 _SUGGESTIONS = [
     ("repo", "../ops-math", "the operator checkout, or sample"),
     ("target", "host", "npu, simulator or host"),
@@ -25,21 +23,19 @@ _SUGGESTIONS = [
 ]
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--profile", action="store_true", help="also copy out a bundled profile, to edit"
-    )
+class Options(options.Options):
+    profile: bool = options.switch("also write the operator's profile, to edit")
 
 
-def main(call: Invocation) -> Outcome:
+def main(call: Invocation[Options]) -> Outcome:
     folder = call.settings.folder
     files = {
         folder / SETTINGS_FILE: _settings_text(call),
         folder / "noxfile.py": templating.render("init/noxfile.py.j2"),
     }
     for profile in call.profiles():
-        if profile.folder is None or call.args.profile:
-            files |= _profile_files(call, profile)
+        if call.options.profile:
+            files |= _profile_file(call, profile)
     written = [path for path in files if not path.exists()]
     for path, text in files.items():
         if path in written:
@@ -53,11 +49,12 @@ def _dump(data: dict[str, Any]) -> str:
     return yaml.safe_dump(data, allow_unicode=True, sort_keys=False) if data else ""
 
 
-def _settings_text(call: Invocation) -> str:
+def _settings_text(call: Invocation[Options]) -> str:
     settings = call.settings
     typed = call.typed
-    chosen: dict[str, Any] = {"op": ",".join(profile.name for profile in call.profiles())}
-    for key in _STORED:
+    names = settings.op or [profile.name for profile in call.profiles()]
+    chosen: dict[str, Any] = {"op": ",".join(names)}
+    for key in SHARED:
         if key in typed and key != "op":
             value = getattr(settings, key)
             chosen[key] = (
@@ -70,15 +67,9 @@ def _settings_text(call: Invocation) -> str:
     )
 
 
-def _profile_files(call: Invocation, profile: Profile) -> dict[Path, str]:
-    folder = call.settings.operators / profile.name
-    files = {}
+def _profile_file(call: Invocation[Options], profile: Profile) -> dict[Path, str]:
     if profile.folder is None:
         ws = describe_workspace(call.settings, profile)
-        soc, profile = ws.selection.soc, ws.profile.model_copy(update={"soc": ws.selection.soc})
-        if directory := patching.wanted_directory(ws.root, profile, soc):
-            mapping = {patching.family(soc): directory}
-            declaration = patching.Declaration(operator=profile.name, tiling_directories=mapping)
-            files[folder / patching.PATCH_FILE] = _dump(declaration.model_dump())
-    fields = profile.model_dump(mode="json", exclude_none=True, exclude={"default"})
-    return {folder / profiles.PROFILE_FILE: _dump(fields), **files}
+        profile = ws.profile.model_copy(update={"soc": ws.selection.soc})
+    fields = profile.model_dump(mode="json", exclude_none=True, exclude={"default", "remarks"})
+    return {call.settings.operators / profile.name / profiles.PROFILE_FILE: _dump(fields)}

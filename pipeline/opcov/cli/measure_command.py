@@ -1,15 +1,13 @@
 """`opcov measure`"""
 
 from opcov.cli.display import show_coverage, show_tests
-from opcov.cli.each_operator import for_each_operator
-from opcov.coverage.scoring import score
+from opcov.cli.each_operator import for_each_operator, make_job
 from opcov.records.profiles import Profile
+from opcov.records.runs import load_run
 from opcov.records.settings import GATES, RUNNING
-from opcov.stages.build import build
-from opcov.stages.install import install
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.stages.run import run_test
-from opcov.stages.workspace import open_workspace
+from opcov.stages.measuring import measure
+from opcov.support import console
 from opcov.support.errors import OpcovError
 
 SHARED = (*RUNNING, *GATES, "cluster", "dry_run")
@@ -23,12 +21,9 @@ def main(call: Invocation) -> Outcome:
         )
 
     def work(profile: Profile) -> Outcome:
-        with open_workspace(call.settings, profile) as ws:
-            build(ws)
-            install(ws)
-            run = run_test(ws)
-            show_tests(run)
-            run = score(run)
+        folder = measure(make_job(call.settings, profile), console)
+        run = load_run(call.settings.artifacts, folder.name)
+        show_tests(run)
         outcome = show_coverage(run, call.settings)
         return Outcome(outcome.data, ok=outcome.ok and bool(run.outcome and run.outcome.ok))
 

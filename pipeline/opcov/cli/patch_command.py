@@ -1,44 +1,69 @@
 """`opcov patch`"""
 
-import argparse
+from pathlib import Path
 
+from opcov.checkout import patching
+from opcov.checkout.locate import named_checkout
+from opcov.checkout.project import is_stood_in_for
+from opcov.cli.display import show_edit
 from opcov.cli.each_operator import for_each_operator
 from opcov.records.profiles import Profile
 from opcov.records.settings import WHERE, Settings
 from opcov.stages import patch
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.workspace import describe_workspace, open_workspace
-from opcov.support import console
+from opcov.support import console, locks, options
 
 SHARED = (*WHERE, "dry_run")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--revert", action="store_true", help="undo the patch, byte for byte")
+class Options(options.Options):
+    revert: bool = options.switch("undo the patch byte for byte; without --op, every patch")
 
 
-def main(call: Invocation) -> Outcome:
+def main(call: Invocation[Options]) -> Outcome:
+    revert, checkout = call.options.revert, named_checkout(call.settings)
+    if revert and checkout and "op" not in call.typed:
+        return _revert_all(checkout, dry_run=call.settings.dry_run)
     if call.settings.dry_run:
         workspaces = [describe_workspace(_settings(call, p), p) for p in call.profiles()]
-        edits = [patch.plan(ws, revert=call.args.revert) for ws in workspaces]
+        edits = [patch.plan(ws, revert=revert) for ws in workspaces]
         for edit in edits:
-            patch.show(edit)
+            show_edit(edit)
         return Outcome({"diff": "\n".join(edit.diff() for edit in edits)})
 
     def work(profile: Profile) -> Outcome:
-        with open_workspace(_settings(call, profile), profile, to_run=False) as ws:
-            edit = patch.patch(ws, revert=call.args.revert)
-        patch.show(edit)
+        with open_workspace(_settings(call, profile), profile, console, to_run=False) as ws:
+            edit = patch.patch(ws, revert=revert)
+        show_edit(edit)
         if not edit.changes:
-            state = "carries no patch of ours" if call.args.revert else "needs no change"
+            state = "carries no patch of ours" if revert else "needs no change"
             console.say(f"{ws.root / edit.path} {state}.")
         return Outcome({"path": ws.root / edit.path, "changed": edit.changes, "diff": edit.diff()})
 
     return for_each_operator(call, ["patch"], work)
 
 
+def _revert_all(checkout: Path, *, dry_run: bool) -> Outcome:
+    with locks.locked(checkout):
+        edits = patching.plan_every_revert(checkout)
+        for edit in edits:
+            show_edit(edit)
+            if not dry_run:
+                patching.apply_revert(edit)
+    if not edits:
+        console.say(f"{checkout} carries no patch of ours.")
+    return Outcome(
+        {
+            "path": checkout / edits[0].path if edits else checkout,
+            "changed": not dry_run and any(edit.changes for edit in edits),
+            "diff": "\n".join(edit.diff() for edit in edits),
+        }
+    )
+
+
 def _settings(call: Invocation, profile: Profile) -> Settings:
     """Where `host` has only a stand-in, the checkout to patch is the one for the device."""
-    if profile.host == "stock" and call.settings.target is None:
+    if is_stood_in_for(profile, modelled=True) and call.settings.target is None:
         return call.settings.model_copy(update={"target": profile.device})
     return call.settings

@@ -74,8 +74,9 @@ def comparable(one: Run, other: Run) -> bool:
 
 def build_key(run: Run) -> str:
     """Equal for runs of one build, whatever their tests: a study of that build fits them all."""
-    setup = replace(Setup.of(run), test="")
-    return storage.digest(ascii((setup, run.sources)).encode())
+    return run.build or storage.digest(
+        ascii((replace(Setup.of(run), test=""), run.sources)).encode()
+    )
 
 
 def inputs_of(run: Run) -> Inputs:

@@ -43,6 +43,8 @@ class Profile(storage.Record):
     """The installed folder under `vendors/`, if it is not `<vendor>_math`."""
     report: Annotated[Literal["contest", "self-test"], AnyCase] = "contest"
     default: bool = False
+    remarks: tuple[str, ...] = ()
+    """What discovery has to say, such as the sources that this SoC leaves out."""
     folder: Path | None = Field(None, exclude=True)
     """Holds the profile and its companions. None for an operator discovered in a checkout."""
 

@@ -126,6 +126,8 @@ class Run(storage.Record):
     test_sha256: str
     sources: str
     """A fingerprint of all that the build read, headers included."""
+    build: str = ""
+    """See `identity.build_key`. Empty in format 1."""
     outcome: TestOutcome | None
     """None for counters taken from a build that was made and run by hand."""
     files: tuple[ScoredFile, ...]

@@ -1,18 +1,20 @@
 """The `build` stage."""
 
-import os
+import time
 from pathlib import Path
 
 from opcov.checkout import patching
-from opcov.coverage.objects import files_ending, match_objects
-from opcov.stages import build_tree, calls, patch
+from opcov.coverage.objects import files_ending, match_objects, source_of
+from opcov.stages import build_tree, inputs, patch
 from opcov.stages.build_tree import BuildRecord
+from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace
-from opcov.support import console, storage
-from opcov.support.errors import OpcovError
-from opcov.support.process import stream
+from opcov.support import storage
+from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.targets import machine
 from opcov.targets.diagnosis import failure_of
+
+_LISTS = ("CMakeLists.txt", "op_host/CMakeLists.txt")
 
 
 def build(ws: Workspace) -> bool:
@@ -34,66 +36,94 @@ def require_build(ws: Workspace) -> BuildRecord:
 
 def _build(ws: Workspace) -> bool:
     if ws.sample:
-        console.note(f"No checkout is named, so this is a copy of the sample: {ws.root}", "yellow")
-    ws.target.prepare(ws.logs)
-    if ws.stand_in:
+        ws.events.note(f"No checkout is named, so this is a copy of the sample: {ws.root}")
+    ws.target.prepare(ws.logs, ws.events)
+    if not ws.project.has_sources:
         return False
     _check_sources(ws)
-    if not ws.settings.no_patch and patch.is_needed(ws):
-        patch.show(patch.patch(ws))
-    elif patching.unpatched_content(ws.root, patching.lists_path(ws.profile)):
-        console.note("An earlier patch is still applied; `opcov patch --revert` undoes it.")
+    patch.before_build(ws)
     record = build_tree.read_record(ws)
     if not _outdated(ws, record):
         return False
 
     ws.mark("build")
-    started = BuildRecord(configuration=_configuration(ws))
-    reconfigured = record is None or record.configuration != started.configuration
-    if reconfigured or build_tree.has_backdated_inputs(ws):
+    configuration = _configuration(ws)
+    if (
+        record is None
+        or record.configuration != configuration
+        or (ws.traits.builds_in_checkout and build_tree.has_backdated_inputs(ws, record))
+    ):
         build_tree.retire(ws)
-    _claim(ws, started)
-    for stale in ws.target.home.glob(calls.package_pattern(ws)):
-        stale.unlink()
-    command, log = calls.build_call(ws), ws.logs / "build.log"
-    with console.progress(f"Building {ws.profile.name} for {ws.target.name}: {command}"):
-        try:
-            with build_tree.fresh_counters(ws):
-                finished = stream(command, log)
-        finally:
-            _claim(ws, started)  # The driver may have emptied build/.
-    if finished.status:
-        raise failure_of(f"The build failed with status {finished.status}.", log, ws.target.name)
-
-    objects = _find_objects(ws)
-    package = str(_find_package(ws, log).relative_to(ws.target.home))
-    products = [package, *(f"build/{stem}.gcno" for stem in objects.values())]
-    hashes = {path: storage.file_digest(ws.target.home / path) for path in products}
-    done = {"sources": ws.sources, "objects": objects, "products": hashes, "package": package}
-    build_tree.write_record(ws, started.model_copy(update=done))
-    console.note(
-        f"Built in {finished.seconds:.1f} s; {len(objects)} scored files are instrumented."
-    )
+        record = None
+    record = _compile(ws, BuildRecord(configuration=configuration), record)
+    build_tree.write_record(ws, _finished(ws, record))
     return True
 
 
-def _claim(ws: Workspace, record: BuildRecord) -> None:
-    build_tree.write_record(ws, record)
-    build_tree.note_inputs(ws)
+def _compile(ws: Workspace, record: BuildRecord, earlier: BuildRecord | None) -> BuildRecord:
+    suite, log = suite_of(ws), ws.logs / "build.log"
+    known = earlier.inputs if earlier else {}
+    build_tree.write_record(ws, record.model_copy(update={"inputs": known}))
+    started, began = build_tree.last_written(ws), time.monotonic()
+    for stale in ws.target.home.glob(ws.project.package_pattern(ws.vendor_name)):
+        stale.unlink()
+    announcement = f"Building {ws.profile.name} for {ws.target.name}: {suite.commands()['build']}"
+    with ws.events.progress(announcement):
+        try:
+            with build_tree.fresh_counters(ws):
+                status = suite.compile(log)
+        finally:
+            # Also after a failure: its objects stay, and the driver may have emptied build/.
+            read = inputs.gather(ws)
+            edited = _edited_since(ws, read, started)
+            record = record.model_copy(update={"inputs": read | dict.fromkeys(edited, "unknown")})
+            build_tree.write_record(ws, record)
+    if status:
+        raise failure_of(f"The build failed with status {status}.", log, ws.target.name)
+    if edited:
+        raise OpcovError(f"{edited[0]} changed during the build.", "Build again.")
+    ws.events.note(f"Built in {time.monotonic() - began:.1f} s.")
+    return record
+
+
+def _edited_since(ws: Workspace, read: inputs.Digests, moment: int) -> list[str]:
+    paths = (ws.root / path for path, digest in inputs.in_checkout(ws, read).items() if digest)
+    return [str(path) for path in paths if path.stat().st_ctime_ns > moment]
+
+
+def _finished(ws: Workspace, record: BuildRecord) -> BuildRecord:
+    objects = _find_objects(ws, record)
+    products = [f"build/{stem}.gcno" for stem in objects.values()]
+    package = ""
+    if suite_of(ws).packaged:
+        package = str(_find_package(ws).relative_to(ws.target.home))
+        products.append(package)
+    return record.model_copy(
+        update={
+            "sources": inputs.fingerprint(ws, record.inputs),
+            "objects": objects,
+            "products": {path: storage.file_digest(ws.target.home / path) for path in products},
+            "package": package,
+        }
+    )
 
 
 def _configuration(ws: Workspace) -> str:
+    suite = suite_of(ws)
     parts = (
         ws.profile.name,
-        ws.profile.scored_files(),
+        dict(suite.scored_files()),
+        suite.packaged,
         ws.selection.soc,
-        ws.settings.vendor,
+        ws.declared_tiling,
+        ws.vendor_name,
         ws.root,
         ws.target.toolkit(),
         ws.target.opp,
+        ws.target.options(),
         machine.compiler_identity(ws.target.compiler),
-        storage.file_digest(ws.root / patching.lists_path(ws.profile)),
-        os.environ.get("OPCOV_EXTRA_CXXFLAGS"),
+        # CMake's cache would keep the old mapping of SoCs to directories.
+        [storage.file_digest(ws.root / ws.profile.directory / name) for name in _LISTS],
     )
     return storage.digest(ascii(parts).encode())
 
@@ -104,53 +134,64 @@ def _outdated(ws: Workspace, record: BuildRecord | None) -> str | None:
     if record.sources is None:
         return "The last build did not succeed."
     if record.configuration != _configuration(ws):
-        return "The operator, SoC, vendor, compiler, toolkit or patch changed since the build."
-    if record.sources != ws.sources:
-        return "The sources changed since the build."
+        return "The SoC, vendor, compiler, flags, toolkit or patch changed since the build."
+    if changed := inputs.changed(ws, record.inputs):
+        return f"The sources changed since the build: {changed[0]}."
     if replaced := build_tree.replaced_products(ws, record):
         return f"{replaced[0]} is not the file that the build made."
     return None
 
 
 def _check_sources(ws: Workspace) -> None:
-    if absent := [path for path in ws.profile.scored_files() if not (ws.root / path).is_file()]:
+    scored = suite_of(ws).scored_files()
+    if absent := [path for path in scored if not (ws.root / path).is_file()]:
         raise OpcovError(
             f"{ws.root} lacks these scored files: {', '.join(absent)}.",
             f"Use a version that has them, or list others in operators/{ws.profile.name}/"
             "profile.yaml, which `opcov init --profile` writes.",
         )
-    if not ws.profile.scored and not ws.standalone:
-        raise OpcovError(
-            f"{ws.profile.directory} has no API or tiling source to score.", "Check --op."
+    if not scored and ws.project.has_layers:
+        raise NothingToRunError(
+            f"{ws.profile.directory} has no host source that is compiled for {ws.selection.soc}.",
+            "Check --op and --soc.",
         )
 
 
-def _find_objects(ws: Workspace) -> dict[str, str]:
-    scored = ws.profile.scored_files()
-    objects = match_objects(files_ending(ws.build, ".gcno"), scored)
-    missing = [path for path in scored if path not in objects]
-    if not missing:
-        return objects
+def _find_objects(ws: Workspace, record: BuildRecord) -> dict[str, str]:
+    """The scored files' objects, and those of the operator's and common/'s other sources."""
+    scored, notes = suite_of(ws).scored_files(), files_ending(ws.build, ".gcno")
+    objects = match_objects(notes, scored)
+    if missing := [path for path in scored if path not in objects]:
+        raise _no_notes(ws, missing, len(scored))
+    read, own = inputs.in_checkout(ws, record.inputs), (f"{ws.profile.directory}/", "common/")
+    for stem in sorted(note.removesuffix(".gcno") for note in notes):
+        source = source_of(stem)
+        if source in read and source.startswith(own) and "/tests/" not in source:
+            objects.setdefault(source, stem)
+    return objects
+
+
+def _no_notes(ws: Workspace, missing: list[str], scored: int) -> OpcovError:
     listing = "".join(f"\n  {path}" for path in missing)
-    cause = f"{len(missing)} of {len(scored)} scored files have no .gcno, so there is no score:"
+    cause = f"{len(missing)} of {scored} scored files have no .gcno, so there is no score:"
     mapped = patching.current_directory(ws.root, ws.profile, ws.selection.soc)
     if all("/op_host/arch" in path and Path(path).parent.name != mapped for path in missing):
         mapping = f"maps {ws.selection.soc} to {mapped}" if mapped else f"omits {ws.selection.soc}"
-        raise OpcovError(
-            f"{cause}{listing}\n{patching.lists_path(ws.profile)} {mapping}, so the tiling "
+        return OpcovError(
+            f"{cause}{listing}\nThe CMakeLists.txt of {ws.profile.directory} {mapping}, so the tiling "
             f"sources in {Path(missing[0]).parent.name} were not compiled.",
             "Run `opcov patch`, or build without --no-patch.",
         )
-    raise OpcovError(
+    return OpcovError(
         f"{cause}{listing}\nThey were not compiled, or not with --cov.",
         f"Check the profile's scored files against {ws.logs / 'build.log'}.",
     )
 
 
-def _find_package(ws: Workspace, log: Path) -> Path:
-    pattern = calls.package_pattern(ws)
+def _find_package(ws: Workspace) -> Path:
+    pattern = ws.project.package_pattern(ws.vendor_name)
     packages = list(ws.target.home.glob(pattern))
     if len(packages) != 1:
         cause = f"The build exited with 0 but left {len(packages)} packages named {pattern}."
-        raise failure_of(cause, log, ws.target.name)
+        raise failure_of(cause, ws.logs / "build.log", ws.target.name)
     return packages[0]

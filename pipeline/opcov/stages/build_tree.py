@@ -1,7 +1,6 @@
 """Whose build/ and counters these are. What opcov did not make is moved aside, never deleted."""
 
 import contextlib
-import json
 import shutil
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,21 +8,24 @@ from pathlib import Path
 from pydantic import Field
 
 from opcov.coverage.objects import files_ending
+from opcov.records.identity import changed_files
 from opcov.stages.workspace import Workspace
-from opcov.support import console, storage
+from opcov.support import storage
 
 ASIDE = "before-opcov"
-_INPUTS = "opcov-inputs.json"
 _RECORD = "opcov-build.json"
 # Counters newer than this file were written by someone else.
 _WATERMARK = "opcov-counters"
 
 
 class BuildRecord(storage.Record):
+    format: int = 2
     configuration: str
     """If this changes, the tree cannot be built on."""
+    inputs: dict[str, str | None] = Field(default_factory=dict)
+    """The digest of each file that the build read, by absolute path."""
     sources: str | None = None
-    """None until the build has succeeded."""
+    """One digest of the inputs in the checkout. None until the build has succeeded."""
     objects: dict[str, str] = Field(default_factory=dict)
     products: dict[str, str | None] = Field(default_factory=dict)
     """The hashes of the package and the .gcno files, by path from the target's home."""
@@ -46,27 +48,22 @@ def replaced_products(ws: Workspace, record: BuildRecord) -> list[str]:
     ]
 
 
-def note_inputs(ws: Workspace) -> None:
-    storage.write_atomically(ws.build / _INPUTS, json.dumps(ws.signatures))
+def last_written(ws: Workspace) -> int:
+    """By the clock of the file system, which may not be this machine's."""
+    return (ws.build / _RECORD).stat().st_ctime_ns
 
 
-def has_backdated_inputs(ws: Workspace) -> bool:
+def has_backdated_inputs(ws: Workspace, record: BuildRecord) -> bool:
     """make and ninja would miss a changed file that looks no newer than the last build."""
-    note = ws.build / _INPUTS
-    if not note.exists():
-        return True
-    built_from, built_at = json.loads(note.read_bytes()), note.stat().st_mtime_ns
-    return any(
-        built_from.get(path, signature) != signature and Path(path).stat().st_mtime_ns <= built_at
-        for path, signature in ws.signatures.items()
-    )
+    changed = (Path(path) for path in changed_files(record.inputs, ws.root))
+    built_at = last_written(ws)
+    return any(path.exists() and path.stat().st_mtime_ns <= built_at for path in changed)
 
 
 def retire(ws: Workspace) -> None:
     """Clear the way for a build from scratch."""
     record = read_record(ws)
-    # Only `host` builds in a folder that is ours alone.
-    ours = ws.target.name == "host" or (record and not replaced_products(ws, record))
+    ours = not ws.traits.builds_in_checkout or (record and not replaced_products(ws, record))
     for folder in (ws.build, ws.target.home / "build_out"):
         if not folder.exists():
             continue
@@ -76,7 +73,7 @@ def retire(ws: Workspace) -> None:
             storage.remove_tree(folder)
         else:
             kept = folder.rename(storage.unused_name_beside(folder, ASIDE))
-            console.note(f"opcov did not make {folder}, so it was moved to {kept}.", "yellow")
+            ws.events.warn(f"opcov did not make {folder}, so it was moved to {kept}.")
 
 
 def clear_counters(ws: Workspace) -> None:
@@ -94,7 +91,7 @@ def clear_counters(ws: Workspace) -> None:
         if (notes := counters.with_suffix(".gcno")).exists():
             shutil.copy(notes, (aside / name).parent)
     if aside:
-        console.note(f"Counters from outside a finished run were moved to {aside}.", "yellow")
+        ws.events.warn(f"Counters from outside a finished run were moved to {aside}.")
 
 
 @contextlib.contextmanager

@@ -1,13 +1,12 @@
-"""The commands that the stages run, word for word the contest's."""
+"""The commands that the stages run."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from opcov.checkout.patching import family
 from opcov.stages.workspace import Workspace
 from opcov.support.process import Command
 
-_SUITE_FLAGS = {"unit": "-u", "system": "-s", "all": "-a"}
 # A user's own values would send the counters elsewhere, load another package, or lower the log
 # level, and log statements are scored lines.
 _AS_IN_THE_CONTEST = dict.fromkeys(
@@ -15,55 +14,47 @@ _AS_IN_THE_CONTEST = dict.fromkeys(
 )
 
 
-def with_env(command: Command, changes: dict[str, str | None]) -> Command:
+def with_env(command: Command, changes: Mapping[str, str | None]) -> Command:
     return replace(command, env={**command.env, **changes})
 
 
-def _soc(ws: Workspace) -> str:
-    return f"--soc={family(ws.selection.soc)}"
-
-
-def _experimental(ws: Workspace) -> list[str]:
-    return ["--experimental"] if ws.profile.experimental else []
+def test_environment(ws: Workspace, *, stock: bool = False) -> dict[str, str | None]:
+    """Our package is in no config.ini. This variable makes it win, for this program alone."""
+    package = None if stock or not ws.project.has_sources else str(ws.vendor)
+    return {**_AS_IN_THE_CONTEST, "ASCEND_CUSTOM_OPP_PATH": package}
 
 
 def build_call(ws: Workspace) -> Command:
-    if ws.standalone:
-        return ws.target.driver("--pkg", _soc(ws))
-    jobs = ws.target.jobs
-    return ws.target.driver(
-        *("--pkg", _soc(ws), f"--ops={ws.profile.name}", f"--vendor_name={ws.settings.vendor}"),
-        *("--cov", *_experimental(ws), *([f"-j{jobs}"] if jobs else [])),
-    )
-
-
-def package_pattern(ws: Workspace) -> str:
-    if ws.standalone:
-        return "build/custom_opp_*.run"
-    return f"build_out/cann-ops-math-{ws.settings.vendor}_linux[-.]*.run"
+    flags = ws.project.package_flags(ws.soc_family, ws.vendor_name, ws.target.jobs)
+    if ws.declared_tiling and not ws.traits.builds_in_checkout:
+        flags.append(f"--tiling_dir={ws.declared_tiling}")
+    return ws.target.driver(*flags)
 
 
 def install_call(ws: Workspace, package: Path) -> Command:
+    # With a path, the installer leaves config.ini alone.
+    flags = ["--quiet", f"--install-path={ws.vendor.parents[1]}"]
+    if ws.project.has_layers and not any("_tiling" in path for path in ws.profile.scored_files()):
+        flags.append("--force")  # It refuses a package that has no tiling library.
     environment = {**ws.target.environment(), **_AS_IN_THE_CONTEST}
-    return Command(["bash", package, "--quiet"], ws.target.home, environment)
+    return Command(["bash", package, *flags], ws.target.home, environment)
 
 
-def example_call(ws: Workspace, *, stock: bool) -> Command:
-    # --vendor_name counts only directly after `cust`.
-    package = [] if stock else ["cust", f"--vendor_name={ws.settings.vendor}"]
-    simulator = ["--simulator"] if ws.target.name == "simulator" else []
-    flags = [*package, *simulator, _soc(ws), "--cov", *_experimental(ws)]
-    command = ws.target.driver("--run_example", ws.profile.name, "eager", *flags)
-    return with_env(command, _AS_IN_THE_CONTEST)
+def example_call(ws: Workspace, *flags: str, stock: bool = False) -> Command | None:
+    vendor = None if stock else ws.vendor_name
+    words = ws.project.example_flags(ws.soc_family, vendor, ws.traits.run_flags)
+    if words is None:
+        return None
+    return with_env(ws.target.driver(*words, *flags), test_environment(ws, stock=stock))
 
 
 def suite_call(ws: Workspace) -> Command:
-    """A standalone project's own tests."""
-    return with_env(ws.target.driver(_soc(ws), _SUITE_FLAGS[ws.settings.suite]), _AS_IN_THE_CONTEST)
+    flags = ws.project.suite_flags(ws.soc_family, ws.settings.suite) or []
+    return with_env(ws.target.driver(*flags), test_environment(ws))
 
 
 def standalone_test_call(ws: Workspace, source: Path) -> Command:
-    """A standalone project has no --run_example, so this compiles a test as ops-math would."""
+    """For a project with no --run_example, this compiles a test as ops-math would."""
     toolkit, package = ws.target.opp.parent, ws.vendor / "op_api"
     flags = [
         *(f"-I{folder}" for folder in (package / "include", toolkit / "include")),
@@ -72,10 +63,10 @@ def standalone_test_call(ws: Workspace, source: Path) -> Command:
     ]
     script = '"$@" -o "$0" && exec "$0"'
     argv: list[str | Path] = ["bash", "-c", script, ws.program, ws.target.compiler, source, *flags]
-    return Command(argv, ws.build, {**ws.target.environment(), **_AS_IN_THE_CONTEST})
+    return Command(argv, ws.build, {**ws.target.environment(), **test_environment(ws)})
 
 
 def program_call(ws: Workspace) -> Command:
     """The compiled test again, with the log level that the driver gives it."""
-    changes = {**_AS_IN_THE_CONTEST, "ASCEND_GLOBAL_LOG_LEVEL": "1"}
+    changes = {**test_environment(ws), "ASCEND_GLOBAL_LOG_LEVEL": "1"}
     return Command([ws.program], ws.build, {**ws.target.environment(), **changes})

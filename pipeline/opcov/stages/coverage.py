@@ -1,47 +1,75 @@
-"""The `coverage` stage."""
+"""The `coverage` stage, and whether a run still describes the files on disk."""
 
 from pathlib import Path
 
-from opcov.coverage.scoring import changed_sources, score
+from opcov.checkout.fingerprint import listed_inputs
+from opcov.coverage.scoring import score
+from opcov.records import identity
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
-from opcov.stages import latest
+from opcov.stages import inputs, latest
 from opcov.stages.existing import adopt_build
+from opcov.stages.job import Job, MakeJob
 from opcov.stages.subject import named_test
-from opcov.support import storage
 from opcov.support.errors import OpcovError
+from opcov.support.events import Collected, Events
 
 
-def recorded_run(settings: Settings, profile: Profile) -> Run:
+def recorded_run(
+    settings: Settings, profile: Profile, events: Events | None = None, make_job: MakeJob = Job.of
+) -> Run:
     if settings.existing_build:
-        return adopt_build(settings, profile)
+        return adopt_build(settings, profile, events or Collected(), make_job)
     return latest.current_run(settings, profile)
 
 
-def coverage(settings: Settings, profile: Profile) -> Run:
-    run = recorded_run(settings, profile)
-    if not settings.run and (reason := _outdated(run, settings, profile)):
+def coverage(
+    settings: Settings, profile: Profile, events: Events | None = None, make_job: MakeJob = Job.of
+) -> Run:
+    run = recorded_run(settings, profile, events, make_job)
+    if not settings.run and (reason := outdated(run, settings, profile)):
         raise OpcovError(reason, f"Run `opcov measure`, or score the old run with --run {run.id}.")
     return score(run)
+
+
+def outdated(run: Run, settings: Settings, profile: Profile) -> str | None:
+    if changed := changed_sources(run, settings, profile):
+        return f"The sources changed since the build that was run: {', '.join(changed[:5])}."
+    if named := another_test(run, settings, profile):
+        return f"The last run was of {run.test_origin}, not of {named}."
+    if changed := changed_tests(run):
+        return f"{changed[0]} changed since the last run."
+    return None
+
+
+def changed_sources(run: Run, settings: Settings, profile: Profile) -> list[str]:
+    """Nothing for a run whose checkout is gone: it keeps all that scoring needs."""
+    if not run.repo.exists():
+        return []
+    known = identity.inputs_of(run).sources
+    changed = identity.changed_files(known, run.repo)
+    if run.files and (run.folder / identity.INPUTS).exists():
+        present = listed_inputs(run.repo, [run.repo / profile.directory], settings.artifacts)
+        changed += sorted(set(inputs.relative_paths(run.repo, present)) - known.keys())
+    return changed
+
+
+def changed_tests(run: Run) -> list[str]:
+    if not run.test_origin.exists():
+        return []
+    return identity.changed_files(identity.inputs_of(run).tests, run.repo)
 
 
 def another_test(run: Run, settings: Settings, profile: Profile) -> Path | None:
     """The test or case file that the options name, if it is not the one that ran."""
     named = named_test(settings, profile)
-    return named if named != run.test_origin else None
-
-
-def test_changed(run: Run) -> bool:
-    return storage.file_digest(run.test_origin) != run.test_origin_sha256
-
-
-def _outdated(run: Run, settings: Settings, profile: Profile) -> str | None:
-    # A run whose checkout is gone is still whole: it keeps all that scoring needs.
-    if run.repo.exists() and (changed := changed_sources(run)):
-        return f"The sources changed since the build that was run: {', '.join(changed)}."
-    if named := another_test(run, settings, profile):
-        return f"The last run was of {run.test_origin}, not of {named}."
-    if run.test_origin.exists() and test_changed(run):
-        return f"{run.test_origin} changed since the last run."
+    if named and named != run.test_origin:
+        return named
+    if settings.test and settings.cases and not run.cases_file.exists():
+        return named_test(settings.model_copy(update={"test": None}), profile)
     return None
+
+
+def test_changed(run: Run) -> bool:  # TEMPORARY
+    return bool(changed_tests(run))

@@ -1,53 +1,38 @@
-"""The `install` stage. NPU servers are shared, so it takes care over other people's packages."""
+"""The `install` stage. NPU servers are shared, so nobody else's operators may change."""
 
 from pathlib import Path
 
 from opcov.checkout import permissions
-from opcov.stages import build_tree, calls
+from opcov.stages import build_tree, calls, vendors
 from opcov.stages.build import require_build
 from opcov.stages.build_tree import BuildRecord
+from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace
-from opcov.support import console, storage
+from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.process import stream
 from opcov.targets.diagnosis import failure_of
 
-_RECORD = "opcov-install.json"
-
-
-class _InstallRecord(storage.Record):
-    artifacts: Path
-    """Tells our package from one that someone else's opcov installed."""
-    package_sha256: str | None
-    libraries: dict[str, str | None]
-
 
 def install(ws: Workspace) -> bool:
     """Returns whether there was anything to do."""
-    if ws.stand_in:
+    if not ws.project.has_sources:
         return False
     built = require_build(ws)
     if not _outdated(ws, built):
         return False
     ws.mark("install")
-    ws.target.prepare(ws.logs)
-    backup = _make_room(ws)
+    ws.target.prepare(ws.logs, ws.events)
+    _make_room(ws)
     try:
+        _record(ws, None)
         _run_installer(ws, ws.target.home / built.package)
     except BaseException:
         storage.remove_tree(ws.vendor)
-        if backup:
-            backup.rename(ws.vendor)
-            console.note(f"Put the earlier package back in {ws.vendor}.")
         raise
-    record = _InstallRecord(
-        artifacts=ws.settings.artifacts,
-        package_sha256=built.products[built.package],
-        libraries=_libraries(ws.vendor),
-    )
-    ws.vendor.chmod(ws.vendor.stat().st_mode | 0o200)
-    storage.save_record(ws.vendor / _RECORD, record)
-    console.note(f"Installed in {ws.vendor}")
+    _record(ws, built.products[built.package])
+    ws.events.note(f"Installed in {ws.vendor}")
+    _warn_of_listed_packages(ws)
     return True
 
 
@@ -59,7 +44,9 @@ def require_install(ws: Workspace) -> BuildRecord:
 
 
 def _outdated(ws: Workspace, built: BuildRecord) -> str | None:
-    record = _read_record(ws)
+    if not suite_of(ws).packaged:
+        return None
+    record = vendors.read_record(ws.vendor)
     if record is None or record.package_sha256 != built.products[built.package]:
         return f"This build is not the one installed in {ws.vendor}."
     if record.libraries != _libraries(ws.vendor):
@@ -67,41 +54,52 @@ def _outdated(ws: Workspace, built: BuildRecord) -> str | None:
     return None
 
 
-def _read_record(ws: Workspace) -> _InstallRecord | None:
-    path = ws.vendor / _RECORD
-    return storage.load_record(path, _InstallRecord) if path.exists() else None
-
-
 def _libraries(vendor: Path) -> dict[str, str | None]:
     return {str(p.relative_to(vendor)): storage.file_digest(p) for p in vendor.rglob("*.so")}
 
 
-def _make_room(ws: Workspace) -> Path | None:
+def _record(ws: Workspace, package_sha256: str | None) -> None:
+    ws.vendor.mkdir(parents=True, exist_ok=True)
+    ws.vendor.chmod(ws.vendor.stat().st_mode | 0o200)
+    record = vendors.InstallRecord(
+        artifacts=ws.settings.artifacts,
+        package_sha256=package_sha256,
+        libraries=_libraries(ws.vendor),
+    )
+    storage.save_record(ws.vendor / vendors.RECORD, record)
+
+
+def _make_room(ws: Workspace) -> None:
     """Empty the place, so that all found there afterwards came from our package."""
     if not ws.vendor.exists():
-        return None
-    record = _read_record(ws)
-    if record and (record.artifacts, record.libraries) == (
-        ws.settings.artifacts,
-        _libraries(ws.vendor),
-    ):
+        return
+    record = vendors.read_record(ws.vendor)
+    if record is None or record.artifacts != ws.settings.artifacts:
+        raise OpcovError(f"Someone else has just installed {ws.vendor}.", "Run the command again.")
+    if record.package_sha256 is None or record.libraries == _libraries(ws.vendor):
         storage.remove_tree(ws.vendor)
-        return None
-    backup = ws.vendor.rename(storage.unused_name_beside(ws.vendor, build_tree.ASIDE))
-    console.note(
-        f"{ws.vendor} held someone else's package, which was moved to {backup}. "
-        "On a shared server, --vendor NAME keeps you out of each other's way.",
-        "yellow",
-    )
-    return backup
+    else:
+        kept = ws.vendor.rename(storage.unused_name_beside(ws.vendor, build_tree.ASIDE))
+        ws.events.warn(f"Someone changed our package in {ws.vendor}, so it was moved to {kept}.")
 
 
 def _run_installer(ws: Workspace, package: Path) -> None:
     log = ws.logs / "install.log"
+    notes = ws.root if ws.traits.builds_in_checkout else ws.work
     # The installer loads the libraries to test them, which writes counters.
-    with permissions.preserved(ws.root, ws.vendor), build_tree.fresh_counters(ws):
+    with permissions.preserved(notes, ws.vendor), build_tree.fresh_counters(ws):
         status = stream(calls.install_call(ws, package), log).status
     if status:
         raise failure_of(f"{package.name} failed with status {status}.", log, ws.target.name)
     if not _libraries(ws.vendor):
         raise failure_of(f"{package.name} put no library in {ws.vendor}.", log, ws.target.name)
+
+
+def _warn_of_listed_packages(ws: Workspace) -> None:
+    folders = (ws.target.opp / "vendors" / n for n in vendors.loaded_for_everyone(ws.target.opp))
+    for folder in folders:
+        if ws.traits.builds_in_checkout and vendors.read_record(folder):
+            ws.events.warn(
+                f"config.ini makes every user of this toolkit load {folder}, a package built for "
+                "coverage. Its scripts/uninstall.sh removes it."
+            )

@@ -4,19 +4,25 @@ import time
 from pathlib import Path
 
 from opcov.checkout.locate import named_checkout
+from opcov.checkout.project import is_stood_in_for
+from opcov.coverage.scoring import score
 from opcov.records.profiles import Profile
-from opcov.records.runs import Run, load_run
+from opcov.records.runs import Run, SuiteName, load_run
 from opcov.records.settings import SAMPLE, Settings, TargetName
-from opcov.stages.selection import Selection
+from opcov.stages.selection import Selection, namesake_directory
 from opcov.support import storage
 from opcov.support.errors import OpcovError
+from opcov.targets.kinds import TRAITS
 
 
 class _Pointer(storage.Record):
+    format: int = 2
     operator: str
     target: TargetName
     soc: str
     checkout: Path | None
+    suite: SuiteName = "system"
+    directory: str | None = None
     time_ns: int
     run: str | None
     stage: str
@@ -24,6 +30,7 @@ class _Pointer(storage.Record):
 
 def point(artifacts: Path, selection: Selection, stage: str, run: str | None = None) -> None:
     pointer = _Pointer(**vars(selection), time_ns=time.time_ns(), run=run, stage=stage)
+    storage.prepare_artifacts(artifacts)
     storage.save_record(artifacts / "latest" / f"{selection.key}.json", pointer)
 
 
@@ -41,14 +48,16 @@ def current_run(settings: Settings, profile: Profile) -> Run:
     checkout = named_checkout(settings)
     fitting = [
         pointer
-        for pointer in _pointers(settings.artifacts)
+        for pointer in _pointers(settings.artifacts, f"{profile.name}-")
         if pointer.operator == profile.name
+        and pointer.directory in (None, namesake_directory(profile))
+        and (pointer.suite == "unit") == (settings.suite == "unit")
         and settings.target in (None, pointer.target)
         and settings.soc in (None, pointer.soc)
         and (
             pointer.checkout == checkout
             or (checkout is None and settings.repo != SAMPLE)
-            or (pointer.target == "host" and profile.host == "stock")
+            or is_stood_in_for(profile, modelled=TRAITS[pointer.target].modelled)
         )
     ]
     if not fitting:
@@ -69,11 +78,9 @@ def current_run(settings: Settings, profile: Profile) -> Run:
 
 def chosen_run(settings: Settings, profile: Profile) -> Run:
     """The current run, scored."""
-    from opcov.coverage.scoring import score
-
     run = current_run(settings, profile)
     return run if run.scored else score(run)
 
 
-def _pointers(artifacts: Path) -> list[_Pointer]:
-    return [storage.load_record(path, _Pointer) for path in artifacts.glob("latest/*.json")]
+def _pointers(artifacts: Path, start: str = "") -> list[_Pointer]:
+    return [storage.load_record(path, _Pointer) for path in artifacts.glob(f"latest/{start}*.json")]

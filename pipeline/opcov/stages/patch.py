@@ -4,11 +4,12 @@ from opcov.checkout import patching
 from opcov.checkout.cmake_lists import UnpatchableError
 from opcov.stages import build_tree
 from opcov.stages.workspace import Workspace
-from opcov.support import console, resources
+from opcov.support import resources
+from opcov.support.errors import OpcovError
 
 
 def plan(ws: Workspace, *, revert: bool = False) -> patching.Edit:
-    if ws.stand_in or ws.standalone:
+    if not ws.project.has_layers:
         raise UnpatchableError(f"{ws.profile.name} has no SoC list to patch on {ws.target.name}.")
     root = ws.root if ws.root.exists() else resources.SAMPLE  # A dry run copies no sample.
     if revert:
@@ -22,7 +23,6 @@ def patch(ws: Workspace, *, revert: bool = False) -> patching.Edit:
         ws.mark("patch")
         # CMake's cache would keep the old mapping.
         build_tree.retire(ws)
-        ws.forget_sources()
     if revert:
         patching.apply_revert(edit)
     elif edit.changes:
@@ -30,11 +30,21 @@ def patch(ws: Workspace, *, revert: bool = False) -> patching.Edit:
     return edit
 
 
-def is_needed(ws: Workspace) -> bool:
-    """Whether any scored file is compiled only when the SoC is mapped to its directory."""
-    return not ws.standalone and any("/op_host/arch" in p for p in ws.profile.scored_files())
+def is_written_by_build(ws: Workspace) -> bool:
+    """Only a declared patch is applied unasked, and a driver of ours takes it as a flag."""
+    return bool(ws.declared_tiling) and ws.traits.builds_in_checkout
 
 
-def show(edit: patching.Edit) -> None:
-    for line in edit.diff().splitlines():
-        console.say(line, {"+": "green", "-": "red"}.get(line[:1], ""))
+def before_build(ws: Workspace) -> None:
+    if is_written_by_build(ws):
+        if (edit := patch(ws)).changes:
+            ws.events.note(edit.diff())
+    elif ws.project.has_layers and not ws.declared_tiling and _is_applied(ws):
+        ws.events.note("An earlier patch is still applied; `opcov patch --revert` undoes it.")
+
+
+def _is_applied(ws: Workspace) -> bool:
+    try:
+        return plan(ws, revert=True).changes
+    except OpcovError:  # The file was edited since, so it is the user's own now.
+        return False

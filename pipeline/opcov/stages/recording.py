@@ -2,16 +2,39 @@
 
 import platform
 import shutil
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from opcov.checkout import git
+from opcov.checkout.fingerprint import read_by_compiler
 from opcov.coverage.counter_files import check_pair
+from opcov.records.identity import INPUTS, Inputs
+from opcov.records.profiles import Layer
 from opcov.records.runs import Run, ScoredFile
-from opcov.stages.subject import Subject
+from opcov.stages import inputs
+from opcov.stages.build import require_build
+from opcov.stages.build_tree import BuildRecord
+from opcov.stages.subject import Subject, test_name
+from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
+from opcov.targets import machine
+
+NOTHING_BUILT = BuildRecord(configuration="", sources="")
+
+
+def build_key(ws: Workspace, built: BuildRecord, toolkit: str) -> str:
+    """`identity.build_key` of the runs that this build gives. It holds no path."""
+    selection, target = ws.selection, ws.target
+    what = (selection.operator, selection.soc, selection.suite, ws.declared_tiling, built.sources)
+    how = (target.name, machine.gcc_release(target.compiler), target.options(), ws.settings.fault)
+    parts = (what, how, toolkit)
+    return storage.digest(ascii(parts).encode())
+
+
+def current_key(ws: Workspace) -> str:
+    built = require_build(ws) if ws.project.has_sources else NOTHING_BUILT
+    return build_key(ws, built, ws.target.toolkit())
 
 
 def provenance(ws: Workspace, subject: Subject) -> dict[str, Any]:
@@ -19,53 +42,81 @@ def provenance(ws: Workspace, subject: Subject) -> dict[str, Any]:
     holder, used = (
         (ws.settings.folder, []) if subject.bundled else (subject.origin.parent, [subject.origin])
     )
-    scored = [ws.root / path for path in ws.profile.scored_files()]
+    suite = suite_of(ws)
+    scored = [ws.root / path for path in suite.scored_files()]
+    options = ws.target.options()
+    if subject.cases_yaml is not None and ws.settings.tolerances != "bound":
+        options["tolerances"] = ws.settings.tolerances
     return {
         "operator": ws.profile.name,
         "title": ws.profile.title,
         "target": ws.target.name,
         "soc": ws.selection.soc,
+        "suite": ws.selection.suite,
+        "options": options,
+        "commands": tuple(suite.commands().values()),
+        "remarks": (*ws.profile.remarks, *ws.target.remarks()),
         "repo": ws.root,
         "sample": ws.sample,
         "machine": platform.machine(),
         "backfilled": ws.backfilling,
-        "sources": ws.sources,
         "fault": ws.settings.fault,
-        "revision": git.revision_of(holder, used, ws.root),
-        "operator_revision": ws.selection.checkout and git.revision_of(ws.root, scored, ws.root),
+        "revision": git.revision_of(holder, used, ws.root, ws.events.warn),
+        "operator_revision": ws.selection.checkout
+        and git.revision_of(ws.root, scored, ws.root, ws.events.warn),
         "test_origin": subject.origin,
+        "test_label": test_name(ws.settings),
         "test_origin_sha256": subject.origin_sha256,
         "test_sha256": storage.digest(subject.source),
     }
 
 
-def keep_sources(ws: Workspace, subject: Subject, folder: Path) -> None:
+def keep_sources(ws: Workspace, built: BuildRecord, subject: Subject, folder: Path) -> Inputs:
     storage.write_atomically(folder / f"{ws.program.name}.cpp", subject.source)
     if subject.cases_yaml is not None:
         storage.write_atomically(folder / "cases.yaml", subject.cases_yaml)
-    for path in ws.profile.scored_files():
+    depfiles = filter(Path.exists, (ws.build / f"{stem}.o.d" for stem in built.objects.values()))
+    read = {path for depfile in depfiles for path in read_by_compiler(depfile, ws.build)}
+    for path in {*built.objects, *inputs.relative_paths(ws.root, read)}:
         _copy(ws.root / path, folder / "sources" / path)
+    kept = Inputs(sources=inputs.in_checkout(ws, built.inputs), tests=subject.digests(ws.settings))
+    storage.save_record(folder / INPUTS, kept)
+    return kept
 
 
-def record_run(ws: Workspace, folder: Path, objects: Mapping[str, str], **facts: Any) -> Run:
-    files, compilers = [], set()
-    for path, layer in ws.profile.scored_files().items():
-        gcno, gcda = (f"{objects[path]}.{suffix}" for suffix in ("gcno", "gcda"))
-        _copy(ws.build / gcno, folder / "build" / gcno)
-        if (ws.build / gcda).exists():
-            _copy(ws.build / gcda, folder / "build" / gcda)
-        compilers.add(str(check_pair(folder / "build" / gcno, None)))
-        files.append(
-            ScoredFile(
-                path=path,
-                layer=layer,
-                sha256=storage.digest((folder / "sources" / path).read_bytes()),
-                object=objects[path],
-                counters_sha256=storage.file_digest(folder / "build" / gcda),
-            )
-        )
-    compiler = ", ".join(sorted(compilers)) or ws.target.compiler.resolve().name
-    return Run(id=folder.name, folder=folder, files=tuple(files), compiler=compiler, **facts).save()
+def record_run(ws: Workspace, folder: Path, built: BuildRecord, **facts: Any) -> Run:
+    scored = suite_of(ws).scored_files()
+    files = [_keep(ws, folder, path, layer, built.objects[path]) for path, layer in scored.items()]
+    unscored = [
+        _keep(ws, folder, path, "api" if "/op_api/" in path else "host", stem)
+        for path, stem in built.objects.items()
+        if path not in scored
+    ]
+    compilers = {str(check_pair(folder / "build" / f"{f.object}.gcno", None)) for f in files}
+    return Run(
+        id=folder.name,
+        folder=folder,
+        files=tuple(files),
+        unscored=tuple(unscored),
+        sources=built.sources or "",
+        build=build_key(ws, built, facts["toolkit"]),
+        compiler=", ".join(sorted(compilers)) or ws.target.compiler.resolve().name,
+        **facts,
+    ).save()
+
+
+def _keep(ws: Workspace, folder: Path, path: str, layer: Layer, stem: str) -> ScoredFile:
+    gcno, gcda = f"{stem}.gcno", f"{stem}.gcda"
+    _copy(ws.build / gcno, folder / "build" / gcno)
+    if (ws.build / gcda).exists():
+        _copy(ws.build / gcda, folder / "build" / gcda)
+    return ScoredFile(
+        path=path,
+        layer=layer,
+        sha256=storage.digest((folder / "sources" / path).read_bytes()),
+        object=stem,
+        counters_sha256=storage.file_digest(folder / "build" / gcda),
+    )
 
 
 def _copy(source: Path, destination: Path) -> None:

@@ -1,57 +1,75 @@
 """The test that a run is about: the user's file, a generated one or the checkout's example."""
 
-from dataclasses import dataclass
+import os
+import re
 from pathlib import Path
 
-from opcov.checkout import examples
+from pydantic import ConfigDict
+
+from opcov.checkout import git
 from opcov.records.profiles import Profile, case_file
-from opcov.records.settings import Settings
-from opcov.stages.selection import chosen_target
-from opcov.stages.workspace import Workspace
+from opcov.records.runs import EXAMPLES
+from opcov.records.settings import BUILTIN, Settings
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 
+_QUOTED_INCLUDE = re.compile(rb'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"')
 
-@dataclass(frozen=True)
-class Subject:
+
+class Subject(storage.Model):
+    model_config = ConfigDict(ser_json_bytes="base64", val_json_bytes="base64")
+
     source: bytes
     origin: Path
     origin_sha256: str
     cases_yaml: str | None = None
-    keep_others: bool = False
+    others: tuple[Path, ...] = ()
+    """Further files of the test, such as the other examples."""
+
+    @classmethod
+    def of_file(cls, path: Path, others: tuple[Path, ...] = ()) -> "Subject":
+        if path.suffix.lower() in (".yaml", ".yml", ".csv", ".json", ".xlsx"):
+            raise OpcovError(f"{path.name} is not a C++ test.", "Give case files with --cases.")
+        source = storage.read_bytes(path)
+        return cls(source=source, origin=path, origin_sha256=storage.digest(source), others=others)
 
     @property
     def bundled(self) -> bool:
         return self.origin.is_relative_to(resources.PACKAGE)
 
+    def digests(self, settings: Settings) -> dict[str, str | None]:
+        """Of each file that the test was made from, the headers beside it too."""
+        pending = [self.origin, *self.others]
+        if self.cases_yaml is not None:
+            pending += [settings.known_failures]
+            pending += [settings.cases] if isinstance(settings.cases, Path) else []
+        found: dict[str, str | None] = {}
+        while pending:
+            path = pending.pop()
+            if str(path) not in found:
+                found[str(path)] = storage.file_digest(path)
+                names = _QUOTED_INCLUDE.findall(path.read_bytes()) if path.is_file() else []
+                beside = ((path.parent / os.fsdecode(name)).resolve() for name in names)
+                pending += filter(Path.is_file, beside)
+        return found
+
 
 def named_test(settings: Settings, profile: Profile) -> Path | None:
-    """The file behind --test or --cases."""
-    return case_file(settings, profile) if settings.cases else settings.test
+    """The file behind --test, else the one behind --cases."""
+    return settings.test or (case_file(settings, profile) if settings.cases else None)
 
 
-def chosen_subject(ws: Workspace) -> Subject:
-    settings, keep = ws.settings, ws.settings.keep_examples
-    if settings.test:
-        return _from_file(settings.test, keep_others=keep)
-    if settings.cases or ws.stand_in:
-        from opcov.cases.generator import generate_test
-
-        test = generate_test(settings, ws.profile, chosen_target(settings, ws.profile))
-        sha256 = storage.digest(test.origin.read_bytes())
-        return Subject(test.program.encode(), test.origin, sha256, test.cases_yaml, keep)
-    if ws.standalone:
-        return _from_file(ws.root / "build.sh", keep_others=True)
-    root = resources.SAMPLE if ws.sample else ws.root
-    main = examples.main_example(root, ws.profile)
-    found = [main] if main.is_file() else examples.find_examples(root, ws.profile)
-    if not found:
-        raise OpcovError(f"{ws.profile.name} has no example in {root}.", "Give --test or --cases.")
-    return _from_file(found[0], keep_others=True)
+def test_name(settings: Settings) -> str:
+    """What the options call the test, in words that hold in every clone."""
+    names = [
+        _in_repository(named, settings.folder) if isinstance(named, Path) else BUILTIN
+        for named in (settings.test, settings.cases)
+        if named
+    ]
+    if settings.keep_examples or not names:
+        names.append("unit tests" if settings.suite == "unit" else EXAMPLES)
+    return " + ".join(names)
 
 
-def _from_file(path: Path, *, keep_others: bool) -> Subject:
-    if path.suffix.lower() in (".yaml", ".yml", ".csv", ".json"):
-        raise OpcovError(f"{path.name} is not a C++ test.", "Give case files with --cases.")
-    source = storage.read_bytes(path)
-    return Subject(source, path, storage.digest(source), keep_others=keep_others)
+def _in_repository(path: Path, folder: Path) -> str:
+    return os.path.relpath(path, git.repository_of(path.parent) or folder)

@@ -1,23 +1,23 @@
-"""Everything that the stages need to know, and the lock that they hold."""
+"""Everything that the stages need to know, and the locks that they hold."""
 
 import contextlib
-import json
 import os
 import shutil
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from pathlib import Path
 
 from opcov.checkout import examples, patching, permissions
 from opcov.checkout.discovery import with_scored_files
-from opcov.checkout.fingerprint import source_signatures, tree_fingerprint
+from opcov.checkout.fingerprint import tree_fingerprint
+from opcov.checkout.project import Project, project_of
 from opcov.records.profiles import Profile
 from opcov.records.runs import Moving
 from opcov.records.settings import Settings
-from opcov.stages import latest
+from opcov.stages import latest, vendors
 from opcov.stages.selection import Selection, check_runnable, select
-from opcov.support import console, resources, storage
+from opcov.stages.subject import Subject
+from opcov.support import locks, resources, storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Collected, Events
 from opcov.targets import Target
@@ -32,11 +32,18 @@ class Workspace:
     profile: Profile
     selection: Selection
     target: Target
+    project: Project
     root: Path
     """The operator tree: the user's checkout or our copy of the sample."""
     work: Path
-    backfilling: Moving | None = None
+    vendor_name: str
+    vendor: Path
+    """Where the package is installed."""
+    declared_tiling: str | None
+    """The tiling directory that a declared patch maps the SoC to."""
     events: Events = field(default_factory=Collected)
+    generated: Subject | None = None
+    backfilling: Moving | None = None
     side_job: bool = False
     """Work such as an audit, which leaves the current run current."""
 
@@ -50,17 +57,22 @@ class Workspace:
         return TRAITS[self.target.name]
 
     @property
-    def stand_in(self) -> bool:
-        """True if `host` runs its own version of the call, and none of the operator's code."""
-        return self.target.name == "host" and self.profile.host == "stock"
-
-    @property
     def sample(self) -> bool:
-        return self.selection.checkout is None and not self.stand_in
+        return self.selection.checkout is None and self.project.has_sources
 
     @property
-    def standalone(self) -> bool:
-        return self.profile.layout == "standalone"
+    def stand_in(self) -> bool:  # TEMPORARY
+        return not self.project.has_sources
+
+    @property
+    def sources(self) -> str:  # TEMPORARY
+        from opcov.stages.build import require_build
+
+        return require_build(self).sources or ""
+
+    @property
+    def soc_family(self) -> str:
+        return patching.family(self.selection.soc)
 
     @property
     def build(self) -> Path:
@@ -71,85 +83,97 @@ class Workspace:
         return self.work / "logs"
 
     @property
-    def vendor(self) -> Path:
-        name = self.profile.vendor_folder or f"{self.settings.vendor}_math"
-        return self.target.opp / "vendors" / name
-
-    @property
     def program(self) -> Path:
         return self.build / f"test_aclnn_{self.profile.name}"
-
-    @cached_property
-    def signatures(self) -> dict[str, str]:
-        """Of each file that the build reads. Taken once, until `forget_sources`."""
-        operator = self.root / self.profile.directory
-        return source_signatures(self.root, operator, self.settings.artifacts)
-
-    @property
-    def sources(self) -> str:
-        return storage.digest(json.dumps(self.signatures).encode())
-
-    def forget_sources(self) -> None:
-        vars(self).pop("signatures", None)
 
 
 def describe_workspace(settings: Settings, profile: Profile) -> Workspace:
     """Changes nothing on disk."""
     selection = select(settings, profile)
+    traits = TRAITS[selection.target]
     work = settings.artifacts / "work" / selection.key
     root = selection.checkout or work / "tree"
-    target: Target
-    if selection.target == "host":
+    if traits.modelled:
         fault = settings.fault or os.environ.get("OPCOV_HOST_FAULT") or None
         settings = settings.model_copy(update={"fault": fault})
-        switches = {"OPCOV_HOST_SOC": selection.soc, "OPCOV_HOST_FAULT": fault}
-        target = HostTarget(work, root, settings.jobs or len(os.sched_getaffinity(0)), switches)
-    else:
-        target = CannTarget(selection.target, root, work, settings.jobs)
-    if selection.target == "host" and profile.host == "stock":
-        plain = {"directory": f"math/{profile.name}", "layout": "ops-math", "experimental": False}
-        profile = profile.model_copy(update={**plain, "scored": {}})
-    elif selection.checkout:
-        if not (root / patching.lists_path(profile)).is_file():
-            raise OpcovError(
-                f"{root} has no {patching.lists_path(profile)}.",
-                "Name the root of a checkout that has this operator with --repo.",
-            )
-        if profile.layout == "ops-math" and not profile.scored:
-            directory = patching.wanted_directory(root, profile, selection.soc)
-            profile = with_scored_files(profile, root, directory)
-    return Workspace(settings, profile, selection, target, root, work)
+    target = _target(settings, selection, root, work)
+    project, profile = project_of(root, profile, modelled=traits.modelled)
+    if selection.checkout and not (root / profile.directory).is_dir():
+        raise OpcovError(
+            f"{root} has no {profile.directory}.",
+            "Name the root of a checkout that has this operator with --repo.",
+        )
+    declared = None
+    if project.has_layers:
+        if not settings.no_patch:
+            declared = patching.declared_directory(profile, selection.soc)
+        sources = selection.checkout or resources.SAMPLE
+        directory = declared or patching.current_directory(sources, profile, selection.soc)
+        profile = with_scored_files(profile, sources, directory)
+    name, vendor = vendors.choose(settings, project, target.opp, work)
+    return Workspace(
+        settings, profile, selection, target, project, root, work, name, vendor, declared
+    )
 
 
 @contextlib.contextmanager
 def open_workspace(
     settings: Settings,
     profile: Profile,
-    events: Events = console,
+    events: Events | None = None,
     *,
+    generated: Subject | None = None,
     to_run: bool = True,
     backfilling: Moving | None = None,
     side_job: bool = False,
 ) -> Iterator[Workspace]:
-    """Take the checkout's lock, and finish the clean-up of any invocation that was killed."""
+    """Take the locks, and finish the clean-up of any invocation that was killed."""
+    if to_run:
+        check_runnable(select(settings, profile), settings, profile)
     ws = replace(
         describe_workspace(settings, profile),
-        events=events,
+        events=events or Collected(),
+        generated=generated,
         backfilling=backfilling,
         side_job=side_job,
     )
-    if to_run:
-        check_runnable(ws.selection, ws.settings, profile)
+    storage.prepare_artifacts(settings.artifacts)
     ws.work.mkdir(parents=True, exist_ok=True)
-    waiting = f"Waiting for another opcov that is using {ws.root}"
-    with storage.locked(ws.selection.checkout or ws.work, lambda: console.note(waiting)):
-        if ws.sample:
-            _copy_sample(ws)
-        ws.root.mkdir(exist_ok=True)
-        if examples.restore(ws.root):
-            console.note("Restored the examples that an interrupted run had set aside.")
-        permissions.restore(ws.root)
+    with contextlib.ExitStack() as held:
+        if ws.traits.builds_in_checkout:
+            held.enter_context(_lock(ws, ws.root))
+            held.enter_context(_lock(ws, locks.machine_wide(str(ws.vendor)), ws.vendor))
+            _finish_clean_up(ws)
+        else:
+            held.enter_context(_lock(ws, ws.work))
+            if ws.sample:
+                _copy_sample(ws)
+            ws.root.mkdir(exist_ok=True)
+            if examples.are_swapped(ws.root):
+                with _lock(ws, ws.root):
+                    _finish_clean_up(ws)
         yield ws
+
+
+def _target(settings: Settings, selection: Selection, root: Path, work: Path) -> Target:
+    if not TRAITS[selection.target].modelled:
+        return CannTarget(selection.target, root, work, settings.jobs)
+    switches = {"OPCOV_HOST_SOC": selection.soc, "OPCOV_HOST_FAULT": settings.fault}
+    jobs = settings.jobs or len(os.sched_getaffinity(0))
+    return HostTarget(work, root, jobs, switches, settings.opbase)
+
+
+def _lock(
+    ws: Workspace, folder: Path, shown: Path | None = None
+) -> contextlib.AbstractContextManager[None]:
+    waiting = f"Waiting for another opcov that is using {shown or folder}"
+    return locks.locked(folder, lambda: ws.events.note(waiting))
+
+
+def _finish_clean_up(ws: Workspace) -> None:
+    if examples.restore(ws.root, ws.events):
+        ws.events.note("Restored the examples that an interrupted run had set aside.")
+    permissions.restore(ws.root)
 
 
 def _copy_sample(ws: Workspace) -> None:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from pathlib import Path
 
-from opcov.support import resources, storage
+from opcov.support import locks, resources, storage
 
 
 def built_once(kind: str, inputs: Iterable[str | bytes], build: Callable[[Path], None]) -> Path:
@@ -14,7 +14,7 @@ def built_once(kind: str, inputs: Iterable[str | bytes], build: Callable[[Path],
     finished, unfinished = entry / "built", entry / "unfinished"
     if not finished.is_dir():
         entry.mkdir(parents=True, exist_ok=True)
-        with storage.locked(entry):
+        with locks.locked(entry):
             if not finished.is_dir():
                 storage.remove_tree(unfinished)
                 unfinished.mkdir()

@@ -18,6 +18,10 @@ class OpcovError(Exception):
         return f"{self.cause}\n{self.next_step}".rstrip()
 
 
+class NothingToRunError(OpcovError):
+    """The operator has no test of the kind asked for. Among many, that is a row and no fault."""
+
+
 # Failures that are no fault of opcov's, and so get a message in place of a traceback.
 EXPECTED = (OpcovError, OSError, UnicodeEncodeError)
 

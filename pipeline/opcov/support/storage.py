@@ -1,8 +1,6 @@
 """Reading users' files, and writing ours so that no interruption leaves half of one."""
 
-import contextlib
 import difflib
-import fcntl
 import hashlib
 import itertools
 import math
@@ -11,7 +9,6 @@ import shutil
 import stat
 import threading
 import time
-from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,6 +16,7 @@ import pydantic
 import yaml
 
 from opcov.support.errors import OpcovError
+from opcov.support.locks import locked as locked
 
 MAX_TEXT_BYTES = 32 << 20
 MAX_YAML_DEPTH = 32
@@ -127,18 +125,6 @@ def read_bytes(path: Path) -> bytes:
 
 
 def decode(data: bytes, origin: object) -> str:
-    text = _as_text(data)
-    if text is None or "\0" in text:
-        raise OpcovError(f"{origin} is not text in UTF-8, UTF-16 or GBK.", "Save it as UTF-8.")
-    return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def decode_leniently(data: bytes) -> str:
-    """For a program's output, which may hold any bytes."""
-    return _as_text(data) or data.decode(errors="replace")
-
-
-def _as_text(data: bytes) -> str | None:
     import charset_normalizer
 
     readings = charset_normalizer.from_bytes(
@@ -146,7 +132,9 @@ def _as_text(data: bytes) -> str | None:
     )
     # Not `best()`: it takes UTF-8 with rare characters for GBK.
     match = min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding), default=None)
-    return None if match is None else str(match)
+    if match is None or "\0" in (text := str(match)):
+        raise OpcovError(f"{origin} is not text in UTF-8, UTF-16 or GBK.", "Save it as UTF-8.")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def read_text(path: Path) -> str:
@@ -228,18 +216,3 @@ def _invalid(error: pydantic.ValidationError, model: type[M], origin: str) -> Op
             message = "unknown key." + did_you_mean(place, list(model.model_fields))
         problems.append(f"{origin}: {place + ': ' if place else ''}{message}")
     return OpcovError("\n".join(problems), "Correct that and try again.")
-
-
-@contextlib.contextmanager
-def locked(folder: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """Lock the folder itself: that leaves no file behind, and ends with the process."""
-    handle = os.open(folder, os.O_RDONLY)
-    try:
-        try:
-            fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            on_wait()
-            fcntl.flock(handle, fcntl.LOCK_EX)
-        yield
-    finally:
-        os.close(handle)

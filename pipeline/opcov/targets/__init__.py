@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Protocol
 
 from opcov.records.settings import TargetName
+from opcov.support.events import Events
 from opcov.support.process import Command
 
 
@@ -34,9 +35,15 @@ class Target(Protocol):
     def toolkit(self) -> str:
         """A description, which changes whenever the toolkit does."""
 
+    def options(self) -> dict[str, str]:
+        """Whatever else changes the figures and is not at its default, such as compiler flags."""
+
+    def remarks(self) -> list[str]:
+        """What a reader must know about the figures of the last build."""
+
     def environment(self) -> Mapping[str, str | None]: ...
 
-    def prepare(self, logs: Path) -> None:
+    def prepare(self, logs: Path, events: Events) -> None:
         """Make the toolkit ready. Quick when it already is."""
 
     def driver(self, *flags: str) -> Command: ...

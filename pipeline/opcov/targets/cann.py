@@ -10,10 +10,13 @@ from pathlib import Path
 from opcov.records.settings import TargetName
 from opcov.support import storage
 from opcov.support.errors import OpcovError
+from opcov.support.events import Events
 from opcov.support.process import Command
 from opcov.targets import machine
 
 _WHEEL_TOOLS = ("cmake", "cpack", "ctest", "ninja")
+_OLDEST_GCC = (7, 3)
+_READ_BY_CMAKE = ("CXXFLAGS", "CFLAGS", "LDFLAGS", "CMAKE_BUILD_TYPE")
 _VERSION_FILES = ("*/ascend_toolkit_install.info", "opp/version.info", "version.info")
 
 
@@ -37,16 +40,31 @@ class CannTarget:
     def toolkit(self) -> str:
         return toolkit_description(required_toolkit())
 
-    def environment(self) -> dict[str, str | None]:
-        return {"PATH": f"{self.work / 'bin'}{os.pathsep}{os.environ.get('PATH', os.defpath)}"}
+    def options(self) -> dict[str, str]:
+        return {name: os.environ[name] for name in _READ_BY_CMAKE if os.environ.get(name)}
 
-    def prepare(self, logs: Path) -> None:
+    def remarks(self) -> list[str]:
+        return []
+
+    def environment(self) -> dict[str, str | None]:
+        folders = [folder for folder in os.get_exec_path() if not _is_tool_venv(Path(folder))]
+        active = os.environ.get("VIRTUAL_ENV")
+        return {
+            "PATH": os.pathsep.join([str(self.work / "bin"), *folders]),
+            "VIRTUAL_ENV": None if active and _is_tool_venv(Path(active, "bin")) else active,
+        }
+
+    def prepare(self, logs: Path, events: Events) -> None:
         required_toolkit()
         if not (self.home / "build.sh").is_file():
             raise OpcovError(
                 f"{self.home} has no build.sh, which the {self.name} target runs.",
                 "Name the checkout's root with --repo.",
             )
+        _check_compiler(self.compiler)
+        # Whatever CXX says, build.sh compiles the test with the `g++` on PATH.
+        bare = shutil.which("g++", path=self.environment()["PATH"])
+        _check_compiler(Path(bare) if bare else None)
         # Our cmake wheel may come first on PATH, and is too new for upstream's dependencies.
         links = self.work / "bin"
         storage.remove_tree(links)
@@ -57,6 +75,28 @@ class CannTarget:
 
     def driver(self, *flags: str) -> Command:
         return Command(["bash", "build.sh", *flags], self.home, self.environment())
+
+
+def _is_tool_venv(folder: Path) -> bool:
+    """Whether these are the programs of an environment made for nox or opcov.
+
+    build.sh runs the first python3 on PATH, and needs sympy and more there.
+    """
+    venv = folder.parent
+    return (
+        (venv / "pyvenv.cfg").exists()
+        and any((folder / tool).exists() for tool in ("nox", "opcov"))
+        and not any(venv.glob("lib/python*/site-packages/sympy"))
+    )
+
+
+def _check_compiler(compiler: Path | None) -> None:
+    version = machine.gcc_release(compiler) if compiler else None
+    if version is None or version < _OLDEST_GCC:
+        raise OpcovError(
+            f"{compiler or 'g++'} is not a working GCC 7.3 or newer, which build.sh and gcov need.",
+            "Install one (`apt install g++`), and put it first on PATH.",
+        )
 
 
 def required_toolkit() -> Path:
@@ -73,7 +113,9 @@ def required_toolkit() -> Path:
 def system_tool(name: str) -> Path | None:
     """The program on PATH, passing over the one that opcov's own wheels brought."""
     ours = Path(sysconfig.get_path("scripts")).resolve()
-    folders = [f for f in os.get_exec_path() if Path(f).resolve() != ours]
+    folders = [
+        f for f in os.get_exec_path() if Path(f).resolve() != ours and not _is_tool_venv(Path(f))
+    ]
     found = shutil.which(name, path=os.pathsep.join(folders))
     return Path(found).absolute() if found else None
 

@@ -13,12 +13,16 @@ class Traits:
     builds_in_checkout: bool
     """The driver is the checkout's own, so jobs on one checkout share build/ and take turns."""
     uses_npu: bool = False
-    run_flags: tuple[str, ...] = ()
+    simulated: bool = False
+
+    @property
+    def run_flags(self) -> list[str]:
+        return ["--simulator"] if self.simulated else []
 
 
 MODEL: TargetName = "host"
 TRAITS: dict[TargetName, Traits] = {
     "npu": Traits(modelled=False, builds_in_checkout=True, uses_npu=True),
-    "simulator": Traits(modelled=False, builds_in_checkout=True, run_flags=("--simulator",)),
+    "simulator": Traits(modelled=False, builds_in_checkout=True, simulated=True),
     MODEL: Traits(modelled=True, builds_in_checkout=False),
 }

@@ -1,17 +1,23 @@
 """What this machine has, and so which target is the default."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
 from opcov.support.errors import OpcovError
+from opcov.support.process import Command, capture
 
 SOURCE_THE_TOOLKIT = "Run `source <toolkit>/set_env.sh` (often under /usr/local/Ascend)"
 CONTEST_GCC = 11
 
 
+def npu_count() -> int:
+    return len(list(Path("/dev").glob("davinci[0-9]*")))
+
+
 def has_npu() -> bool:
-    return any(Path("/dev").glob("davinci[0-9]*"))
+    return npu_count() > 0
 
 
 def toolkit_home() -> Path | None:
@@ -32,6 +38,15 @@ def find_compiler(*defaults: str) -> Path:
         f"There is no compiler named {' or '.join(names)}.",
         "Install g++ (`apt install g++`), or set CXX to one program.",
     )
+
+
+def gcc_release(compiler: Path) -> tuple[int, int] | None:
+    """None for anything but a GCC that can compile C++."""
+    macros = capture(Command([compiler, "-dM", "-E", "-x", "c++", os.devnull])).stdout
+    parts = dict(re.findall(r"#define __(GNUC|GNUC_MINOR|clang)__ (\d+)", macros))
+    if "clang" in parts or "GNUC" not in parts:
+        return None
+    return int(parts["GNUC"]), int(parts["GNUC_MINOR"])
 
 
 def compiler_identity(compiler: Path) -> str:

@@ -14,6 +14,7 @@ from opcov.records.settings import TargetName
 from opcov.support import resources, storage
 from opcov.support.cache import built_once
 from opcov.support.errors import OpcovError
+from opcov.support.events import Events
 from opcov.support.process import Command, capture
 from opcov.targets import machine
 from opcov.targets.diagnosis import failure_of
@@ -68,6 +69,13 @@ class HostTarget:
     def toolkit(self) -> str:
         return f"opcov host runtime {__version__} ({self._kit_fingerprint[:8]})"
 
+    def options(self) -> dict[str, str]:
+        flags = os.environ.get("OPCOV_EXTRA_CXXFLAGS", "").strip()
+        return {"OPCOV_EXTRA_CXXFLAGS": flags} if flags else {}
+
+    def remarks(self) -> list[str]:
+        return []
+
     def environment(self) -> dict[str, str | None]:
         return {
             "ASCEND_HOME_PATH": str(self._prefix),
@@ -83,7 +91,7 @@ class HostTarget:
             **self.switches,
         }
 
-    def prepare(self, logs: Path) -> None:
+    def prepare(self, logs: Path, events: Events) -> None:
         runtime = self._cached_runtime(logs)
         self.opp.mkdir(parents=True, exist_ok=True)
         for entry in runtime.iterdir():

@@ -1,0 +1,77 @@
+"""Compiling and running a test program through the target's driver."""
+
+import contextlib
+import os
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from opcov.checkout import examples
+from opcov.records.runs import TestOutcome
+from opcov.stages import calls
+from opcov.stages.workspace import Workspace
+from opcov.support import storage
+from opcov.targets import devices
+from opcov.targets.supervision.execute import TestCall, execute
+
+
+def drive(
+    ws: Workspace,
+    source: bytes,
+    folder: Path,
+    *,
+    origin: Path | None = None,
+    others: Sequence[Path] = (),
+    env: Mapping[str, str | None] | None = None,
+    stock: bool = False,
+) -> TestOutcome:
+    """Run `source` as the operator's example, and then `others`. Logs go to `folder`."""
+    stock = stock or not ws.project.has_sources
+    ws.target.prepare(ws.logs, ws.events)
+    changes = {**(_stock_environment(ws) if stock else {}), **(env or {})}
+    vendor, timeout = None if stock else ws.vendor, ws.settings.timeout
+    copy = folder / f"{ws.program.name}.cpp"
+    storage.write_atomically(copy, source)
+    flags = [] if ws.traits.builds_in_checkout else _example_flags(copy, origin, others)
+    command = calls.example_call(ws, *flags, stock=stock)
+    with contextlib.ExitStack() as placed:
+        if command and ws.traits.builds_in_checkout:
+            placed.enter_context(
+                examples.in_place(
+                    ws.root, ws.profile, source, ws.events, origin=origin, keep_others=bool(others)
+                )
+            )
+        chosen = calls.with_env(command or calls.standalone_test_call(ws, copy), changes)
+        return supervise(ws, TestCall(chosen, timeout, vendor, command is not None), folder)
+
+
+def supervise(ws: Workspace, call: TestCall, folder: Path) -> TestOutcome:
+    """Run it on a device of its own, if the target uses one."""
+    with contextlib.ExitStack() as held:
+        if ws.traits.uses_npu:
+            device = held.enter_context(devices.claimed(ws.settings.device, ws.events))
+            call = replace(call, command=calls.with_env(call.command, device))
+        return execute(call, ws.target, folder)
+
+
+def _example_flags(copy: Path, origin: Path | None, others: Sequence[Path]) -> list[str]:
+    """The user's own file where possible, so that a compiler's errors point at it."""
+    same = origin is not None and storage.file_digest(origin) == storage.file_digest(copy)
+    flags = [f"--example={path}" for path in (origin if same else copy, *others)]
+    return flags if same or origin is None else [*flags, f"--example_dir={origin.parent}"]
+
+
+def _stock_environment(ws: Workspace) -> dict[str, str | None]:
+    """The runtime loads every listed vendor's tiling, so show it a toolkit that has none."""
+    view = ws.work / "stock-opp"
+    storage.remove_tree(view)
+    view.mkdir()
+    for entry in ws.target.opp.iterdir():
+        if entry.name != "vendors":
+            (view / entry.name).symlink_to(entry)
+    # Without `cust`, build.sh leaves the stock operators' headers off the include path.
+    headers = [str(ws.target.opp.parent / "include/aclnnop"), os.environ.get("CPLUS_INCLUDE_PATH")]
+    return {
+        "ASCEND_OPP_PATH": str(view),
+        "CPLUS_INCLUDE_PATH": os.pathsep.join(filter(None, headers)),
+    }

@@ -1,0 +1,55 @@
+"""The files that a build read, by content: a date says nothing, and a link is followed."""
+
+import json
+import os
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+from opcov.checkout.fingerprint import listed_inputs, read_by_compiler
+from opcov.coverage.objects import files_ending
+from opcov.records.identity import changed_files
+from opcov.stages.suite import suite_of
+from opcov.stages.workspace import Workspace
+from opcov.support import storage
+
+Digests = dict[str, str | None]
+_DOWNLOADED = ("build", "third_party")
+
+
+def listed(ws: Workspace) -> set[str]:
+    tests = suite_of(ws).compiled_tests()
+    folders = [ws.root / ws.profile.directory, *filter(Path.is_dir, tests)]
+    files = {str(test) for test in tests if not test.is_dir()}
+    return files | listed_inputs(ws.root, folders, ws.settings.artifacts)
+
+
+def gather(ws: Workspace) -> Digests:
+    depfiles = [ws.build / name for name in files_ending(ws.build, ".d")]
+    paths = {path for file in depfiles for path in read_by_compiler(file, ws.build)}
+    if not depfiles:  # CMake before 3.20 keeps none, so any source may have been read.
+        paths = listed_inputs(ws.root, [ws.root], ws.settings.artifacts)
+    # The toolkit and the compiler are part of the configuration, with their headers.
+    elsewhere = tuple(f"{folder}/" for folder in (ws.build, ws.target.opp.parent, "/usr/include"))
+    read = {path for path in paths if not path.startswith(elsewhere)}
+    return {path: storage.file_digest(Path(path)) for path in sorted(read | listed(ws))}
+
+
+def changed(ws: Workspace, inputs: Digests) -> list[str]:
+    return changed_files(inputs, ws.root) + sorted(listed(ws) - inputs.keys())
+
+
+def in_checkout(ws: Workspace, inputs: Mapping[str, str | None]) -> Digests:
+    """By path from the checkout's root, without what its build downloads or makes."""
+    return {
+        relative: inputs[str(ws.root / relative)] for relative in relative_paths(ws.root, inputs)
+    }
+
+
+def relative_paths(root: Path, paths: Iterable[str]) -> list[str]:
+    start = os.path.join(root, "")  # noqa: PTH118
+    inside = (path.removeprefix(start) for path in paths if path.startswith(start))
+    return [path for path in inside if path.partition("/")[0] not in _DOWNLOADED]
+
+
+def fingerprint(ws: Workspace, inputs: Digests) -> str:
+    return storage.digest(json.dumps(in_checkout(ws, inputs)).encode())
