@@ -16,6 +16,7 @@
 #     "pydantic>=2.7",
 #     "pyyaml>=6.0",
 #     "rich>=13.7",
+#     "squarify>=0.4.3",
 #     "tree-sitter>=0.23",
 #     "tree-sitter-cpp>=0.23",
 #     "typing-extensions>=4.6",

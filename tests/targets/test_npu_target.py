@@ -45,7 +45,9 @@ def test_the_contests_commands_give_gcovs_own_counts(project):
     calls = run.files[0].calls
     shown = subprocess.getoutput(f"gcov -b -c -n '{data['files'][0]['gcda']}'")
     assert f"Calls executed:{calls.percent_text} of {calls.total}" in shown
-    assert "gcov decides" in result.stderr
+    lines = data["total"]["lines"]
+    cobertura = Path(data["reports"]["cobertura"]).read_text()
+    assert f'lines-covered="{lines["hit"]}" lines-valid="{lines["total"]}"' in cobertura
     assert sorted(data["reports"]) == ["cobertura", "html", "json"]
     assert data["tests"]["examples"] == ["../math/tiny/examples/test_aclnn_tiny.cpp"]
     assert project.changes() == PATCHED

@@ -3,7 +3,7 @@
 from typing import Any
 
 from opcov.checkout.patching import Edit
-from opcov.coverage.gcovr_reports import differing_files, report_paths
+from opcov.coverage.run_reports import report_paths
 from opcov.history.gates import missed_gates
 from opcov.history.series import change, previous_run, short
 from opcov.records.counts import METRICS, Counts
@@ -135,5 +135,3 @@ def _show_table(run: Run, settings: Settings) -> None:
         console.say(f"This adds up {len(run.outcome.examples)} examples; --test scores one alone.")
     if html := report_paths(run).get("html"):
         console.say(f"Annotated source: {html}")
-    if differing := differing_files(run):
-        console.note(f"gcovr's reports count {', '.join(differing)} differently; gcov decides.")

@@ -178,7 +178,7 @@ def _no_notes(ws: Workspace, missing: list[str], scored: int) -> OpcovError:
     if all("/op_host/arch" in path and Path(path).parent.name != mapped for path in missing):
         mapping = f"maps {ws.selection.soc} to {mapped}" if mapped else f"omits {ws.selection.soc}"
         return OpcovError(
-            f"{cause}{listing}\nThe CMakeLists.txt of {ws.profile.directory} {mapping}, so the tiling "
+            f"{cause}{listing}\nIts CMakeLists.txt {mapping}, so the tiling "
             f"sources in {Path(missing[0]).parent.name} were not compiled.",
             "Run `opcov patch`, or build without --no-patch.",
         )

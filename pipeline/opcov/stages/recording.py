@@ -1,7 +1,9 @@
 """Turning a build tree's counters into a run that can outlive it."""
 
 import platform
+import shlex
 import shutil
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -54,7 +56,7 @@ def provenance(ws: Workspace, subject: Subject) -> dict[str, Any]:
         "soc": ws.selection.soc,
         "suite": ws.selection.suite,
         "options": options,
-        "commands": tuple(suite.commands().values()),
+        "commands": _without_paths(ws, suite.commands().values()),
         "remarks": (*ws.profile.remarks, *ws.target.remarks()),
         "repo": ws.root,
         "sample": ws.sample,
@@ -69,6 +71,14 @@ def provenance(ws: Workspace, subject: Subject) -> dict[str, Any]:
         "test_origin_sha256": subject.origin_sha256,
         "test_sha256": storage.digest(subject.source),
     }
+
+
+def _without_paths(ws: Workspace, commands: Iterable[str]) -> tuple[str, ...]:
+    """Reports quote them. Those of our own driver are of no use on another machine."""
+    if not ws.traits.builds_in_checkout:
+        return ()
+    ours = shlex.quote(f"--install-path={ws.vendor.parents[1]}")
+    return tuple(line.replace(ours, '--install-path="$ASCEND_OPP_PATH"') for line in commands)
 
 
 def keep_sources(ws: Workspace, built: BuildRecord, subject: Subject, folder: Path) -> Inputs:
