@@ -15,6 +15,8 @@ from opcov.support import resources, storage
 from opcov.support.resources import HOSTKIT, SAMPLE
 from opcov.targets.host.compiling import Builder, Unit
 
+STAND_INS = "stand_in_inc"
+"""Holds the headers of atvoss, for which a user's opbase can take over."""
 _FLAGS = (
     *("-std=c++17", "-fPIC", "-pthread", "-fno-semantic-interposition"),
     # A fused multiply-add would make results depend on the CPU.
@@ -33,7 +35,7 @@ def platforms() -> dict[str, dict[str, Any]]:
 
 def build_toolkit(folder: Path, compiler: Path, jobs: int, say: Callable[[str], None]) -> None:
     objects = folder / "objects"
-    for part in ("include", "pkg_inc", "lib64", "objects"):
+    for part in ("include", "pkg_inc", STAND_INS, "lib64", "objects"):
         storage.remove_tree(folder / part)
     builder = Builder(compiler, objects, {"T": folder, "P": resources.PACKAGE}, jobs, say)
     _gather_headers(folder)
@@ -59,14 +61,27 @@ def build_toolkit(folder: Path, compiler: Path, jobs: int, say: Callable[[str], 
 def _gather_headers(folder: Path) -> None:
     for tree in (*HOSTKIT.glob("*/include"), *HOSTKIT.glob("*/pkg_inc")):
         for header in filter(Path.is_file, tree.rglob("*")):
-            _write(folder / header.relative_to(tree.parent), header.read_text("utf-8"))
-    for header in SAMPLE.glob("math/*/op_api/aclnn_*.h"):
+            place = folder / _home_of(tree) / header.relative_to(tree)
+            _write(place, header.read_text("utf-8"))
+    for header in _stock_files("aclnn_*.h"):
         shutil.copyfile(header, folder / "include/aclnnop" / header.name)
     for aliases in HOSTKIT.glob("*/aliases.txt"):
         for line in aliases.read_text("utf-8").splitlines():
             if line.strip() and not line.startswith("#"):
                 name, *targets = line.split()
-                _write(folder / "pkg_inc" / name, "".join(f'#include "{t}"\n' for t in targets))
+                place = folder / _home_of(aliases.with_name("pkg_inc")) / name
+                _write(place, "".join(f'#include "{t}"\n' for t in targets))
+
+
+def _home_of(tree: Path) -> str:
+    return STAND_INS if tree == HOSTKIT / "atvoss/pkg_inc" else tree.name
+
+
+def _stock_files(pattern: str) -> list[Path]:
+    """The sample's operators that have a kernel model also serve as the toolkit's own."""
+    files = sorted(SAMPLE.glob(f"math/*/op_api/{pattern}"))
+    models = {model.stem for model in HOSTKIT.glob("kernels/src/models/*.cpp")}
+    return [file for file in files if file.parent.parent.name in models]
 
 
 def _write_tables(folder: Path) -> None:
@@ -83,12 +98,12 @@ def _write_tables(folder: Path) -> None:
 
 def _units(folder: Path) -> Iterator[tuple[Unit, str]]:
     """A folder's sources are one unit, so that the standard headers are parsed once."""
-    includes = [*(folder / part for part in ("include", "pkg_inc", "objects")), HOSTKIT]
+    includes = [*(folder / part for part in ("include", "pkg_inc", STAND_INS, "objects")), HOSTKIT]
     for place in sorted({source.parent for source in HOSTKIT.glob("*/src/**/*.cpp")}):
         parts = place.relative_to(HOSTKIT).parts
         sources, seen = sorted(place.glob("*.cpp")), includes
         if parts == ("stock", "src"):
-            sources += sorted(SAMPLE.glob("math/*/op_api/*.cpp"))
+            sources += _stock_files("*.cpp")
             seen = [*includes, SAMPLE, SAMPLE / "common/inc"]
         flags = (
             *(*_FLAGS, _LEVELS.get(parts[0], "-O1"), *(f"-I{include}" for include in seen)),
