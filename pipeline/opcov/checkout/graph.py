@@ -11,6 +11,8 @@ from opcov.checkout.repository import Repository
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
 _COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _REGISTRATION = re.compile(r"\b(?:IMPL_OP\w*|OP_ADD)\s*\(\s*(\w+)")
+LAUNCHES = {"shape": "INFER_SHAPE", "tiling": "ADD_TO_LAUNCHER_LIST_AICORE"}
+"""The macro by which an API runs each layer of a kernel type."""
 _FUNCTION_BODY = r"\s*\([^;{]*\{"
 _VALUE = r"\s*[=\[({]"
 
@@ -72,9 +74,7 @@ class Graph:
 
     def operator_of(self, kernel_type: str) -> str | None:
         """The operator that holds a kernel type's tiling and shape inference."""
-        key = kernel_type.lower()
-        by_name = (d for d in self.repository.operators if Path(d).name.replace("_", "") == key)
-        return next(by_name, None) or self._registered.get(kernel_type)
+        return self._by_name.get(kernel_type.lower()) or self._registered.get(kernel_type)
 
     def registered(self, directory: str) -> set[str]:
         host = self.repository.root / directory / "op_host"
@@ -86,6 +86,11 @@ class Graph:
         places = (self.repository.root / d / folder for d in directories for folder in folders)
         return [path for place in places for path in sorted(place.glob("*.cpp"))]
 
+    def host_sources(self, directory: str) -> list[Path]:
+        """Tiling, shape inference and the OpDef, for every SoC."""
+        host = self.repository.root / directory / "op_host"
+        return [p for p in sorted(host.rglob("*.cpp")) if not p.is_relative_to(host / "op_api")]
+
     @cached_property
     def common_sources(self) -> list[Path]:
         """Host code outside the operators. Stubs only pretend to define what they name."""
@@ -93,6 +98,10 @@ class Graph:
         found = [*root.glob("common/src/**/*.cpp"), *root.glob("*/common/**/*.cpp")]
         skipped = {"framework", "op_graph", "op_kernel", "tests", "stub"}
         return sorted(path for path in found if not skipped & set(path.relative_to(root).parts))
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        return {Path(d).name.replace("_", ""): d for d in self.repository.operators}
 
     @cached_property
     def _registered(self) -> dict[str, str]:

@@ -13,8 +13,8 @@ set(BUILD_OPEN_PROJECT ON)
 set(BUILD_WITH_INSTALLED_DEPENDENCY_CANN_PKG ON)
 set(ENABLE_CUSTOM ON)
 
-set(REPORTED add_all_modules_sources add_modules_sources add_dependent_ops
-             target_sources target_include_directories)
+set(REPORTED add_all_modules_sources add_modules_sources add_mc2_modules_sources
+             add_dependent_ops target_sources target_include_directories)
 set(KEPT if elseif else endif foreach endforeach while endwhile break continue return block endblock
          function endfunction macro endmacro set unset list string math option cmake_path
          get_filename_component cmake_parse_arguments separate_arguments

@@ -27,13 +27,6 @@ class Repository:
         named = re.search(r"set\(PKG_NAME (\w+)\)", self._read("CMakeLists.txt"))
         return named[1] if named else "math"
 
-    def vendor_folder(self, vendor: str) -> str:
-        return f"{vendor}_{self.family}"
-
-    def package_pattern(self, vendor: str) -> str:
-        """From the folder in which build.sh ran. The siblings differ in their punctuation."""
-        return f"build_out/cann-ops-{self.family}-{vendor}[-_]linux[-.]*.run"
-
     @cached_property
     def operators(self) -> list[str]:
         return self._operators_in(".")

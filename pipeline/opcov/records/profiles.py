@@ -31,22 +31,26 @@ class Profile(storage.Record):
     soc: Annotated[Identifier, AnyCase] = "ascend910_93"
     simulator_soc: Identifier | None = None
     """The default on the simulator, if it is not `soc`."""
+    host_soc: Annotated[Identifier, AnyCase] | None = None
+    """The default on `host`, if it is not `soc`."""
     scored: dict[Layer, tuple[RelativePath, ...]] = Field(default_factory=dict)
     """Relative to `directory`. If none are listed, they are discovered in the checkout."""
     layout: Annotated[Literal["ops-math", "standalone"], AnyCase] = "ops-math"
     experimental: bool = False
     device: Annotated[Literal["npu", "simulator"], AnyCase] = "npu"
     """The default target on a machine with a toolkit."""
-    host: Annotated[Literal["operator", "stock", "none"], AnyCase] = "none"
+    host: Annotated[Literal["operator", "stock", "none"], AnyCase] = "operator"
     """What `host` runs: the operator's code, a CPU stand-in for the aclnn call, or nothing."""
     vendor_folder: Identifier | None = None
     """The installed folder under `vendors/`, if it is not `<vendor>_math`."""
     report: Annotated[Literal["contest", "self-test"], AnyCase] = "contest"
     default: bool = False
+    discovered: bool = False
+    """Read off a checkout. What opcov bundles under its name is for another operator."""
     remarks: tuple[str, ...] = ()
-    """What discovery has to say, such as the sources that this SoC leaves out."""
+    """What discovery has to tell the user."""
     folder: Path | None = Field(None, exclude=True)
-    """Holds the profile and its companions. None for an operator discovered in a checkout."""
+    """Holds the profile, if there is one, and its companions."""
 
     def scored_files(self) -> dict[str, Layer]:
         """Paths from the checkout's root."""
@@ -58,7 +62,7 @@ class Profile(storage.Record):
 
     def companion(self, name: str) -> Path | None:
         """A file beside the profile. A user's folder needs only what differs from ours."""
-        folders = [self.folder, resources.OPERATORS / self.name]
+        folders = [self.folder, None if self.discovered else resources.OPERATORS / self.name]
         return next((f / name for f in folders if f and (f / name).is_file()), None)
 
     def require(self, name: str) -> Path:
@@ -70,13 +74,13 @@ class Profile(storage.Record):
         )
 
 
-def _key(name: str) -> str:
+def key_of(name: str) -> str:
     return name.lower().replace("_", "")
 
 
 def _folders(settings: Settings) -> dict[str, Path]:
     return {
-        _key(path.parent.name): path.parent
+        key_of(path.parent.name): path.parent
         for root in (resources.OPERATORS, settings.operators)
         for path in sorted(root.glob(f"*/{PROFILE_FILE}"))
     }
@@ -90,8 +94,13 @@ def read_profile(folder: Path) -> Profile:
 
 def find_profile(settings: Settings, name: str) -> Profile | None:
     """The user's profile of that name or title, else the bundled one."""
-    folder = _folders(settings).get(_key(name))
+    folder = _folders(settings).get(key_of(name))
     return read_profile(folder) if folder else None
+
+
+def by_directory(settings: Settings) -> dict[str, Profile]:
+    found = map(read_profile, _folders(settings).values())
+    return {profile.directory: profile for profile in found}
 
 
 def case_file(settings: Settings, profile: Profile) -> Path:

@@ -18,7 +18,7 @@ from opcov.support.errors import OpcovError
 from opcov.targets import machine
 from opcov.targets.host.compiling import Builder
 from opcov.targets.host.libraries import Libraries
-from opcov.targets.host.opbase import find_opbase, tiler_headers
+from opcov.targets.host.opbase import find_opbase
 from opcov.targets.host.recipe import COUNTERS, Recipe
 from opcov.targets.host.toolkit import build_toolkit
 
@@ -39,13 +39,14 @@ def _package(flags: argparse.Namespace, say: Callable[[str], None]) -> None:
         repository,
         Path(os.environ["ASCEND_HOME_PATH"]).absolute(),
         ("-O2", *(COUNTERS if flags.cov == "ON" else ()), *extra),
-        (tiler_headers(opbase).parent,) if opbase else (),
+        opbase=opbase,
     )
-    places = {**recipe.places, **({"O": opbase} if opbase else {})}
-    builder = Builder(machine.find_compiler("g++"), Path("build").absolute(), places, flags.j, say)
-    stage = Libraries(builder, recipe, flags.soc, operators, opbase).build()
+    builder = Builder(
+        machine.find_compiler("g++"), Path("build").absolute(), recipe.places, flags.j, say
+    )
+    stage = Libraries(builder, recipe, flags.soc, operators).build()
     name = f"cann-ops-{repository.family}-{flags.vendor}_linux-{platform.machine()}.run"
-    _pack(stage, repository.vendor_folder(flags.vendor), Path("build_out", name))
+    _pack(stage, f"{flags.vendor}_{repository.family}", Path("build_out", name))
 
 
 def _pack(stage: Path, vendor: str, package: Path) -> None:

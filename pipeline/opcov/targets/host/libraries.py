@@ -2,23 +2,24 @@
 
 import platform
 import shutil
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from opcov.checkout.graph import Graph
+from opcov.checkout.graph import LAUNCHES, Graph
 from opcov.checkout.repository import EXPERIMENTAL
 from opcov.checkout.sources import Sources, read_many
 from opcov.support import storage
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.linking import Linker
-from opcov.targets.host.opbase import tiler_sources
+from opcov.targets.host.opbase import STAND_IN_REMARK, tiler_sources
 from opcov.targets.host.recipe import Recipe
+from opcov.targets.host.toolkit import STAND_INS
 
 STAGE = "package"
 _TILING = "op_impl/ai_core/tbe/op_tiling"
 _MACHINE = f"lib/linux/{platform.machine()}"
-_LAUNCHES = {"shape": "INFER_SHAPE", "tiling": "ADD_TO_LAUNCHER_LIST_AICORE"}
+REMARKS = "opcov-remarks.txt"
 
 
 @dataclass
@@ -27,7 +28,7 @@ class Libraries:
     recipe: Recipe
     soc: str
     operators: list[Sources]
-    opbase: Path | None = None
+    remarks: list[str] = field(default_factory=list)
 
     def build(self) -> Path:
         """Returns the folder that holds them."""
@@ -60,7 +61,15 @@ class Libraries:
         for header in (*self._example_headers, *(h for o in self.operators for h in o.headers)):
             shutil.copyfile(header, stage / "op_api/include" / header.name)
         self._remove_all_but(used)
+        if self.uses_stand_in(own["tiling"]):
+            self.remarks.append(STAND_IN_REMARK)
+        storage.write_atomically(self.builder.folder / REMARKS, "\n".join(self.remarks))
         return stage
+
+    def uses_stand_in(self, compiled: list[Unit]) -> bool:
+        read = (path for unit in compiled for path in self.builder.files_read(unit))
+        stand_ins = self.recipe.toolkit / STAND_INS
+        return any(path.is_relative_to(stand_ins) and "tiling" in path.name for path in read)
 
     def own_units(self, layer: str) -> list[Unit]:
         units = []
@@ -92,7 +101,7 @@ class Libraries:
         ours = {name for directory in own for name in self.graph.registered(directory)}
         wanted = {
             (directory, layer)
-            for layer, macro in _LAUNCHES.items()
+            for layer, macro in LAUNCHES.items()
             for name in self.graph.mentioned([unit.source for unit in api], macro)
             if name not in ours and (directory := self.graph.operator_of(name))
             if directory not in own
@@ -125,7 +134,7 @@ class Libraries:
 
     @cached_property
     def _shared_linker(self) -> Linker:
-        tilers = tiler_sources(self.opbase) if self.opbase else []
+        tilers = tiler_sources(self.recipe.opbase) if self.recipe.opbase else []
         directory, toolkit = self.operators[0].directory, self.recipe.toolkit
         return Linker(self.builder, self.graph, toolkit, directory, self.recipe.shared, tilers)
 
@@ -193,7 +202,8 @@ class Libraries:
     def _leave_out(self, name: str, error: str) -> None:
         log = self.builder.folder / f"left-out/{name}.log"
         storage.write_atomically(log, error)
-        self.builder.say(f"[WARNING] {name} does not build on host and is left out. See {log}")
+        self.remarks.append(f"{name} does not build on host, and was left out.")
+        self.builder.say(f"[WARNING] {self.remarks[-1]} See {log}")
 
     def _remove_all_but(self, units: list[Unit]) -> None:
         """What an earlier configuration built, such as tiling no longer mapped, must not linger."""

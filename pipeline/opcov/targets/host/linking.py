@@ -69,10 +69,7 @@ class Linker:
         if layer == "api":
             sources = [*self.graph.api_sources(near), *self._every_api_source]
         else:
-            hosts = (repository.root / owner / "op_host" for owner in near)
-            sources = [
-                p for h in hosts for p in sorted(h.rglob("*.cpp")) if "op_api" not in p.parts
-            ]
+            sources = [path for owner in near for path in self.graph.host_sources(owner)]
         own = repository.root / self.directory
         sources = [*sources, *self.graph.common_sources, *self.more_sources]
         stems, folders = {p.with_suffix("") for p in read}, {p.parent for p in read}

@@ -2,8 +2,14 @@
 
 from pathlib import Path
 
+from opcov.checkout.fingerprint import tree_fingerprint
+from opcov.support import storage
 from opcov.support.errors import OpcovError
 
+STAND_IN_REMARK = (
+    "The tiling calls atvoss, for which host has only a stand-in, so its tiling keys are not "
+    "the NPU's. `--opbase DIR` compiles the real tilers."
+)
 _HEADERS, _SOURCES = "pkg_inc/op_common/atvoss", "src/op_common/atvoss"
 # Where upstream's build looks for it, and where it leaves its download.
 _USUAL_PLACES = ("../../ops-base", "third_party/opbase")
@@ -22,8 +28,13 @@ def tiler_sources(opbase: Path) -> list[Path]:
     return sorted((opbase / _SOURCES).rglob("*.cpp"))
 
 
-def tiler_headers(opbase: Path) -> Path:
-    return opbase / _HEADERS
+def include_folder(opbase: Path) -> Path:
+    return (opbase / _HEADERS).parent
+
+
+def version_of(opbase: Path) -> str:
+    trees = "".join(tree_fingerprint(opbase / part) for part in (_HEADERS, _SOURCES))
+    return storage.digest(trees.encode())[:12]
 
 
 def _is_opbase(folder: Path) -> bool:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 from opcov.checkout.repository import EXPERIMENTAL, Repository
 from opcov.targets.host.compiling import Unit
+from opcov.targets.host.opbase import include_folder
+from opcov.targets.host.toolkit import STAND_INS
 
 COUNTERS = ("-fprofile-arcs", "-ftest-coverage", "-fprofile-update=atomic")
 # Line tables let a crash be traced to its source line; they change no count.
@@ -29,15 +31,19 @@ class Recipe:
     """Searched ahead of the checkout and the toolkit."""
     more_includes: tuple[Path, ...] = ()
     """Searched last, by measured sources only."""
+    opbase: Path | None = None
 
     @property
     def places(self) -> dict[str, Path]:
-        return {"R": self.repository.root, "T": self.toolkit}
+        opbase = {"O": self.opbase} if self.opbase else {}
+        return {"R": self.repository.root, "T": self.toolkit, **opbase}
 
     def flags(self, layer: str) -> tuple[str, ...]:
         """All but the optimisation level and the counters."""
         ours = (self.toolkit / part for part in ("include", "include/aclnnop", "pkg_inc"))
-        folders = (*self.first_includes, *self.repository.include_folders(layer), *ours)
+        # opbase comes last: it supplies atvoss, but our log macros decide the totals.
+        tilers = include_folder(self.opbase) if self.opbase else self.toolkit / STAND_INS
+        folders = (*self.first_includes, *self.repository.include_folders(layer), *ours, tilers)
         return (*_EVERY_LAYER, *(() if layer == "api" else _HIDDEN), *(f"-I{f}" for f in folders))
 
     @property

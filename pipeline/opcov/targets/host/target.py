@@ -10,6 +10,8 @@ from pathlib import Path
 
 from opcov import __version__
 from opcov.checkout.fingerprint import tree_fingerprint
+from opcov.checkout.repository import Repository
+from opcov.checkout.sources import read_sources
 from opcov.records.settings import TargetName
 from opcov.support import resources, storage
 from opcov.support.cache import built_once
@@ -18,7 +20,10 @@ from opcov.support.events import Events
 from opcov.support.process import Command, capture
 from opcov.targets import machine
 from opcov.targets.diagnosis import failure_of
-from opcov.targets.host.compiling import BuildError
+from opcov.targets.host.compiling import Builder, BuildError
+from opcov.targets.host.libraries import REMARKS, Libraries
+from opcov.targets.host.opbase import find_opbase, version_of
+from opcov.targets.host.recipe import Recipe
 from opcov.targets.host.toolkit import build_toolkit, platforms
 
 
@@ -54,7 +59,7 @@ class HostTarget:
     source: Path
     jobs: int
     switches: Mapping[str, str | None] = field(default_factory=dict)
-    opbase: Path | None = None
+    named_opbase: Path | None = None
     name: TargetName = "host"
     startup_seconds: float = 120
 
@@ -69,12 +74,33 @@ class HostTarget:
     def toolkit(self) -> str:
         return f"opcov host runtime {__version__} ({self._kit_fingerprint[:8]})"
 
+    @cached_property
+    def opbase(self) -> Path | None:
+        return find_opbase(self.source, self.named_opbase)
+
     def options(self) -> dict[str, str]:
-        flags = os.environ.get("OPCOV_EXTRA_CXXFLAGS", "").strip()
-        return {"OPCOV_EXTRA_CXXFLAGS": flags} if flags else {}
+        chosen = {
+            "OPCOV_EXTRA_CXXFLAGS": os.environ.get("OPCOV_EXTRA_CXXFLAGS", "").strip(),
+            "opbase": version_of(self.opbase) if self.opbase else "",
+        }
+        return {name: value for name, value in chosen.items() if value}
 
     def remarks(self) -> list[str]:
-        return []
+        path = self.home / "build" / REMARKS
+        return path.read_text("utf-8").splitlines() if path.exists() else []
+
+    def recipe(self, *own_flags: str) -> Recipe:
+        """For other builds of the checkout against this runtime, after `prepare`."""
+        return Recipe(Repository(self.source), self._prefix, own_flags, opbase=self.opbase)
+
+    def variant(
+        self, folder: Path, directory: str, soc: str, overlay: str | None, *own_flags: str
+    ) -> Path:
+        """An operator's libraries built with other flags, laid out like an installed package."""
+        recipe = self.recipe(*own_flags)
+        builder = Builder(self.compiler, folder, recipe.places, self.jobs)
+        sources = read_sources(recipe.repository, directory, soc, overlay)
+        return Libraries(builder, recipe, soc, [sources]).build()
 
     def environment(self) -> dict[str, str | None]:
         return {
@@ -82,17 +108,17 @@ class HostTarget:
             "ASCEND_OPP_PATH": str(self.opp),
             "OPCOV_SOURCE_DIR": str(self.source),
             "OPCOV_PYTHON": sys.executable,
-            "OPCOV_OPBASE": str(self.opbase) if self.opbase else None,
             "CXX": str(self.compiler),
             # A real toolkit's libraries have our libraries' names, so ours go first.
             "LD_LIBRARY_PATH": os.pathsep.join(
                 filter(None, [str(self._prefix / "lib64"), os.environ.get("LD_LIBRARY_PATH")])
             ),
             **self.switches,
+            "OPCOV_OPBASE": str(self.opbase) if self.opbase else None,
         }
 
     def prepare(self, logs: Path, events: Events) -> None:
-        runtime = self._cached_runtime(logs)
+        runtime = self._cached_runtime(logs, events)
         self.opp.mkdir(parents=True, exist_ok=True)
         for entry in runtime.iterdir():
             link = self._prefix / entry.name
@@ -114,9 +140,9 @@ class HostTarget:
         trees = "".join(map(tree_fingerprint, (resources.HOSTKIT, resources.SAMPLE)))
         return storage.digest(trees.encode())
 
-    def _cached_runtime(self, logs: Path) -> Path:
+    def _cached_runtime(self, logs: Path, events: Events) -> Path:
         def build(folder: Path) -> None:
-            gcc_version(self.compiler)
+            events.note(f"Compiling the host runtime, once for GCC {gcc_version(self.compiler)}")
             try:
                 build_toolkit(folder, self.compiler, self.jobs, lambda line: None)
             except BuildError as error:
