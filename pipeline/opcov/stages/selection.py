@@ -67,8 +67,9 @@ def chosen_target(settings: Settings, profile: Profile) -> TargetName:
 
 
 def chosen_soc(settings: Settings, profile: Profile, target: TargetName) -> str:
-    simulated = TRAITS[target].simulated
-    soc = settings.soc or (simulated and profile.simulator_soc) or profile.soc
+    traits = TRAITS[target]
+    special = profile.host_soc if traits.modelled else traits.simulated and profile.simulator_soc
+    soc = settings.soc or special or profile.soc
     # `host` tells some parts of one family apart, by their number of cores.
     return soc if TRAITS[target].modelled and soc in host.calibration() else family(soc)
 

@@ -108,8 +108,7 @@ def describe_workspace(settings: Settings, profile: Profile) -> Workspace:
         if not settings.no_patch:
             declared = patching.declared_directory(profile, selection.soc)
         sources = selection.checkout or resources.SAMPLE
-        directory = declared or patching.current_directory(sources, profile, selection.soc)
-        profile = with_scored_files(profile, sources, directory)
+        profile = with_scored_files(profile, sources, selection.soc, declared)
     name, vendor = vendors.choose(settings, project, target.opp, work)
     return Workspace(
         settings, profile, selection, target, project, root, work, name, vendor, declared
