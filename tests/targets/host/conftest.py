@@ -6,6 +6,7 @@ import pytest
 from host_device import Device
 
 from opcov.support import resources
+from opcov.support.events import Collected
 from opcov.targets.host.target import HostTarget
 
 PACKAGE = ["--pkg", "--soc=ascend910_93", "--ops=cumsum", "--vendor_name=custom", "--cov"]
@@ -19,7 +20,7 @@ class Bench:
         shutil.copytree(resources.SAMPLE, self.source)
         self.work.mkdir()
         self.target = HostTarget(self.work, self.source, jobs=2)
-        self.target.prepare(folder)
+        self.target.prepare(folder, Collected())
         self.toolkit = self.target.opp.parent
         self.operator = self.source / "math/cumsum"
 

@@ -2,6 +2,7 @@
 
 import platform
 import shutil
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -92,7 +93,7 @@ class Libraries:
         sources = dict.fromkeys(source for other in others for source in other.layers["tiling"])
         return [self.recipe.shared(source, "tiling") for source in sources]
 
-    def called(self, api: list[Unit]) -> list[str]:
+    def called(self, api: list[Unit], layers: Iterable[str] = LAUNCHES) -> list[str]:
         """Libraries with the shape inference and tiling of other operators that the API launches.
 
         A toolkit has them built in. One that does not build here is no fault of this operator's.
@@ -101,8 +102,8 @@ class Libraries:
         ours = {name for directory in own for name in self.graph.registered(directory)}
         wanted = {
             (directory, layer)
-            for layer, macro in LAUNCHES.items()
-            for name in self.graph.mentioned([unit.source for unit in api], macro)
+            for layer in layers
+            for name in self.graph.mentioned([unit.source for unit in api], LAUNCHES[layer])
             if name not in ours and (directory := self.graph.operator_of(name))
             if directory not in own
         }

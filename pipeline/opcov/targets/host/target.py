@@ -9,7 +9,6 @@ from functools import cached_property
 from pathlib import Path
 
 from opcov import __version__
-from opcov.checkout.fingerprint import tree_fingerprint
 from opcov.checkout.repository import Repository
 from opcov.checkout.sources import read_sources
 from opcov.records.settings import TargetName
@@ -24,7 +23,7 @@ from opcov.targets.host.compiling import Builder, BuildError
 from opcov.targets.host.libraries import REMARKS, Libraries
 from opcov.targets.host.opbase import find_opbase, version_of
 from opcov.targets.host.recipe import Recipe
-from opcov.targets.host.toolkit import build_toolkit, platforms
+from opcov.targets.host.toolkit import build_toolkit, fingerprint, platforms
 
 
 def host_compiler() -> Path:
@@ -136,9 +135,7 @@ class HostTarget:
 
     @cached_property
     def _kit_fingerprint(self) -> str:
-        # The stock operators are compiled from the sample.
-        trees = "".join(map(tree_fingerprint, (resources.HOSTKIT, resources.SAMPLE)))
-        return storage.digest(trees.encode())
+        return fingerprint()
 
     def _cached_runtime(self, logs: Path, events: Events) -> Path:
         def build(folder: Path) -> None:

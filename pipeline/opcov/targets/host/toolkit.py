@@ -11,6 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from opcov.checkout.fingerprint import tree_fingerprint
 from opcov.support import resources, storage
 from opcov.support.resources import HOSTKIT, SAMPLE
 from opcov.targets.host.compiling import Builder, Unit
@@ -31,6 +32,13 @@ _NEEDS = {"ascendcl": [], "nnopbase": ["ascendcl", "dl"], "opapi_math": ["nnopba
 @cache
 def platforms() -> dict[str, dict[str, Any]]:
     return dict(storage.read_yaml(HOSTKIT / "platforms.yaml")["platforms"])
+
+
+def fingerprint() -> str:
+    """Of all that the runtime is compiled from."""
+    stock = {file.parent for file in _stock_files("*.cpp")}
+    trees = "".join(map(tree_fingerprint, (HOSTKIT, SAMPLE / "common", *sorted(stock))))
+    return storage.digest(trees.encode())
 
 
 def build_toolkit(folder: Path, compiler: Path, jobs: int, say: Callable[[str], None]) -> None:

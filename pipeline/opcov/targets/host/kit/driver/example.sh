@@ -32,7 +32,7 @@ if [[ $package_mode == cust ]]; then
   flags=(-I "$vendor_api/include" -I vendor_include "${flags[@]}" -I "$ASCEND_HOME_PATH/include/aclnnop")
   flags+=(-L "$vendor_api/lib" -Xlinker -rpath -Xlinker "$vendor_api/lib" -lcust_opapi)
 else
-  flags+=(-I "$ASCEND_HOME_PATH/include/aclnnop" -lopapi_math)
+  flags+=(-I "$ASCEND_HOME_PATH/include/aclnn" -lopapi_math)
 fi
 flags+=(-L "$ASCEND_HOME_PATH/lib64" -Xlinker -rpath -Xlinker "$ASCEND_HOME_PATH/lib64" -lascendcl -lnnopbase)
 [[ -z $standard ]] || flags+=("-std=$standard")
