@@ -14,6 +14,7 @@ from opcov.support.process import UNTRANSLATED, Captured, Command, capture
 
 _ENVIRONMENT = {
     **UNTRANSLATED,
+    "GIT_DIFF_OPTS": None,
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_LITERAL_PATHSPECS": "1",
     "GIT_DIR": None,
@@ -32,15 +33,15 @@ class OwnershipError(OpcovError):
         )
 
 
-def _git(folder: Path, *words: str | Path) -> Captured:
+def run(folder: Path, *words: str | Path) -> Captured:
     done = capture(Command(["git", "-C", folder, *words], env=_ENVIRONMENT))
     if done.status and "safe.directory" in done.stderr:
         raise OwnershipError(repository_of(folder) or folder)
     return done
 
 
-def _output(folder: Path, *words: str | Path) -> str:
-    done = _git(folder, *words)
+def output(folder: Path, *words: str | Path) -> str:
+    done = run(folder, *words)
     if done.status:
         raise OpcovError(
             f"git {words[0]} failed in {folder}: {done.stderr.strip().partition(chr(10))[0]}",
@@ -57,14 +58,14 @@ def repository_of(folder: Path) -> Path | None:
 
 def describe(repository: Path, name: str) -> Revision | None:
     words = ["--no-show-signature", "--format=%H %ct %s", "--end-of-options", f"{name}^{{commit}}"]
-    done = _git(repository, "log", "-1", *words, "--")
+    done = run(repository, "log", "-1", *words, "--")
     if done.status or not done.stdout:
         return None
     commit, seconds, subject = done.stdout.rstrip("\n").split(" ", 2)
     return Revision(
         commit=commit,
         committed=datetime.fromtimestamp(int(seconds), timezone.utc),
-        depth=int(_output(repository, "rev-list", "--count", commit)),
+        depth=int(output(repository, "rev-list", "--count", commit)),
         subject=os.fsencode(subject).decode(errors="replace"),
     )
 
@@ -81,11 +82,11 @@ def revision_of(
         return None
     if repository is None or head is None:
         return None
-    status = _output(repository, "status", "--porcelain", "-z", "-uno", "--no-renames")
+    status = output(repository, "status", "--porcelain", "-z", "-uno", "--no-renames")
     changed = [entry[3:] for entry in status.split("\0") if entry]
     dirty = any(not _is_our_patch(repository, path, checkout) for path in changed)
     if not dirty and used:
-        dirty = _git(repository, "ls-files", "--error-unmatch", "--", *used).status != 0
+        dirty = run(repository, "ls-files", "--error-unmatch", "--", *used).status != 0
     return head.model_copy(update={"dirty": dirty})
 
 
@@ -95,27 +96,27 @@ def _is_our_patch(repository: Path, path: str, checkout: Path) -> bool:
     original = unpatched_content(checkout, str((repository / path).relative_to(checkout)))
     if original is None:
         return False
-    return os.fsencode(_git(repository, "cat-file", "--filters", f"HEAD:{path}").stdout) == original
+    return os.fsencode(run(repository, "cat-file", "--filters", f"HEAD:{path}").stdout) == original
 
 
 def tracks(repository: Path, path: Path) -> bool:
     """Whether any commit has this file or folder. A nested repository is not tracked."""
     return (
         repository_of(path) == repository
-        and _git(repository, "rev-list", "-1", "--all", "--", path).stdout != ""
+        and run(repository, "rev-list", "-1", "--all", "--", path).stdout != ""
     )
 
 
 def commits_in(repository: Path, commit_range: str) -> list[str]:
     """Oldest first, along first parents. A single name stands for its whole history."""
     words = ["--reverse", "--first-parent", "--end-of-options", commit_range, "--"]
-    return _output(repository, "rev-list", *words).split()
+    return output(repository, "rev-list", *words).split()
 
 
 def borrow(repository: Path, copy: Path) -> None:
     """A clone that shares the repository's objects and leaves no trace in it."""
-    _output(copy.parent, "clone", "--quiet", "--shared", "--no-checkout", "--", repository, copy)
+    output(copy.parent, "clone", "--quiet", "--shared", "--no-checkout", "--", repository, copy)
 
 
 def switch(copy: Path, commit: str) -> None:
-    _output(copy, "checkout", "--quiet", "--force", "--detach", commit)
+    output(copy, "checkout", "--quiet", "--force", "--detach", commit)

@@ -64,7 +64,7 @@ def lists_path(profile: Profile) -> str:
 
 def declared(profile: Profile) -> bool:
     """Whether this operator has a patch that is meant to be applied unasked."""
-    return _declaration_path(profile).is_file()
+    return _declaration_path(profile) is not None
 
 
 def current_directory(root: Path, profile: Profile, soc: str) -> str | None:
@@ -78,7 +78,7 @@ def current_directory(root: Path, profile: Profile, soc: str) -> str | None:
 
 def declared_directory(profile: Profile, soc: str) -> str | None:
     path = _declaration_path(profile)
-    if not path.is_file():
+    if path is None:
         return None
     declaration = storage.validate(Declaration, storage.read_yaml(path, as_text=True), str(path))
     return declaration.tiling_directories.get(family(soc))
@@ -170,8 +170,11 @@ def _note(root: Path, path: str) -> Path:
     return note_path(root, f"patch-{path.replace('/', '-')}.json")
 
 
-def _declaration_path(profile: Profile) -> Path:
-    return profile.companion(PATCH_FILE) or resources.PATCHES / f"{profile.name}.yaml"
+def _declaration_path(profile: Profile) -> Path | None:
+    bundled = resources.PATCHES / f"{profile.name}.yaml"
+    # A discovered operator may merely share its name with one of ours.
+    ours = bundled.is_file() and not profile.discovered
+    return profile.companion(PATCH_FILE) or (bundled if ours else None)
 
 
 def _path_to_patch(root: Path, profile: Profile) -> str:

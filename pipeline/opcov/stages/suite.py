@@ -8,8 +8,9 @@ from opcov.records.profiles import Layer
 from opcov.records.runs import TestOutcome
 from opcov.stages.subject import Subject
 from opcov.stages.system_suite import ProjectScript, SystemSuite
+from opcov.stages.unit_suite import UnitSuite
 from opcov.stages.workspace import Workspace
-from opcov.support.errors import OpcovError
+from opcov.support.errors import NothingToRunError
 
 
 class Suite(Protocol):
@@ -40,4 +41,8 @@ def suite_of(ws: Workspace) -> Suite:
         return ProjectScript(ws)
     if ws.selection.suite == "system":
         return SystemSuite(ws)
-    raise OpcovError(f"{ws.profile.name} has no unit tests on {ws.target.name}.", "Drop --suite.")
+    if ws.project.has_layers:
+        return UnitSuite(ws)
+    raise NothingToRunError(
+        f"{ws.profile.name} has no unit tests on {ws.target.name}.", "Drop --suite."
+    )

@@ -63,18 +63,6 @@ class Finished:
     stopped: bool
 
 
-class Standby:
-    """A command that starts now and gets its input later, or an empty one when opcov ends."""
-
-    def __init__(self, command: Command) -> None:
-        self._child = _start(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
-
-    def finish(self, request: bytes) -> Captured:
-        with self._child as child:
-            output, errors = child.communicate(request)
-        return Captured(child.returncode, os.fsdecode(output), errors.decode(errors="replace"))
-
-
 def capture(command: Command) -> Captured:
     """Run a short command whose output fits in memory."""
     with _start(command, stdin=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:

@@ -6,13 +6,18 @@ from pathlib import Path
 from opcov.records.settings import TargetName
 from opcov.support.errors import OpcovError
 from opcov.support.logs import log_edges, output_text
+from opcov.targets.host.unit_tools import HOW_TO_GET
 from opcov.targets.machine import SOURCE_THE_TOOLKIT
 
 _EDGE_BYTES = 1 << 19
 _SHOWN_LINES = 12
 _HOST_LACKS = "`host` lacks {}. Check the name; if CANN has it, use --target npu or report the gap."
 _ON_HOST = [
-    (r"fatal error: (\S+): No such file", _HOST_LACKS.format("the header {}")),
+    *((rf"fatal error: {header}: No such file", hint) for header, hint in HOW_TO_GET.items()),
+    (
+        rf"fatal error: (?!{'|'.join(HOW_TO_GET)})(\S+): No such file",
+        _HOST_LACKS.format("the header {}"),
+    ),
     (r"undefined (?:reference to|symbol:) [`'‘]?([^'’\n]+)", _HOST_LACKS.format("the symbol {}")),
     (r"error: .((?:acl|ACL_)\w+). (?:was not declared|does not name)", _HOST_LACKS.format("{}")),
 ]

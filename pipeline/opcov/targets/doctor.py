@@ -15,6 +15,9 @@ from opcov.support.errors import OpcovError
 from opcov.support.process import Command, capture
 from opcov.targets import cann, machine
 from opcov.targets.host import target as host
+from opcov.targets.host import unit_tools
+
+_PACKAGES = {"nm": "binutils"}
 
 
 @dataclass(frozen=True)
@@ -23,9 +26,10 @@ class Check:
     ok: bool
     detail: str
     """What was found, or how to get it."""
+    required: bool = True
 
 
-def examine(checkout: Path | None) -> dict[TargetName, list[Check]]:
+def examine(checkout: Path | None, *, unit_tests: bool = False) -> dict[TargetName, list[Check]]:
     on_cann = [
         _check("toolkit", _toolkit),
         _check("checkout", lambda: _checkout(checkout)),
@@ -35,12 +39,25 @@ def examine(checkout: Path | None) -> dict[TargetName, list[Check]]:
     return {
         "host": [
             _check("g++ and gcov", lambda: _compiler(host.host_compiler())),
-            *(_module(name) for name in ("cmake", "ninja", "gcovr")),
-            *(_program(name) for name in ("bash", "tar")),
+            *(_module(name) for name in ("cmake", "gcovr")),
+            *(_program(name) for name in ("bash", "tar", "nm")),
+            *_for_unit_tests(checkout, required=unit_tests),
         ],
         "npu": [_check("NPU", _device), *on_cann],
         "simulator": [_check("simulator", _simulator), *on_cann],
     }
+
+
+def _for_unit_tests(checkout: Path | None, *, required: bool) -> list[Check]:
+    found = {
+        "googletest": unit_tools.find_googletest(checkout),
+        unit_tools.JSON_HEADER: unit_tools.find_json(checkout),
+        "Python.h": unit_tools.find_python_headers(),
+    }
+    return [
+        Check(f"{name} (unit tests)", bool(at), str(at or unit_tools.HOW_TO_GET[name]), required)
+        for name, at in found.items()
+    ]
 
 
 def _check(name: str, probe: Callable[[], str]) -> Check:
@@ -52,7 +69,9 @@ def _check(name: str, probe: Callable[[], str]) -> Check:
 
 def _program(name: str) -> Check:
     found = cann.system_tool(name) if name == "cmake" else shutil.which(name)
-    return Check(name, bool(found), str(found or f"Install it (`apt install {name}`)."))
+    return Check(
+        name, bool(found), str(found or f"Install it (`apt install {_PACKAGES.get(name, name)}`).")
+    )
 
 
 def _module(name: str) -> Check:

@@ -20,7 +20,12 @@ _ALL_ZEROS = (
     "teams report it for every AI Core call on a patched ascend910_93, probably because the arch35 "
     "tiling then drives the stock kernel; Cube and AI CPU calls stay right, and coverage counts."
 )
-_LAYERS = {"libcust_opmaster": "the operator's tiling", "libcust_opapi": "the operator's API layer"}
+_LAYERS = {
+    "libcust_opmaster": "the operator's tiling",
+    "libophost_": "the operator's tiling or shape inference",
+    "libcust_opapi": "the operator's API layer",
+    r"libopapi_\w+_ut": "the operator's API layer",
+}
 
 
 def explain_failures(failures: Sequence[CaseResult], text_at_end: str) -> list[str]:
@@ -72,9 +77,9 @@ def _place(events: Events) -> str:
     """The innermost frame that is the operator's or the test's, past any in the C library."""
     for offset, module in events.frames:
         for prefix, layer in _LAYERS.items():
-            if module.resolve().name.startswith(prefix):
+            if re.match(prefix, module.resolve().name):
                 return f", in {layer}{_function_at(module, offset)}"
-        if module.name.startswith("test_aclnn_"):
+        if module.name.startswith("test_aclnn_") or module.name.endswith("_ut"):
             return ", in the test program"
         if not re.match(r"lib(c|m|stdc\+\+|gcc_s|pthread)[.-]|linux-vdso", module.name):
             return f", in {module.name}"

@@ -98,6 +98,10 @@ class Watchdog:
         self._phase = (0, False, False)
         self._deadline = time.monotonic() + timeout + startup_seconds
 
+    def restart(self) -> None:
+        """Give the running program its whole timeout again."""
+        self._phase = (0, False, False)
+
     def should_stop(self) -> bool:
         events, now = read_events(self._log), time.monotonic()
         crashed = events.signal is not None

@@ -1,0 +1,104 @@
+"""The gtest files that upstream's CMake selects for an operator."""
+
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Literal
+
+from opcov.checkout.repository import Repository
+from opcov.checkout.sources import Sources, read_many
+from opcov.support import storage
+from opcov.support.errors import OpcovError
+from opcov.support.process import Command, capture
+
+Program = Literal["op_api", "op_host"]
+"""Upstream makes one program of the API's tests, and one of tiling's and shape inference's."""
+PROGRAMS: tuple[Program, ...] = ("op_api", "op_host")
+Selection = dict[Program, list[Path]]
+
+_SCRIPT = Path(__file__).with_name("read_tests.cmake")
+_SCRIPT_ROOT = "/proc/self/cwd"
+_SOCS = ("ascend910b", "ascend950", "ascend910_93")  # The first is build.sh's default.
+_INCLUDE = r'(?m)^\s*#\s*include\s*[<"]'
+
+
+def default_soc(repository: Repository, directory: str) -> str:
+    """The one for which the checkout, unpatched, compiles most of the operator's tiling."""
+    found = read_many(repository, [(directory, soc) for soc in _SOCS])
+    sizes = [len(sources.layers["tiling"]) for sources in found]
+    return _SOCS[sizes.index(max(sizes))]
+
+
+def program_path(repository: Repository, program: Program) -> str:
+    """Under build/."""
+    return f"tests/ut/{program}/{repository.family}_{program}_ut"
+
+
+def select_tests(repository: Repository, operator: Sources, soc: str) -> Selection:
+    """Holds only the programs that have tests."""
+    files: dict[Program, set[Path]] = {program: set() for program in PROGRAMS}
+    for kind, folder, tiling_directory in _test_folders(repository, operator, soc):
+        if kind == "api":
+            files["op_api"].update(folder.glob("test_aclnn_*.cpp"))
+        elif kind == "shape":
+            files["op_host"].update(folder.glob("test_*_infershape.cpp"))
+        elif kind == "tiling":
+            files["op_host"].update(folder.glob("test_*_tiling.cpp"))
+            files["op_host"].update((folder / tiling_directory).glob("test_*_tiling*.cpp"))
+    return {program: sorted(paths) for program, paths in files.items() if paths}
+
+
+def unselected_tests(repository: Repository, operator: Sources, chosen: Selection) -> list[Path]:
+    """Host tests on disk that upstream's CMake passes over, for this SoC or for all."""
+    tests = repository.root / operator.directory / "tests/ut"
+    on_disk = {path for part in PROGRAMS for path in tests.glob(f"{part}/**/test_*.cpp")}
+    return sorted(on_disk.difference(*chosen.values()))
+
+
+def is_gtest(test: Path) -> bool:
+    return test.is_file() and bool(re.search(rf"{_INCLUDE}g(test|mock)/", storage.read_text(test)))
+
+
+def select_file(test: Path) -> Selection:
+    """A file that the user named, in the program whose framework it needs."""
+    if test.is_file() and not is_gtest(test):
+        raise OpcovError(f"{test} does not include gtest.", "Run it without --suite unit.")
+    calls_an_api = re.search(rf"{_INCLUDE}.*(op_api|aclnn|opdev/)", storage.read_text(test))
+    return {"op_api" if calls_an_api else "op_host": [test]}
+
+
+def _test_folders(
+    repository: Repository, operator: Sources, soc: str
+) -> Iterator[tuple[str, Path, str]]:
+    """Each kind of test, with its folder and the subfolder for this SoC's tiling."""
+    for command, place, *words in _calls(repository, operator.directory, soc):
+        after = dict(itertools.pairwise(words))
+        if command == "add_all_modules_sources":
+            tests = _local(repository, place) / "tests/ut"
+            yield "api", tests / "op_api", ""
+            yield "shape", tests / "op_host", ""
+            yield "tiling", tests / "op_host", operator.tiling_directory or ""
+        elif command == "add_modules_ut_sources" and "DIR" in after:
+            kind = after.get("HOSTNAME" if repository.family == "nn" else "UT_NAME", "")
+            yield kind, _local(repository, place, after["DIR"]), after.get("TILING_DIR", "")
+
+
+def _calls(repository: Repository, directory: str, soc: str) -> list[list[str]]:
+    import cmake
+
+    values = {"FAMILY": repository.family, "OPERATOR": directory, "ASCEND_COMPUTE_UNIT": soc}
+    flags = [*(f"-D{name}={value}" for name, value in values.items()), "-Wno-dev", "-P"]
+    done = capture(Command([Path(cmake.CMAKE_BIN_DIR, "cmake"), *flags, _SCRIPT], repository.root))
+    if done.status:
+        error = done.stderr.replace(f"{_SCRIPT_ROOT}/", "").split("Call Stack")[0]
+        raise OpcovError(
+            f"CMake refuses the tests of {directory}: {' '.join(error.split())}",
+            "Correct that CMakeLists.txt.",
+        )
+    return [line.removeprefix("-- ").split("\t") for line in done.stdout.splitlines()]
+
+
+def _local(repository: Repository, *parts: str) -> Path:
+    return repository.root / os.path.relpath(Path(*parts), _SCRIPT_ROOT)

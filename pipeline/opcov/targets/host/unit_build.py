@@ -1,0 +1,166 @@
+"""One operator's gtest programs, with the checkout's own framework, at upstream's paths."""
+
+import json
+import re
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
+
+from opcov.checkout.unit_tests import Program, Selection, program_path
+from opcov.support import storage
+from opcov.support.errors import OpcovError
+from opcov.targets.host import unit_tools
+from opcov.targets.host.compiling import Builder, Unit
+from opcov.targets.host.libraries import Libraries
+from opcov.targets.host.recipe import COUNTERS
+
+MEASURED_FLAGS = (
+    *("-O0", "-w", "-fno-trapv", *COUNTERS),
+    *("-DCFG_BUILD_DEBUG", "-DASCEND_OPTILING_UT", "-DASCEND_OPSPROTO_UT"),
+)
+"""Upstream's for `-u`. They differ from a package's, and so do the totals."""
+_TEST_FLAGS = ("-std=c++17", "-fPIC", "-pthread", "-O0", "-w", "-D_GLIBCXX_USE_CXX11_ABI=0")
+_FRAMEWORK = {
+    "op_api": ("op_api/op_api_ut_common/src/**/*.cpp", "op_api/stub/**/*.cpp"),
+    "op_host": ("common/*.cpp",),
+}
+_FRAMEWORK_HEADERS = {
+    "op_api": ("op_api/stub", "op_api/op_api_ut_common/inc"),
+    "op_host": ("common",),
+}
+_TOOLKIT_HEADERS = ("include/aclnn", "include/base/context_builder", "pkg_inc/base/context_builder")
+
+
+@dataclass
+class UnitBuild:
+    libraries: Libraries
+    """For one operator, with a recipe that has `MEASURED_FLAGS`."""
+    _linked: list[Unit] = field(default_factory=list)
+
+    def build(self, selection: Selection) -> None:
+        """Layers without tests are compiled too, so that their lines count."""
+        tests = {program: self._test_units(program, files) for program, files in selection.items()}
+        own = [*self._api.own_units("api"), *self._host_units]
+        self._builder.compile([*own, *(unit for units in tests.values() for unit in units)])
+        host = self._host_library()
+        if "op_api" in tests:
+            self._api_program(tests["op_api"], host)
+        if "op_host" in tests:
+            self._program("op_host", tests["op_host"])
+        self.libraries._remove_all_but([*own, *self._linked])
+
+    def _host_library(self) -> str | None:
+        units = [*self._host_units, *self.libraries.dependency_units()]
+        if not units:
+            return None
+        path = f"tests/ut/op_host/libophost_{self._family}_ut.so"
+        self._library(path, self.libraries.linker.complete(units, "tiling"), "-Wl,--no-undefined")
+        return path
+
+    def _api_program(self, tests: list[Unit], host: str | None) -> None:
+        found = self._api.linker.complete([*self._api.own_units("api"), *tests], "api")
+        api = [unit for unit in found if unit not in tests]
+        path = f"tests/ut/op_api/libopapi_{self._family}_ut.so"
+        # Planning infers shapes, which upstream's tests get from the toolkit's stock operators.
+        needed = [path, *filter(None, [host]), *self.libraries.called(api, ["shape"])]
+        self._library(path, api)
+        folders = dict.fromkeys(str(Path(library).parent) for library in needed)
+        search = [f"-Wl,-rpath,$ORIGIN/../../../{folder}" for folder in folders]
+        self._program("op_api", tests, "-Wl,--no-as-needed", *needed, *search)
+
+    def _library(self, path: str, units: list[Unit], *flags: str) -> None:
+        # A test's copy of an inline function has no counters, and must not replace the library's.
+        own = ["-shared", f"-Wl,-Bsymbolic-functions,-soname,{Path(path).name}"]
+        self._link(path, units, [*own, *flags, *self.libraries.recipe.link_flags])
+
+    def _program(self, program: Program, units: list[Unit], *flags: str) -> None:
+        path = program_path(self.libraries.recipe.repository, program)
+        self._link(path, units, [*flags, *self.libraries.recipe.link_flags, "-pthread", "-ldl"])
+
+    def _link(self, path: str, units: list[Unit], flags: list[str]) -> None:
+        """Only when an object has changed: a program takes longer to link than to run."""
+        folder = self._builder.folder
+        self._linked += units
+        inputs = json.dumps([flags, [storage.file_digest(folder / unit.output) for unit in units]])
+        note = folder / f"{path}.inputs"
+        if not ((folder / path).exists() and note.exists() and note.read_text() == inputs):
+            note.unlink(missing_ok=True)
+            self._builder.link(path, units, flags)
+            storage.write_atomically(note, inputs)
+
+    def _test_units(self, program: Program, files: list[Path]) -> list[Unit]:
+        framework = [
+            p for pattern in _FRAMEWORK[program] for p in sorted(self._tests.glob(pattern))
+        ]
+        if not any(re.search(r"\bint\s+main\s*\(", storage.read_text(file)) for file in files):
+            framework.append(self._main(program))
+        flags = self._test_flags(program)
+        gtest = self._googletest / unit_tools.GTEST_SOURCE
+        gtest_flags = (*_TEST_FLAGS, f"-I{gtest.parents[1]}", f"-I{gtest.parents[1]}/include")
+        return [
+            *(
+                Unit(
+                    source,
+                    f"tests/ut/{program}/objects/{source.parent.name}/{source.name}.o",
+                    flags,
+                    shared=True,
+                )
+                for source in (*framework, *files)
+            ),
+            Unit(gtest, "tests/ut/gtest.o", gtest_flags, shared=True),
+        ]
+
+    def _test_flags(self, program: Program) -> tuple[str, ...]:
+        recipe = self.libraries.recipe
+        layers = ["api"] if program == "op_api" else ["tiling", "shape"]
+        folders = [
+            *(self._tests / folder for folder in _FRAMEWORK_HEADERS[program]),
+            *(Path(f[2:]) for layer in layers for f in recipe.flags(layer) if f.startswith("-I")),
+            *(recipe.toolkit / folder for folder in _TOOLKIT_HEADERS),
+            *(self._googletest / part / "include" for part in ("googletest", "googlemock")),
+            *filter(None, [unit_tools.find_json(recipe.repository.root)]),
+        ]
+        particular = []
+        if program == "op_host":
+            particular.append(f"-DBUILD_SOC_VERSION={self.libraries.soc}")
+        elif python := unit_tools.find_python_headers():
+            particular.append(f"-isystem{python}")
+        includes = (f"-I{folder}" for folder in dict.fromkeys(folders) if folder.is_dir())
+        return (*_TEST_FLAGS, "-fno-access-control", *particular, *includes)
+
+    def _main(self, program: Program) -> Path:
+        if main := next((self._tests / program).glob("*main.cpp"), None):
+            return main
+        raise OpcovError(
+            f"{self._tests / program} has no main program for unit tests.",
+            "Use a checkout with its tests/ut folder, or give the test file a main().",
+        )
+
+    @cached_property
+    def _api(self) -> Libraries:
+        """The framework's stubs shadow some of the toolkit's headers, for the API too."""
+        recipe = self.libraries.recipe
+        stubs = (self._tests / "op_api/stub", *recipe.first_includes)
+        return replace(self.libraries, recipe=replace(recipe, first_includes=stubs))
+
+    @cached_property
+    def _host_units(self) -> list[Unit]:
+        return [*self.libraries.own_units("tiling"), *self.libraries.own_units("shape")]
+
+    @cached_property
+    def _googletest(self) -> Path:
+        if found := unit_tools.find_googletest(self.libraries.recipe.repository.root):
+            return found
+        raise OpcovError("Unit tests need googletest.", unit_tools.HOW_TO_GET["googletest"])
+
+    @property
+    def _builder(self) -> Builder:
+        return self.libraries.builder
+
+    @property
+    def _tests(self) -> Path:
+        return self.libraries.recipe.repository.root / "tests/ut"
+
+    @property
+    def _family(self) -> str:
+        return self.libraries.recipe.repository.family
