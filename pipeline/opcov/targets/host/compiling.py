@@ -16,6 +16,7 @@ from opcov.support.cache import built_once
 from opcov.support.errors import OpcovError
 from opcov.support.process import UNTRANSLATED, Command, capture
 from opcov.targets import machine
+from opcov.targets.host.precompiled import with_precompiled
 
 _Digests = dict[str, str | None]
 
@@ -91,7 +92,7 @@ class Builder:
                 return
         for stale in (note, *products, target.with_suffix(".gcda")):
             stale.unlink(missing_ok=True)
-        storage.write_atomically(note, json.dumps([command, self._compile(unit, unit.flags)]))
+        storage.write_atomically(note, json.dumps([command, self._compile(unit)]))
 
     def _fetch(self, unit: Unit, target: Path) -> None:
         """What a unit reads is known only once it is compiled, so a mismatch extends the key."""
@@ -111,13 +112,14 @@ class Builder:
 
     def _fill(self, unit: Unit, compiled: list[Unit], entry: Path) -> None:
         relative = [f"-ffile-prefix-map={place}=." for _, place in reversed(self._places)]
-        inputs = self._compile(unit, [*unit.flags, *relative])
+        inputs = self._compile(unit, relative)
         shutil.copyfile(self.folder / unit.output, entry / "object.o")
         (entry / "inputs.json").write_text(json.dumps(inputs))
         compiled.append(unit)
 
-    def _compile(self, unit: Unit, flags: Sequence[str]) -> _Digests:
+    def _compile(self, unit: Unit, more_flags: Sequence[str] = ()) -> _Digests:
         self.say(f"Building CXX object {unit.output}")
+        flags = [*with_precompiled(self.compiler, unit.flags), *more_flags]
         began = time.time_ns()
         files = ["-MMD", "-MF", f"{unit.output}.d", "-c", str(unit.source), "-o", unit.output]
         self._run([*flags, *files])

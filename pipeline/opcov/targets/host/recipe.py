@@ -7,13 +7,14 @@ from pathlib import Path
 from opcov.checkout.repository import EXPERIMENTAL, Repository
 from opcov.targets.host.compiling import Unit
 from opcov.targets.host.opbase import include_folder
+from opcov.targets.host.precompiled import STANDARD_HEADERS
 from opcov.targets.host.toolkit import STAND_INS
 
 COUNTERS = ("-fprofile-arcs", "-ftest-coverage", "-fprofile-update=atomic")
 # Line tables let a crash be traced to its source line; they change no count.
 _EVERY_LAYER = (
     *("-std=c++17", "-fPIC", "-ftrapv", "-fstack-protector-all", "-g1"),
-    "-D_GLIBCXX_USE_CXX11_ABI=0",
+    *("-D_GLIBCXX_USE_CXX11_ABI=0", f"-include{STANDARD_HEADERS}"),
 )
 _HIDDEN = ("-fvisibility=hidden", "-fvisibility-inlines-hidden", "-fno-strict-aliasing")
 _TARGETS = {"api": "opapi", "tiling": "tiling", "shape": "infer", "def": "opdef"}
@@ -36,7 +37,12 @@ class Recipe:
     @property
     def places(self) -> dict[str, Path]:
         opbase = {"O": self.opbase} if self.opbase else {}
-        return {"R": self.repository.root, "T": self.toolkit, **opbase}
+        return {
+            "R": self.repository.root,
+            "T": self.toolkit,
+            "K": STANDARD_HEADERS.parent,
+            **opbase,
+        }
 
     def flags(self, layer: str) -> tuple[str, ...]:
         """All but the optimisation level and the counters."""
