@@ -38,7 +38,8 @@ def test_backfill_goes_past_a_broken_commit_and_touches_nothing(story):
 
 
 def test_history_shows_the_rise_and_the_fall(story):
-    result = story("history", "--json", "--output", "mine.cpp")
+    assert ".html or .htm" in story("history", "--output", "mine.cpp", expect=2).stderr
+    result = story("history", "--json")
     assert "int main" in story.test.read_text()
     runs = [run for run in result.json["runs"] if not run["dirty"]]
     first, raised, _, lowered = story.commits

@@ -36,6 +36,7 @@ def annotated_page(
             _rows(source_lines(run, path), lines, (changed or {}).get(path, ())),
         )
         for path, lines in data.every_file.items()
+        if lines or path in scores
     ]
     return templating.render(
         "coverage/annotated.html.j2",

@@ -16,7 +16,7 @@ from opcov.support.process import UNTRANSLATED, Command, capture
 # gcov rounds a single-precision percentage to two decimals.
 _ROUNDING = 0.00502
 _HARMLESS = re.compile(
-    r"cannot open data file|newer than notes file|only displayed once|no functions found"
+    r"cannot open data file|newer than notes file|message is (only )?displayed|no functions found"
     r"|version .{6}, prefer"
 )
 

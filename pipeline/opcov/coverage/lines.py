@@ -1,6 +1,7 @@
 """Coverage line by line, as gcov's summary counts it."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from opcov.records.counts import Count, Counts
 from opcov.records.runs import Run
@@ -11,7 +12,9 @@ LINES_FILE = "lines.json"
 SOURCES = "sources"
 
 
-class Branch(storage.Model):
+# Not pydantic models, which take six times the memory: a sweep holds half a million of these.
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Branch:
     taken: bool
     count: int = 0
     executed: bool | None = None
@@ -20,7 +23,8 @@ class Branch(storage.Model):
     """Only a C++ exception leads here."""
 
 
-class Line(storage.Model):
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Line:
     number: int
     hit: bool
     count: int = 0
@@ -32,6 +36,7 @@ Files = dict[str, tuple[Line, ...]]
 
 
 class LineData(storage.Record):
+    format: int = 2
     files: Files
     """The scored files."""
     others: Files | None = None
@@ -60,12 +65,12 @@ def load_lines(run: Run) -> Files:
 
 def source_lines(run: Run, path: str) -> list[str]:
     """The text that the run's line numbers refer to."""
-    data = (run.folder / SOURCES / path).read_bytes()
+    # Split as bytes, since the compiler ends no line at a form feed or a Unicode separator.
+    data = b"\n".join((run.folder / SOURCES / path).read_bytes().splitlines())
     try:
-        text = storage.decode(data, path)
+        return storage.decode(data, path).split("\n")
     except OpcovError:  # The compiler takes any bytes in a comment.
-        text = b"\n".join(data.splitlines()).decode(errors="replace")
-    return text.removesuffix("\n").split("\n")
+        return data.decode(errors="replace").split("\n")
 
 
 def counts_of(lines: Sequence[Line]) -> Counts:
@@ -86,7 +91,7 @@ def merged(first: Iterable[Line], second: Iterable[Line]) -> tuple[Line, ...]:
     for line in second:
         if other := found.get(line.number):
             better = max(other, line, key=lambda one: (one.hit, _share_taken(one)))
-            line = better.model_copy(update={"count": line.count + other.count})
+            line = replace(better, count=line.count + other.count)
         found[line.number] = line
     return tuple(found[number] for number in sorted(found))
 

@@ -4,31 +4,37 @@ from pathlib import Path
 
 from opcov.coverage import gcov
 from opcov.coverage.counter_files import check_pair
-from opcov.coverage.counting import count_object
+from opcov.coverage.counting import Counted, count_object
 from opcov.coverage.lines import LINES_FILE, SOURCES, Files, LineData, merged
 from opcov.coverage.objects import files_ending
+from opcov.coverage.run_files import note_digests
 from opcov.coverage.run_reports import write_reports
 from opcov.records.counts import Count, Counts
 from opcov.records.runs import Run, ScoredFile
 from opcov.support import storage
 from opcov.support.errors import OpcovError
+from opcov.support.locks import locked
 
 
 def changed_sources(run: Run) -> list[str]:
     return [f.path for f in run.files if storage.file_digest(run.repo / f.path) != f.sha256]
 
 
+def _objects(run: Run) -> tuple[ScoredFile, ...]:
+    return run.files + run.unscored
+
+
 def check_counters(run: Run) -> Path:
     """Raise unless the run's counters can be trusted. Returns the gcov that reads them."""
     if run.pruned:
         raise OpcovError(f"Run {run.id} was pruned: only its figures are left.", "Measure again.")
-    if not any(file.counters_sha256 for file in run.files):
+    if not any(file.counters_sha256 for file in _objects(run)):
         stop = f" {run.outcome.stop.description}" if run.outcome and run.outcome.stop else ""
         raise OpcovError(
             f"Run {run.id} left no counters (.gcda) at all, so there is no score.{stop}",
             "The test must call the operator and end by returning or exit(), not _exit().",
         )
-    (tool,) = {_check_file(run, file) for file in run.files}
+    (tool,) = {_check_file(run, file) for file in _objects(run)}
     return tool
 
 
@@ -48,27 +54,28 @@ def _check_file(run: Run, file: ScoredFile) -> Path:
 
 def score(run: Run) -> Run:
     """Always from the counters, never from figures stored earlier."""
-    if not run.files:
+    if not _objects(run):
         return run
     tool = check_counters(run)
-    kept = files_ending(run.folder / SOURCES, "")
-    scored = {file.path for file in run.files}
-    unscored = [path for path in kept if path not in scored]
-    files, lines = [], {}
-    others: Files = {}
-    for file in run.files:
-        found = count_object(run.gcno(file), [file.path, *unscored])
-        own = found.pop(file.path, None)
-        counts, calls = (
-            gcov.checked(tool, run.gcno(file), file.path, own) if own else (Counts(), Count())
-        )
+    scored = [file.path for file in run.files]
+    headers = set(files_ending(run.folder / SOURCES, "")) - {file.path for file in _objects(run)}
+    files = []
+    lines: Files = {}
+    for file in _objects(run):
+        found = count_object(run.gcno(file), {file.path, *headers})
+        counts, calls = Counts(), Count()
+        if own := found.get(file.path):
+            counts, calls = gcov.checked(tool, run.gcno(file), file.path, own)
         files.append(file.model_copy(update={"counts": counts, "calls": calls}))
-        lines[file.path] = own.lines if own else ()
-        for path, counted in found.items():
-            others[path] = merged(others.get(path, ()), counted.lines)
-    data = LineData(files=lines, others=dict(sorted(others.items())))
-    with storage.locked(run.folder):
+        for path, counted in ({file.path: Counted()} | found).items():
+            lines[path] = merged(lines.get(path, ()), counted.lines)
+    data = LineData(
+        files={path: lines[path] for path in scored},
+        others={path: lines[path] for path in sorted(lines) if path not in scored},
+    )
+    with locked(run.folder):
         storage.write_atomically(run.folder / LINES_FILE, data.model_dump_json())
-        run = run.save(files=tuple(files))
+        run = run.save(files=tuple(files[: len(scored)]), unscored=tuple(files[len(scored) :]))
         write_reports(run, data)
+        note_digests(run.folder)
     return run

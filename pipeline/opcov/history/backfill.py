@@ -137,7 +137,7 @@ def _already_measured(ws: Workspace, repository: Path, moving: Moving) -> dict[s
     test_moves = git.tracks(repository, test) if test else not ws.settings.cases
     origin = named_test(ws.settings, ws.profile) or examples.main_example(sources, ws.profile)
     found = {}
-    for run in reversed(list(baselines(ws.settings.artifacts))):
+    for run in reversed(list(baselines(ws.settings.artifacts, ws.events))):
         revision = run.revision if moving == "tests" else run.operator_revision
         if (
             revision

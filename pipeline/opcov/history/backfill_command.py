@@ -2,8 +2,8 @@
 
 import argparse
 
-from opcov.cli.display import METRIC_COLUMNS
 from opcov.history.backfill import backfill
+from opcov.history.display import METRIC_COLUMNS
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console
 from opcov.support.errors import OpcovError

@@ -1,34 +1,53 @@
 """`opcov diff`"""
 
-import argparse
 from itertools import groupby
 from typing import Any
 
-from opcov.cli.display import METRIC_COLUMNS
+from opcov.history.baseline import resolve_pair
 from opcov.history.difference import Change, changes_between
-from opcov.history.series import Setup, change, resolve_pair, short
+from opcov.history.display import METRIC_COLUMNS
+from opcov.history.series import baselines, change, fits, short
 from opcov.records.counts import METRICS
-from opcov.records.runs import Run
+from opcov.records.identity import Setup
+from opcov.records.runs import Run, load_run
+from opcov.records.settings import WHICH_RUN
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.support import console, storage, templating
+from opcov.support import console, options, templating
 from opcov.support.errors import OpcovError
+from opcov.support.owned import Ledger
+from opcov.support.symbols import short_name
+
+SHARED = (*WHICH_RUN, "output")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("before", metavar="A", help="a commit or a run")
-    parser.add_argument("after", metavar="B", help="a commit or a run")
-    parser.add_argument("--markdown", action="store_true", help="the form for a pull request")
-    parser.add_argument(
-        "--across-setups",
-        action="store_true",
-        help="compare two runs of another target, SoC or compiler",
-    )
+class Options(options.Options):
+    before: str = options.argument("A", "a commit or a run")
+    after: str = options.argument("B", "a commit or a run")
+    markdown: bool = options.switch("the form for a pull request")
+    across_setups: bool = options.switch("compare two runs of another target, compiler or test")
 
 
-def main(call: Invocation) -> Outcome:
-    before, after = resolve_pair(call.args.before, call.args.after, call.settings, call.profile())
+def _pair(call: Invocation[Options]) -> tuple[Run, Run]:
+    settings = call.settings
+    stored = list(baselines(settings.artifacts, console))
+
+    def likely() -> list[Run]:
+        if settings.run:
+            return [load_run(settings.artifacts, settings.run)]
+        operator = call.profile().name
+        runs = [r for r in stored if r.operator == operator and fits(r, settings, call.typed)]
+        if not runs:
+            raise OpcovError(f"No scored run of {operator} fits.", "Run `opcov backfill`.")
+        return runs
+
+    return resolve_pair(call.options.before, call.options.after, settings, stored, likely)
+
+
+def main(call: Invocation[Options]) -> Outcome:
+    output = call.output(".md", ".markdown")
+    before, after = _pair(call)
     differences = Setup.of(before).differences(Setup.of(after))
-    if differences and not call.args.across_setups:
+    if differences and not call.options.across_setups:
         raise OpcovError(
             f"These runs differ in {differences}.", "Add --across-setups to compare them anyway."
         )
@@ -39,17 +58,17 @@ def main(call: Invocation) -> Outcome:
         ["Change", *map(change, before.total.each(), after.total.each())],
     ]
     title = f"{Setup.of(after)}" + (f"; differing in {differences}" if differences else "")
-    output = call.settings.output_ending(".md")
-    if call.args.markdown or output:
+    if call.options.markdown or output:
         text = templating.render(
             "history/diff.md.j2",
             title=title,
             labels=METRICS.values(),
             totals=totals,
             changes=changes,
+            short_name=short_name,
         )
         if output:
-            storage.write_atomically(output, text)
+            Ledger(call.settings.artifacts).write(output, text)
         console.say(f"Wrote {output}" if output else text)
     else:
         console.table(title, ["", *METRIC_COLUMNS], totals[:-1], totals=totals[-1:])

@@ -4,8 +4,8 @@ import difflib
 from dataclasses import dataclass
 from typing import Literal
 
-from opcov.coverage.lines import Line, load_lines
-from opcov.records.runs import Run, ScoredFile
+from opcov.coverage.lines import Line, load_line_data, source_lines
+from opcov.records.runs import Run
 
 _ABSENT = Line(number=0, hit=False, function="")
 
@@ -38,11 +38,14 @@ class Change:
 
 
 def changes_between(before: Run, after: Run) -> list[Change]:
-    old_lines, new_lines = load_lines(before), load_lines(after)
-    old_files, new_files = ({file.path: file for file in run.files} for run in (before, after))
+    """In the scored files, and in the others too if both runs recorded them."""
+    data = load_line_data(before), load_line_data(after)
+    whole = all(one.others is not None for one in data)
+    old_lines, new_lines = (one.every_file if whole else one.files for one in data)
     found = []
-    for path in old_files | new_files:
-        old_text, new_text = _text(before, old_files.get(path)), _text(after, new_files.get(path))
+    for path in old_lines | new_lines:
+        old_text = _text(before, path) if path in old_lines else []
+        new_text = _text(after, path) if path in new_lines else []
         moved_from = follow_lines(old_text, new_text)
         old = {line.number: line for line in old_lines.get(path, ())}
         pairs = [
@@ -60,6 +63,8 @@ def follow_lines(old: list[str], new: list[str]) -> dict[int, int]:
 
     A diff pairs only what stayed in order. Repeating it on the rest finds the moved blocks.
     """
+    if old == new:
+        return {number: number for number in range(1, len(old) + 1)}
     origin: dict[int, int] = {}
     left, right = list(range(len(old))), list(range(len(new)))
     while True:
@@ -78,9 +83,8 @@ def follow_lines(old: list[str], new: list[str]) -> dict[int, int]:
         left, right = [i for i in left if i not in used], [i for i in right if i not in paired]
 
 
-def _text(run: Run, file: ScoredFile | None) -> list[str]:
-    lines = run.source(file).read_bytes().splitlines() if file else []
-    return [" ".join(line.decode(errors="replace").split()) for line in lines]
+def _text(run: Run, path: str) -> list[str]:
+    return [" ".join(line.split()) for line in source_lines(run, path)]
 
 
 def _change(path: str, was: Line, now: Line, old: list[str], new: list[str]) -> Change | None:

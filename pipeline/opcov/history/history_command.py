@@ -1,64 +1,115 @@
 """`opcov history`"""
 
-import argparse
 from collections import defaultdict
+from itertools import zip_longest
 from typing import Any
 
-from opcov.cli.display import METRIC_COLUMNS
-from opcov.history.page import Row, render_page, rows_of
-from opcov.history.series import Setup, baselines, in_commit_order, short
-from opcov.records.runs import Run, newest_runs
+from opcov.history import page
+from opcov.history.display import METRIC_COLUMNS
+from opcov.history.series import baselines, fits, in_commit_order, short
+from opcov.history.sweeps import Sweep, SweepSetup, per_commit, stored_sweeps
+from opcov.records.identity import Setup, comparable
+from opcov.records.runs import Run, load_run, newest_runs
+from opcov.records.settings import WHICH_RUN
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.support import console, storage
+from opcov.support import console, options
+from opcov.support.errors import OpcovError
+from opcov.support.owned import Ledger
 
+SHARED = (*WHICH_RUN, "output")
 _SHOWN_ROWS = 25
 _BARS = "▁▂▃▄▅▆▇█"
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--all", action="store_true", help="list every run, partial ones too")
+class Options(options.Options):
+    all: bool = options.switch("list every run, partial ones too")
 
 
-def main(call: Invocation) -> Outcome:
-    settings = call.settings
-    if call.args.all:
+def main(call: Invocation[Options]) -> Outcome:
+    settings, output = call.settings, call.output(".html", ".htm")
+    if call.options.all:
+        if output and "output" in call.typed:
+            raise OpcovError("`history --all` writes no page.", "Drop --all or --output.")
         return _list_everything(call)
-    operators = {profile.name for profile in call.profiles()} if settings.op else None
-    groups: dict[Setup, list[Run]] = defaultdict(list)
-    for run in baselines(settings.artifacts):
-        chosen = settings.target in (None, run.target) and settings.soc in (None, run.soc)
-        if chosen and (operators is None or run.operator in operators):
-            groups[Setup.of(run)].append(run)
-    if not groups:
+    by_name = settings.op not in ((), ("all",), ("changed",))
+    sweeps = {} if by_name else _sweeps(call)
+    # The repository's total stands for a sweep's runs, which would be hundreds of tables.
+    swept = {row.run for group in sweeps.values() for sweep in group for row in sweep.rows}
+    runs = _runs(call, {p.name for p in call.profiles()} if by_name else None, swept)
+    sweeps = {setup: per_commit(group) for setup, group in sweeps.items()}
+    series = [page.of_sweeps(group) for group in sweeps.values()]
+    series += [page.of_runs(str(setup), group) for setup, group in runs.items()]
+    if not series:
         console.say(f"{settings.artifacts} has no scored run yet; `opcov measure` makes one.")
         return Outcome({"runs": []})
-    series = {setup: rows_of(in_commit_order(runs)) for setup, runs in groups.items()}
-    for setup, rows in series.items():
-        _show(setup, rows)
-    page = settings.output_ending(".html") or settings.artifacts / "history.html"
-    storage.write_atomically(page, render_page(series, page))
-    console.say(f"Chart and all runs: {page}")
-    newest, *others = (
-        {"setup": vars(setup), "runs": [_data(row.run) for row in rows]}
-        for setup, rows in series.items()
-    )
-    return Outcome({**newest, "other_setups": others, "page": page})
+    for one in series:
+        _show(one)
+    ledger, path = Ledger(settings.artifacts), output or settings.artifacts / "history.html"
+    if output:
+        ledger.write(path, page.render_page(series, path))
+    elif kept := ledger.write_keeping_edits(path, page.render_page(series, path)):
+        console.note(f"The page that was there may have been edited, and is now {kept.name}.")
+    console.say(f"Chart and all runs: {path}")
+    setups = [{"setup": vars(setup), "runs": list(map(_data, runs[setup]))} for setup in runs]
+    totals = [_sweep_data(sweep) for group in sweeps.values() for sweep in group]
+    newest = setups[0] if setups else {"runs": []}
+    return Outcome({**newest, "other_setups": setups[1:], "sweeps": totals, "page": path})
 
 
-def _show(setup: Setup, rows: list[Row]) -> None:
-    shown = rows[-_SHOWN_ROWS:]
+def _sweeps(call: Invocation[Options]) -> dict[SweepSetup, list[Sweep]]:
+    settings = call.settings
+    groups = defaultdict(list)
+    for sweep in stored_sweeps(settings.artifacts, console):
+        setup = sweep.setup
+        if (
+            settings.target in (None, setup.target)
+            and settings.soc in (None, setup.soc)
+            and ("suite" not in call.typed or settings.suite in ("all", setup.suite))
+            and call.typed.isdisjoint({"test", "cases"})
+        ):
+            groups[setup].append(sweep)
+    return groups
+
+
+def _runs(
+    call: Invocation[Options], operators: set[str] | None, swept: set[str | None]
+) -> dict[Setup, list[Run]]:
+    """The newest setup first."""
+    settings = call.settings
+    like = load_run(settings.artifacts, settings.run) if settings.run else None
+    groups = defaultdict(list)
+    for run in baselines(settings.artifacts, console):
+        wanted = not like or comparable(run, like)
+        if (
+            wanted
+            and fits(run, settings, call.typed)
+            and run.operator in (operators or [run.operator])
+        ):
+            groups[Setup.of(run)].append(run)
+    return {
+        setup: in_commit_order(runs)
+        for setup, runs in groups.items()
+        if like or any(run.id not in swept for run in runs)
+    }
+
+
+def _show(series: page.Series) -> None:
+    rows, shown = series.rows, series.rows[-_SHOWN_ROWS:]
     operator = ["Operator"] if any(r.operator_commit not in ("-", r.commit) for r in shown) else []
-    width = max(len(change) for row in shown for change in row.changes)
+    width = max((len(change) for row in shown for change in row.changes), default=0)
     console.table(
-        f"{setup}" + (f" (last {len(shown)} of {len(rows)} runs)" if shown != rows else ""),
-        ["Commit", *operator, "Subject", *METRIC_COLUMNS, "Run"],
+        series.title + (f" (last {len(shown)} of {len(rows)})" if len(shown) < len(rows) else ""),
+        ["Commit", *operator, "Subject", *METRIC_COLUMNS, series.kind],
         [
             [
                 row.commit,
                 *([row.operator_commit] if operator else []),
                 row.subject[:40],
-                *(f"{f} {c:>{width}}" for f, c in zip(row.figures, row.changes, strict=True)),
-                row.run.id,
+                *(
+                    f"{count} {change:>{width}}"
+                    for count, change in zip_longest(row.total.each(), row.changes, fillvalue="")
+                ),
+                row.name,
             ]
             for row in shown
         ],
@@ -83,7 +134,19 @@ def _data(run: Run) -> dict[str, Any]:
     }
 
 
-def _list_everything(call: Invocation) -> Outcome:
+def _sweep_data(sweep: Sweep) -> dict[str, Any]:
+    return {
+        "setup": sweep.setup.model_dump(),
+        "created": sweep.created.isoformat(),
+        "commit": sweep.revision.commit if sweep.revision else None,
+        "dirty": bool(sweep.revision and sweep.revision.dirty),
+        "operators": len(sweep.rows),
+        "measured": len(sweep.measured),
+        "total": sweep.total.model_dump(),
+    }
+
+
+def _list_everything(call: Invocation[Options]) -> Outcome:
     runs = list(newest_runs(call.settings.artifacts, console.warn))[::-1]
     rows = []
     for run in runs:

@@ -1,16 +1,19 @@
-"""The history as one self-contained HTML page."""
+"""The history as rows, and as one self-contained HTML page."""
 
 import math
 import os
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import quote
 
 from opcov.coverage.run_reports import REPORTS
-from opcov.history.series import Setup, change, short
-from opcov.records.counts import METRICS
+from opcov.history.series import change, short
+from opcov.history.sweeps import Sweep
+from opcov.records.counts import METRICS, Counts
 from opcov.records.runs import Run
 from opcov.support import templating
+from opcov.targets.kinds import TRAITS
 
 _WIDTH, _HEIGHT = 900, 260
 _MAX_LABELS = 8
@@ -19,44 +22,77 @@ _MAX_MARKERS = 120
 
 @dataclass(frozen=True)
 class Row:
-    run: Run
+    """A run, or a sweep."""
+
+    name: str
     commit: str
     operator_commit: str
     subject: str
-    percents: list[float]
-    figures: list[str]
+    total: Counts
     changes: list[str]
+    passed: bool | None
+    report: Path | None = None
+
+    @property
+    def percents(self) -> list[float]:
+        return [float(count.percent) for count in self.total.each()]
 
 
-def rows_of(runs: list[Run]) -> list[Row]:
-    rows, previous = [], None
+@dataclass(frozen=True)
+class Series:
+    title: str
+    target: str
+    kind: str
+    rows: list[Row]
+
+    @property
+    def modelled(self) -> bool:
+        return any(traits.modelled for name, traits in TRAITS.items() if name == self.target)
+
+
+def of_runs(title: str, runs: Sequence[Run]) -> Series:
+    rows: list[Row] = []
     for run in runs:
-        counts = run.total.each()
+        total = run.total
         moving = run.operator_revision if run.backfilled == "operator" else run.revision
         rows.append(
             Row(
-                run=run,
+                name=run.id + " (pruned)" * run.pruned,
                 commit=short(run.revision),
                 operator_commit=short(run.operator_revision),
                 subject=moving.subject if moving else run.test_origin.name,
-                percents=[float(count.percent) for count in counts],
-                figures=[str(count) for count in counts],
-                changes=list(map(change, previous, counts)) if previous else [""] * len(counts),
+                total=total,
+                changes=list(map(change, rows[-1].total.each(), total.each())) if rows else [],
+                passed=run.outcome.ok if run.outcome else None,
+                report=run.folder / REPORTS["html"],
             )
         )
-        previous = counts
-    return rows
+    return Series(title, runs[0].target, "Run", rows)
 
 
-def render_page(series: dict[Setup, list[Row]], page: Path) -> str:
-    def link(run: Run) -> str | None:
-        report = f"{run.folder}/{REPORTS['html']}"
-        return quote(os.path.relpath(report, page.parent)) if Path(report).exists() else None
-
-    sections = [
-        {"setup": setup, "rows": rows, "chart": _chart(rows)} for setup, rows in series.items()
+def of_sweeps(sweeps: Sequence[Sweep]) -> Series:
+    rows = [
+        Row(
+            name=sweep.extent,
+            commit=short(sweep.revision),
+            operator_commit="-",
+            subject=sweep.revision.subject if sweep.revision else f"{sweep.created:%Y-%m-%d %H:%M}",
+            total=sweep.total,
+            changes=sweep.changes_since(before),
+            passed=not any(row.troubled for row in sweep.rows),
+        )
+        for before, sweep in zip([None, *sweeps], sweeps, strict=False)
     ]
+    return Series(str(sweeps[0].setup), sweeps[0].setup.target, "Measured", rows)
+
+
+def render_page(series: Sequence[Series], page: Path) -> str:
+    def link(row: Row) -> str | None:
+        found = row.report and row.report.exists() and os.path.relpath(row.report, page.parent)
+        return quote(found) if found else None
+
     labels = list(METRICS.values())
+    sections = [(one, _chart(one.rows)) for one in series]
     return templating.render("history/page.html.j2", sections=sections, labels=labels, link=link)
 
 

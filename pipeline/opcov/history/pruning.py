@@ -1,34 +1,57 @@
 """Freeing the space of old runs while their figures stay."""
 
+import contextlib
+import re
 import time
 from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 
-from opcov.history.series import Setup
+from opcov.coverage.run_files import disposable_files
+from opcov.records.identity import Setup
 from opcov.records.runs import MANIFEST, newest_runs
-from opcov.support import console, storage
+from opcov.support.events import Events
 
 # A younger folder with no manifest may be a run in progress.
 _ABANDONED_SECONDS = 24 * 3600
+_RUN_ID = re.compile(r"\d{8}-\d{6}-\d{6}")
 
 
-def prune(artifacts: Path, keep: int, protected: set[str]) -> list[str]:
-    """Keep the newest `keep` runs of each setup whole. Returns the runs that were pruned."""
-    seen: Counter[Setup] = Counter()
+def prune(artifacts: Path, keep: int, protected: Collection[str], events: Events) -> list[str]:
+    """Returns the runs that were pruned."""
+    seen: Counter[object] = Counter()
     pruned = []
-    for run in newest_runs(artifacts, console.warn):
-        seen[Setup.of(run)] += 1
-        if seen[Setup.of(run)] <= keep or run.id in protected:
+    for run in newest_runs(artifacts, events.warn):
+        if run.folder.name != run.id or run.folder.is_symlink():
+            continue  # Somebody's own copy of a run.
+        # Counted apart, so that failures never push out the last good run.
+        kind = Setup.of(run), run.scored, run.partial, not run.outcome or run.outcome.ok
+        seen[kind] += 1
+        if seen[kind] <= keep or run.id in protected:
             continue
-        # The test may exist nowhere else, and is small.
-        kept = {run.folder / MANIFEST, run.test_source, run.cases_file}
-        if bulky := [path for path in run.folder.iterdir() if path not in kept]:
+        if bulky := disposable_files(run.folder, run):
             run.save(pruned=True)
+            _delete(bulky, run.folder)
             pruned.append(run.id)
-        for path in bulky:
-            storage.remove_tree(path) if path.is_dir() else path.unlink()
-    for folder in artifacts.glob("runs/[0-9]*-*-*/"):
-        abandoned = time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS
-        if abandoned and not (folder / MANIFEST).exists():
-            storage.remove_tree(folder)
+    for folder in artifacts.glob("runs/*"):
+        if _is_abandoned(folder):
+            _delete(disposable_files(folder, None), folder.parent)
     return pruned
+
+
+def _is_abandoned(folder: Path) -> bool:
+    return (
+        bool(_RUN_ID.fullmatch(folder.name))
+        and not folder.is_symlink()
+        and not (folder / MANIFEST).exists()
+        and time.time() - folder.stat().st_mtime > _ABANDONED_SECONDS
+    )
+
+
+def _delete(files: list[Path], top: Path) -> None:
+    """Also the folders below `top` that this leaves empty."""
+    for path in files:
+        path.unlink()
+        with contextlib.suppress(OSError):
+            for parent in path.relative_to(top).parents[:-1]:
+                (top / parent).rmdir()

@@ -1,0 +1,58 @@
+"""Which files in a run's folder are opcov's own, and as it left them."""
+
+from pathlib import Path
+
+from opcov.coverage.lines import LINES_FILE, SOURCES
+from opcov.records.identity import INPUTS, inputs_of
+from opcov.records.runs import RESULTS, Run
+from opcov.support import storage
+
+_DIGESTS = "digests.json"
+_FOR_READERS = (
+    *(f"{name}.log" for name in ("build", "install", "run", "events", "runtime")),
+    *(f"coverage/{name}" for name in ("cobertura.xml", "gcovr.json", "index.html")),
+)
+# The rest of the report of a run in format 1.
+_OLD_PAGES = ("index.css", "index.js", "index.functions.html", f"index.*.{'?' * 32}.html")
+_FOR_OPCOV = (
+    *(LINES_FILE, RESULTS, INPUTS, "build/**/*.gcno", "build/**/*.gcda"),
+    *(f"coverage/{name}" for name in (*_OLD_PAGES, "summary.json")),
+)
+
+
+class _Digests(storage.Record):
+    files: dict[str, str | None]
+
+
+def note_digests(folder: Path) -> None:
+    """Of the logs and reports, the first time that each is seen, so that a later edit shows."""
+    known = _digests(folder)
+    new = [name for name in _FOR_READERS if name not in known and (folder / name).exists()]
+    if new:
+        known |= {name: storage.file_digest(folder / name) for name in new}
+        storage.save_record(folder / _DIGESTS, _Digests(files=known))
+
+
+def disposable_files(folder: Path, run: Run | None) -> list[Path]:
+    """All that a run's figures can do without. `run` is None if it never got a manifest."""
+    known = _digests(folder)
+    if run:
+        known |= {f"{SOURCES}/{path}": digest for path, digest in inputs_of(run).sources.items()}
+    copies = () if run else (f"{SOURCES}/**/*.cpp", f"{SOURCES}/**/*.h")
+    named = [p for pattern in _FOR_READERS + _FOR_OPCOV + copies for p in folder.glob(pattern)]
+    digests = {folder / name: digest for name, digest in known.items()}
+    found = [
+        path
+        for path in dict.fromkeys([*named, *digests])
+        if path.is_file()
+        and path.resolve() == folder.resolve() / path.relative_to(folder)  # No link leads there.
+        and (path not in digests or digests[path] == storage.file_digest(path))
+    ]
+    # The digests stay for as long as an edited file does, since they are what protects it.
+    edited = any(path.exists() and path not in found for path in map(folder.joinpath, _FOR_READERS))
+    return found if edited else [*found, *folder.glob(_DIGESTS)]
+
+
+def _digests(folder: Path) -> dict[str, str | None]:
+    path = folder / _DIGESTS
+    return dict(storage.load_record(path, _Digests).files) if path.exists() else {}
