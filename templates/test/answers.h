@@ -1,16 +1,18 @@
 // ---- Holding the reference to answers that are known ----
 
-Verdict Run(const Case& test, int) {
-  Call call{{}, test.computed_in};
-  const Argument* answer = nullptr;
+Verdict Run(const Test& test, int) {
+  Call call{{}, ComputingType(test)};
+  std::vector<Result> answers;
   uint64_t position = 0;
   for (const Argument& argument : test.arguments) {
     ++position;
     if (argument.role == kOutput) {
-      answer = &argument;
-    } else {
+      answers.push_back({argument, MakeTensor(argument, 0), false});
+    } else if (argument.role != kNull) {
       call.arguments.emplace(argument.name, MakeTensor(argument, position));
     }
   }
-  return Judge(test, call, MakeTensor(*answer, 0), false);
+  return CheckValues(test, call, answers);
 }
+
+int Main(const Suite& suite) { return RunAll(suite, Run); }

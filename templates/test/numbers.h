@@ -1,7 +1,5 @@
 // ---- Numbers: conversion between the element types ----
 
-#define HOT inline __attribute__((always_inline))
-
 enum DType {
   kFloat32,
   kFloat16,
@@ -21,14 +19,19 @@ enum DType {
 };
 
 constexpr size_t kSizeOf[] = {4, 2, 2, 8, 8, 16, 1, 2, 4, 8, 1, 2, 4, 8, 1};
-constexpr double kInf = std::numeric_limits<double>::infinity();
-constexpr double kNan = std::numeric_limits<double>::quiet_NaN();
+constexpr double kInf = __builtin_inf();
+constexpr double kNan = __builtin_nan("");
+
+constexpr double TwoToThe(int n) {
+  return n == 0 ? 1 : n > 0 ? 2 * TwoToThe(n - 1) : TwoToThe(n + 1) / 2;
+}
 
 HOT bool IsWhole(DType type) { return type >= kInt8; }
 HOT bool IsSigned(DType type) { return type < kUint8; }
 HOT bool IsComplex(DType type) { return type == kComplex64 || type == kComplex128; }
 HOT double Abs(double x) { return __builtin_fabs(x); }
 HOT double Max(double a, double b) { return a < b ? b : a; }
+HOT double Clamp(double x, double low, double high) { return x < low ? low : x > high ? high : x; }
 HOT bool IsFinite(double x) { return Abs(x) < kInf; }
 
 // One element of any type. A whole number is exact in `bits`, and approximate in `re`.
@@ -52,10 +55,14 @@ struct Format {
   double largest;
 };
 
-constexpr Format kSingle = {0x1p-24, FLT_MIN, FLT_MAX};
-constexpr Format kDouble = {0x1p-53, DBL_MIN, DBL_MAX};
-constexpr Format kFormatOf[] = {
-    kSingle, {0x1p-11, 0x1p-14, 65504}, {0x1p-8, FLT_MIN, 0x1.FEp127}, kDouble, kSingle, kDouble};
+constexpr Format kSingle = {TwoToThe(-24), FLT_MIN, FLT_MAX};
+constexpr Format kDouble = {TwoToThe(-53), DBL_MIN, DBL_MAX};
+constexpr Format kFormatOf[] = {kSingle,
+                                {TwoToThe(-11), TwoToThe(-14), 65504},
+                                {TwoToThe(-8), FLT_MIN, 255 * TwoToThe(120)},
+                                kDouble,
+                                kSingle,
+                                kDouble};
 
 template <typename T>
 HOT T Read(const void* address) {
@@ -79,7 +86,7 @@ HOT double Round(double x, DType type) {
     const uint64_t exponent = Read<uint64_t>(&size) & 0x7FF0000000000000;
     const double spacing =
         Max(Read<double>(&exponent), format.smallest_normal) * 2 * format.unit_roundoff;
-    const double shifter = spacing * 0x1p52;  // Adding it drops the bits below `spacing`.
+    const double shifter = spacing / DBL_EPSILON;  // Adding it drops the bits below `spacing`.
     size = (size + shifter) - shifter;
   }
   return __builtin_copysign(size > format.largest ? kInf : size, x);
@@ -96,21 +103,24 @@ HOT Value Cast(const Value& value, DType type) {
   if (!IsWhole(type)) return {Round(value.re, type), IsComplex(type) ? Round(value.im, type) : 0};
   if (type == kBool) return value.re != 0 || value.im != 0 ? 1 : 0;
   if (value.whole) return Wrap(value.bits, type);
-  const uint64_t size = Abs(value.re) < 0x1p64 ? static_cast<uint64_t>(Abs(value.re)) : 0;
+  constexpr double kLimit = TwoToThe(64);
+  const uint64_t size = Abs(value.re) < kLimit ? static_cast<uint64_t>(Abs(value.re)) : 0;
   return Wrap(value.re < 0 ? -size : size, type);
 }
 
-// Scaling by 2^112 lines the exponent of float16 up with that of float32, subnormals included.
+// Lines the exponent of float16 up with that of float32, subnormals included.
+constexpr double kHalfScale = TwoToThe(112);
+
 HOT double DecodeHalf(uint16_t half) {
   const uint32_t bits = (half & 0x7FFFu) << 13;
-  double size = Read<float>(&bits) * 0x1p112;
+  double size = Read<float>(&bits) * kHalfScale;
   if (size > 65504) size = half & 0x3FF ? kNan : kInf;
   return half & 0x8000 ? -size : size;
 }
 
 HOT uint16_t EncodeHalf(double rounded) {
   if (rounded != rounded) return 0x7E00;
-  const float scaled = rounded * 0x1p-112;
+  const float scaled = rounded / kHalfScale;
   const uint32_t bits = Read<uint32_t>(&scaled);
   return (bits >> 16 & 0x8000) | (IsFinite(rounded) ? bits >> 13 & 0x7FFF : 0x7C00);
 }

@@ -31,13 +31,14 @@ Verdict StatusFailure(int status, const std::string& rest) {
   return {kFail, "status " + std::to_string(status) + rest};
 }
 
-Verdict CheckRefusal(int status, int wanted) {
-  if (status == wanted || (status != 0 && wanted == kAnyRefusal)) {
+Verdict CheckRefusal(int status, const Test& test) {
+  const std::string basis = test.recorded ? ", as recorded" : "";
+  if (status == test.status || (status != 0 && test.status == kAnyRefusal)) {
     RecentError();
-    return {kPass, "refused with status " + std::to_string(status)};
+    return {kPass, "refused with status " + std::to_string(status) + basis};
   }
-  const std::string expected = wanted == kAnyRefusal ? "a refusal" : std::to_string(wanted);
-  return StatusFailure(status, " while planning: expected " + expected);
+  const std::string wanted = test.status == kAnyRefusal ? "a refusal" : std::to_string(test.status);
+  return StatusFailure(status, " while planning: expected " + wanted + basis);
 }
 
 int Launch(const Api& api, uint64_t workspace_size, aclOpExecutor* executor) {
@@ -56,42 +57,46 @@ void ReplaceStream() {
   stream = fresh;
 }
 
-Verdict Verify(const Case& test, int number, const Arguments& arguments) {
-  const Argument& output = *arguments.output;
-  Tensor actual(output.dtype, output.shape);
-  const bool stayed_inside = arguments.tensors.at(output.name).Download(actual);
-  for (const auto& [name, tensor] : arguments.call.arguments) {
-    if (arguments.tensors.count(name)) Dump(number, "input." + name, tensor);
+Verdict Verify(const Api& api, int number, const Arguments& given) {
+  for (const auto& input : given.call.arguments) {
+    if (given.tensors.count(input.first)) Dump(number, "input." + input.first, input.second);
   }
-  Dump(number, "output", actual);
-  const bool untouched = output.role == kInout
-                             ? actual.bytes() == arguments.call[output.name].bytes()
-                             : IsAll(actual.bytes(), kSentinel);
-  const Verdict verdict = Judge(test, arguments.call, actual, untouched);
+  std::vector<Result> results;
+  bool stayed_inside = true;
+  for (const Argument& output : given.test.arguments) {
+    if (!IsWritten(output)) continue;
+    Tensor actual(DTypeOf(output.type), output.shape);
+    stayed_inside &= given.tensors.at(output.name)->Download(actual);
+    Dump(number, results.empty() ? "output" : "output." + output.name, actual);
+    const bool untouched = output.role == kInout
+                               ? actual.bytes() == given.call.arguments.at(output.name).bytes()
+                               : IsAll(actual.bytes(), kSentinel);
+    results.push_back({output, std::move(actual), untouched});
+  }
+  const Verdict verdict = api.judge(given.test, given.call, results);
   if (stayed_inside) return verdict;
   return {kFail, "wrote outside the output: storage between its elements changed"};
 }
 
-Verdict Attempt(const Case& test, int number) {
-  const Api& api = kApis.at(test.api);
-  const Arguments arguments(test, test.status == 0 && test.extent == kVerify);
+Verdict Attempt(const Test& test, int number) {
+  const Api api = ApiNamed(test.api);
+  Arguments given(test, test.status == 0 && test.extent == kLaunch);
   uint64_t workspace_size = 0;
   aclOpExecutor* executor = nullptr;
-  int status =
-      api.plan(arguments, arguments.nulls.count("workspace_size") ? nullptr : &workspace_size,
-               arguments.nulls.count("executor") ? nullptr : &executor);
-  if (status != 0 || test.status != 0) return CheckRefusal(status, test.status);
+  int status = api.plan(given, given.IsNull("workspace_size") ? nullptr : &workspace_size,
+                        given.IsNull("executor") ? nullptr : &executor);
+  if (status != 0 || test.status != 0) return CheckRefusal(status, test);
   if (test.extent == kPlanOnly) return {kPlan, "first phase only, values not verified"};
   status = Launch(api, workspace_size, executor);
-  if (status == 0) return Verify(test, number, arguments);
+  if (status == 0) return Verify(api, number, given);
   const Verdict verdict = StatusFailure(status, " while running");
   ReplaceStream();
   return verdict;
 }
 
-Verdict Run(const Case& test, int number) {
+Verdict Run(const Test& test, int number) {
   if (test.extent == kNoCall) {
-    const KnownFailure& known = *test.known.begin();
+    const KnownFailure& known = test.known.front();
     return {kXfail, known.symptom + std::string(": not called; declared: ") + known.reason};
   }
   try {
@@ -99,4 +104,21 @@ Verdict Run(const Case& test, int number) {
   } catch (const std::exception& error) {
     return {kFail, std::string("the test could not be carried out: ") + error.what()};
   }
+}
+
+int Main(const Suite& suite) {
+  constexpr int32_t kDevice = 0;
+  try {
+    Require(aclInit(nullptr), "aclInit");
+    Require(aclrtSetDevice(kDevice), "aclrtSetDevice");
+    Require(aclrtCreateStream(&stream), "aclrtCreateStream");
+  } catch (const std::exception& error) {
+    std::printf("[FAIL] the device could not be set up: %s\n", error.what());
+    return 1;
+  }
+  const int status = RunAll(suite, Run);
+  aclrtDestroyStream(stream);
+  aclrtResetDevice(kDevice);
+  aclFinalize();
+  return status;
 }

@@ -7,7 +7,7 @@ using Shape = std::vector<int64_t>;
 constexpr unsigned char kSentinel = 0x7B;
 
 int64_t Count(const Shape& shape) {
-  int64_t count = 1;
+  uint64_t count = 1;  // A call that only plans may have a shape whose product wraps.
   for (int64_t size : shape) count *= size;
   return count;
 }
@@ -15,7 +15,7 @@ int64_t Count(const Shape& shape) {
 Shape ContiguousStrides(const Shape& shape) {
   Shape strides(shape.size(), 1);
   for (size_t axis = shape.size(); axis-- > 1;) {
-    strides[axis - 1] = strides[axis] * std::max<int64_t>(shape[axis], 1);
+    strides[axis - 1] = strides[axis] * std::max<uint64_t>(shape[axis], 1);
   }
   return strides;
 }
@@ -91,6 +91,7 @@ struct Call {
 
   const Tensor& operator[](const char* name) const { return arguments.at(name); }
   int64_t Integer(const char* name) const { return (*this)[name].At(0).bits; }
+  double Real(const char* name) const { return (*this)[name].At(0).re; }
   // False too if this API has no such parameter.
   bool Flag(const char* name) const { return arguments.count(name) && Integer(name); }
 };

@@ -1,6 +1,6 @@
 // ---- Verdicts ----
 
-enum Tag { kPass, kFail, kXfail, kPlan };
+enum Tag { kPass, kFail, kXfail, kPlan, kUnverified };
 
 // A failure's detail starts with its symptom, which is what a declaration names.
 struct Verdict {
@@ -24,19 +24,59 @@ std::string Digest(const Bytes& bytes) {
   return text;
 }
 
-Verdict Judge(const Case& test, const Call& call, const Tensor& actual, bool untouched) {
-  Checker check(actual, test.tolerance);
+// One output after a launch.
+struct Result {
+  const Argument& argument;
+  Tensor actual;
+  bool untouched;
+};
+
+Verdict Judge(const Test& test, const Call& call, const Result& result) {
+  const Tensor& actual = result.actual;
+  const bool by_bound = test.limits.rule == kBound;
+  Checker check(result.argument.name, actual, by_bound ? TaskTolerance(actual.dtype) : test.limits,
+                by_bound);
   if (actual.count > 0) Reference(call, check);
   check.Print();
   if (check.Passed()) return {kPass, check.Summary()};
   if (!check.Complete()) return {kFail, check.Summary()};
-  const std::string symptom = untouched                  ? "never written"
+  if (check.WithinBound() && test.known.empty()) {
+    return {kFail,
+            "tolerance tighter than the dtype allows: a correct kernel may give these "
+            "values, but " +
+                check.Summary()};
+  }
+  const std::string symptom = result.untouched           ? "never written"
                               : IsAll(actual.bytes(), 0) ? "all zeros"
                                                          : "wrong values " + Digest(actual.bytes());
   return {kFail, symptom + ": " + check.Summary()};
 }
 
-Verdict ApplyDeclarations(const Case& test, Verdict verdict) {
+Verdict CheckValues(const Test& test, const Call& call, const std::vector<Result>& results) {
+  Verdict verdict = {kPass, "no output"};
+  for (const Result& result : results) {
+    if (verdict.tag == kPass) verdict = Judge(test, call, result);
+  }
+  return verdict;
+}
+
+// For an API with no reference. A call may leave some outputs alone, or all if an input is empty,
+// and a byte or two may hold the sentinel by chance.
+Verdict CheckWritten(const Test& test, const Call&, const std::vector<Result>& results) {
+  size_t unwritten = 0;
+  for (const Result& result : results) {
+    if (!result.untouched) return {kUnverified, "written, but no reference checks the values"};
+    unwritten += result.actual.bytes().size();
+  }
+  for (const Argument& argument : test.arguments) {
+    if (argument.role == kInout || (argument.role == kInput && !Count(argument.shape)))
+      unwritten = 0;
+  }
+  if (unwritten < 4) return {kUnverified, "accepted, but no reference checks the values"};
+  return {kFail, "never written: every output holds what it held before the call"};
+}
+
+Verdict ApplyDeclarations(const Test& test, Verdict verdict) {
   for (const KnownFailure& known : test.known) {
     const size_t length = std::strlen(known.symptom);
     if (verdict.tag == kFail && verdict.detail.compare(0, length, known.symptom) == 0) {
@@ -50,12 +90,11 @@ Verdict ApplyDeclarations(const Case& test, Verdict verdict) {
 }
 
 // Returns the exit status.
-template <size_t kCount>
-int RunAll(const Case (&cases)[kCount], Verdict (*run)(const Case&, int number)) {
-  const char* const kTags[] = {"[PASS]", "[FAIL]", "[XFAIL]", "[PLAN]"};
-  int counts[4] = {};
+int RunAll(const Suite& suite, Verdict (*run)(const Test&, int number)) {
+  const char* const kTags[] = {"[PASS]", "[FAIL]", "[XFAIL]", "[PLAN]", "[UNVERIFIED]"};
+  int counts[5] = {};
   int number = 0;
-  for (const Case& test : cases) {
+  for (const Test& test : suite.tests) {
     std::printf("Test case %d: %s\n", ++number, test.name);
     std::fflush(stdout);
     const Verdict verdict = ApplyDeclarations(test, run(test, number));
@@ -66,6 +105,7 @@ int RunAll(const Case (&cases)[kCount], Verdict (*run)(const Case&, int number))
   std::printf("Summary: %d passed, %d failed", counts[kPass], counts[kFail]);
   if (counts[kXfail]) std::printf(", %d declared failures", counts[kXfail]);
   if (counts[kPlan]) std::printf(", %d planned only", counts[kPlan]);
+  if (counts[kUnverified]) std::printf(", %d unverified", counts[kUnverified]);
   std::printf("\n");
   return counts[kFail] ? 1 : 0;
 }

@@ -23,6 +23,7 @@ class Output:
     def results(self):
         reader = OutputReader()
         reader.feed(self.text.encode())
+        reader.finish()
         return reader.results
 
     @property
@@ -59,7 +60,7 @@ def program(tmp_path_factory, bundled):
         folder = tmp_path_factory.mktemp(operator)
         source = render_program(bundled(operator), suite.description, suite.cases)
         (folder / "test.cpp").write_text(source)
-        flags = ["-Wall", "-Wextra", "-Werror", f"-L{toolkit}/lib64"]
+        flags = ["-std=c++14", "-pedantic", "-Wall", "-Wextra", "-Werror", f"-L{toolkit}/lib64"]
         includes = [f"-I{toolkit}/include", f"-I{toolkit}/include/aclnnop"]
         libraries = ["-lopapi_math", "-lascendcl", "-lnnopbase"]
         environment = {**os.environ, "LD_LIBRARY_PATH": f"{toolkit}/lib64"}

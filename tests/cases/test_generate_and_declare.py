@@ -76,9 +76,9 @@ def test_a_declaration_holds_for_one_call_on_one_target(opcov, declared, project
     program = project / "test_aclnn_celu_v3.cpp"
     (project / "cases.yaml").write_text(CASES.replace("alpha: 2", "alpha: 3"))
     assert "second" in opcov(project, "generate").stderr
-    assert program.read_text().count(".known = ") == 2
+    assert program.read_text().count(".Known(") == 2
     assert "--target host" in opcov(project, "generate", "--target", "npu").stderr
-    assert ".known = " not in program.read_text()
+    assert ".Known(" not in program.read_text()
 
 
 def test_the_report_lists_cases_and_findings(declared, bundled):
@@ -159,14 +159,14 @@ def test_generate_never_overwrites_the_users_work(opcov, project):
     program = project / "test_aclnn_celu_v3.cpp"
     assert opcov(project, "generate", "--json").json["to_verify"] == 3
     opcov(project, "generate", "--tolerances", "bound")
-    assert ".tolerance = " not in program.read_text()
+    assert ".Within(" not in program.read_text()
     edited = program.read_text().replace("second", "mine")
     program.write_text(edited)
     assert "--force" in opcov(project, "generate", expect=2).stderr
     opcov(project, "generate", "--output", "cases.yaml", "--force", expect=2)
     assert (program.read_text(), (project / "cases.yaml").read_text()) == (edited, CASES)
     opcov(project, "generate", "--force")
-    assert ".tolerance = " in program.read_text()
+    assert ".Within(" in program.read_text()
 
 
 def test_an_exported_csv_file_gives_the_same_program(opcov, project):

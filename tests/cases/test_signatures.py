@@ -84,7 +84,7 @@ def test_every_kind_survives_being_written(mixing, mixer):
     observed = {"status": 161002, "recorded": True, "found_by": "search"}
     written = [MIX, MIX | {"bias": {"shape": [2, 3]}, "shape_arg": None} | observed, UNMIX]
     cases = [build_case(mixing, one) for one in written]
-    text = writer.to_yaml(mixing, cases, "mixer") + writer.signatures_yaml(mixing, cases)
+    text = writer.to_yaml(mixing, cases, "mixer") + writer.run_facts(mixing, cases)
     stored = storage.parse_yaml(text, "run", as_text=True)["signatures"]
     without_checkout = load_description(mixer, stored=stored)
     assert native.parse_yaml_cases(without_checkout, text, "run", "mixer") == cases

@@ -15,12 +15,12 @@ ANSWERS_FILE = "reference.yaml"
 _SHOWN_DIAGNOSTICS = 3000
 
 
-def self_test_program(profile: Profile) -> str:
+def self_test_program(profile: Profile, root: Path | None = None) -> str:
     path = profile.require(ANSWERS_FILE)
-    suite = load_suite(path, profile)
+    suite = load_suite(path, profile, root)
     for case in suite.cases:
         outputs = suite.description.apis[case.api].named("output")
-        if not (case.launches and outputs and case.tensors[outputs[0]].values):
+        if not (case.launches and outputs and all(case.tensors[name].values for name in outputs)):
             raise OpcovError(
                 f"{path}: the case {case.name} has no answer.",
                 "Give the `values` of its output, in a call that succeeds and is not in place.",

@@ -186,9 +186,12 @@ def api_key(name: object) -> str:
     return _loosely(name).removeprefix("aclnn").removesuffix("getworkspacesize")
 
 
+def headers_root(settings: Settings) -> Path:
+    return named_checkout(settings) or resources.SAMPLE
+
+
 def describe(settings: Settings, profile: Profile) -> Description:
-    """With the headers of the checkout in use, or else of the sample."""
-    return load_description(profile, named_checkout(settings) or resources.SAMPLE)
+    return load_description(profile, headers_root(settings))
 
 
 def load_description(

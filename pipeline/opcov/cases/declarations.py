@@ -58,7 +58,7 @@ def _parse(text: str, path: Path) -> tuple[Declaration, ...]:
 
 
 def add_declarations(path: Path, wanted: Sequence[Declaration]) -> list[Declaration]:
-    """Append those that are new, and return them. What the file holds stays, byte for byte."""
+    """Append those that are new, and return them. What the file holds stays, in UTF-8."""
     path.parent.mkdir(parents=True, exist_ok=True)
     with storage.locked(path.parent):
         stored = storage.read_bytes(path) if path.exists() else b""
@@ -68,7 +68,9 @@ def add_declarations(path: Path, wanted: Sequence[Declaration]) -> list[Declarat
         added = list({_identity(d): d for d in wanted if _identity(d) not in seen}.values())
         if added:
             tail = _appendix(text, path, (*present, *added), added)
-            newline = "\r\n" if b"\r\n" in stored else "\n"
+            newline = "\r\n" if b"\r" in stored else "\n"
+            if stored.decode(errors="ignore").encode() != stored:
+                stored = text.replace("\n", newline).encode()
             storage.write_atomically(path, stored + tail.replace("\n", newline).encode())
     return added
 

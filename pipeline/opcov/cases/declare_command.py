@@ -1,29 +1,28 @@
 """`opcov declare`: turn the failures that a run observed into known failures."""
 
-import argparse
 from collections import Counter
 
 from opcov.cases import observed, symptoms
-from opcov.cases.api import load_description
 from opcov.cases.declarations import add_declarations
+from opcov.records.settings import WHICH_RUN
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.latest import chosen_run
-from opcov.support import console
+from opcov.support import console, options
 from opcov.support.errors import OpcovError
 
+SHARED = WHICH_RUN
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--reason", metavar="TEXT", help="why these cases fail; the report shows it"
+
+class Options(options.Options):
+    reason: str = options.option("", "TEXT", "why these cases fail; the report shows it")
+    symptom: str = options.option(
+        "", "TEXT", "declare only symptoms that hold this, such as 507018"
     )
-    parser.add_argument(
-        "--symptom", metavar="TEXT", help="declare only symptoms that hold this, such as 507018"
-    )
 
 
-def main(call: Invocation) -> Outcome:
+def main(call: Invocation[Options]) -> Outcome:
     settings, profile = call.settings, call.profile()
-    if not (call.args.reason or "").strip():
+    if not call.options.reason.strip():
         raise OpcovError("A known failure needs a reason.", 'Add --reason "why these cases fail".')
     run = chosen_run(settings, profile)
     if not run.cases_file.is_file():
@@ -31,12 +30,12 @@ def main(call: Invocation) -> Outcome:
             f"The test of run {run.id} was not generated from cases.",
             "Only a generated test reads declarations. Run with --cases FILE or --cases builtin.",
         )
-    cases = observed.run_cases(run, load_description(profile))
-    failures, others = observed.observed_failures(run, cases, call.args.reason)
-    wanted = [entry for entry in failures if (call.args.symptom or "").lower() in entry.symptom]
+    cases = observed.run_cases(run, observed.run_description(run, profile))
+    failures, others = observed.observed_failures(run, cases, call.options.reason)
+    wanted = [entry for entry in failures if call.options.symptom.lower() in entry.symptom]
     if failures and not wanted:
         seen = ", ".join(Counter(symptoms.kind(entry.symptom) for entry in failures))
-        raise OpcovError(f"No symptom holds `{call.args.symptom}`.", f"The run showed: {seen}.")
+        raise OpcovError(f"No symptom holds `{call.options.symptom}`.", f"The run showed: {seen}.")
     added = add_declarations(settings.known_failures, wanted)
     if added:
         tally = Counter(symptoms.kind(entry.symptom) for entry in added)

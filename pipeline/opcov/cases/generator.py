@@ -6,16 +6,21 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.cases import writer
+from opcov.cases.api import headers_root
 from opcov.cases.declarations import apply_declarations, read_declarations
 from opcov.cases.model import Case
+from opcov.cases.own_test import read_own_test
 from opcov.cases.program import render_program
 from opcov.cases.suite import Suite, load_suite
 from opcov.cases.tolerances import POLICIES
 from opcov.records.profiles import Profile, case_file
 from opcov.records.settings import Settings, TargetName
 from opcov.support import console
+from opcov.support.errors import OpcovError
+from opcov.support.events import Events
 
 _LARGE_BYTES = 1 << 30
+_WARNED_ROWS = 20
 
 
 @dataclass(frozen=True)
@@ -24,46 +29,62 @@ class GeneratedTest:
     cases_yaml: str
     """The cases as they run: matrices expanded, declarations and tolerances applied."""
     origin: Path
+    """The case file."""
     cases: tuple[Case, ...]
     left_out: tuple[str, ...]
+    own_files: tuple[Path, ...] = ()
+    """The hand-written test that the cases are added to, and its own headers."""
 
 
-def chosen_suite(settings: Settings, profile: Profile) -> Suite:
-    suite = load_suite(case_file(settings, profile), profile)
-    for row in suite.left_out:
-        console.warn(f"Left out: {row}")
+def chosen_suite(settings: Settings, profile: Profile, events: Events = console) -> Suite:
+    suite = load_suite(case_file(settings, profile), profile, headers_root(settings))
+    for remark in suite.remarks:
+        events.warn(remark)
+    for row in suite.left_out[:_WARNED_ROWS]:
+        events.warn(f"Left out: {row}")
+    if more := len(suite.left_out[_WARNED_ROWS:]):
+        events.warn(f"Left out {more} more, which `opcov generate --json` lists.")
     for case in suite.cases:
-        size = sum(tensor.stored_bytes for tensor in case.tensors.values())
+        size = sum(tensor.stored_bytes for tensor in case.all_tensors.values())
         if case.launches and size > _LARGE_BYTES:
-            console.note(f"The case {case.name} needs {size >> 20} MiB on the host and the device.")
+            events.note(f"The case {case.name} needs {size >> 20} MiB on the host and the device.")
     return suite
 
 
-def generate_test(settings: Settings, profile: Profile, target: TargetName) -> GeneratedTest:
-    """`target` chooses the declarations."""
-    suite = chosen_suite(settings, profile)
-    cases = _declared(suite, settings, profile, target)
+def generate_test(
+    settings: Settings, profile: Profile, target: TargetName, events: Events = console
+) -> GeneratedTest:
+    """With both a test and cases, one program that runs both. `target` chooses the declarations."""
+    own_path = settings.test if settings.cases else None
+    if own_path and own_path.suffix.lower() in (".yaml", ".yml", ".csv", ".json", ".xlsx"):
+        raise OpcovError(f"{own_path.name} is not a C++ test.", "Give case files with --cases.")
+    own = read_own_test(own_path) if own_path else None
+    suite = chosen_suite(settings, profile, events)
+    cases = _declared(suite, settings.known_failures, profile, target, events)
     if "tolerances" in settings.model_fields_set:
         policy = POLICIES[settings.tolerances]
         cases = [dataclasses.replace(case, tolerance=case.tolerance or policy) for case in cases]
     return GeneratedTest(
-        program=render_program(profile, suite.description, cases),
-        cases_yaml=writer.to_yaml(suite.description, cases, profile.name),
+        program=render_program(profile, suite.description, cases, own=own),
+        cases_yaml=writer.to_yaml(suite.description, cases, profile.name)
+        + writer.run_facts(suite.description, cases, own_path.name if own_path else ""),
         origin=case_file(settings, profile),
         cases=tuple(cases),
         left_out=suite.left_out,
+        own_files=(own_path, *own.headers) if own_path and own else (),
     )
 
 
-def _declared(suite: Suite, settings: Settings, profile: Profile, target: TargetName) -> list[Case]:
-    path = settings.known_failures
+def _declared(
+    suite: Suite, path: Path, profile: Profile, target: TargetName, events: Events
+) -> list[Case]:
     ours = [entry for entry in read_declarations(path) if entry.operator == profile.name.lower()]
     cases, unused = apply_declarations(suite.cases, [d for d in ours if d.target == target])
     for other, count in Counter(d.target for d in ours if d.target != target).items():
-        console.note(f"{count} declarations in {path.name} apply only with --target {other}.")
+        events.note(f"{count} declarations in {path.name} apply only with --target {other}.")
     names = {case.name for case in cases}
     if changed := [entry.case for entry in unused if entry.case in names]:
-        console.note(
+        events.note(
             f"{len(changed)} declarations in {path.name} do not apply, "
             f"because their cases have changed. The first is: {changed[0]}"
         )

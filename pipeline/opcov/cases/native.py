@@ -2,21 +2,22 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from opcov.cases import fields, matrix
 from opcov.cases.api import Description, api_key
 from opcov.cases.builder import COMMON_KEYS, build_case
 from opcov.cases.model import Case
-from opcov.cases.tables import Table
 from opcov.cases.writer import FORMAT, FORMULA_STARTS, TEXT_COLUMNS
-from opcov.support import console, storage
+from opcov.support import storage
 from opcov.support.errors import OpcovError
+from opcov.support.tables import Row
 
 MAX_LISTED_NUMBERS = 500_000
 _MAX_PROBLEMS = 5
 _OTHER_KEYS = ("format", "matrix", "expand", "atol", "rtol", "seed", "range", "input", "output")
+_RUN_FACTS = ("signatures", "added_to")
 _NEXT_STEP = "Correct that; docs/cases.md describes the fields."
 
 
@@ -25,7 +26,7 @@ def parse_yaml_cases(description: Description, text: str, origin: str, operator:
     try:
         top = fields.mapping({"cases": document} if isinstance(document, list) else document)
         _check_format(top.get("format", FORMAT))
-        fields.check_keys(top, ["format", "operator", "defaults", "cases", "signatures"])
+        fields.check_keys(top, ["format", "operator", "defaults", "cases", *_RUN_FACTS])
         with fields.field("defaults"):
             defaults = fields.mapping(top.get("defaults") or {})
         if not isinstance(entries := top.get("cases") or [], list):
@@ -41,15 +42,21 @@ def parse_yaml_cases(description: Description, text: str, origin: str, operator:
     return _build_all(description, defaults, placed, origin)
 
 
-def parse_csv_cases(description: Description, table: Table, origin: str) -> list[Case]:
-    columns = dict.fromkeys(column for _, row in table for column in row)
-    remarks = [column for column in columns if _is_remark(description, column)]
-    if remarks:
-        console.warn(f"{origin}: ignored the columns {', '.join(remarks)}, which are no fields.")
-    placed = [
-        (f"line {line}", _row_fields(row, remarks, f"{origin}, line {line}")) for line, row in table
-    ]
-    return _build_all(description, {}, placed, origin)
+def parse_csv_cases(
+    description: Description, rows: Iterable[Row], origin: str
+) -> tuple[list[Case], list[str]]:
+    """The cases, and the columns that were ignored."""
+    is_remark: dict[str, bool] = {}
+
+    def entries() -> Iterator[tuple[str, Any]]:
+        for row in rows:
+            for column in row.cells:
+                if column not in is_remark:
+                    is_remark[column] = _is_remark(description, column)
+            cells = {column: cell for column, cell in row.cells.items() if not is_remark[column]}
+            yield f"line {row.line}", _row_fields(cells, f"{origin}, line {row.line}")
+
+    return _build_all(description, {}, entries(), origin), [*filter(is_remark.get, is_remark)]
 
 
 def _is_remark(description: Description, column: str) -> bool:
@@ -67,12 +74,10 @@ def _check_format(written: object) -> None:
         raise fields.FieldError("format", f"this opcov reads format {FORMAT}, not {written}.")
 
 
-def _row_fields(row: Mapping[str, str], remarks: list[str], place: str) -> dict[str, Any]:
+def _row_fields(row: Mapping[str, str], place: str) -> dict[str, Any]:
     """Text columns are text. Any other cell holds what would follow the key in YAML."""
     written: dict[str, Any] = {}
     for column, cell in row.items():
-        if column in remarks:
-            continue
         if column in TEXT_COLUMNS:
             guarded = cell.startswith("'") and cell[1:].startswith(FORMULA_STARTS)
             written[column] = cell[1:] if guarded else cell

@@ -1,11 +1,13 @@
 """A recorded run of a generated test: its cases, and what became of each."""
 
+from typing import Any
+
 from opcov.cases import symptoms
 from opcov.cases.api import Description, load_description
+from opcov.cases.cpp import printed
 from opcov.cases.declarations import Declaration, call_digest
 from opcov.cases.model import Case
 from opcov.cases.native import parse_yaml_cases
-from opcov.cases.program import printed
 from opcov.records.profiles import Profile
 from opcov.records.runs import CaseResult, Run
 from opcov.support import storage
@@ -13,10 +15,24 @@ from opcov.support import storage
 _COMPARED_LENGTH = 60
 
 
+def _stored(run: Run) -> dict[str, Any]:
+    return storage.read_yaml(run.cases_file, as_text=True) if run.cases_file.is_file() else {}
+
+
 def run_description(run: Run, profile: Profile) -> Description:
     """The operator's APIs as the run knew them. It needs no checkout."""
-    document = storage.read_yaml(run.cases_file, as_text=True) if run.cases_file.is_file() else {}
-    return load_description(profile, stored=document.get("signatures", {}))
+    return load_description(profile, stored=_stored(run).get("signatures", {}))
+
+
+def is_topped_up(run: Run) -> bool:
+    """Whether its cases were added to a hand-written test."""
+    return "added_to" in _stored(run)
+
+
+def own_results(run: Run) -> list[CaseResult]:
+    """Those that did not come from the run's cases."""
+    names = [entry["name"] for entry in _stored(run).get("cases", [])]
+    return [r for r in run.case_results() if not _is_case(names, r.number, r.name)]
 
 
 def run_cases(run: Run, description: Description) -> list[Case]:

@@ -50,7 +50,12 @@ def uncomputable(api: Api, args: Arguments) -> tuple[str, str] | None:
     """The parameter, if any, that leaves the reference without a result, and why."""
     faults = (_nulls(api, args), _shape_faults(api, args)) if api.documented else ()
     results = ((name, "is a null pointer") for name in RESULT_POINTERS if name in args)
-    return next(itertools.chain(results, *faults, _storage_faults(args)), None)
+    opaque = (
+        (name, f"{one.dtype} is a type for which opcov makes no data")
+        for name, one in _each(args)
+        if isinstance(one, Tensor | Scalar) and one.dtype not in dtypes.DTYPES
+    )
+    return next(itertools.chain(results, *faults, _storage_faults(args), opaque), None)
 
 
 def _nulls(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:

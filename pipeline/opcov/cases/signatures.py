@@ -82,7 +82,7 @@ def operator_signatures(folder: Path) -> list[Signature]:
 
 def read_signatures(header: Path) -> list[Signature]:
     """The declarations are ASCII, so the encoding of the comments does not matter."""
-    tree = _parser().parse(_EXPORT_MACRO.sub(b"", storage.read_bytes(header)))
+    tree = cpp_parser().parse(_EXPORT_MACRO.sub(b"", storage.read_bytes(header)))
     return [
         _signature(named[1], header.name, parameters)
         for name, parameters in _functions(tree.root_node)
@@ -91,7 +91,7 @@ def read_signatures(header: Path) -> list[Signature]:
 
 
 @functools.cache
-def _parser() -> "Parser":
+def cpp_parser() -> "Parser":
     import tree_sitter_cpp
     from tree_sitter import Language, Parser
 

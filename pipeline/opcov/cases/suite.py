@@ -1,24 +1,30 @@
 """Loading a case file of any supported kind."""
 
+import dataclasses
+import itertools
 import json
+import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from opcov.cases import fields, native
-from opcov.cases.api import API_FILE, Description, api_key, load_description
+from opcov.cases.api import Description, api_key, load_description
 from opcov.cases.importers.ascendoptest import ascendoptest_row
 from opcov.cases.importers.atk import atk_row
 from opcov.cases.importers.foreign import Row, to_case
-from opcov.cases.importers.ttk import is_ttk, ttk_rows
+from opcov.cases.importers.ttk import SHAPE_COLUMNS, ttk_row
 from opcov.cases.model import Case
-from opcov.cases.tables import read_table
 from opcov.records.profiles import Profile
-from opcov.support import storage
+from opcov.support import resources, storage, tables
 from opcov.support.errors import OpcovError
 
+TABLES = (".csv", ".tsv", ".xlsx")
 _SHOWN_PROBLEMS = 10
+_ROWS_THAT_TELL_THE_FORM = 100
+_OUR_SHAPE_COLUMN = re.compile(r"(\w+\.)?shape")
 
 
 @dataclass(frozen=True)
@@ -27,23 +33,57 @@ class Suite:
     cases: tuple[Case, ...]
     left_out: tuple[str, ...] = ()
     """Each row of another tool's file that could not be represented, and why."""
+    remarks: tuple[str, ...] = ()
 
 
-def load_suite(path: Path, profile: Profile) -> Suite:
-    text, origin, suffix = storage.read_text(path), str(path), path.suffix.lower()
-    if suffix in (".csv", ".tsv"):
-        table = read_table(text, origin)
-        if is_ttk(table):
-            return _imported(ttk_rows(table), profile, origin)
-        description = load_description(profile)
-        return Suite(description, tuple(native.parse_csv_cases(description, table, origin)))
-    if suffix == ".json":
-        return _imported(_json_rows(text, origin), profile, origin)
-    if suffix not in (".yaml", ".yml"):
-        raise OpcovError(f"{path} is not a case file.", "Give a .yaml, .csv or .json file.")
-    description = load_description(profile)
-    cases = native.parse_yaml_cases(description, text, origin, profile.name)
+def load_suite(path: Path, profile: Profile, root: Path | None = None) -> Suite:
+    """`root` is the checkout that holds the operator's headers."""
+    origin, suffix = str(path), path.suffix.lower()
+    if suffix not in (*TABLES, ".json", ".yaml", ".yml"):
+        raise OpcovError(f"{path} is not a case file.", "Give a .yaml, .csv, .xlsx or .json file.")
+    description = load_description(profile, root)
+    if (rows := foreign_rows(path)) is not None:
+        return _imported(description, rows, profile, origin)
+    if suffix in TABLES:
+        cases, ignored = native.parse_csv_cases(description, _table(path), origin)
+        remark = f"{origin}: ignored the columns {', '.join(ignored)}, which are no fields."
+        return Suite(description, tuple(cases), remarks=(remark,) if ignored else ())
+    cases = native.parse_yaml_cases(description, storage.read_text(path), origin, profile.name)
+    if path.is_relative_to(resources.OPERATORS):
+        cases = [dataclasses.replace(case, found_by=case.found_by or "builtin") for case in cases]
     return Suite(description, tuple(cases))
+
+
+def foreign_rows(path: Path) -> list[Row] | None:
+    """The rows of another tool's file, or None for one of ours."""
+    if path.suffix.lower() == ".json":
+        return _json_rows(storage.read_text(path), str(path))
+    if path.suffix.lower() not in TABLES:
+        return None
+    rows = _table(path)
+    first = list(itertools.islice(rows, _ROWS_THAT_TELL_THE_FORM))
+    if not any(row.cells.keys() & SHAPE_COLUMNS for row in first):
+        return None
+    every = itertools.chain(first, rows)
+    return [ttk_row(row.line, row.cells) for row in every]
+
+
+def _table(path: Path) -> Iterator[tables.Row]:
+    def is_header(columns: list[str]) -> bool:
+        return any(c in SHAPE_COLUMNS or _OUR_SHAPE_COLUMN.fullmatch(c) for c in columns)
+
+    no_header = OpcovError(
+        f"{path} has no header with a column `shape`, `input_shapes` or `tensor_view_shapes`.",
+        "See docs/case-files.md for the columns.",
+    )
+    for count, row in enumerate(tables.read_rows(path, is_header, no_header), 1):
+        native.check_size(count, 0, str(path))
+        if row.problem:
+            raise OpcovError(
+                f"{path}, line {row.line}: {row.problem}.",
+                "Name every column, and put quotes around cells that hold the separator.",
+            )
+        yield row
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
@@ -73,20 +113,19 @@ def _json_rows(text: str, origin: str) -> list[Row]:
     )
 
 
-def _imported(rows: list[Row], profile: Profile, origin: str) -> Suite:
+def _imported(description: Description, rows: list[Row], profile: Profile, origin: str) -> Suite:
     native.check_size(len(rows), 0, origin)
-    description = load_description(profile) if profile.companion(API_FILE) else None
 
     def is_ours(row: Row) -> bool:
         named = api_key(row.operator) in (api_key(profile.name), api_key(profile.title))
-        return named or bool(description and description.find_api(row.operator))
+        return named or bool(description.find_api(row.operator))
 
-    if description is None or not any(map(is_ours, rows)):
+    if not any(map(is_ours, rows)):
         counts = Counter(row.operator or "an unnamed operator" for row in rows)
         held = ", ".join(f"{count} for {name}" for name, count in counts.most_common(5))
         raise OpcovError(
-            f"{origin} holds cases ({held}) that the operator {profile.name} has no reference for.",
-            "Name their operator with --op. If opcov lacks it, add it as docs/operators.md shows.",
+            f"{origin} holds cases ({held}) and none for {profile.name}.",
+            "Name their operator with --op.",
         )
     cases, left_out = [], []
     for row in rows:

@@ -150,15 +150,16 @@ def to_yaml(description: Description, cases: Sequence[Case], operator: str) -> s
     return heading + "".join(f"  {line}\n" for line in lines)
 
 
-def signatures_yaml(description: Description, cases: Sequence[Case]) -> str:
-    """What the headers said of these cases' APIs, to append to a run's case file."""
+def run_facts(description: Description, cases: Sequence[Case], added_to: str = "") -> str:
+    """What a run's case file holds besides: the headers' signatures, and the user's own test."""
     apis = {case.api: description.apis[case.api] for case in cases}
     entries = {
         name: api.model_dump(mode="json", exclude_defaults=True)
         for name, api in apis.items()
         if any(parameter.c_type for parameter in api.parameters.values())
     }
-    return f"signatures: {_inline(entries)}\n" if entries else ""
+    facts = {"signatures": entries, "added_to": added_to}
+    return "".join(f"{key}: {_inline(value)}\n" for key, value in facts.items() if value)
 
 
 def to_csv(description: Description, cases: Sequence[Case]) -> str:

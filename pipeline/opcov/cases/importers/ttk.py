@@ -8,27 +8,18 @@ from typing import Any
 
 from opcov.cases import fields
 from opcov.cases.importers.foreign import Call, Fields, Row, required, uniform
-from opcov.cases.tables import Table
 
+SHAPE_COLUMNS = {"input_shapes", "tensor_view_shapes"}
 _DEFAULT_RANGE = (-2, 2)
 _MAX_CELL_LENGTH = 10_000
 _UNREPRESENTED = ("manual_input_binaries", "manual_golden_binaries", "tensor_list_distribution")
 
 
-def is_ttk(table: Table) -> bool:
-    return any(row.keys() & {"input_shapes", "tensor_view_shapes"} for _, row in table)
-
-
-def ttk_rows(table: Table) -> list[Row]:
-    return [
-        Row(
-            place=f"line {line}",
-            name=row.get("testcase_name", ""),
-            operator=row.get("api_name") or row.get("op_name", ""),
-            read=functools.partial(_call, row),
-        )
-        for line, row in table
-    ]
+def ttk_row(line: int, row: Mapping[str, str]) -> Row:
+    operator = row.get("api_name") or row.get("op_name", "")
+    return Row(
+        f"line {line}", row.get("testcase_name", ""), operator, functools.partial(_call, row)
+    )
 
 
 def _literal(node: ast.expr) -> Any:

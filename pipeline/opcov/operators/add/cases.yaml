@@ -88,6 +88,7 @@ cases:
     alpha: {value: 0.5, dtype: float16}
     out: {dtype: float16}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add.cpp:352; aicore, no tiling key'
   - name: 'search: aclnnAdd complex128 [24] complex128 [0, 24]'
     api: aclnnAdd
@@ -96,6 +97,7 @@ cases:
     other: {shape: [0, 24]}
     alpha: {value: 1, dtype: complex128}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add.cpp:332; nothing to compute'
   - name: 'search: aclnnAddV3 int8 [24]'
     api: aclnnAddV3
@@ -104,6 +106,7 @@ cases:
     self: {value: 0, dtype: int8}
     alpha: {value: 2, dtype: int8}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 4 lines, 6 branches from aclnn_add_v3.cpp:203; aicore, tiling key 2'
   - name: 'search: aclnnAdds bool [24] float16 [24]'
     api: aclnnAdds
@@ -113,6 +116,7 @@ cases:
     alpha: {value: 0, dtype: bool}
     out: {dtype: float16}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 8 lines, 20 branches from aclnn_add.cpp:529; aicore, tiling key 2'
   - name: 'search: aclnnAdds bool [24] float32 [24]'
     api: aclnnAdds
@@ -123,6 +127,7 @@ cases:
     alpha: {value: 1, dtype: bool}
     out: {dtype: float32}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 5 lines, 15 branches from aclnn_add.cpp:572; aicore, tiling key 2'
   - name: 'search: aclnnAdds uint8 [24] float64 [24]'
     api: aclnnAdds
@@ -131,6 +136,7 @@ cases:
     other: {value: 0, dtype: float64}
     alpha: {value: 0, dtype: float64}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 4 branches from aclnn_add.cpp:524; aicpu, no tiling key'
   - name: 'search: aclnnAdds bool [24] complex128 [24]'
     api: aclnnAdds
@@ -140,6 +146,7 @@ cases:
     alpha: {value: 0, dtype: bool}
     out: {dtype: complex128}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 1 line, 2 branches from aclnn_add.cpp:518; aicore, tiling key 2'
   - name: 'search: aclnnAdds complex64 [24]'
     api: aclnnAdds
@@ -148,6 +155,7 @@ cases:
     other: {value: 2+1j, dtype: complex64}
     alpha: {value: 0, dtype: complex64}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add.cpp:517; aicore, tiling key 2'
   - name: 'search: aclnnAdds bool [24] float32 [24]'
     api: aclnnAdds
@@ -157,6 +165,7 @@ cases:
     alpha: {value: 1, dtype: bool}
     out: {dtype: float32}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add.cpp:629; aicore, tiling key 2'
   - name: 'search: aclnnAdds uint8 [24] float32 [24]'
     api: aclnnAdds
@@ -166,6 +175,7 @@ cases:
     alpha: {value: 0, dtype: float64}
     out: {dtype: float32}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add.cpp:524; aicore, no tiling key'
   - name: 'search: aclnnInplaceAdd float32 [8, 3] bfloat16 [8, 3]'
     api: aclnnInplaceAdd
@@ -174,6 +184,7 @@ cases:
     other: {dtype: bfloat16, format: NHWC}
     alpha: {value: 1, dtype: int64}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 1 line, 6 branches from aclnn_add.cpp:289; aicore, tiling key 1'
   - name: 'search: aclnnInplaceAdd float16 [24] float32 [24]'
     api: aclnnInplaceAdd
@@ -182,6 +193,7 @@ cases:
     other: {dtype: float32}
     alpha: {value: 2, dtype: float32}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add.cpp:352; aicore, no tiling key'
   - name: 'search: aclnnInplaceAdd uint8 [24]'
     api: aclnnInplaceAdd
@@ -190,6 +202,7 @@ cases:
     self: {format: NHWC}
     alpha: {value: 2, dtype: uint8}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add.cpp:288; aicore, tiling key 1'
   - name: 'search: aclnnInplaceAdds bool [24]'
     api: aclnnInplaceAdds
@@ -198,6 +211,7 @@ cases:
     other: {value: 0, dtype: bool}
     alpha: {value: 0, dtype: bool}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add.cpp:629; aicore, tiling key 2'
   - name: 'search: aclnnInplaceAdds bool [24]'
     api: aclnnInplaceAdds
@@ -206,6 +220,7 @@ cases:
     other: {value: 1, dtype: bool}
     alpha: {value: 1, dtype: int64}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add.cpp:628; aicore, tiling key 2'
   - name: 'search: aclnnInplaceAdd bool [0]'
     api: aclnnInplaceAdd
@@ -214,6 +229,7 @@ cases:
     alpha: {value: 0, dtype: float64}
     status: 161002
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 18 branches from aclnn_add.cpp:214; refused'
   - name: 'search: aclnnInplaceAddV3 null other null executor'
     api: aclnnInplaceAddV3
@@ -223,6 +239,7 @@ cases:
     executor: null
     status: 161001
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add_v3.cpp:166; refused'
   - name: 'search: aclnnAdd float64 [] uint16 []'
     api: aclnnAdd
@@ -233,6 +250,7 @@ cases:
     out: {dtype: uint16}
     status: 161002
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 18 branches from aclnn_add.cpp:277; refused'
   - name: 'search: aclnnInplaceAdd complex64 [] null executor'
     api: aclnnInplaceAdd
@@ -242,6 +260,7 @@ cases:
     executor: null
     status: 161001
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add.cpp:322; refused'
   - name: 'search: aclnnInplaceAddV3 int8 []'
     api: aclnnInplaceAddV3
@@ -251,6 +270,7 @@ cases:
     alpha: {value: -1, dtype: int8}
     status: 161002
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 1 line, 3 branches from aclnn_add_v3.cpp:133; refused'
   - name: 'search: aclnnInplaceAdds bfloat16 [] null workspace_size'
     api: aclnnInplaceAdds
@@ -261,6 +281,7 @@ cases:
     workspace_size: null
     status: 161001
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add.cpp:562; refused'
   - name: 'search: aclnnInplaceAdds bool [4]'
     api: aclnnInplaceAdds
@@ -270,6 +291,7 @@ cases:
     alpha: {value: 0.1, dtype: float16}
     status: 161002
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 2 lines, 16 branches from aclnn_add.cpp:206; refused'
   - name: 'search: aclnnInplaceAddV3 float32 [6]'
     api: aclnnInplaceAddV3
@@ -279,6 +301,7 @@ cases:
     alpha: {value: 1, dtype: float32}
     status: 161002
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 1 line, 1 branch from aclnn_add_v3.cpp:122; refused'
   - name: 'search: aclnnAdd float16 [24] float16 [1, 1, 1, 1, 1, 1, 1, 1, 24]'
     api: aclnnAdd
@@ -289,6 +312,7 @@ cases:
     out: {shape: [24]}
     status: 161002
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 4 branches from aclnn_add.cpp:252; refused'
   - name: 'search: aclnnAddV3 int8 [1] float32 [24]'
     api: aclnnAddV3
@@ -299,6 +323,7 @@ cases:
     out: {shape: [24], dtype: float32}
     status: 161002
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add_v3.cpp:128; refused'
   - name: 'search: aclnnAddV3 int8 [24] again'
     api: aclnnAddV3
@@ -307,6 +332,7 @@ cases:
     self: {value: 0, dtype: int8}
     alpha: {value: 2, dtype: int8}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add_v3.cpp:166; aicore, tiling key 2'
   - name: 'search: aclnnAdds bool [24] float16 [24] again'
     api: aclnnAdds
@@ -316,4 +342,5 @@ cases:
     alpha: {value: 0, dtype: bool}
     out: {dtype: float16}
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_add.cpp:562; aicore, tiling key 2'

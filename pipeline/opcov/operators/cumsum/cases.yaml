@@ -112,6 +112,7 @@ cases:
     dtype: int32
     dim: -1
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 28 lines, 18 branches from cumsum_tiling_ascendc_int_arch35.cpp:129; aicore, tiling key 11001'
   - name: 'search: aclnnCumsum int32 [13, 1, 9]'
     api: aclnnCumsum
@@ -119,6 +120,7 @@ cases:
     dtype: int32
     dim: 1
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 5 branches from cumsum_tiling_ascendc_int_arch35.cpp:162; aicore, tiling key 11001'
   - name: 'search: aclnnCumsum int32 [13, 16]'
     api: aclnnCumsum
@@ -126,6 +128,7 @@ cases:
     dtype: int32
     dim: 1
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 5 lines, 3 branches from cumsum_tiling_ascendc_int_arch35.cpp:168; aicore, tiling key 11001'
   - name: 'search: aclnnCumsumV2 float16 [25, 1, 64]'
     api: aclnnCumsumV2
@@ -135,6 +138,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 1 line, 4 branches from cumsum_tiling_ascendc_arch35.cpp:468; aicore, tiling key 1001'
   - name: 'search: aclnnCumsumV2 float32 [48, 1, 64]'
     api: aclnnCumsumV2
@@ -144,6 +148,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 9 lines, 3 branches from cumsum_tiling_ascendc_arch35.cpp:428; aicore, tiling key 1001'
   - name: 'search: aclnnCumsum float32 [110, 14, 2]'
     api: aclnnCumsum
@@ -151,6 +156,7 @@ cases:
     dtype: float32
     dim: 2
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 4 lines, 2 branches from cumsum_tiling_ascendc_arch35.cpp:876; aicore, tiling key 1001'
   - name: 'search: aclnnCumsumV2 int32 [48, 1, 65]'
     api: aclnnCumsumV2
@@ -160,6 +166,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 21 lines, 21 branches from cumsum_tiling_ascendc_int_arch35.cpp:100; aicore, tiling key 11000'
   - name: 'search: aclnnCumsum float16 [34, 23, 8]'
     api: aclnnCumsum
@@ -167,6 +174,7 @@ cases:
     dtype: float16
     dim: 2
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from cumsum_tiling_ascendc_arch35.cpp:1164; aicore, tiling key 1001'
   - name: 'search: aclnnCumsum float16 [10, 1025]'
     api: aclnnCumsum
@@ -174,6 +182,7 @@ cases:
     dtype: float16
     dim: 1
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 12 lines, 3 branches from cumsum_tiling_ascendc_arch35.cpp:819; aicore, tiling key 1102'
   - name: 'search: aclnnCumsum int32 [24, 510]'
     api: aclnnCumsum
@@ -181,6 +190,7 @@ cases:
     dtype: int32
     dim: 1
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from cumsum_tiling_ascendc_int_arch35.cpp:140; aicore, tiling key 11001'
   - name: 'search: aclnnCumsumV2 float32 [48, 257]'
     api: aclnnCumsumV2
@@ -190,6 +200,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 33 lines, 15 branches from cumsum_tiling_ascendc_arch35.cpp:587; aicore, tiling key 1001'
   - name: 'search: aclnnCumsum int32 [192, 65]'
     api: aclnnCumsum
@@ -197,6 +208,7 @@ cases:
     dtype: int32
     dim: -2
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 10 lines, 8 branches from cumsum_tiling_ascendc_int_arch35.cpp:284; aicore, tiling key 11000'
   - name: 'search: aclnnCumsumV2 bfloat16 [1023, 17]'
     api: aclnnCumsumV2
@@ -206,6 +218,7 @@ cases:
     exclusive: true
     reverse: true
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 3 lines, 3 branches from cumsum_tiling_ascendc_arch35.cpp:583; aicore, tiling key 1101'
   - name: 'search: aclnnCumsumV2 int32 [613, 33]'
     api: aclnnCumsumV2
@@ -215,6 +228,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 3 lines, 9 branches from cumsum_tiling_ascendc_int_arch35.cpp:116; aicore, tiling key 11002'
   - name: 'search: aclnnCumsum float16 [95, 257]'
     api: aclnnCumsum
@@ -222,6 +236,7 @@ cases:
     dtype: float16
     dim: -1
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 1 line, 6 branches from cumsum_tiling_ascendc_arch35.cpp:631; aicore, tiling key 1001'
   - name: 'search: aclnnCumsumV2 float16 [25, 1025]'
     api: aclnnCumsumV2
@@ -231,6 +246,7 @@ cases:
     exclusive: false
     reverse: true
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 29 lines, 7 branches from cumsum_tiling_ascendc_arch35.cpp:713; aicore, tiling key 1012'
   - name: 'search: aclnnCumsum bfloat16 [17, 2049]'
     api: aclnnCumsum
@@ -238,6 +254,7 @@ cases:
     dtype: bfloat16
     dim: -1
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from cumsum_tiling_ascendc_arch35.cpp:834; aicore, tiling key 1112'
   - name: 'search: aclnnCumsumV2 int32 [48, 1020]'
     api: aclnnCumsumV2
@@ -247,6 +264,7 @@ cases:
     exclusive: true
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 5 lines, 12 branches from cumsum_tiling_ascendc_int_arch35.cpp:177; aicore, tiling key 11001'
   - name: 'search: aclnnCumsumV2 bfloat16 [48, 1023]'
     api: aclnnCumsumV2
@@ -256,6 +274,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 11 lines, 4 branches from cumsum_tiling_ascendc_arch35.cpp:659; aicore, tiling key 1011'
   - name: 'search: aclnnCumsum float32 [768, 64]'
     api: aclnnCumsum
@@ -263,6 +282,7 @@ cases:
     dtype: float32
     dim: -2
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 33 lines, 8 branches from cumsum_tiling_ascendc_arch35.cpp:403; aicore, tiling key 1101'
   - name: 'search: aclnnCumsum float32 [25, 4097]'
     api: aclnnCumsum
@@ -270,6 +290,7 @@ cases:
     dtype: float32
     dim: -1
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from cumsum_tiling_ascendc_arch35.cpp:740; aicore, tiling key 1012'
   - name: 'search: aclnnCumsumV2 float16 [13, 256, 65]'
     api: aclnnCumsumV2
@@ -279,6 +300,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 15 lines, 3 branches from cumsum_tiling_ascendc_arch35.cpp:508; aicore, tiling key 1011'
   - name: 'search: aclnnCumsum int32 [96, 3009]'
     api: aclnnCumsum
@@ -286,6 +308,7 @@ cases:
     dtype: int32
     dim: -2
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 3 lines, 6 branches from cumsum_tiling_ascendc_int_arch35.cpp:123; aicore, tiling key 11000'
   - name: 'search: aclnnCumsumV2 int32 [96, 3073]'
     api: aclnnCumsumV2
@@ -295,6 +318,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from cumsum_tiling_ascendc_int_arch35.cpp:125; aicore, tiling key 11000'
   - name: 'search: aclnnCumsumV2 bfloat16 [9, 511, 65]'
     api: aclnnCumsumV2
@@ -304,6 +328,7 @@ cases:
     exclusive: true
     reverse: true
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 7 lines, 7 branches from cumsum_tiling_ascendc_arch35.cpp:565; aicore, tiling key 1111'
   - name: 'search: aclnnCumsum int32 [21505, 16]'
     api: aclnnCumsum
@@ -311,6 +336,7 @@ cases:
     dtype: int32
     dim: -1
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from cumsum_tiling_ascendc_int_arch35.cpp:184; aicore, tiling key 11001'
   - name: 'search: aclnnCumsum bfloat16 [25, 256, 64]'
     api: aclnnCumsum
@@ -318,6 +344,7 @@ cases:
     dtype: bfloat16
     dim: 1
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 12 lines, 2 branches from cumsum_tiling_ascendc_arch35.cpp:484; aicore, tiling key 1011'
   - name: 'search: aclnnCumsumV2 float16 [25, 1023, 17]'
     api: aclnnCumsumV2
@@ -327,6 +354,7 @@ cases:
     exclusive: true
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 5 lines, 2 branches from cumsum_tiling_ascendc_arch35.cpp:732; aicore, tiling key 1011'
   - name: 'search: aclnnCumsum int32 [12193, 41]'
     api: aclnnCumsum
@@ -334,6 +362,7 @@ cases:
     dtype: int32
     dim: 0
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 3 branches from cumsum_tiling_ascendc_int_arch35.cpp:117; aicore, tiling key 11002'
   - name: 'search: aclnnCumsumV2 int32 [550644]'
     api: aclnnCumsumV2
@@ -343,6 +372,7 @@ cases:
     exclusive: true
     reverse: true
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 2 branches from cumsum_tiling_ascendc_int_arch35.cpp:248; aicore, tiling key 11002'
   - name: 'search: aclnnCumsum int32 [562632]'
     api: aclnnCumsum
@@ -350,6 +380,7 @@ cases:
     dtype: int32
     dim: 0
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from cumsum_tiling_ascendc_int_arch35.cpp:156; aicore, tiling key 11002'
   - name: 'search: aclnnCumsumV2 bfloat16 [10, 4089, 17]'
     api: aclnnCumsumV2
@@ -359,6 +390,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 5 lines, 2 branches from cumsum_tiling_ascendc_arch35.cpp:793; aicore, tiling key 1111'
   - name: 'search: aclnnCumsumV2 float32 [17, 768, 65]'
     api: aclnnCumsumV2
@@ -368,6 +400,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 3 branches from cumsum_tiling_ascendc_arch35.cpp:509; aicore, tiling key 1011'
   - name: 'search: aclnnCumsumV2 float32 [25, 2046, 17]'
     api: aclnnCumsumV2
@@ -377,6 +410,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from cumsum_tiling_ascendc_arch35.cpp:1164; aicore, tiling key 1011'
   - name: 'search: aclnnCumsumV2 int32 [48, 511, 41]'
     api: aclnnCumsumV2
@@ -386,6 +420,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 3 branches from cumsum_tiling_ascendc_int_arch35.cpp:115; aicore, tiling key 11001'
   - name: 'search: aclnnCumsumV2 float32 [18414, 65]'
     api: aclnnCumsumV2
@@ -395,6 +430,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from cumsum_tiling_ascendc_arch35.cpp:1164; aicore, tiling key 1111'
   - name: 'search: aclnnCumsumV2 float32 [25, 768, 64]'
     api: aclnnCumsumV2
@@ -404,6 +440,7 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from cumsum_tiling_ascendc_arch35.cpp:1164; aicore, tiling key 1011'
   - name: 'search: aclnnCumsumV2 bfloat16 [48, 16, 2033]'
     api: aclnnCumsumV2
@@ -413,6 +450,7 @@ cases:
     exclusive: true
     reverse: true
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 8 lines, 4 branches from cumsum_tiling_ascendc_arch35.cpp:440; aicore, tiling key 1001'
   - name: 'search: aclnnCumsumV2 float32 [48, 1, 62, 792]'
     api: aclnnCumsumV2
@@ -422,6 +460,7 @@ cases:
     exclusive: false
     reverse: true
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 2 branches from cumsum_tiling_ascendc_arch35.cpp:444; aicore, tiling key 1001'
   - name: 'search: aclnnCumsum int32 [50000001]'
     api: aclnnCumsum
@@ -430,6 +469,7 @@ cases:
     dim: -1
     plan: true
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_cumsum.cpp:179; aicore, tiling key 11002'
   - name: 'search: aclnnCumsumV2 float32 [] bool []'
     api: aclnnCumsumV2
@@ -441,6 +481,7 @@ cases:
     out: {dtype: bool}
     status: 161002
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 18 branches from aclnn_cumsum.cpp:81; refused'
   - name: 'search: aclnnCumsumV2 float32 [3, 40] again'
     api: aclnnCumsumV2
@@ -450,4 +491,5 @@ cases:
     exclusive: false
     reverse: false
     group: 覆盖率搜索
+    found_by: search
     note: 'adds 0 lines, 1 branch from aclnn_cumsum.cpp:224; aicore, tiling key 1001'
