@@ -10,6 +10,7 @@ from opcov.cases.program import render_program
 from opcov.cases.suite import load_suite
 from opcov.records.profiles import Profile, read_profile
 from opcov.support import resources
+from opcov.support.events import Collected
 from opcov.targets.host.target import HostTarget
 from opcov.targets.supervision.output import OutputReader
 
@@ -50,31 +51,42 @@ def load(tmp_path_factory, bundled):
 
 
 @pytest.fixture(scope="session")
-def program(tmp_path_factory, bundled):
-    """Compiles a suite against the host runtime, and returns `run(**environment)`."""
+def compiled(tmp_path_factory):
+    """Compiles C++14 against the host runtime, and returns `run(**environment)`."""
     home = tmp_path_factory.mktemp("toolkit")
-    HostTarget(home, home, jobs=2).prepare(home)
-    toolkit = home / "toolkit"
+    HostTarget(home, home, jobs=2).prepare(home, Collected())
+    toolkit, mixer = home / "toolkit", Path(__file__).parent / "mixer/op_api"
+    folders = (toolkit / "include", toolkit / "include/aclnnop", toolkit / "pkg_inc", mixer)
+    includes = [f"-I{folder}" for folder in folders]
+    command = ["g++", "-shared", "-fPIC", mixer / "mixer.cpp", *includes, "-o", "libmixer.so"]
+    subprocess.run(command, cwd=home, check=True)
+    environment = {**os.environ, "LD_LIBRARY_PATH": f"{toolkit}/lib64:{home}"}
 
-    def build(operator, suite):
-        folder = tmp_path_factory.mktemp(operator)
-        source = render_program(bundled(operator), suite.description, suite.cases)
+    def build(source):
+        folder = tmp_path_factory.mktemp("program")
         (folder / "test.cpp").write_text(source)
-        flags = ["-std=c++14", "-pedantic", "-Wall", "-Wextra", "-Werror", f"-L{toolkit}/lib64"]
-        includes = [f"-I{toolkit}/include", f"-I{toolkit}/include/aclnnop"]
-        libraries = ["-lopapi_math", "-lascendcl", "-lnnopbase"]
-        environment = {**os.environ, "LD_LIBRARY_PATH": f"{toolkit}/lib64"}
-        command = ["g++", "test.cpp", *flags, *includes, *libraries]
-        subprocess.run(command, cwd=folder, env=environment, check=True)
+        flags = ["-std=c++14", "-pedantic", "-Wall", "-Wextra", "-Werror"]
+        libraries = ["-lmixer", "-lopapi_math", "-lascendcl", "-lnnopbase"]
+        command = ["g++", "test.cpp", *flags, *includes, f"-L{toolkit}/lib64", f"-L{home}"]
+        subprocess.run([*command, *libraries], cwd=folder, env=environment, check=True)
 
-        def run(**changes):
+        def run(*words, **changes):
             env = {**environment, "ASCEND_SLOG_PRINT_TO_STDOUT": "0", **changes}
-            done = subprocess.run([folder / "a.out"], env=env, capture_output=True, text=True)
+            done = subprocess.run(
+                [folder / "a.out", *words], env=env, capture_output=True, text=True
+            )
             return Output(done.returncode, done.stdout)
 
         return run
 
     return build
+
+
+@pytest.fixture(scope="session")
+def program(compiled, bundled):
+    return lambda operator, suite: compiled(
+        render_program(bundled(operator), suite.description, suite.cases)
+    )
 
 
 @pytest.fixture(scope="session")
