@@ -193,10 +193,10 @@ def test_exported_text_is_no_formula(load):
     assert row.startswith("'=1+1,") and ",'@cmd" in row
 
 
-def test_a_csv_file_as_a_spreadsheet_saves_it(load, capsys):
+def test_a_csv_file_as_a_spreadsheet_saves_it(load):
     saved = "\ufeff我的用例;;;\r\n\r\nName;Shape;DIM;负责人\r\n一;(4, 8);1.0;张三\r\n;;;\r\n"
     assert load(saved, suffix=".csv").cases == load("- {name: 一, shape: [4, 8], dim: 1}").cases
-    assert "负责人" in capsys.readouterr().err
+    assert "负责人" in load(saved, suffix=".csv").remarks[0]
 
 
 @pytest.mark.parametrize(

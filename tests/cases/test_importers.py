@@ -68,9 +68,9 @@ def test_cells_are_not_evaluated(load, tmp_path):
     assert not list(tmp_path.iterdir())
 
 
-def test_cases_of_an_operator_without_a_reference_are_refused_by_name(load):
+def test_cases_of_another_operator_are_refused_by_name(load):
     text = KERNEL_HEADER + KERNEL_ROW.replace("cumsum", "mul")
-    for operator in ("cumsum", "mul"):
+    for operator in ("cumsum", "polar"):
         with pytest.raises(OpcovError, match=r"\(1 for mul\)"):
             load(text, operator, ".csv")
 

@@ -16,7 +16,7 @@ from opcov.cases import fields, symptoms, writer
 from opcov.cases.model import Case
 from opcov.cases.symptoms import Known
 from opcov.records.settings import TargetName
-from opcov.support import storage
+from opcov.support import locks, storage
 from opcov.support.errors import OpcovError
 
 _HEADING = """\
@@ -60,7 +60,7 @@ def _parse(text: str, path: Path) -> tuple[Declaration, ...]:
 def add_declarations(path: Path, wanted: Sequence[Declaration]) -> list[Declaration]:
     """Append those that are new, and return them. What the file holds stays, in UTF-8."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    with storage.locked(path.parent):
+    with locks.locked(path.parent):
         stored = storage.read_bytes(path) if path.exists() else b""
         text = storage.decode(stored, path)
         present = _parse(text, path)

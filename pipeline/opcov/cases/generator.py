@@ -32,8 +32,6 @@ class GeneratedTest:
     """The case file."""
     cases: tuple[Case, ...]
     left_out: tuple[str, ...]
-    own_files: tuple[Path, ...] = ()
-    """The hand-written test that the cases are added to, and its own headers."""
 
 
 def chosen_suite(settings: Settings, profile: Profile, events: Events = console) -> Suite:
@@ -52,7 +50,7 @@ def chosen_suite(settings: Settings, profile: Profile, events: Events = console)
 
 
 def generate_test(
-    settings: Settings, profile: Profile, target: TargetName, events: Events = console
+    settings: Settings, profile: Profile, target: TargetName, events: Events
 ) -> GeneratedTest:
     """With both a test and cases, one program that runs both. `target` chooses the declarations."""
     own_path = settings.test if settings.cases else None
@@ -71,7 +69,6 @@ def generate_test(
         origin=case_file(settings, profile),
         cases=tuple(cases),
         left_out=suite.left_out,
-        own_files=(own_path, *own.headers) if own_path and own else (),
     )
 
 

@@ -26,7 +26,7 @@ def generated_subject(settings: Settings, profile: Profile, events: Events) -> S
     by_default = not settings.test and is_stood_in_for(profile, modelled=TRAITS[target].modelled)
     if settings.suite == "unit" or not (settings.cases or by_default):
         return None
-    test = generate_test(settings, profile, target)
+    test = generate_test(settings, profile, target, events)
     origin = settings.test or test.origin
     return Subject(
         source=test.program.encode(errors="surrogateescape"),

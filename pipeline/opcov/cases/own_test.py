@@ -20,7 +20,6 @@ _MAX_INCLUDE_DEPTH = 32
 class OwnTest:
     source: str
     """With the headers from its own folder in place of their `#include` lines."""
-    headers: tuple[Path, ...] = ()
 
     @property
     def macros(self) -> list[str]:
@@ -60,5 +59,4 @@ def read_own_test(path: Path) -> OwnTest:
 
         return _INCLUDE.sub(replace, storage.read_text(file))
 
-    source = expanded(path, (path.resolve(),))
-    return OwnTest(source, tuple(dict.fromkeys(headers)))
+    return OwnTest(expanded(path, (path.resolve(),)))
