@@ -35,10 +35,10 @@ class Changes:
 def changes_since(root: Path, ref: str, outputs: Collection[Path] = ()) -> Changes:
     """`outputs` are opcov's own folders, whose untracked files are no changes."""
     base = _merge_base(root, ref)
-    names = git._output(root, "diff", *_PLAIN_DIFF, "--name-only", "--no-renames", "-z", base, "--")
+    names = git.output(root, "diff", *_PLAIN_DIFF, "--name-only", "--no-renames", "-z", base, "--")
     untracked = [
         path
-        for path in _split(git._output(root, "ls-files", "--others", "--exclude-standard", "-z"))
+        for path in _split(git.output(root, "ls-files", "--others", "--exclude-standard", "-z"))
         if not any((root / path).is_relative_to(out) for out in outputs if out != root)
     ]
     lines = dict(_patched_lines(root, base))
@@ -57,10 +57,10 @@ def _merge_base(root: Path, ref: str) -> str:
     repository = git.repository_of(root)
     if repository is None:
         raise OpcovError(f"{root} is not in a git repository.", "Drop --since.")
-    shallow = git._output(root, "rev-parse", "--is-shallow-repository").strip() == "true"
+    shallow = git.output(root, "rev-parse", "--is-shallow-repository").strip() == "true"
     fetch = ["git", "fetch", *(["--unshallow"] if shallow else [])]
     remote, _, branch = ref.partition("/")
-    if branch and remote in git._output(root, "remote").split():
+    if branch and remote in git.output(root, "remote").split():
         # A clone of one branch fetches no other unless it is named.
         branch = re.split("[~^]", branch)[0]
         fetch += [remote, f"+refs/heads/{branch}:refs/remotes/{remote}/{branch}"]
@@ -71,7 +71,7 @@ def _merge_base(root: Path, ref: str) -> str:
         raise OpcovError(
             f"{kind} has no commit `{ref}`.", f"Check the name. If it is right: {cure}"
         )
-    done = git._git(root, "merge-base", revision.commit, "HEAD")
+    done = git.run(root, "merge-base", revision.commit, "HEAD")
     if done.status and shallow:
         raise OpcovError(f"This shallow clone lacks the merge base with {ref}.", cure)
     if done.status:
@@ -82,7 +82,7 @@ def _merge_base(root: Path, ref: str) -> str:
 def _patched_lines(root: Path, base: str) -> Iterator[tuple[str, frozenset[int]]]:
     words = ["--unified=0", "--find-renames", "-l0", "--text", "--dst-prefix=b/", base, "--"]
     sources = [f"*{suffix}" for suffix in SOURCE_SUFFIXES]
-    patch = git._output(root, "--no-literal-pathspecs", "diff", *_PLAIN_DIFF, *words, *sources)
+    patch = git.output(root, "--no-literal-pathspecs", "diff", *_PLAIN_DIFF, *words, *sources)
     # Every line of a file's own text starts with + or -, so none passes for a header.
     for part in os.fsencode(patch).split(b"\ndiff --git "):
         if named := re.search(rb'(?m)^\+\+\+ ("?)b/(.*)\1\t?$', part.partition(b"\n@@ ")[0]):
