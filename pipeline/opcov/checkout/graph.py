@@ -67,10 +67,10 @@ class Graph:
                 return True
         return False
 
-    def mentioned(self, paths: Iterable[Path], macro: str) -> dict[str, Path]:
-        """The kernel types that are the first argument of a macro, each with a file that has it."""
+    def mentioned(self, paths: Iterable[Path], macro: str) -> set[str]:
+        """The kernel types that are the first argument of a macro."""
         pattern = re.compile(rf"{macro}\s*\(\s*(\w+)")
-        return {name: path for path in paths for name in pattern.findall(self.text(path))}
+        return {name for path in paths for name in pattern.findall(self.text(path))}
 
     def operator_of(self, kernel_type: str) -> str | None:
         """The operator that holds a kernel type's tiling and shape inference."""
