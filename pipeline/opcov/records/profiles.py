@@ -40,7 +40,7 @@ class Profile(storage.Record):
     device: Annotated[Literal["npu", "simulator"], AnyCase] = "npu"
     """The default target on a machine with a toolkit."""
     host: Annotated[Literal["operator", "stock", "none"], AnyCase] = "operator"
-    """What `host` runs: the operator's code, a CPU stand-in for the aclnn call, or nothing."""
+    """What `host` runs: a CPU stand-in for the aclnn call if `stock`, else the operator's code."""
     vendor_folder: Identifier | None = None
     """The installed folder under `vendors/`, if it is not `<vendor>_math`."""
     report: Annotated[Literal["contest", "self-test"], AnyCase] = "contest"

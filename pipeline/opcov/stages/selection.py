@@ -4,13 +4,15 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
+from opcov.checkout import unit_tests
 from opcov.checkout.locate import named_checkout
 from opcov.checkout.patching import family
 from opcov.checkout.project import is_stood_in_for
+from opcov.checkout.repository import Repository
 from opcov.records.profiles import Profile
 from opcov.records.runs import SuiteName
 from opcov.records.settings import SAMPLE, Settings, TargetName
-from opcov.support import storage
+from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 from opcov.targets import machine
 from opcov.targets.host import target as host
@@ -51,6 +53,9 @@ def select(settings: Settings, profile: Profile) -> Selection:
         )
     soc = chosen_soc(settings, profile, target)
     suite: SuiteName = "unit" if settings.suite == "unit" else "system"
+    if suite == "unit" and not settings.soc and profile.layout == "ops-math":
+        # Unit tests are never patched, and upstream selects them by the SoC's tiling directory.
+        soc = unit_tests.default_soc(Repository(checkout or resources.SAMPLE), profile.directory)
     return Selection(profile.name, target, soc, checkout, suite, namesake_directory(profile))
 
 
@@ -76,7 +81,7 @@ def chosen_soc(settings: Settings, profile: Profile, target: TargetName) -> str:
 
 def check_runnable(selection: Selection, settings: Settings, profile: Profile) -> None:
     traits = TRAITS[selection.target]
-    if traits.modelled and profile.host == "none" and profile.layout == "standalone":
+    if traits.modelled and profile.host != "stock" and profile.layout == "standalone":
         raise OpcovError(
             f"`host` cannot build {profile.name}, which is a standalone project.",
             "Use --target npu or --target simulator, on a machine with a CANN toolkit.",

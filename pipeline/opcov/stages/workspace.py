@@ -105,7 +105,7 @@ def describe_workspace(settings: Settings, profile: Profile) -> Workspace:
         )
     declared = None
     if project.has_layers:
-        if not settings.no_patch:
+        if not settings.no_patch and selection.suite == "system":
             declared = patching.declared_directory(profile, selection.soc)
         sources = selection.checkout or resources.SAMPLE
         profile = with_scored_files(profile, sources, selection.soc, declared)

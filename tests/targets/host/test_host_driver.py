@@ -172,3 +172,30 @@ def test_switches_are_honoured_or_stop_the_program(bench):
     ]:
         output = bench.run(program, expect=2, **{f"OPCOV_HOST_{switch}": value})
         assert re.search(f"'typo'.*{choice}", output)
+
+
+def test_named_examples_run_where_they_lie(fresh, tmp_path):
+    (tmp_path / "own").mkdir()
+    (tmp_path / "own/helper.h").write_text("#define STATUS 0\n")
+    copy = tmp_path / "a copy.cpp"
+    copy.write_text(
+        '#include "../op_api/aclnn_cumsum.h"\n#include "helper.h"\n'
+        "int main() { return __cplusplus == 201402L ? STATUS : 9; }"
+    )
+    flags = [f"--example={copy}", f"--example_dir={tmp_path / 'own'}", "--std=c++14"]
+    output = fresh.example("cumsum", *CUST, *flags)
+    assert output.startswith("[PASS] check ascend950")
+    assert re.findall("examples file: (.*)", output) == [str(copy)]
+
+
+def test_only_a_package_puts_the_operators_headers_on_the_path(fresh):
+    fresh.add_example("bare", '#include "aclnn_cumsum.h"\nint main() {}')
+    assert "samples success" in fresh.example("bare", *CUST)
+    assert "supply the header aclnn_cumsum.h" in fresh.example("bare", expect=1)
+
+
+def test_the_installer_follows_a_set_custom_path_and_touches_other_vendors(installed, tmp_path):
+    (tmp_path / "vendors/other_math").mkdir(parents=True, mode=0o755)
+    installed.install(ASCEND_CUSTOM_OPP_PATH=tmp_path)
+    assert (tmp_path / "vendors/custom_math/op_api").is_dir()
+    assert (tmp_path / "vendors/other_math").stat().st_mode & 0o777 == 0o750

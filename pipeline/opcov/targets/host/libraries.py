@@ -16,11 +16,11 @@ from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.linking import Linker
 from opcov.targets.host.opbase import STAND_IN_REMARK, tiler_sources
 from opcov.targets.host.recipe import Recipe
-from opcov.targets.host.toolkit import STAND_INS
 
 STAGE = "package"
 REMARKS = "opcov-remarks.txt"
 _TILING = "op_impl/ai_core/tbe/op_tiling"
+_STAND_IN_NAMESPACE = b"4Base8stand_in"  # Ops::Base::stand_in, as symbols spell it.
 _MACHINE = f"lib/linux/{platform.machine()}"
 
 
@@ -131,9 +131,8 @@ class Libraries:
         storage.write_atomically(folder / REMARKS, "\n".join([*self._remarks, *stand_in]))
 
     def uses_stand_in(self, compiled: list[Unit]) -> bool:
-        read = (path for unit in compiled for path in self.builder.files_read(unit))
-        stand_ins = self.recipe.toolkit / STAND_INS
-        return any(path.is_relative_to(stand_ins) and "tiling" in path.name for path in read)
+        objects = (self.builder.folder / unit.output for unit in compiled)
+        return any(_STAND_IN_NAMESPACE in path.read_bytes() for path in objects)
 
     @cached_property
     def neighbours(self) -> Neighbours:

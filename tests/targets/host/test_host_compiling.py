@@ -1,0 +1,77 @@
+"""When an object is compiled again, and when it is taken from the cache."""
+
+import os
+import shutil
+
+import pytest
+
+from opcov.checkout.repository import Repository
+from opcov.support.process import Command, capture
+from opcov.targets.host import precompiled
+from opcov.targets.host.compiling import Builder, BuildError, Unit
+from opcov.targets.host.recipe import Recipe
+from opcov.targets.host.target import host_compiler
+
+
+@pytest.fixture
+def tree(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    tree = tmp_path / "a tree"
+    for folder in ("first", "second"):
+        (tree / folder).mkdir(parents=True)
+    (tree / "second/value.h").write_text("#define VALUE 1\n")
+    (tree / "main.cpp").write_text('#include "value.h"\nint main() { return VALUE; }\n')
+    return tree
+
+
+def build(tree, shared):
+    """Whether the compiler ran, and the program's status."""
+    said = []
+    builder = Builder(host_compiler(), tree / "build", {"R": tree}, say=said.append)
+    unit = Unit(tree / "main.cpp", "main.o", (f"-I{tree}/first", f"-I{tree}/second"), shared)
+    builder.compile([unit])
+    assert all(path.is_relative_to(tree) for path in builder.files_read(unit))
+    assert [path.name for path in builder.files_read(unit)] == ["main.cpp", "value.h"]
+    builder.link("main", [unit], [])
+    return bool(said), capture(Command([tree / "build/main"])).status
+
+
+@pytest.mark.parametrize("shared", [False, True])
+def test_contents_decide_and_dates_do_not(tree, shared):
+    header = tree / "second/value.h"
+    assert build(tree, shared) == (True, 1)
+    header.touch()
+    assert build(tree, shared) == (False, 1)
+    header.write_text("#define VALUE 2\n")
+    os.utime(header, (0, 0))
+    assert build(tree, shared) == (True, 2)
+    (tree / "first/value.h").write_text("#define VALUE 3\n")
+    assert build(tree, shared) == (True, 3)
+    (tree / "first/value.h").write_text("#error broken\n")
+    for _ in range(2):
+        with pytest.raises(BuildError, match="broken"):
+            build(tree, shared)
+
+
+def test_checkouts_at_other_paths_share_objects(tree):
+    copy = shutil.copytree(tree, tree.with_name("copy"))
+    edited = shutil.copytree(tree, tree.with_name("edited"))
+    (edited / "second/value.h").write_text("#define VALUE 2\n")
+    results = [build(each, shared=True) for each in (tree, edited, copy, edited)]
+    assert results == [(True, 1), (True, 2), (False, 1), (False, 2)]
+
+
+def test_precompiled_headers_change_no_count(tree, monkeypatch):
+    monkeypatch.setattr(precompiled, "_BREAK_EVEN", 1)
+    source = tree / "main.cpp"
+    source.write_text("int f(const std::string& s) { return (s + s).size() > 2 ? s[0] : 0; }\n")
+    unit = Recipe(Repository(tree), tree).measured(source, "tiling", "math/x")
+    notes = []
+    for _ in range(2):
+        builder = Builder(host_compiler(), tree / "build", {})
+        builder.compile([unit])
+        # The first twelve bytes end in a time stamp.
+        notes.append((builder.folder / unit.output).with_suffix(".gcno").read_bytes()[12:])
+        shutil.rmtree(builder.folder)
+    assert list(tree.parent.glob("cache/**/*.gch"))
+    assert notes[0] == notes[1]
