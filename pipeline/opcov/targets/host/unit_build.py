@@ -126,7 +126,18 @@ class UnitBuild:
         elif python := unit_tools.find_python_headers():
             particular.append(f"-isystem{python}")
         includes = (f"-I{folder}" for folder in dict.fromkeys(folders) if folder.is_dir())
-        return (*_TEST_FLAGS, "-fno-access-control", *particular, *includes)
+        flags = (*_TEST_FLAGS, "-fno-access-control")
+        common = unit_tools.precompiled(self._builder.compiler, flags, self._in_every_test(program))
+        return (*flags, f"-include{common}", *particular, *includes)
+
+    def _in_every_test(self, program: Program) -> dict[str, Path]:
+        headers = {"gtest/gtest.h": self._googletest / "googletest/include"}
+        folders = (self._tests / folder for folder in _FRAMEWORK_HEADERS[program])
+        framework = b"".join(path.read_bytes() for f in folders for path in f.rglob("*.h"))
+        json_folder = unit_tools.find_json(self.libraries.recipe.repository.root)
+        if json_folder and unit_tools.JSON_HEADER.encode() in framework:
+            headers[unit_tools.JSON_HEADER] = json_folder
+        return headers
 
     def _main(self, program: Program) -> Path:
         if main := next((self._tests / program).glob("*main.cpp"), None):
