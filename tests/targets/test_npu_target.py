@@ -250,6 +250,7 @@ def test_init_writes_a_discovered_profile_that_decides_what_is_scored(project):
 
 def test_several_operators_give_one_summary(project):
     shutil.copytree(project.repo / "math/tiny", project.repo / "math/twin")
+    project("patch", "--op", "twin")
     result = project("measure", "--op", "tiny,twin", "--json")
     assert [data["operator"] for data in result.json["operators"]] == ["tiny", "twin"]
     assert "Summary" in result.stderr

@@ -15,7 +15,8 @@ _RECIPES = (".json", ".ini", ".py", ".sh")
 
 def tree_fingerprint(root: Path) -> str:
     total = hashlib.sha256()
-    for path in sorted(path for path in root.rglob("*") if path.is_file()):
+    files = (path for path in root.rglob("*") if path.is_file() and path.suffix != ".pyc")
+    for path in sorted(path for path in files if "_bundled" not in path.relative_to(root).parts):
         total.update(os.fsencode(path.relative_to(root)) + b"\0" + path.read_bytes())
     return total.hexdigest()
 

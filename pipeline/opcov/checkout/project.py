@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from opcov.checkout.repository import Repository
 from opcov.records.profiles import Profile
 
 _SUITE_FLAGS = {"unit": "-u", "system": "-s", "all": "-a"}
@@ -44,9 +45,7 @@ class OperatorRepository:
 
     @classmethod
     def at(cls, root: Path, profile: Profile) -> "OperatorRepository":
-        lists = root / "CMakeLists.txt"
-        named = lists.is_file() and re.search(rb"set\(PKG_NAME (\w+)\)", lists.read_bytes())
-        return cls(profile, named[1].decode()) if named else cls(profile)
+        return cls(profile, Repository(root).family)
 
     def package_flags(self, soc: str, vendor: str, jobs: int | None) -> list[str]:
         flags = ["--pkg", f"--soc={soc}", f"--ops={self.profile.name}", f"--vendor_name={vendor}"]

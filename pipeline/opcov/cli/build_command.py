@@ -1,11 +1,11 @@
 """`opcov build`"""
 
-from opcov.cli.each_operator import incremental_stage
+from opcov.cli.stage_commands import incremental_stage
 from opcov.records.settings import RUNNING
 from opcov.stages.build import build
 from opcov.stages.invocation import Invocation, Outcome
 
-SHARED = (*RUNNING, "dry_run")
+SHARED = (*RUNNING, "since", "dry_run")
 
 
 def main(call: Invocation) -> Outcome:

@@ -1,8 +1,10 @@
 """`opcov coverage`"""
 
-from opcov.cli.display import show_coverage
-from opcov.cli.each_operator import for_each_operator, make_job
-from opcov.records.profiles import Profile
+from opcov.cli.requests import Request, make_job, requests_of
+from opcov.cli.scoring import result_of, scored
+from opcov.cli.stage_commands import dry_run
+from opcov.history.affected import profiles_for
+from opcov.history.results import Result
 from opcov.records.settings import GATES, WHICH_RUN
 from opcov.stages.coverage import coverage
 from opcov.stages.invocation import Invocation, Outcome
@@ -12,13 +14,10 @@ SHARED = (*WHICH_RUN, *GATES, "existing_build", "dry_run")
 
 
 def main(call: Invocation) -> Outcome:
-    def work(profile: Profile) -> Outcome:
-        run = coverage(call.settings, profile, console, make_job)
-        outcome = show_coverage(run, call.settings)
-        if run.outcome and run.outcome.stop:
-            console.say(run.outcome.stop.description, "red")
-        elif run.outcome and not run.outcome.ok:
-            console.say("The test failed, which limits the contest score.", "red")
-        return outcome
+    if call.settings.dry_run:
+        return dry_run(requests_of(call, profiles_for(call.settings)), ["coverage"])
+    return scored(call, lambda requests: list(map(_score, requests)), judge_tests=False)
 
-    return for_each_operator(call, ["coverage"], work)
+
+def _score(request: Request) -> Result:
+    return result_of(request, lambda: coverage(request.settings, request.profile, console, make_job))

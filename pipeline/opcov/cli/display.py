@@ -5,9 +5,11 @@ from typing import Any
 from opcov.checkout.patching import Edit
 from opcov.coverage.run_reports import report_paths
 from opcov.history.gates import missed_gates
-from opcov.history.series import change, previous_run, short
+from opcov.history.series import Baseline, change
+from opcov.history.display import METRIC_COLUMNS
 from opcov.records.counts import METRICS, Counts
-from opcov.records.runs import Run
+from opcov.records.identity import spelled
+from opcov.records.runs import EXAMPLES, Run
 from opcov.records.settings import Settings
 from opcov.stages.invocation import Outcome
 from opcov.support import console
@@ -16,7 +18,6 @@ from opcov.targets.kinds import TRAITS
 from opcov.targets.machine import CONTEST_GCC
 from opcov.targets.supervision.execute import RUN_LOG
 
-METRIC_COLUMNS = [f">{label}" for label in METRICS.values()]
 _SHOWN_FAILURES = 10
 
 
@@ -50,7 +51,7 @@ def show_tests(run: Run) -> None:
     )
     if outcome.stop:
         console.say(f"{outcome.stop.description} The run is partial.", "red")
-    elif not cases:
+    elif not cases and run.suite == "system" and run.test_name != EXAMPLES:
         console.warn("The test printed no [PASS] or [FAIL]; the contest wants one for each case.")
     for explanation in outcome.explanations:
         console.say(explanation, "yellow")
@@ -76,8 +77,8 @@ def counts_data(counts: Counts | None) -> dict[str, Any]:
     return counts.model_dump() if counts else {}
 
 
-def show_coverage(run: Run, settings: Settings) -> Outcome:
-    data = run_data(run) | {
+def coverage_data(run: Run) -> dict[str, Any]:
+    return run_data(run) | {
         "total": counts_data(run.total) if run.files else None,
         "layers": {layer: counts_data(counts) for layer, counts in run.layers().items()},
         "files": [
@@ -85,30 +86,37 @@ def show_coverage(run: Run, settings: Settings) -> Outcome:
             | counts_data(f.counts)
             for f in run.files
         ],
+        "remarks": run.remarks,
         "reports": report_paths(run),
     }
-    if run.files:
-        _show_table(run, settings)
-    else:
-        console.say(f"No operator code is instrumented for {run.operator} on {run.target}, so "
-                    "this run checks the test and has no coverage.")  # fmt: skip
-    missed = missed_gates(run, settings)
-    for gate in missed:
-        console.say(f"Gate missed. {gate}", "red")
-    return Outcome(data | {"missed_gates": missed}, ok=not missed and not run.partial)
 
 
-def _show_table(run: Run, settings: Settings) -> None:
+def show_verdict(run: Run) -> None:
+    if run.outcome and run.outcome.stop:
+        console.say(run.outcome.stop.description, "red")
+    elif run.outcome and not run.outcome.ok:
+        console.say("The test failed, which limits the contest score.", "red")
+    elif run.outcome and run.outcome.unverified:
+        console.say(f"{run.outcome.unverified} unverified: no model checks their values.", "yellow")
+
+
+def show_coverage(run: Run, baseline: Baseline | None) -> None:
+    if not run.files:
+        console.say(
+            f"No operator code is instrumented for {run.operator} on {run.target}, "
+            "so this run checks the test and has no coverage."
+        )
+        return
     totals: list[list[object]] = [
         [f"{layer} layer", *counts.each()] for layer, counts in run.layers().items()
     ]
     totals.append(["Total of a partial run" if run.partial else "Total", *run.total.each()])
-    if not run.partial and (before := previous_run(run, settings.artifacts)):
-        since = short(before.revision) if before.revision else f"run {before.id}"
-        totals.append(
-            [f"Change since {since}", *map(change, before.total.each(), run.total.each())]
-        )
+    if baseline and not run.partial:
+        changes = map(change, baseline.run.total.each(), run.total.each())
+        totals.append([f"Change since {baseline.label}", *changes])
     labels = [run.soc, run.compiler, *(["sample tree"] if run.sample else [])]
+    labels += ["unit tests"] if run.suite == "unit" else []
+    labels += spelled(run.options)
     labels += [f"seeded fault {run.fault}"] if run.fault else []
     console.table(
         f"{run.title} on {run.target} ({', '.join(labels)})",
@@ -131,7 +139,7 @@ def _show_table(run: Run, settings: Settings) -> None:
             )
     for remark in run.remarks:
         console.say(remark, "yellow")
-    if run.outcome and len(run.outcome.examples) > 1:
+    if run.suite == "system" and run.outcome and len(run.outcome.examples) > 1:
         console.say(f"This adds up {len(run.outcome.examples)} examples; --test scores one alone.")
     if html := report_paths(run).get("html"):
         console.say(f"Annotated source: {html}")

@@ -14,6 +14,7 @@ from opcov.stages.workspace import describe_workspace
 from opcov.support import console, options, storage, templating
 
 SHARED = (*RUNNING, "fail_under", "team")
+_NOT_WRITTEN = {"default", "remarks", "discovered"}
 _SUGGESTIONS = [
     ("repo", "../ops-math", "the operator checkout, or sample"),
     ("target", "host", "npu, simulator or host"),
@@ -68,8 +69,8 @@ def _settings_text(call: Invocation[Options]) -> str:
 
 
 def _profile_file(call: Invocation[Options], profile: Profile) -> dict[Path, str]:
-    if profile.folder is None:
+    if profile.discovered:
         ws = describe_workspace(call.settings, profile)
-        profile = ws.profile.model_copy(update={"soc": ws.selection.soc})
-    fields = profile.model_dump(mode="json", exclude_none=True, exclude={"default", "remarks"})
+        profile = ws.profile.model_copy(update={"soc": ws.selection.soc, "host_soc": None, "simulator_soc": None})
+    fields = profile.model_dump(mode="json", exclude_none=True, exclude=_NOT_WRITTEN)
     return {call.settings.operators / profile.name / profiles.PROFILE_FILE: _dump(fields)}

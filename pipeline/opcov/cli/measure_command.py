@@ -1,11 +1,17 @@
 """`opcov measure`"""
 
-from opcov.cli.display import show_coverage, show_tests
-from opcov.cli.each_operator import for_each_operator, make_job
-from opcov.records.profiles import Profile
-from opcov.records.runs import load_run
-from opcov.records.settings import GATES, RUNNING
+from collections.abc import Sequence
+from pathlib import Path
+
+from opcov.cli.requests import Request, make_job, requests_of
+from opcov.cli.scoring import blank, result_of, scored
+from opcov.cli.stage_commands import dry_run
+from opcov.history.affected import profiles_for
+from opcov.history.results import Result
+from opcov.records.runs import Run, load_run
+from opcov.records.settings import GATES, RUNNING, Settings
 from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.job import Job
 from opcov.stages.measuring import measure
 from opcov.support import console
 from opcov.support.errors import OpcovError
@@ -14,17 +20,38 @@ SHARED = (*RUNNING, *GATES, "cluster", "dry_run")
 
 
 def main(call: Invocation) -> Outcome:
-    if call.settings.existing_build or call.settings.run:
+    settings = call.settings
+    if settings.existing_build or settings.run:
         raise OpcovError(
-            "`measure` makes a new run, so it takes neither --existing-build nor --run.",
+            "`measure` makes a new run, so it takes neither `existing_build` nor `run`.",
             "Use `opcov coverage`.",
         )
+    if settings.dry_run:
+        requests = requests_of(call, profiles_for(settings))
+        return dry_run(requests, ["build", "install", "run", "coverage"])
+    return scored(call, lambda requests: _measured(requests, settings), judge_tests=True)
 
-    def work(profile: Profile) -> Outcome:
-        folder = measure(make_job(call.settings, profile), console)
-        run = load_run(call.settings.artifacts, folder.name)
-        show_tests(run)
-        outcome = show_coverage(run, call.settings)
-        return Outcome(outcome.data, ok=outcome.ok and bool(run.outcome and run.outcome.ok))
 
-    return for_each_operator(call, ["build", "install", "run", "coverage"], work)
+def _measured(requests: Sequence[Request], settings: Settings) -> list[Result]:
+    if len(requests) == 1 and not settings.cluster:
+        only = requests[0]
+        return [
+            result_of(only, lambda: _run(measure(make_job(only.settings, only.profile), console)))
+        ]
+    from opcov.scheduling.jobs import measure_all
+
+    results: dict[int, Result] = {}
+    jobs: dict[int, Job] = {}
+    for index, request in enumerate(requests):
+        try:
+            jobs[index] = make_job(request.settings, request.profile)
+        except OpcovError as error:
+            results[index] = blank(request, problem=str(error))
+    for index, done in zip(jobs, measure_all(list(jobs.values()), settings, console), strict=True):
+        run = _run(done.value) if done.value else None
+        results[index] = blank(requests[index], run=run, problem=done.problem, idle=done.idle)
+    return [results[index] for index in range(len(requests))]
+
+
+def _run(folder: Path) -> Run:
+    return load_run(folder.parents[1], folder.name)

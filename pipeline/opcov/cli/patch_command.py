@@ -6,7 +6,8 @@ from opcov.checkout import patching
 from opcov.checkout.locate import named_checkout
 from opcov.checkout.project import is_stood_in_for
 from opcov.cli.display import show_edit
-from opcov.cli.each_operator import for_each_operator
+from opcov.cli.stage_commands import each
+from opcov.cli.requests import Request
 from opcov.records.profiles import Profile
 from opcov.records.settings import WHERE, Settings
 from opcov.stages import patch
@@ -32,8 +33,8 @@ def main(call: Invocation[Options]) -> Outcome:
             show_edit(edit)
         return Outcome({"diff": "\n".join(edit.diff() for edit in edits)})
 
-    def work(profile: Profile) -> Outcome:
-        with open_workspace(_settings(call, profile), profile, console, to_run=False) as ws:
+    def work(request: Request) -> Outcome:
+        with open_workspace(request.settings, request.profile, console, to_run=False) as ws:
             edit = patch.patch(ws, revert=revert)
         show_edit(edit)
         if not edit.changes:
@@ -41,7 +42,7 @@ def main(call: Invocation[Options]) -> Outcome:
             console.say(f"{ws.root / edit.path} {state}.")
         return Outcome({"path": ws.root / edit.path, "changed": edit.changes, "diff": edit.diff()})
 
-    return for_each_operator(call, ["patch"], work)
+    return each([Request(_settings(call, profile), profile) for profile in call.profiles()], work)
 
 
 def _revert_all(checkout: Path, *, dry_run: bool) -> Outcome:

@@ -48,6 +48,8 @@ def execute(name: str, given: Mapping[str, Any], folder: Path, *, alone: bool = 
         outcome = commands.module(name).main(call)
         if as_json:
             console.print_json(outcome.data)
+        if not outcome.complete:
+            return errors.COULD_NOT_WORK
         return errors.SUCCESS if outcome.ok else errors.BAD_VERDICT
     except KeyboardInterrupt:
         console.error("Interrupted.")

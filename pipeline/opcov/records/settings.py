@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 
-from pydantic import BeforeValidator, Field, StringConstraints
+from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints
 
 from opcov.support import storage
 from opcov.support.errors import OpcovError
@@ -60,6 +60,8 @@ class Member(storage.Model):
 
 class Settings(storage.Record):
     """Paths are absolute once loaded. None leaves the choice to the profile or the machine."""
+
+    model_config = ConfigDict(populate_by_name=True)
 
     repo: Literal["sample"] | Path | None = option(
         None,
@@ -130,6 +132,11 @@ class Settings(storage.Record):
 
     folder: Path = Path()
     """Where the user typed the command."""
+
+    @property
+    def sweeping(self) -> bool:
+        """Whether the operators are chosen by a rule, so that some may have nothing to run."""
+        return self.op in (("all",), ("changed",))
 
     def output_ending(self, suffix: str) -> Path | None:
         """`output` is shared, so a page must not land on the file meant for `generate`."""

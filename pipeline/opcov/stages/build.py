@@ -48,10 +48,11 @@ def _build(ws: Workspace) -> bool:
 
     ws.mark("build")
     configuration = _configuration(ws)
-    if (
+    # Our own driver goes by contents, but make goes by dates and CMake keeps a cache.
+    if ws.traits.builds_in_checkout and (
         record is None
         or record.configuration != configuration
-        or (ws.traits.builds_in_checkout and build_tree.has_backdated_inputs(ws, record))
+        or build_tree.has_backdated_inputs(ws, record)
     ):
         build_tree.retire(ws)
         record = None
@@ -101,11 +102,16 @@ def _finished(ws: Workspace, record: BuildRecord) -> BuildRecord:
     return record.model_copy(
         update={
             "sources": inputs.fingerprint(ws, record.inputs),
+            "tests": _tests(ws),
             "objects": objects,
             "products": {path: storage.file_digest(ws.target.home / path) for path in products},
             "package": package,
         }
     )
+
+
+def _tests(ws: Workspace) -> tuple[str, ...]:
+    return tuple(map(str, suite_of(ws).compiled_tests()))
 
 
 def _configuration(ws: Workspace) -> str:
@@ -135,6 +141,8 @@ def _outdated(ws: Workspace, record: BuildRecord | None) -> str | None:
         return "The last build did not succeed."
     if record.configuration != _configuration(ws):
         return "The SoC, vendor, compiler, flags, toolkit or patch changed since the build."
+    if record.tests != _tests(ws):
+        return "Other tests are selected than were built."
     if changed := inputs.changed(ws, record.inputs):
         return f"The sources changed since the build: {changed[0]}."
     if replaced := build_tree.replaced_products(ws, record):

@@ -26,6 +26,7 @@ class BuildRecord(storage.Record):
     """The digest of each file that the build read, by absolute path."""
     sources: str | None = None
     """One digest of the inputs in the checkout. None until the build has succeeded."""
+    tests: tuple[str, ...] = ()
     objects: dict[str, str] = Field(default_factory=dict)
     products: dict[str, str | None] = Field(default_factory=dict)
     """The hashes of the package and the .gcno files, by path from the target's home."""

@@ -23,6 +23,8 @@ class Outcome:
 
     data: Mapping[str, Any] = field(default_factory=dict)
     ok: bool = True
+    complete: bool = True
+    """False if some of the work could not be done."""
 
 
 OwnOptions = TypeVar("OwnOptions", default=Any, covariant=True)

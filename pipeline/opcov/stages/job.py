@@ -51,6 +51,13 @@ class Job(storage.Record):
         return self.operator.model_copy(update={"folder": folder})
 
     @property
+    def subject(self) -> Subject | None:
+        return self.generated and _with_paths(self.generated, self._absolute)
+
+    def with_options(self, **changes: Any) -> "Job":
+        return self.model_copy(update={"options": self.options.model_copy(update=changes)})
+
+    @property
     def title(self) -> str:
         return self.operator.name + (" (unit)" if self.options.suite == "unit" else "")
 
@@ -59,7 +66,7 @@ class Job(storage.Record):
             self.settings,
             self.profile,
             events,
-            generated=self.generated and _with_paths(self.generated, self._absolute),
+            generated=self.subject,
             to_run=to_run,
             backfilling=self.backfilling,
         )

@@ -51,7 +51,6 @@ def current_run(settings: Settings, profile: Profile) -> Run:
         for pointer in _pointers(settings.artifacts, f"{profile.name}-")
         if pointer.operator == profile.name
         and pointer.directory in (None, namesake_directory(profile))
-        and (pointer.suite == "unit") == (settings.suite == "unit")
         and settings.target in (None, pointer.target)
         and settings.soc in (None, pointer.soc)
         and (
@@ -60,6 +59,10 @@ def current_run(settings: Settings, profile: Profile) -> Run:
             or is_stood_in_for(profile, modelled=TRAITS[pointer.target].modelled)
         )
     ]
+    # An operator with no example has only unit tests, and needs no --suite to say so.
+    same_suite = [p for p in fitting if (p.suite == "unit") == (settings.suite == "unit")]
+    if same_suite or "suite" in settings.model_fields_set:
+        fitting = same_suite
     if not fitting:
         raise OpcovError(
             f"{settings.artifacts} has no run of {profile.name} that fits these options.",

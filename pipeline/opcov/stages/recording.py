@@ -12,14 +12,16 @@ from opcov.checkout.fingerprint import read_by_compiler
 from opcov.coverage.counter_files import check_pair
 from opcov.records.identity import INPUTS, Inputs
 from opcov.records.profiles import Layer
-from opcov.records.runs import Run, ScoredFile
+from opcov.records.runs import Revision, Run, ScoredFile
+from opcov.records.settings import Settings
 from opcov.stages import inputs
 from opcov.stages.build import require_build
 from opcov.stages.build_tree import BuildRecord
 from opcov.stages.subject import Subject, test_name
 from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace
-from opcov.support import storage
+from opcov.support import resources, storage
+from opcov.support.events import Events
 from opcov.targets import machine
 
 NOTHING_BUILT = BuildRecord(configuration="", sources="")
@@ -39,13 +41,23 @@ def current_key(ws: Workspace) -> str:
     return build_key(ws, built, ws.target.toolkit())
 
 
+def revisions(
+    settings: Settings, checkout: Path | None, test: Path, scored: Iterable[str], events: Events
+) -> dict[str, Revision | None]:
+    """The commits of the test and of the operator."""
+    bundled = test.is_relative_to(resources.PACKAGE)
+    holder, used = (settings.folder, []) if bundled else (test.parent, [test])
+    root = checkout or settings.artifacts
+    sources = [root / path for path in scored]
+    return {
+        "revision": git.revision_of(holder, used, root, events.warn),
+        "operator_revision": git.revision_of(root, sources, root, events.warn) if checkout else None,
+    }
+
+
 def provenance(ws: Workspace, subject: Subject) -> dict[str, Any]:
     """Taken before the test is put in place, since that makes a checkout look dirty."""
-    holder, used = (
-        (ws.settings.folder, []) if subject.bundled else (subject.origin.parent, [subject.origin])
-    )
-    suite = suite_of(ws)
-    scored = [ws.root / path for path in suite.scored_files()]
+    suite, checkout = suite_of(ws), ws.selection.checkout
     options = ws.target.options()
     if subject.cases_yaml is not None and ws.settings.tolerances != "bound":
         options["tolerances"] = ws.settings.tolerances
@@ -63,9 +75,7 @@ def provenance(ws: Workspace, subject: Subject) -> dict[str, Any]:
         "machine": platform.machine(),
         "backfilled": ws.backfilling,
         "fault": ws.settings.fault,
-        "revision": git.revision_of(holder, used, ws.root, ws.events.warn),
-        "operator_revision": ws.selection.checkout
-        and git.revision_of(ws.root, scored, ws.root, ws.events.warn),
+        **revisions(ws.settings, checkout, subject.origin, suite.scored_files(), ws.events),
         "test_origin": subject.origin,
         "test_label": test_name(ws.settings),
         "test_origin_sha256": subject.origin_sha256,

@@ -10,7 +10,7 @@ from opcov.checkout import git
 from opcov.records.profiles import Profile, case_file
 from opcov.records.runs import EXAMPLES
 from opcov.records.settings import BUILTIN, Settings
-from opcov.support import resources, storage
+from opcov.support import storage
 from opcov.support.errors import OpcovError
 
 _QUOTED_INCLUDE = re.compile(rb'(?m)^[ \t]*#[ \t]*include[ \t]*"([^"\n\0]+)"')
@@ -32,10 +32,6 @@ class Subject(storage.Model):
             raise OpcovError(f"{path.name} is not a C++ test.", "Give case files with --cases.")
         source = storage.read_bytes(path)
         return cls(source=source, origin=path, origin_sha256=storage.digest(source), others=others)
-
-    @property
-    def bundled(self) -> bool:
-        return self.origin.is_relative_to(resources.PACKAGE)
 
     def digests(self, settings: Settings) -> dict[str, str | None]:
         """Of each file that the test was made from, the headers beside it too."""

@@ -8,6 +8,7 @@ from typing import Any
 
 from rich import box
 from rich.console import Console
+from rich.live import Live
 from rich.table import Table
 from rich.text import Text
 
@@ -73,8 +74,9 @@ def progress(text: str) -> Iterator[Callable[[str], None]]:
     if not terminal.is_terminal:
         yield lambda update: None
         return
-    with terminal.status("") as status:
-        yield lambda update: status.update(_plain(update))
+    # It has no thread of its own, since the scheduler forks meanwhile.
+    with Live(console=terminal, auto_refresh=False, transient=True) as live:
+        yield lambda update: live.update(_plain(update, "bold"), refresh=True)
 
 
 def print_json(data: Mapping[str, Any]) -> None:

@@ -1,0 +1,174 @@
+"""Jobs on a Ray cluster that the user started. Ray places, retries and carries them."""
+
+import contextlib
+import logging
+import os
+import socket
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from opcov import __version__
+from opcov.records.runs import MANIFEST, load_run, new_run_folder
+from opcov.records.settings import SAMPLE, Settings
+from opcov.scheduling import parcel
+from opcov.scheduling.tasks import Done, Task, attempt, followed
+from opcov.scheduling.worker import release
+from opcov.stages import latest, recording
+from opcov.stages.coverage import changed_sources, changed_tests
+from opcov.stages.job import Job
+from opcov.stages.selection import select
+from opcov.stages.subject import Subject, test_name
+from opcov.support import resources, storage
+from opcov.support.errors import OpcovError
+from opcov.support.events import Events
+from opcov.targets.kinds import MODEL, TRAITS
+
+_NPU = "NPU"
+_CONNECT_SECONDS = 3
+_RETRIES = 3
+_HOW_TO_START = "Start it with `ray start --head`, as docs/sweeps.md shows."
+
+
+def measure_on_cluster(
+    jobs: Sequence[Job], settings: Settings, events: Events
+) -> Iterator[Done[Path]]:
+    if settings.device is not None:
+        raise OpcovError("On a cluster, Ray picks each job's NPU.", "Drop --device.")
+    if os.environ.get("OPCOV_EXTRA_CXXFLAGS") or os.environ.get("CXX"):
+        events.warn("The workers use their own CXX and OPCOV_EXTRA_CXXFLAGS, not this shell's.")
+    jobs = [_decided(job) for job in jobs]
+    with _joined(str(settings.cluster)) as ray:
+        heading = f"Running {len(jobs)} jobs on {settings.cluster}"
+        finished = _finished(ray, jobs, settings)
+        yield from followed([job.title for job in jobs], heading, finished, events)
+
+
+def _decided(job: Job) -> Job:
+    """A worker's own machine and folders must not change what is measured."""
+    selection = select(job.settings, job.profile)
+    repo = Path(os.path.relpath(selection.checkout, job.folder)) if selection.checkout else SAMPLE
+    compilers = 1 if TRAITS[selection.target].modelled else job.options.jobs
+    return job.with_options(target=selection.target, repo=repo, jobs=compilers)
+
+
+@contextlib.contextmanager
+def _joined(address: str) -> Iterator[Any]:
+    try:
+        import ray
+    except ImportError:
+        raise OpcovError(
+            "--cluster needs Ray.", 'Install opcov with its extra: ".[ray]".'
+        ) from None
+    # Ray would retry for minutes, and would start a cluster of its own for the name `local`.
+    try:
+        place = urlsplit(address if "://" in address else f"//{address}")
+        if not place.hostname or not place.port:
+            raise ValueError("it is not HOST:PORT or ray://HOST:PORT")
+        socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS).close()
+        ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
+    except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
+        raise OpcovError(f"Cannot join the cluster {address}: {error}", _HOW_TO_START) from None
+    try:
+        yield ray
+    finally:
+        ray.shutdown()
+
+
+def _finished(
+    ray: Any, jobs: Sequence[Job], settings: Settings
+) -> Iterator[Done[Path] | list[int]]:
+    needs = [{_NPU: 1} if TRAITS[job.options.target or MODEL].uses_npu else {} for job in jobs]
+    _check_resources(ray, needs)
+    files = ray.put(parcel.pack(_needed_files(jobs), Path("/")))
+    place = f"{socket.gethostname()} {os.getuid()} {settings.artifacts}"
+    sender = (storage.digest(os.fsencode(place))[:16], str(resources.PACKAGE))
+    task = ray.remote(num_cpus=1, max_retries=_RETRIES)(_entry_point(release()))
+    pending = {}
+    for index, job in enumerate(jobs):
+        placed = task.options(resources=needs[index])
+        pending[placed.remote(index, job.model_dump_json(), sender, files)] = index
+    while pending:
+        yield []
+        ready, _ = ray.wait(list(pending), timeout=1)
+        if not ready:
+            _check_resources(ray, needs)
+        for reference in ready:
+            index = pending.pop(reference)
+            try:
+                answer = ray.get(reference)
+            except ray.exceptions.RayError as error:
+                cause = str(error).strip().splitlines()[-1]
+                yield Done(index, problem=f"No worker finished it: {cause}\nSee Ray's logs.")
+                continue
+            if isinstance(answer, str):
+                raise OpcovError(answer, f"Install this same opcov {__version__} on every worker.")
+            yield _brought_home(jobs[index], answer)
+
+
+def _entry_point(wanted: str) -> Callable[..., Any]:
+    """Ray sends this function by value, so it also runs where opcov is another or absent."""
+
+    def entry(index: int, job: str, sender: tuple[str, str], files: Any) -> Any:
+        import socket
+
+        try:
+            from opcov.scheduling.worker import release, work
+        except ImportError:
+            return f"The worker {socket.gethostname()} has no opcov, or an older one."
+        if release() != wanted:
+            return f"The worker {socket.gethostname()} has opcov {release()}, not {wanted}."
+        return work(index, job, *sender, files)
+
+    return entry
+
+
+def _check_resources(ray: Any, needs: list[dict[str, int]]) -> None:
+    offered = ray.cluster_resources()
+    if any(needs) and not offered.get(_NPU):
+        raise OpcovError(
+            "The cluster has no NPU.",
+            "Start Ray on a server with the toolkit sourced, or use --target host.",
+        )
+    if not offered.get("CPU"):
+        raise OpcovError("The cluster has no worker with a CPU to offer.", _HOW_TO_START)
+
+
+def _needed_files(jobs: Sequence[Job]) -> set[Path]:
+    trees, files = set(), set()
+    for job in jobs:
+        settings, profile = job.settings, job.profile
+        trees |= {tree for tree in (settings.repo, settings.opbase) if isinstance(tree, Path)}
+        if subject := job.subject or (settings.test and Subject.of_file(settings.test)):
+            files |= set(map(Path, subject.digests(settings)))
+        if profile.folder:
+            files |= set(profile.folder.glob("*.yaml"))
+    files = {path for path in files if not path.is_relative_to(resources.PACKAGE)}
+    return files.union(*(parcel.tree_files(tree, jobs[0].settings.artifacts) for tree in trees))
+
+
+def _brought_home(job: Job, done: Done[parcel.Parcel]) -> Done[Path]:
+    if done.value is None:
+        return Done(done.index, None, done.problem, done.idle, done.seconds, done.warnings)
+    stored = attempt(done.index, Task(job.title, _store, (job, done.value)))
+    return replace(stored, seconds=done.seconds, warnings=done.warnings + stored.warnings)
+
+
+def _store(job: Job, files: parcel.Parcel, events: Events) -> Path:
+    """As a local run would be: with this machine's clock, and the commits that git knows here."""
+    settings, profile = job.settings, job.profile
+    folder = new_run_folder(settings.artifacts)
+    parcel.unpack({name: packed for name, packed in files.items() if name != MANIFEST}, folder)
+    parcel.unpack({MANIFEST: files[MANIFEST]}, folder)
+    run = load_run(settings.artifacts, folder.name)
+    selection = select(settings, profile)
+    scored = [file.path for file in run.files]
+    revisions = recording.revisions(settings, selection.checkout, run.test_origin, scored, events)
+    if changed_sources(run, settings, profile) or changed_tests(run):  # Edited in the meantime.
+        revisions = {k: r and r.model_copy(update={"dirty": True}) for k, r in revisions.items()}
+    run.save(id=folder.name, test_label=test_name(settings), **revisions)
+    if not job.backfilling:
+        latest.point(settings.artifacts, selection, "run", folder.name)
+    return folder

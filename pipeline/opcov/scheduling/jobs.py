@@ -1,0 +1,110 @@
+"""Measuring many jobs: longest first, here or on a cluster, and resuming after an interrupt."""
+
+import contextlib
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import Field
+
+from opcov.records.runs import load_run
+from opcov.records.settings import Settings
+from opcov.scheduling import local
+from opcov.scheduling.tasks import Done, Task
+from opcov.stages.coverage import outdated
+from opcov.stages.job import Job
+from opcov.stages.measuring import measure
+from opcov.stages.selection import check_runnable, select
+from opcov.stages.workspace import Workspace, describe_workspace
+from opcov.support import storage
+from opcov.support.errors import OpcovError
+from opcov.support.events import Events
+from opcov.targets import machine
+
+_BYTES_PER_SECOND = 10_000  # Of source; a guess for a job that has never run.
+
+
+class _Schedule(storage.Record):
+    seconds: dict[str, float] = Field(default_factory=dict)
+    """How long each job took last time, by title."""
+
+
+def measure_all(jobs: Sequence[Job], settings: Settings, events: Events) -> list[Done[Path]]:
+    """For each job, in the order given, its run's folder or its problem."""
+    if not jobs:
+        return []
+    storage.prepare_artifacts(settings.artifacts)
+    folder = settings.artifacts / "work" / "schedule"
+    timings = folder / "seconds.json"
+    seconds = dict(storage.load_record(timings, _Schedule).seconds) if timings.exists() else {}
+    ws = None if settings.cluster else _prepared(jobs[0], settings, events)
+    notes = [folder / f"finished-{_key(job, ws)}" for job in jobs]
+    results = {
+        index: Done(index, run)
+        for index, job in enumerate(jobs)
+        if (run := _finished_before(job, notes[index]))
+    }
+    if results:
+        events.note(f"Resuming: {len(results)} of {len(jobs)} jobs ended before the interruption.")
+    order = sorted(
+        (index for index in range(len(jobs)) if index not in results),
+        key=lambda index: -(seconds.get(jobs[index].title) or _guessed_seconds(jobs[index])),
+    )
+    for done in _measured([jobs[index] for index in order], settings, ws, events):
+        index = order[done.index]
+        results[index] = replace(done, index=index)
+        seconds[jobs[index].title] = round(done.seconds, 2)
+        if done.value:
+            storage.write_atomically(notes[index], done.value.name)
+    storage.save_record(timings, _Schedule(seconds=seconds))
+    for note in notes:
+        note.unlink(missing_ok=True)
+    return [results[index] for index in range(len(jobs))]
+
+
+def _prepared(job: Job, settings: Settings, events: Events) -> Workspace:
+    """What all jobs need is made once, with all cores, and what all lack is one error."""
+    check_runnable(select(job.settings, job.profile), job.settings, job.profile)
+    bare = job.profile.model_copy(update={"directory": ".", "layout": "standalone"})
+    ws = describe_workspace(job.settings, bare)
+    ws.target.prepare(ws.logs, events)
+    return ws
+
+
+def _measured(
+    jobs: list[Job], settings: Settings, ws: Workspace | None, events: Events
+) -> Iterator[Done[Path]]:
+    if ws is None:
+        from opcov.scheduling.cluster import measure_on_cluster
+
+        return measure_on_cluster(jobs, settings, events)
+    if ws.traits.builds_in_checkout:
+        return local.run_tasks([Task(job.title, measure, (job,)) for job in jobs], 1, events)
+    workers = local.worker_count(settings.jobs)
+    compilers = max(1, workers // max(1, len(jobs)))
+    tasks = [Task(job.title, measure, (job.with_options(jobs=compilers),)) for job in jobs]
+    return local.run_tasks(tasks, workers, events)
+
+
+def _key(job: Job, ws: Workspace | None) -> str:
+    tools = ws and (
+        ws.target.toolkit(),
+        ws.target.options(),
+        machine.compiler_identity(ws.target.compiler),
+    )
+    asked = job.with_options(jobs=None, reports=None, json_output=False).model_dump_json()
+    return storage.digest(ascii((asked, tools)).encode())[:24]
+
+
+def _finished_before(job: Job, note: Path) -> Path | None:
+    with contextlib.suppress(OSError, OpcovError):
+        run = load_run(job.settings.artifacts, note.read_text())
+        if not run.pruned and not outdated(run, job.settings, job.profile):
+            return run.folder
+    return None
+
+
+def _guessed_seconds(job: Job) -> float:
+    checkout = select(job.settings, job.profile).checkout
+    sources = (checkout / job.profile.directory).glob("op_[ah]*/**/*.cpp") if checkout else ()
+    return sum(path.stat().st_size for path in sources if path.exists()) / _BYTES_PER_SECOND
