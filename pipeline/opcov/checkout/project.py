@@ -1,6 +1,5 @@
 """Kinds of operator project: the flags and the names of their build."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path

@@ -20,4 +20,6 @@ def main(call: Invocation) -> Outcome:
 
 
 def _score(request: Request) -> Result:
-    return result_of(request, lambda: coverage(request.settings, request.profile, console, make_job))
+    return result_of(
+        request, lambda: coverage(request.settings, request.profile, console, make_job)
+    )

@@ -4,14 +4,12 @@ from typing import Any
 
 from opcov.checkout.patching import Edit
 from opcov.coverage.run_reports import report_paths
-from opcov.history.gates import missed_gates
-from opcov.history.series import Baseline, change
+from opcov.history.baseline import Baseline
 from opcov.history.display import METRIC_COLUMNS
-from opcov.records.counts import METRICS, Counts
+from opcov.history.series import change
+from opcov.records.counts import Counts
 from opcov.records.identity import spelled
 from opcov.records.runs import EXAMPLES, Run
-from opcov.records.settings import Settings
-from opcov.stages.invocation import Outcome
 from opcov.support import console
 from opcov.targets.host.target import calibration
 from opcov.targets.kinds import TRAITS

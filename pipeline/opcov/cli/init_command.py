@@ -71,6 +71,8 @@ def _settings_text(call: Invocation[Options]) -> str:
 def _profile_file(call: Invocation[Options], profile: Profile) -> dict[Path, str]:
     if profile.discovered:
         ws = describe_workspace(call.settings, profile)
-        profile = ws.profile.model_copy(update={"soc": ws.selection.soc, "host_soc": None, "simulator_soc": None})
+        profile = ws.profile.model_copy(
+            update={"soc": ws.selection.soc, "host_soc": None, "simulator_soc": None}
+        )
     fields = profile.model_dump(mode="json", exclude_none=True, exclude=_NOT_WRITTEN)
     return {call.settings.operators / profile.name / profiles.PROFILE_FILE: _dump(fields)}

@@ -47,7 +47,9 @@ def _each_suite(settings: Settings, profile: Profile) -> list[Settings]:
     if profile.layout == "standalone":
         return [settings]
     gtest = settings.test if settings.test and is_gtest(settings.test) else None
-    system = settings.model_copy(update={"suite": "system", "test": None if gtest else settings.test})
+    system = settings.model_copy(
+        update={"suite": "system", "test": None if gtest else settings.test}
+    )
     unit = settings.model_copy(update={"suite": "unit", "test": gtest, "cases": None})
     if settings.suite == "all":
         return [system, unit]

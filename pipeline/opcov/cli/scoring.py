@@ -9,6 +9,7 @@ from opcov.cli import display
 from opcov.cli.requests import Request, requests_of
 from opcov.history import conclusion, gates, series
 from opcov.history.affected import profiles_for
+from opcov.history.baseline import baseline_for
 from opcov.history.display import show_conclusion
 from opcov.history.results import Result
 from opcov.records.runs import Run
@@ -73,7 +74,7 @@ def _judge(
     baseline = None
     try:
         others = series.baselines(settings.artifacts, console) if stored is None else stored
-        baseline = series.baseline_for(run, settings, others)
+        baseline = baseline_for(run, settings, others)
         result = replace(result, missed_gates=tuple(gates.missed_gates(run, settings, baseline)))
     except OpcovError as error:
         result = replace(result, problem=str(error))

@@ -3,8 +3,8 @@
 import argparse
 from typing import Any
 
-from opcov.cli.display import METRIC_COLUMNS
 from opcov.contest.verification import Verification, verify
+from opcov.history.display import METRIC_COLUMNS
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console
 

@@ -89,6 +89,11 @@ def inputs_of(run: Run) -> Inputs:
     )
 
 
+def read_alike(run: Run, sources: Mapping[str, str | None]) -> bool:
+    """For a build on another target, which reads other files: do those that both read agree?"""
+    return all(sources.get(path, known) == known for path, known in inputs_of(run).sources.items())
+
+
 def changed_files(digests: Mapping[str, str | None], root: Path) -> list[str]:
     return [path for path, known in digests.items() if storage.file_digest(root / path) != known]
 

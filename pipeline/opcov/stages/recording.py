@@ -51,7 +51,9 @@ def revisions(
     sources = [root / path for path in scored]
     return {
         "revision": git.revision_of(holder, used, root, events.warn),
-        "operator_revision": git.revision_of(root, sources, root, events.warn) if checkout else None,
+        "operator_revision": git.revision_of(root, sources, root, events.warn)
+        if checkout
+        else None,
     }
 
 
