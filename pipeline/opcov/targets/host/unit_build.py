@@ -47,7 +47,7 @@ class UnitBuild:
             self._api_program(tests["op_api"], host)
         if "op_host" in tests:
             self._program("op_host", tests["op_host"])
-        self.libraries._remove_all_but([*own, *self._linked])
+        self.libraries.finish([*own, *self._linked])
 
     def _host_library(self) -> str | None:
         units = [*self._host_units, *self.libraries.dependency_units()]
