@@ -8,6 +8,8 @@ from xml.etree import ElementTree
 import pytest
 from tiny_project import API, TILING, Project
 
+from opcov.coverage import cobertura
+from opcov.coverage.lines import load_lines
 from opcov.coverage.run_reports import report_paths
 from opcov.coverage.scoring import score
 from opcov.records.runs import load_run
@@ -48,10 +50,10 @@ def test_a_run_scores_from_its_own_folder_alone(measured, tmp_path, fate):
     page = reports["html"].read_text()
     assert page == report_paths(original)["html"].read_text()
     assert "// 中文 &lt;b&gt;" in page
-    cobertura = ElementTree.parse(reports["cobertura"]).getroot()
-    assert {entry.get("filename") for entry in cobertura.iter("class")} == {API, TILING}
+    document = ElementTree.parse(reports["cobertura"]).getroot()
+    assert {entry.get("filename") for entry in document.iter("class")} == {API, TILING}
     total = run.total
-    assert [int(cobertura.get(key)) for key in ("lines-covered", "branches-valid")] == [
+    assert [int(document.get(key)) for key in ("lines-covered", "branches-valid")] == [
         total.lines.hit,
         total.branches_taken.total,
     ]
@@ -73,3 +75,18 @@ def test_gcovr_reads_the_json(measured, tmp_path):
         [sys.executable, "-m", "gcovr", *words], text=True, cwd=tmp_path
     )
     assert f"({run.total.lines.hit} out of {run.total.lines.total})" in printed
+
+
+def test_cobertura_in_batches_is_the_same(measured, monkeypatch):
+    _, run = measured
+    documents = []
+    for size in (10**6, 1):
+        monkeypatch.setattr(cobertura, "_BATCH_SIZE", size)
+        written = cobertura.cobertura(load_lines(run), run.folder)
+        documents.append(
+            [
+                (node.tag, node.attrib | {"timestamp": ""})
+                for node in ElementTree.fromstring(written).iter()
+            ]
+        )
+    assert documents[0] == documents[1]

@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from opcov.checkout import git
 from opcov.coverage.annotated import annotated_page
-from opcov.coverage.cobertura import cobertura, tracefile
+from opcov.coverage.cobertura import cobertura
 from opcov.coverage.lines import Files, load_line_data, merged
 from opcov.history.changed_lines import ChangedLines
 from opcov.history.junit import junit_xml
@@ -97,7 +97,4 @@ def _cobertura(lines: Files, runs: list[Run], folder: Path) -> bytes:
         root = top = runs[0].repo
         if not runs[0].sample:
             top = git.repository_of(root) or root
-    files = {
-        str(root.relative_to(top) / path): lines[path] for path in sorted(lines) if lines[path]
-    }
-    return cobertura(tracefile(files), top)
+    return cobertura({str(root.relative_to(top) / path): lines[path] for path in lines}, top)
