@@ -107,6 +107,9 @@ def test_operator_commits_moved_code_and_pruning(project):
     assert kept == ["manifest.json", "test_aclnn_tiny.cpp"]
     assert project("history", "--json").json["runs"] == before
     assert "was pruned" in project("diff", "HEAD~1", "HEAD", expect=2).stderr
+    again = project("backfill", "HEAD", "--of", "operator", "--test", "mine.cpp", "--json").json
+    assert [commit["state"] for commit in again["commits"]] == ["measured", "skipped"]
+    project("diff", "HEAD~1", "HEAD")
 
 
 @given(st.lists(st.sampled_from("abcde"), max_size=30), st.randoms())

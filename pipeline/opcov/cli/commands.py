@@ -27,7 +27,7 @@ GROUPS = {
     "Follow coverage over time": {
         "history": ("history", "list coverage per commit"),
         "diff": ("history", "list lines and branches gained and lost"),
-        "backfill": ("history", "measure past commits"),
+        "backfill": ("cli", "measure past commits"),
         "prune": ("history", "delete old runs' bulky files and keep their figures"),
     },
     "Judge precision and speed": {

@@ -1,26 +1,30 @@
-"""Measuring past commits, in a clone that is thrown away."""
+"""Measuring past commits, in clones that are thrown away."""
 
+import contextlib
+import itertools
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from opcov.checkout import examples, git
-from opcov.coverage.scoring import score
+from opcov.checkout import git
 from opcov.history.series import baselines
+from opcov.records.identity import changed_files, inputs_of
 from opcov.records.profiles import Profile
-from opcov.records.runs import Moving, Run
+from opcov.records.runs import Moving, Run, load_run
 from opcov.records.settings import Settings
-from opcov.stages.build import build
-from opcov.stages.install import install
-from opcov.stages.run import run_test
-from opcov.stages.selection import check_runnable
-from opcov.stages.subject import named_test
-from opcov.stages.workspace import Workspace, describe_workspace, open_workspace
-from opcov.support import resources, storage
+from opcov.scheduling.local import run_tasks, worker_count
+from opcov.scheduling.tasks import Task
+from opcov.stages.job import MakeJob
+from opcov.stages.measuring import measure
+from opcov.stages.selection import check_runnable, select
+from opcov.stages.subject import test_name
+from opcov.stages.workspace import Workspace, describe_workspace
+from opcov.support import locks, resources, storage
 from opcov.support.errors import OpcovError
-from opcov.targets.host.target import gcc_version
+from opcov.support.events import Events
+from opcov.targets import machine
 
 
 @dataclass(frozen=True)
@@ -32,52 +36,87 @@ class Step:
 
 
 def backfill(
-    settings: Settings, profile: Profile, commit_range: str, moving: Moving | None
-) -> Iterator[Step]:
+    settings: Settings,
+    profile: Profile,
+    commit_range: str,
+    moving: Moving | None,
+    make_job: MakeJob,
+    events: Events,
+) -> list[Step]:
+    """One step for each commit, oldest first."""
     test = _test_file(settings)
     moving = moving or ("tests" if test else "operator")
-    original = describe_workspace(settings, profile)
-    check_runnable(original.selection, settings, profile)
-    repository = _repository(original, test, moving)
+    ws = describe_workspace(settings, profile)
+    check_runnable(ws.selection, settings, profile)
+    repository = _repository(ws, test, moving)
     commits = git.commits_in(repository, commit_range)
     if not commits:
         raise OpcovError(f"{commit_range} holds no commit.", "Write it as OLD..NEW.")
-    done = _already_measured(original, repository, moving)
+    done = _already_measured(ws, repository, moving, events)
+    steps = {commit: Step(commit, "skipped", done[commit]) for commit in commits if commit in done}
+    if wanted := [commit for commit in commits if commit not in done]:
+        cores = worker_count(settings.jobs)
+        workers = 1 if ws.traits.builds_in_checkout else min(cores, len(wanted))
+        if workers > 1:
+            settings = settings.model_copy(update={"jobs": cores // workers})
+        with _clones(settings, profile, ws, repository, workers) as clones:
+
+            def measure_commit(commit: str, events: Events) -> str:
+                with _free_clone(list(clones)) as copy:
+                    git.switch(copy, commit)
+                    _share_downloads(ws, clones[copy])
+                    job = make_job(clones[copy], profile).model_copy(update={"backfilling": moving})
+                    return _adopt(measure(job, events), copy, repository)
+
+            tasks = [Task(commit[:9], measure_commit, (commit,)) for commit in wanted]
+            for result in run_tasks(tasks, workers, events):
+                commit = wanted[result.index]
+                run = load_run(settings.artifacts, result.value) if result.value else None
+                steps[commit] = Step(commit, "measured" if run else "failed", run, result.problem)
+    return [steps[commit] for commit in commits]
+
+
+@contextlib.contextmanager
+def _clones(
+    settings: Settings, profile: Profile, ws: Workspace, repository: Path, count: int
+) -> Iterator[dict[Path, Settings]]:
+    """One for each worker, not each commit, so that a build can reuse the one before."""
     # Outside artifacts/, which may lie in a checkout whose build.sh would find the examples.
     with tempfile.TemporaryDirectory(prefix="opcov-backfill-") as scratch:
-        copy = Path(scratch).resolve() / repository.name
-        git.borrow(repository, copy)
-        moved = _in_copy(settings, original, repository, copy)
-        ws = None
+        clones = {}
+        for number in range(count):
+            copy = Path(scratch).resolve() / str(number) / repository.name
+            copy.parent.mkdir()
+            git.borrow(repository, copy)
+            git.switch(copy, "HEAD")
+            clones[copy] = _in_copy(settings, ws, repository, copy)
+        keys = {select(moved, profile).key for moved in clones.values()} - {ws.selection.key}
         try:
-            for commit in commits:
-                if commit in done:
-                    yield Step(commit, "skipped", done[commit])
-                    continue
-                try:
-                    git.switch(copy, commit)
-                    _share_downloads(original, moved)
-                    with open_workspace(moved, profile, backfilling=moving) as ws:
-                        run = _measure(ws, copy, repository)
-                    yield Step(commit, "measured", run)
-                except OpcovError as error:
-                    yield Step(commit, "failed", problem=error.cause)
+            yield clones
         finally:
-            if ws and ws.root.is_relative_to(copy):
-                storage.remove_tree(ws.work)
+            for key in keys:
+                storage.remove_tree(ws.work.with_name(key))
 
 
-def _measure(ws: Workspace, copy: Path, repository: Path) -> Run:
-    build(ws)
-    install(ws)
-    run = run_test(ws)
-    if run.outcome and run.outcome.stop:
-        raise OpcovError(run.outcome.stop.description)
-    run = score(run)
-    return run.save(
+@contextlib.contextmanager
+def _free_clone(clones: list[Path]) -> Iterator[Path]:
+    """There is always one, since no more commits than clones are measured at a time."""
+    for copy in itertools.cycle(clones):
+        with locks.if_free(copy.parent) as free:
+            if free:
+                yield copy
+                return
+
+
+def _adopt(folder: Path, copy: Path, repository: Path) -> str:
+    run = load_run(folder.parents[1], folder.name)
+    run.save(
         repo=_rebased(run.repo, copy, repository),
         test_origin=_rebased(run.test_origin, copy, repository),
     )
+    if run.outcome and run.outcome.stop:
+        raise OpcovError(run.outcome.stop.description)
+    return run.id
 
 
 def _test_file(settings: Settings) -> Path | None:
@@ -127,26 +166,32 @@ def _share_downloads(original: Workspace, moved: Settings) -> None:
             link.symlink_to(downloads)
 
 
-def _already_measured(ws: Workspace, repository: Path, moving: Moving) -> dict[str, Run]:
-    """Commits with a clean run in which all that does not move is as it is now."""
-    compiler = f"GCC {gcc_version(ws.target.compiler)}"
-    test = _test_file(ws.settings)
-    sources = resources.SAMPLE if ws.sample else ws.root
-    hashes = [storage.file_digest(sources / path) for path in ws.profile.scored_files()]
-    operator_moves = bool(ws.selection.checkout) and git.tracks(repository, ws.root)
-    test_moves = git.tracks(repository, test) if test else not ws.settings.cases
-    origin = named_test(ws.settings, ws.profile) or examples.main_example(sources, ws.profile)
-    found = {}
-    for run in reversed(list(baselines(ws.settings.artifacts, ws.events))):
+def _already_measured(
+    ws: Workspace, repository: Path, moving: Moving, events: Events
+) -> dict[str, Run]:
+    """Commits with a whole, clean run in which all that does not move is as it is now."""
+    settings, selection = ws.settings, ws.selection
+    release = ".".join(map(str, machine.gcc_release(ws.target.compiler) or ()))
+    options = ws.target.options()
+    if settings.cases and settings.tolerances != "bound":
+        options["tolerances"] = settings.tolerances
+    setup = (selection.operator, selection.target, selection.soc, selection.suite, ws.sample)
+    tools = (f"GCC {release}", ws.target.toolkit(), options, test_name(settings))
+    test = settings.test or _test_file(settings)
+    test_moves = not test or git.tracks(repository, test)
+    operator_moves = bool(selection.checkout) and git.tracks(repository, ws.root)
+    sources = selection.checkout or resources.SAMPLE
+    found: dict[str, Run] = {}
+    for run in baselines(settings.artifacts, events):
         revision = run.revision if moving == "tests" else run.operator_revision
         if (
             revision
             and not revision.dirty
-            and (run.operator, run.target, run.soc, run.compiler, run.sample)
-            == (ws.profile.name, ws.target.name, ws.selection.soc, compiler, ws.sample)
-            and run.test_origin.name == origin.name
-            and (test_moves or run.test_origin_sha256 == storage.file_digest(origin))
-            and (operator_moves or [file.sha256 for file in run.files] == hashes)
+            and not run.pruned
+            and (run.operator, run.target, run.soc, run.suite, run.sample) == setup
+            and (run.compiler, run.toolkit, run.options, run.test_name) == tools
+            and (test_moves or (test and run.test_origin_sha256 == storage.file_digest(test)))
+            and (operator_moves or not changed_files(inputs_of(run).sources, sources))
         ):
-            found[revision.commit] = run
+            found.setdefault(revision.commit, run)
     return found

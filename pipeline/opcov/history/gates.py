@@ -11,13 +11,7 @@ from opcov.records.settings import Settings
 from opcov.support.errors import OpcovError
 
 
-def missed_gates(run: Run, settings: Settings, baseline: Baseline | None = None) -> list[str]:
-    if settings.fail_on_drop and not baseline:
-        from opcov.history.baseline import baseline_for
-        from opcov.history.series import baselines
-        from opcov.support import console
-
-        baseline = baseline_for(run, settings, baselines(settings.artifacts, console))
+def missed_gates(run: Run, settings: Settings, baseline: Baseline | None) -> list[str]:
     floors = {
         metric: settings.fail_under[metric] for metric in METRICS if metric in settings.fail_under
     }

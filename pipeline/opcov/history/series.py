@@ -30,13 +30,6 @@ def fits(run: Run, settings: Settings, typed: Collection[str]) -> bool:
     )
 
 
-def previous_run(run: Run, artifacts: Path) -> Run | None:
-    from opcov.history.baseline import _previous
-    from opcov.support import console
-
-    return _previous(run, baselines(artifacts, console))
-
-
 def in_commit_order(runs: Iterable[Run]) -> list[Run]:
     return sorted(runs, key=place)
 
