@@ -37,6 +37,10 @@ Verdict CheckRefusal(int status, const Test& test) {
     RecentError();
     return {kPass, "refused with status " + std::to_string(status) + basis};
   }
+  if (test.guessed && test.status == 0) {
+    return {kUnverified,
+            StatusFailure(status, " while planning, perhaps for the guessed outputs").detail};
+  }
   const std::string wanted = test.status == kAnyRefusal ? "a refusal" : std::to_string(test.status);
   return StatusFailure(status, " while planning: expected " + wanted + basis);
 }

@@ -22,7 +22,7 @@ from opcov.support.errors import OpcovError
 API_FILE = "api.yaml"
 CASE_KEYS = (
     *("name", "group", "note", "api", "status", "plan", "tolerance", "known"),
-    *("recorded", "found_by"),
+    *("recorded", "guessed", "found_by"),
 )
 SHARED_KEYS = ("shape", "dtype", "values", "strides", "offset")
 """On a case, these apply to every input."""

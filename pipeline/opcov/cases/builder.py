@@ -53,6 +53,7 @@ def build_case(description: Description, written: Mapping[str, Any]) -> Case:
         note=read("note", fields.text, "").strip(),
         known=known,
         recorded=read("recorded", fields.flag, False),
+        guessed=read("guessed", fields.flag, False),
         found_by=read("found_by", lambda value: fields.choice(value, _FINDERS), ""),
     )
     if case.launches:

@@ -31,6 +31,15 @@ class DType:
         """Whether references compute with it."""
         return self.name in DTYPES
 
+    @property
+    def lowest(self) -> int:
+        """Of an integer or boolean type, as is `highest`."""
+        return -(1 << 8 * self.size - 1) if self.name.startswith("int") else 0
+
+    @property
+    def highest(self) -> int:
+        return 1 if self.category is Category.BOOL else self.lowest + (1 << 8 * self.size) - 1
+
     def holds(self, value: fields.Number) -> bool:
         """Whether the value survives, apart from floating-point rounding."""
         if isinstance(value, complex):
@@ -43,9 +52,7 @@ class DType:
         """As a cast to this integer or boolean type would."""
         if self.category is Category.BOOL:
             return int(whole != 0)
-        span = 1 << 8 * self.size
-        lowest = -span // 2 if self.name.startswith("int") else 0
-        return (whole - lowest) % span + lowest
+        return (whole - self.lowest) % (1 << 8 * self.size) + self.lowest
 
 
 DTYPES = {

@@ -35,7 +35,9 @@ class GeneratedTest:
 
 
 def chosen_suite(settings: Settings, profile: Profile, events: Events = console) -> Suite:
-    suite = load_suite(case_file(settings, profile), profile, headers_root(settings))
+    suite = load_suite(
+        case_file(settings, profile), profile, headers_root(settings), settings.soc or ""
+    )
     for remark in suite.remarks:
         events.warn(remark)
     for row in suite.left_out[:_WARNED_ROWS]:

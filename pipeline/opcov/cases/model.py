@@ -92,6 +92,8 @@ class Case:
     known: tuple[Known, ...] = ()
     recorded: bool = False
     """The status is one that the operator was seen to return, not one that is documented."""
+    guessed: bool = False
+    """Its file gave no outputs, so a refusal may be due to the guess and not to the operator."""
     found_by: str = ""
     """`builtin` or `search` for a case that came from opcov, and empty for the user's own."""
 

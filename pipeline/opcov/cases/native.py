@@ -50,6 +50,11 @@ def parse_csv_cases(
 
     def entries() -> Iterator[tuple[str, Any]]:
         for row in rows:
+            if row.problem:
+                raise OpcovError(
+                    f"{origin}, line {row.line}: {row.problem}.",
+                    "Name every column, and put quotes around cells that hold the separator.",
+                )
             for column in row.cells:
                 if column not in is_remark:
                     is_remark[column] = _is_remark(description, column)

@@ -96,6 +96,8 @@ def _comparison(api: Api, case: Case, limits: Tolerance | None) -> Iterator[str]
 def _expectations(case: Case) -> Iterator[str]:
     if case.status:
         yield ".Refused()" if case.status == ANY_REFUSAL else f".Returns({case.status})"
+    if case.guessed:
+        yield ".OutputsGuessed()"
     if case.recorded:
         yield ".AsRecorded()"
     # The program gives the first declaration as its reason for leaving a call out.

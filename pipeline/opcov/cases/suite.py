@@ -15,8 +15,9 @@ from opcov.cases.api import Description, api_key, load_description
 from opcov.cases.importers.ascendoptest import ascendoptest_row
 from opcov.cases.importers.atk import atk_row
 from opcov.cases.importers.foreign import Row, to_case
-from opcov.cases.importers.ttk import SHAPE_COLUMNS, ttk_row
+from opcov.cases.importers.ttk import SHAPE_COLUMNS, own_columns, ttk_row
 from opcov.cases.model import Case
+from opcov.checkout.patching import family
 from opcov.records.profiles import Profile
 from opcov.support import resources, storage, tables
 from opcov.support.errors import OpcovError
@@ -36,36 +37,40 @@ class Suite:
     remarks: tuple[str, ...] = ()
 
 
-def load_suite(path: Path, profile: Profile, root: Path | None = None) -> Suite:
+def load_suite(path: Path, profile: Profile, root: Path | None = None, soc: str = "") -> Suite:
     """`root` is the checkout that holds the operator's headers."""
     origin, suffix = str(path), path.suffix.lower()
     if suffix not in (*TABLES, ".json", ".yaml", ".yml"):
         raise OpcovError(f"{path} is not a case file.", "Give a .yaml, .csv, .xlsx or .json file.")
     description = load_description(profile, root)
-    if (rows := foreign_rows(path)) is not None:
-        return _imported(description, rows, profile, origin)
-    if suffix in TABLES:
+    left_out: list[str] = []
+    if foreign := foreign_rows(path):
+        rows, ignored = foreign
+        cases, left_out = _imported(description, rows, profile, origin, soc or profile.soc)
+    elif suffix in TABLES:
         cases, ignored = native.parse_csv_cases(description, _table(path), origin)
-        remark = f"{origin}: ignored the columns {', '.join(ignored)}, which are no fields."
-        return Suite(description, tuple(cases), remarks=(remark,) if ignored else ())
-    cases = native.parse_yaml_cases(description, storage.read_text(path), origin, profile.name)
+    else:
+        cases = native.parse_yaml_cases(description, storage.read_text(path), origin, profile.name)
+        ignored = []
     if path.is_relative_to(resources.OPERATORS):
         cases = [dataclasses.replace(case, found_by=case.found_by or "builtin") for case in cases]
-    return Suite(description, tuple(cases))
+    remark = f"{origin}: ignored the columns {', '.join(ignored)}, which are no fields."
+    return Suite(description, tuple(cases), tuple(left_out), (remark,) if ignored else ())
 
 
-def foreign_rows(path: Path) -> list[Row] | None:
-    """The rows of another tool's file, or None for one of ours."""
+def foreign_rows(path: Path) -> tuple[list[Row], list[str]] | None:
+    """The rows of another tool's file and the columns that are ignored; None for one of ours."""
     if path.suffix.lower() == ".json":
-        return _json_rows(storage.read_text(path), str(path))
+        return _json_rows(storage.read_text(path), str(path)), []
     if path.suffix.lower() not in TABLES:
         return None
-    rows = _table(path)
-    first = list(itertools.islice(rows, _ROWS_THAT_TELL_THE_FORM))
-    if not any(row.cells.keys() & SHAPE_COLUMNS for row in first):
+    table = _table(path)
+    rows = list(itertools.islice(table, _ROWS_THAT_TELL_THE_FORM))
+    if not any(row.cells.keys() & SHAPE_COLUMNS for row in rows):
         return None
-    every = itertools.chain(first, rows)
-    return [ttk_row(row.line, row.cells) for row in every]
+    rows += table
+    columns = dict.fromkeys(column for row in rows for column in row.cells)
+    return [ttk_row(row) for row in rows], own_columns(columns)
 
 
 def _table(path: Path) -> Iterator[tables.Row]:
@@ -78,11 +83,6 @@ def _table(path: Path) -> Iterator[tables.Row]:
     )
     for count, row in enumerate(tables.read_rows(path, is_header, no_header), 1):
         native.check_size(count, 0, str(path))
-        if row.problem:
-            raise OpcovError(
-                f"{path}, line {row.line}: {row.problem}.",
-                "Name every column, and put quotes around cells that hold the separator.",
-            )
         yield row
 
 
@@ -113,7 +113,9 @@ def _json_rows(text: str, origin: str) -> list[Row]:
     )
 
 
-def _imported(description: Description, rows: list[Row], profile: Profile, origin: str) -> Suite:
+def _imported(
+    description: Description, rows: list[Row], profile: Profile, origin: str, soc: str
+) -> tuple[list[Case], list[str]]:
     native.check_size(len(rows), 0, origin)
 
     def is_ours(row: Row) -> bool:
@@ -132,6 +134,7 @@ def _imported(description: Description, rows: list[Row], profile: Profile, origi
         try:
             if not is_ours(row):
                 raise ValueError(f"it is for {fields.shown(row.operator)}, not {profile.name}.")
+            _check_chip(row.chips, soc)
             cases.append(to_case(description, row))
         except ValueError as error:
             left_out.append(f"{origin}, {row.place} ({row.name}), {error}")
@@ -139,4 +142,11 @@ def _imported(description: Description, rows: list[Row], profile: Profile, origi
         raise OpcovError(
             "\n".join(left_out[:_SHOWN_PROBLEMS]), f"None of its {len(rows)} cases can be used."
         )
-    return Suite(description, tuple(cases), tuple(left_out))
+    return cases, left_out
+
+
+def _check_chip(chips: tuple[str, ...], soc: str) -> None:
+    wanted = {family(chip.lower()) for chip in chips if not chip.startswith("-")}
+    excluded = {family(chip[1:].lower()) for chip in chips if chip.startswith("-")}
+    if family(soc) in excluded or (wanted and family(soc) not in wanted):
+        raise fields.FieldError("soc_series", f"the row is not for {soc}.")

@@ -9,6 +9,8 @@ from opcov.records.runs import Stop
 
 STOPS = ("hang", "crash")
 WHILE_PLANNING = " while planning"
+TOO_TIGHT = "tolerance tighter than the dtype allows"
+"""Fails a case, but is no fault of the operator's, so it cannot be declared."""
 _OBSERVED = (
     r"all zeros|never written|wrote outside the output|wrong values(?: #[0-9a-f]{8})?"
     r"|status -?\d+ (?:while planning|while running)"

@@ -53,6 +53,7 @@ def case_fields(description: Description, case: Case) -> dict[str, Any]:
     optional = {
         "status": REFUSED if case.status == ANY_REFUSAL else case.status,
         "recorded": case.recorded,
+        "guessed": case.guessed,
         "plan": case.plan,
         "tolerance": tolerance.written() if isinstance(tolerance, Tolerance) else tolerance,
         "group": case.group,

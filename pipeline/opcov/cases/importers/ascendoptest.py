@@ -3,8 +3,17 @@
 import functools
 
 from opcov.cases import fields
-from opcov.cases.dtypes import DTYPES, Category, dtype_name
-from opcov.cases.importers.foreign import Call, Fields, Row, listed, required, uniform
+from opcov.cases.api import Api
+from opcov.cases.dtypes import ALL_DTYPES, Category, dtype_name
+from opcov.cases.importers.foreign import (
+    Fields,
+    Row,
+    kernel_call,
+    listed,
+    one_tolerance,
+    required,
+    uniform,
+)
 
 # The tool's own threshold and share of misses. It holds integers to less than we do.
 _THRESHOLDS = {"float16": (1e-3, 1e-3), "bfloat16": (4e-3, 4e-3)}
@@ -13,19 +22,18 @@ _USUAL_THRESHOLD = (1e-4, 1e-4)
 
 def ascendoptest_row(entry: Fields, number: int) -> Row:
     name, operator = str(entry.get("case_name") or ""), str(entry.get("op_name") or "")
-    return Row(f"case {number}", name, operator, functools.partial(_call, entry))
+    read = functools.partial(_call, entry)
+    return Row(f"case {number}", name, operator, read, names_its_api=False)
 
 
-def _call(entry: Fields) -> Call:
-    outputs = listed(entry, "output_desc")
-    attributes = listed(entry, "attr_desc")
-    return Call(
-        inputs=[_tensor(given) for given in listed(entry, "input_desc")],
-        outputs=[_tensor(given) for given in outputs],
-        attributes={str(required(given, "name")): required(given, "value") for given in attributes},
-        extra=_tolerance(outputs[0]) if outputs else {},
-        kernel_form=True,
-    )
+def _call(entry: Fields, api: Api) -> Fields:
+    inputs, outputs = listed(entry, "input_desc"), listed(entry, "output_desc")
+    attributes = {
+        str(required(given, "name")): required(given, "value")
+        for given in listed(entry, "attr_desc")
+    }
+    call = kernel_call(api, [*map(_tensor, inputs)], [*map(_tensor, outputs)], attributes)
+    return call | one_tolerance([*map(_tolerance, outputs)], "err_threshold")
 
 
 def _tensor(given: Fields) -> Fields:
@@ -41,9 +49,9 @@ def _tensor(given: Fields) -> Fields:
 
 def _tolerance(output: Fields) -> Fields:
     dtype = dtype_name(output["data_type"])
-    if not output.get("err_threshold") and DTYPES[dtype].category < Category.FLOAT:
+    if not output.get("err_threshold") and ALL_DTYPES[dtype].category < Category.FLOAT:
         return {}
     pair = fields.items(output.get("err_threshold") or _THRESHOLDS.get(dtype, _USUAL_THRESHOLD))
     if len(pair) != 2:
         raise fields.FieldError("err_threshold", "is not a pair of numbers.")
-    return {"tolerance": {"rule": "ascendoptest", "atol": pair[0], "fraction": pair[1]}}
+    return {"rule": "ascendoptest", "atol": pair[0], "fraction": pair[1]}

@@ -1,28 +1,23 @@
-"""What the importers share: a call as another tool describes it, matched to one of our APIs."""
+"""What the importers share: matching a call as another tool describes it to one of our APIs."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+import math
+import random
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from opcov.cases import fields
-from opcov.cases.api import Api, Description
+from opcov.cases.api import TENSOR_LISTS, TENSORS, Api, Description
 from opcov.cases.builder import DOCUMENTED, build_case
+from opcov.cases.dtypes import ALL_DTYPES, Category
 from opcov.cases.model import Case
 
 Fields = dict[str, Any]
 
-
-@dataclass
-class Call:
-    inputs: list[Fields]
-    outputs: list[Fields] = field(default_factory=list)
-    attributes: Fields = field(default_factory=dict)
-    scalars: list[Fields] = field(default_factory=list)
-    """In the order of the API's scalar parameters."""
-    extra: Fields = field(default_factory=dict)
-    """Further keys of our own case files."""
-    kernel_form: bool = False
-    """Describes the kernel, which takes an axis as one more input tensor."""
+# A kernel and its API often call one attribute by different names.
+_SYNONYMS = (("dim", "dims", "axis", "axes"), ("keep_dim", "keep_dims"))
+_LIMITS = {"float16": 65504, "bfloat16": 3.38e38, "float32": 3.4e38, "complex64": 3.4e38}
 
 
 @dataclass(frozen=True)
@@ -31,64 +26,138 @@ class Row:
     name: str
     operator: str
     """The operator's or the API's name."""
-    read: Callable[[], Call]
-    """Raises ValueError for a row that cannot be represented."""
+    read: Callable[[Api], Fields]
+    """The keys of our own case files. Raises ValueError if the row is no call of that API."""
+    names_its_api: bool = True
+    """If not, it describes a kernel, which may serve several APIs."""
+    chips: tuple[str, ...] = ()
+    """Those that it is for. A leading `-` excludes one."""
 
 
-def to_case(description: Description, row: Row) -> Case:
-    call = row.read()
-    api_name = _choose_api(description, row.operator, call)
-    api = description.apis[api_name]
-    names = _parameter_names(api)
-    written: Fields = {"name": row.name, "api": api_name, "status": DOCUMENTED, **call.extra}
-    for attribute, value in call.attributes.items():
-        if fields.word(attribute) not in names:
-            raise ValueError(f"{api_name} has no parameter {fields.shown(attribute)}.")
-        written[names[fields.word(attribute)]] = value
-    inputs = list(call.inputs)
-    if call.kernel_form and api.rules.axis and api.rules.axis[0] in written:
-        inputs = inputs[: len(api.inputs)] + inputs[len(api.inputs) + 1 :]
-    if len(inputs) != len(api.inputs) or len(call.outputs) > 1:
-        raise ValueError(
-            f"it has {len(inputs)} inputs and {len(call.outputs)} outputs, "
-            f"and {api_name} takes {len(api.inputs)} and 1."
+def to_case(description: Description, row: Row, **extra: Any) -> Case:
+    named = description.find_api(row.operator)
+    others = (name for name, api in description.apis.items() if not api.in_place)
+    candidates = [named] if named and row.names_its_api else [named, *others]
+    problems = []
+    for name in filter(None, candidates):
+        api = description.apis[name]
+        try:
+            written = row.read(api)
+            _check_complete(api, written)
+        except ValueError as error:
+            problems.append(str(error) if name == named else f"as a call of {name}, {error}")
+            continue
+        status = {"status": DOCUMENTED} if api.documented else {}
+        return build_case(
+            description, {"name": row.name, "api": name, **status, **written, **extra}
         )
-    if len(call.scalars) > len(api.named("scalar")):
-        raise ValueError(f"it has more scalars than {api_name} takes.")
-    written.update(zip(api.inputs, inputs, strict=True))
-    written.update(zip(api.named("output"), call.outputs, strict=False))
-    for name, scalar in zip(api.named("scalar"), call.scalars, strict=False):
-        written[name] = scalar | ({"value": written[name]} if name in written else {})
-    return build_case(description, {"dtype": inputs[0]["dtype"], **written})
+    raise ValueError(problems[0] if problems else "no API of the operator fits it.")
 
 
-def _parameter_names(api: Api) -> dict[str, str]:
-    return {
-        spelling.lower(): name
-        for name, parameter in api.parameters.items()
-        for spelling in (name, *parameter.aliases)
-    }
+def _check_complete(api: Api, written: Fields) -> None:
+    for name, parameter in api.parameters.items():
+        follows = parameter.kind in ("output", "dtype") or parameter.optional
+        if name not in written and not follows and parameter.default is None:
+            raise ValueError(f"it gives no value for the parameter `{name}`.")
 
 
-def _choose_api(description: Description, operator: str, call: Call) -> str:
-    """A kernel serves several APIs: take the first that has all of the row's attributes."""
-    named = description.find_api(operator)
-    wanted = set(map(fields.word, call.attributes))
-    if call.kernel_form:
-        for name in filter(None, (named, *description.apis)):
-            if wanted <= _parameter_names(description.apis[name]).keys():
-                return name
-    return named or next(iter(description.apis))
+def parameter_named(api: Api, attribute: object) -> str | None:
+    spellings = [attribute]
+    for group in _SYNONYMS:
+        if fields.word(attribute).replace("_", "") in (name.replace("_", "") for name in group):
+            spellings += group
+    return next(filter(None, map(api.find, spellings)), None)
+
+
+def with_attributes(api: Api, written: Fields, attributes: Mapping[str, Any]) -> Fields:
+    """One that names a tensor gives its values, and one that names a scalar its value."""
+    written = dict(written)
+    for attribute, value in attributes.items():
+        if not (name := parameter_named(api, attribute)):
+            raise ValueError(f"the API has no parameter {fields.shown(attribute)}.")
+        kind = api.parameters[name].kind
+        if kind in (*TENSORS, *TENSOR_LISTS) and not isinstance(written.get(name), dict):
+            raise ValueError(f"{fields.shown(attribute)} gives values to a tensor that it lacks.")
+        if kind in TENSORS:
+            written[name] |= {"values": _flat(value) if isinstance(value, list) else value}
+        elif kind == "scalar" and value is not None:
+            written[name] = written.get(name, {}) | {"value": value}
+        elif not kind.endswith(("_array", "_list")) and isinstance(value, list) and len(value) == 1:
+            written[name] = value[0]
+        else:
+            written[name] = value
+    return written
+
+
+def _flat(values: Any) -> list[Any]:
+    return [x for item in values for x in _flat(item)] if isinstance(values, list) else [values]
+
+
+def kernel_call(
+    api: Api, inputs: Sequence[Any], outputs: Sequence[Any], attributes: Mapping[str, Any]
+) -> Fields:
+    """A kernel takes as further input tensors some numbers that its API takes as attributes."""
+    reads = api.named("input", "inout", "input_list", "inout_list")
+    writes = api.named("output", "output_list")
+    names = filter(None, (parameter_named(api, attribute) for attribute in attributes))
+    numbers = sum(api.parameters[name].kind in ("int", "int_array", "scalar") for name in names)
+    needed = [name for name in reads if not api.parameters[name].optional]
+    outputs_fit = len(outputs) in (0, len(api.outputs))
+    if not (len(needed) <= len(inputs) <= len(reads) + numbers and outputs_fit):
+        raise ValueError(
+            f"it has {len(inputs)} inputs and {len(outputs)} outputs, "
+            f"and the API takes {len(reads)} and {len(api.outputs)}."
+        )
+    given = dict(zip(reads, inputs, strict=False))
+    given |= {name: one for name, one in zip(api.outputs, outputs, strict=False) if name in writes}
+    return with_attributes(api, given, attributes)
+
+
+def draws_for(name: str) -> random.Random:
+    """Seeded by the name, so that a case keeps its values when others are added."""
+    return random.Random(name.encode(errors="replace"))
+
+
+def range_ends(bounds: Any) -> list[float]:
+    ends = [fields.real(end) for end in fields.items(bounds)]
+    if len(ends) not in (1, 2):
+        raise ValueError(f"{fields.shown(bounds)} is not a range of values.")
+    return ends[:1] if repr(ends[0]) == repr(ends[-1]) else sorted(ends)
 
 
 def uniform(bounds: Any, seed: int) -> Any:
-    """Our pattern for a range of values, which may be a single value."""
-    ends = [fields.real(end) for end in fields.items(bounds)]
-    if len(set(map(repr, ends))) == 1:
+    """Our pattern for a range, or one value. An infinite end is as far as the dtype reaches."""
+    ends = range_ends(bounds)
+    if len(ends) == 1:
         return ends[0]
-    if len(ends) != 2:
-        raise ValueError(f"{fields.shown(bounds)} is not a range of values.")
-    return {"random": sorted(ends), "seed": seed}
+    return {"random": [_within(end, sys.float_info.max) for end in ends], "seed": seed}
+
+
+def drawn(bounds: Any, dtype: str, draws: random.Random) -> float:
+    """One value of that dtype from a range."""
+    ends, kind = range_ends(bounds), ALL_DTYPES[dtype]
+    if kind.category >= Category.FLOAT:
+        if len(ends) == 1:
+            return ends[0]
+        low, high = (_within(end, _LIMITS.get(dtype, sys.float_info.max / 2)) for end in ends)
+        value = draws.uniform(low, high)
+        return round(value, 3) if low < round(value, 3) < high else value
+    if len(ends) == 1:
+        return int(bool(ends[0])) if dtype == "bool" else kind.wrap(fields.integer(ends[0] // 1))
+    low, high = max(ends[0], kind.lowest), min(ends[1], kind.highest)
+    if not low <= high or math.ceil(low) > math.floor(high):
+        raise ValueError(f"{dtype} holds no value of {fields.shown(bounds)}.")
+    return draws.randint(math.ceil(low), math.floor(high))
+
+
+def _within(end: float, limit: float) -> float:
+    return math.copysign(limit, end) if math.isinf(end) else end
+
+
+def one_tolerance(tolerances: Sequence[Fields], key: str) -> Fields:
+    if any(tolerance != tolerances[0] for tolerance in tolerances):
+        raise fields.FieldError(key, "differs between the outputs, and a case has one tolerance.")
+    return {"tolerance": tolerances[0]} if tolerances and tolerances[0] else {}
 
 
 def required(entry: Mapping[str, Any], key: str) -> Any:

@@ -1,63 +1,115 @@
-"""ttk's CSV files, in the kernel form and the aclnn form. Cells are Python literals."""
+"""ttk's tables, in the kernel form and the aclnn form."""
 
-import ast
 import functools
-import warnings
-from collections.abc import Mapping
+import random
+import re
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from opcov.cases import fields
-from opcov.cases.importers.foreign import Call, Fields, Row, required, uniform
+from opcov.cases.api import TENSOR_LISTS, TENSORS, Api
+from opcov.cases.dtypes import dtype_name
+from opcov.cases.importers import foreign
+from opcov.cases.importers.foreign import Fields, Row
+from opcov.cases.importers.literals import cell, entries, groups
+from opcov.support import tables
 
 SHAPE_COLUMNS = {"input_shapes", "tensor_view_shapes"}
 _DEFAULT_RANGE = (-2, 2)
-_MAX_CELL_LENGTH = 10_000
-_UNREPRESENTED = ("manual_input_binaries", "manual_golden_binaries", "tensor_list_distribution")
+_READ = {
+    *("testcase_name", "api_name", "op_name", "is_enabled", "soc_series", "remark", "attributes"),
+    *("input_data_ranges", "precision_tolerances", "absolute_precision", "const_input_indexes"),
+    *("tensor_view_shapes", "tensor_view_strides", "tensor_view_offsets", "tensor_storage_shapes"),
+    *("tensor_dtypes", "tensor_formats", "output_tensor_indexes", "output_inplace_indexes"),
+    *("scalar_dtypes", "scalar_data_ranges"),
+    *(
+        f"{side}_{what}"
+        for side in ("input", "output")
+        for what in ("shapes", "dtypes", "formats", "ori_shapes", "ori_formats")
+    ),
+}
+_LABELS = {"network_name", "priority", "dump_file_prefix"}
+_OF_TTK = re.compile(r"(manual|batch|tensor|scalar|input|output|stc|dyn|other)_\w+")
+_FOLLOWS_THE_INPUTS = "ELEWISE"
+
+Cells = Mapping[str, str]
 
 
-def ttk_row(line: int, row: Mapping[str, str]) -> Row:
-    operator = row.get("api_name") or row.get("op_name", "")
+def ttk_row(row: tables.Row) -> Row:
+    cells = row.cells
     return Row(
-        f"line {line}", row.get("testcase_name", ""), operator, functools.partial(_call, row)
+        place=f"line {row.line}",
+        name=cells.get("testcase_name", ""),
+        operator=cells.get("api_name") or cells.get("op_name", ""),
+        read=functools.partial(_call, cells, row.problem),
+        names_its_api="tensor_view_shapes" in cells,
+        chips=tuple(re.findall(r"-?\w+", re.sub(r"\bNone\b", "", cells.get("soc_series", "")))),
     )
 
 
-def _literal(node: ast.expr) -> Any:
-    """Like `ast.literal_eval`, but a bare word such as `inf` is kept as text."""
-    match node:
-        case ast.Constant(value):
-            return value
-        case ast.Name(name):
-            return name
-        case ast.UnaryOp(ast.USub(), ast.Constant(value) | ast.Name(value)):
-            return f"-{value!s}"
-        case ast.Tuple(elements) | ast.List(elements):
-            return [_literal(element) for element in elements]
-        case ast.Dict(keys, values) if all(keys):
-            return {str(_literal(k)): _literal(v) for k, v in zip(keys, values, strict=True) if k}
-    raise SyntaxError
+def own_columns(columns: Iterable[str]) -> list[str]:
+    """Those that mean nothing to ttk either."""
+    return [c for c in columns if c not in _READ | _LABELS and not _OF_TTK.fullmatch(c)]
 
 
-def _cell(row: Mapping[str, str], column: str, default: Any = None) -> Any:
-    if column not in row and default is not None:
-        return default
-    # ttk writes a scalar's shape as (,) too.
-    text = required(row, column).replace("(,)", "()")
-    if len(text) > _MAX_CELL_LENGTH:
-        raise fields.FieldError(column, f"is past the limit of {_MAX_CELL_LENGTH:,} characters.")
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            return _literal(ast.parse(text, mode="eval").body)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
-        raise fields.FieldError(column, f"{fields.shown(text)} is not a plain literal.") from None
+def _call(row: Cells, problem: str, api: Api) -> Fields:
+    if problem:
+        raise ValueError(f"{problem}.")
+    with fields.field("is_enabled"):
+        if not fields.flag(row.get("is_enabled", True)):
+            raise ValueError("the row is switched off.")
+    for column in row:
+        if column not in _READ and _OF_TTK.fullmatch(column) and entries(row, column):
+            why = (
+                "data files are not read"
+                if "binaries" in column
+                else "our cases have no such thing"
+            )
+            raise fields.FieldError(column, f"{why}.")
+    if entries(row, "output_inplace_indexes") and not api.in_place:
+        raise fields.FieldError("output_inplace_indexes", "the API writes to none of its inputs.")
+    attributes = cell(row, "attributes", {}) or {}
+    with fields.field("attributes"):
+        attributes = fields.mapping(attributes)
+    form = _aclnn_call if "tensor_view_shapes" in row else _kernel_call
+    return form(row, api, attributes) | {"note": row.get("remark", ""), **_tolerance(row)}
 
 
-def _groups(row: Mapping[str, str], column: str, default: Any = None) -> list[Any]:
-    """A tuple of tuples, which is `((4, 8))` when its comma was forgotten."""
-    groups = fields.items(_cell(row, column, default))
-    is_flat = groups and not any(group is None or isinstance(group, list) for group in groups)
-    return [groups] if is_flat else groups
+def _kernel_call(row: Cells, api: Api, attributes: Fields) -> Fields:
+    for side in ("input", "output"):
+        for what, read in (("shapes", groups), ("formats", entries)):
+            before, after = read(row, f"{side}_ori_{what}"), read(row, f"{side}_{what}")
+            usual = after or ["ND"]
+            pairs = zip(before, usual * len(before) if len(usual) == 1 else usual, strict=False)
+            if any(first not in (second, None) for first, second in pairs):
+                problem = f"differs from `{side}_{what}`, and an aclnn tensor has only one."
+                raise fields.FieldError(f"{side}_ori_{what}", problem)
+    inputs = _tensors(row, "input", groups(row, "input_shapes"))
+    _fill(row, inputs)
+    constants = entries(row, "const_input_indexes")
+    inputs = [tensor for place, tensor in enumerate(inputs) if place not in constants]
+    shapes = groups(row, "output_shapes")
+    if shapes == [[_FOLLOWS_THE_INPUTS]]:
+        outputs = [{"dtype": dtype} for dtype in entries(row, "output_dtypes")]
+    else:
+        outputs = _tensors(row, "output", shapes)
+    return foreign.kernel_call(api, inputs, outputs, attributes)
+
+
+def _aclnn_call(row: Cells, api: Api, attributes: Fields) -> Fields:
+    names = api.named(*TENSORS, *TENSOR_LISTS)
+    tensors = _tensors(row, "tensor", groups(row, "tensor_view_shapes"))
+    if len(tensors) != len(names):
+        problem = f"has {len(tensors)} tensors, and the API takes {len(names)}."
+        raise fields.FieldError("tensor_view_shapes", problem)
+    with fields.field("output_tensor_indexes"):
+        for index in entries(row, "output_tensor_indexes"):
+            place = fields.integer(index, lowest=-len(names))
+            if place >= len(names) or names[place] not in api.outputs:
+                raise ValueError(f"{place} is not an output of the API.")
+    written: Fields = dict(zip(names, tensors, strict=True))
+    _fill(row, [written[name] for name in names if name not in api.named("output", "output_list")])
+    return foreign.with_attributes(api, written | _scalars(row, api), attributes)
 
 
 def _each(values: list[Any], count: int, column: str) -> list[Any]:
@@ -69,83 +121,96 @@ def _each(values: list[Any], count: int, column: str) -> list[Any]:
     return values[:count]
 
 
-def _tensors(row: Mapping[str, str], shapes_column: str, prefix: str) -> list[Fields]:
-    shapes = _groups(row, shapes_column)
-    tensors: list[Fields] = [{"shape": shape} for shape in shapes]
+def _is_nested(value: Any) -> bool:
+    return isinstance(value, list) and any(isinstance(item, list) for item in value)
+
+
+def _tensors(row: Cells, prefix: str, shapes: list[Any]) -> list[Any]:
+    """For each shape a tensor, a list of them where it is nested once more, or None."""
+    tensors: list[Any] = [
+        [{"shape": one} for one in shape] if _is_nested(shape) else {"shape": shape}
+        for shape in shapes
+    ]
     columns = {
-        "dtype": (f"{prefix}_dtypes", fields.items(_cell(row, f"{prefix}_dtypes"))),
-        "format": (f"{prefix}_formats", fields.items(_cell(row, f"{prefix}_formats", []))),
-        "strides": (f"{prefix}_view_strides", _groups(row, f"{prefix}_view_strides", [])),
-        "offset": (
-            f"{prefix}_view_offsets",
-            fields.items(_cell(row, f"{prefix}_view_offsets", [])),
-        ),
+        "dtype": (f"{prefix}_dtypes", entries),
+        "format": (f"{prefix}_formats", entries),
+        "strides": (f"{prefix}_view_strides", groups),
+        "offset": (f"{prefix}_view_offsets", entries),
+        "storage_shape": (f"{prefix}_storage_shapes", groups),
     }
-    for key, (column, values) in columns.items():
-        if values or key == "dtype":
-            for tensor, value in zip(tensors, _each(values, len(shapes), column), strict=True):
-                tensor[key] = value
-    return tensors
+    for key, (column, read) in columns.items():
+        values = read(row, column)
+        if not values and (key != "dtype" or not shapes):
+            continue
+        for tensor, value in zip(tensors, _each(values, len(shapes), column), strict=True):
+            members = fields.items(tensor)
+            for_each = _is_nested(value) if read is groups else isinstance(value, list)
+            parts = _each(value if for_each else [value], len(members), column)
+            for member, part in zip(members, parts, strict=True):
+                member.update({} if part is None else {key: part})
+    return [None if shape is None else one for shape, one in zip(shapes, tensors, strict=True)]
 
 
-def _call(row: Mapping[str, str]) -> Call:
-    with fields.field("is_enabled"):
-        if not fields.flag(row.get("is_enabled", True)):
-            raise ValueError("the row is switched off.")
-    for column in _UNREPRESENTED:
-        if _cell(row, column, []):
-            raise fields.FieldError(column, "has no counterpart in our cases.")
-    kernel_form = "tensor_view_shapes" not in row
-    if kernel_form:
-        inputs = _tensors(row, "input_shapes", "input")
-        outputs = _tensors(row, "output_shapes", "output") if "output_shapes" in row else []
-    else:
-        inputs, outputs = _split_outputs(row, _tensors(row, "tensor_view_shapes", "tensor"))
-    ranges = _groups(row, "input_data_ranges", []) or [_DEFAULT_RANGE]
+def _fill(row: Cells, inputs: list[Any]) -> None:
+    """The last range also serves any further inputs."""
+    ranges = groups(row, "input_data_ranges") or [None]
     with fields.field("input_data_ranges"):
         for place, tensor in enumerate(inputs):
-            tensor["values"] = uniform(ranges[min(place, len(ranges) - 1)] or _DEFAULT_RANGE, 0)
-    attributes = _cell(row, "attributes", {})
-    with fields.field("attributes"):
-        attributes = fields.mapping(attributes)
-    extra = {"note": row.get("remark", ""), **_tolerance(row)}
-    return Call(inputs, outputs, attributes, _scalars(row), extra, kernel_form)
+            given = ranges[min(place, len(ranges) - 1)]
+            own = given if _is_nested(given) else [given]
+            for number, member in enumerate(fields.items(tensor or [])):
+                member["values"] = _pattern(own[min(number, len(own) - 1)])
 
 
-def _split_outputs(
-    row: Mapping[str, str], tensors: list[Fields]
-) -> tuple[list[Fields], list[Fields]]:
-    if "inplace" in row.get("api_name", "").lower():
-        return tensors, []
-    indexes = fields.items(_cell(row, "output_tensor_indexes", [-1]))
-    with fields.field("output_tensor_indexes"):
-        places = [fields.integer(index, lowest=-len(tensors)) for index in indexes]
-        if any(place >= len(tensors) for place in places):
-            raise ValueError("names a tensor that the row does not have.")
-    outputs = {place % len(tensors) for place in places}
-    inputs = [tensor for place, tensor in enumerate(tensors) if place not in outputs]
-    return inputs, [tensors[place] for place in sorted(outputs)]
+def _range(given: Any) -> tuple[list[Any], list[Any]]:
+    """Its ends, and the further numbers that must occur."""
+    numbers = fields.items(given) if given not in (None, []) else [None, None]
+    ends = [
+        usual if end is None else end for end, usual in zip(numbers, _DEFAULT_RANGE, strict=False)
+    ]
+    return ends, numbers[2:]
 
 
-def _scalars(row: Mapping[str, str]) -> list[Fields]:
-    """A scalar takes the upper end of its range."""
-    scalars = [{"dtype": dtype} for dtype in fields.items(_cell(row, "scalar_dtypes", []))]
-    ranges = _groups(row, "scalar_data_ranges", [])
-    for place, bounds in enumerate(ranges):
-        if place == len(scalars):
-            scalars.append({})
-        if bounds:
-            scalars[place]["value"] = fields.items(bounds)[-1]
+def _pattern(given: Any) -> Any:
+    ends, further = _range(given)
+    pattern = foreign.uniform(ends, 0)
+    if not further:
+        return pattern
+    return (pattern if isinstance(pattern, dict) else {"constant": pattern}) | {"first": further}
+
+
+def _scalars(row: Cells, api: Api) -> Fields:
+    names = api.named("scalar", "scalar_list")
+    dtypes, ranges = entries(row, "scalar_dtypes"), groups(row, "scalar_data_ranges")
+    if (count := max(len(dtypes), len(ranges))) > len(names):
+        raise ValueError(f"it has {count} scalars, and the API takes {len(names)}.")
+    draws = foreign.draws_for(row.get("testcase_name", ""))
+    scalars: Fields = {}
+    with fields.field("scalar_data_ranges"):
+        for place, name in enumerate(names[:count]):
+            dtype = dtypes[place] if place < len(dtypes) else "float32"
+            given = ranges[place] if place < len(ranges) else None
+            if isinstance(dtype, list):
+                own = _each(given if _is_nested(given) else [given], len(dtype), "")
+                scalars[name] = [_scalar(*pair, draws) for pair in zip(dtype, own, strict=True)]
+            else:
+                scalars[name] = dtype and _scalar(dtype, given, draws)
     return scalars
 
 
-def _tolerance(row: Mapping[str, str]) -> Fields:
-    """The pair is a relative tolerance and the share of elements that may miss it."""
-    pairs = _groups(row, "precision_tolerances", [])
-    if not pairs or not pairs[0]:
-        return {}
-    if len(fields.items(pairs[0])) != 2:
+def _scalar(dtype: Any, given: Any, draws: random.Random) -> Fields:
+    ends, further = _range(given)
+    return {"dtype": dtype, "value": foreign.drawn(further[:1] or ends, dtype_name(dtype), draws)}
+
+
+def _tolerance(row: Cells) -> Fields:
+    """For each output, a relative tolerance and the share of elements that may miss it."""
+    pairs = [fields.items(pair) for pair in groups(row, "precision_tolerances") if pair]
+    if any(len(pair) != 2 for pair in pairs):
         raise fields.FieldError("precision_tolerances", "is not a pair of numbers.")
-    rtol, fraction = pairs[0]
-    atol = next(iter(fields.items(_cell(row, "absolute_precision", 0))), 0)
-    return {"tolerance": {"rule": "rounded", "rtol": rtol, "atol": atol, "fraction": fraction}}
+    tolerances = [
+        {"rule": "rounded", "rtol": rtol, "atol": atol, "fraction": fraction}
+        for rtol, fraction in pairs
+        for atol in entries(row, "absolute_precision") or [0]
+    ]
+    return foreign.one_tolerance(tolerances, "precision_tolerances")
