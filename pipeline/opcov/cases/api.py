@@ -11,7 +11,7 @@ from pydantic import Field, PlainValidator, StringConstraints, model_validator
 from opcov.cases import fields
 from opcov.cases.dtypes import dtype_name
 from opcov.cases.patterns import Pattern, read_pattern
-from opcov.cases.signatures import Kind, Signature, operator_signatures
+from opcov.cases.signatures import Kind, Signature, operator_signatures, snake_case
 from opcov.cases.tolerances import Policy, Tolerance, read_limits
 from opcov.checkout.locate import named_checkout
 from opcov.records.profiles import Profile
@@ -183,7 +183,7 @@ def _loosely(name: object) -> str:
 
 
 def api_key(name: object) -> str:
-    return _loosely(name).removeprefix("aclnn").removesuffix("getworkspacesize")
+    return re.sub("^acl(nn)?|getworkspacesize$", "", _loosely(name))
 
 
 def headers_root(settings: Settings) -> Path:
@@ -225,7 +225,7 @@ def _entry(signature: Signature) -> dict[str, Any]:
     parameters: dict[str, Any] = {}
     for declared in signature.parameters:
         bare = re.sub(r"(?<=.)(Ref)?(Optional)?$", "", declared.name, count=1)
-        name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", bare).lower().lstrip("_")
+        name = snake_case(bare).lstrip("_")
         while name in _RESERVED or name in parameters:
             name = "result_dtype" if name == "dtype" else f"{name}_arg"
         parameters[name] = {

@@ -14,6 +14,7 @@ from opcov.cases.tolerances import read_tolerance
 
 DOCUMENTED = "documented"
 REFUSED = "refused"
+ADD_PLAN = " Add `plan: true`."
 MAX_RUN_BYTES = 4 << 30
 _MAX_STATUS_DIGITS = 9
 _FINDERS = {name: name for name in ("builtin", "search")}
@@ -115,10 +116,10 @@ def _status(written: Any, ruling: rules.Ruling) -> int:
 def _check_runnable(api: Api, case: Case) -> None:
     if fault := rules.uncomputable(api, case.args):
         name, why = fault
-        raise fields.FieldError(name, f"{why}, so there is nothing to verify. Add `plan: true`.")
+        raise fields.FieldError(name, f"{why}, so there is nothing to verify.{ADD_PLAN}")
     for name, tensor in case.all_tensors.items():
         if max(tensor.stored_bytes, tensor.count * ALL_DTYPES[tensor.dtype].size) > MAX_RUN_BYTES:
-            problem = f"is past the limit of {MAX_RUN_BYTES >> 30} GiB. Add `plan: true`."
+            problem = f"is past the limit of {MAX_RUN_BYTES >> 30} GiB.{ADD_PLAN}"
             raise fields.FieldError(f"{name}.shape", problem)
         if name.partition("[")[0] in api.outputs and tensor.may_overlap:
             raise fields.FieldError(f"{name}.strides", "make elements of the output overlap.")

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
@@ -31,10 +31,11 @@ Kind = Literal[
     "string",
 ]
 
-_FIRST_PHASE = re.compile(r"(aclnn\w+)GetWorkspaceSize")
+_FIRST_PHASE = re.compile(r"(acl\w+)GetWorkspaceSize")
 _EXPORT_MACRO = re.compile(rb"\b[A-Z_]+(?=\s+aclnnStatus\b)")
-_HEADER_PLACES = ("op_api/aclnn*.h", "op_host/op_api/aclnn*.h", "op_host/aclnn*.h")
+_HEADER_PLACES = ("op_api/acl*.h", "op_host/op_api/acl*.h", "op_host/acl*.h")
 _OUTPUT_NAME = re.compile(r"(?!gradOut|dOut)(y|out|\w+Out(put)?)(Optional)?")
+_LISTS = ("CMakeLists.txt", "op_host/CMakeLists.txt")
 _KINDS: dict[str, Kind] = {
     "aclTensor*": "input",
     "aclTensorList*": "input_list",
@@ -76,15 +77,44 @@ class Signature:
 
 
 def operator_signatures(folder: Path) -> list[Signature]:
+    """An API that is generated from the OpDef has no header before the build, only a manual."""
     headers = (header for place in _HEADER_PLACES for header in sorted(folder.glob(place)))
-    return [signature for header in headers for signature in read_signatures(header)]
+    if declared := [signature for header in headers for signature in read_signatures(header)]:
+        return declared
+    lists = (path for path in map(folder.joinpath, _LISTS) if path.is_file())
+    if not any(re.search(rb"ACLNNTYPE\s+aclnn\b", path.read_bytes()) for path in lists):
+        return []
+    documented = (
+        one for page in sorted(folder.glob("docs/aclnn*.md")) for one in _documented(page)
+    )
+    return [one for one in documented if one.api.lower() == f"aclnn{folder.name.replace('_', '')}"]
 
 
 def read_signatures(header: Path) -> list[Signature]:
     """The declarations are ASCII, so the encoding of the comments does not matter."""
-    tree = cpp_parser().parse(_EXPORT_MACRO.sub(b"", storage.read_bytes(header)))
+    return _declared(storage.read_bytes(header), lambda _: header.name)
+
+
+def snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+
+
+def _documented(page: Path) -> list[Signature]:
+    from markdown_it import MarkdownIt
+
+    blocks = (token.content for token in MarkdownIt().parse(storage.read_text(page)))
+    prototypes = (block for block in blocks if block.lstrip().startswith("aclnnStatus"))
     return [
-        _signature(named[1], header.name, parameters)
+        signature
+        for prototype in prototypes
+        for signature in _declared(f"{prototype};".encode(), lambda api: f"{snake_case(api)}.h")
+    ]
+
+
+def _declared(source: bytes, header_of: Callable[[str], str]) -> list[Signature]:
+    tree = cpp_parser().parse(_EXPORT_MACRO.sub(b"", source))
+    return [
+        _signature(named[1], header_of(named[1]), parameters)
         for name, parameters in _functions(tree.root_node)
         if (named := _FIRST_PHASE.fullmatch(name))
     ]

@@ -12,6 +12,7 @@ from typing import Any
 
 from opcov.cases import fields, native
 from opcov.cases.api import Description, api_key, load_description
+from opcov.cases.builder import ADD_PLAN
 from opcov.cases.importers.ascendoptest import ascendoptest_row
 from opcov.cases.importers.atk import atk_row
 from opcov.cases.importers.foreign import Row, to_case
@@ -99,10 +100,10 @@ def _json_rows(text: str, origin: str) -> list[Row]:
         entries = [fields.mapping(entry) for entry in fields.items(document)]
     except (ValueError, RecursionError) as error:
         raise OpcovError(f"{origin} is not a JSON list of cases: {error}", "Correct it.") from None
-    if any("case_name" in entry for entry in entries):
-        return [ascendoptest_row(entry, number) for number, entry in enumerate(entries, 1)]
     if any("inputs" in entry for entry in entries):
         return [atk_row(entry, number) for number, entry in enumerate(entries, 1)]
+    if any("case_name" in entry for entry in entries):
+        return [ascendoptest_row(entry, number) for number, entry in enumerate(entries, 1)]
     if any("op" in entry for entry in entries):
         raise OpcovError(
             f"{origin} is an operator prototype, which holds no cases.",
@@ -137,7 +138,7 @@ def _imported(
             _check_chip(row.chips, soc)
             cases.append(to_case(description, row))
         except ValueError as error:
-            left_out.append(f"{origin}, {row.place} ({row.name}), {error}")
+            left_out.append(f"{origin}, {row.place} ({row.name}), {error}".removesuffix(ADD_PLAN))
     if not cases:
         raise OpcovError(
             "\n".join(left_out[:_SHOWN_PROBLEMS]), f"None of its {len(rows)} cases can be used."

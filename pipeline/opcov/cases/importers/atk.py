@@ -60,6 +60,8 @@ def _call(entry: Fields, name: str, api: Api) -> Fields:
     for setting in settings:
         with fields.field(f"inputs.{setting.get('name')}"):
             _apply_formats(api, written, setting)
+    if unknown := [key for key in api.named("output_list") if key not in written]:
+        raise ValueError(f"only the case's script knows the tensors of the output `{unknown[0]}`.")
     if not api.documented and any(
         "shape" not in written.get(key, {}) for key in api.named("output")
     ):

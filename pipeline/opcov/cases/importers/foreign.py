@@ -35,30 +35,38 @@ class Row:
 
 
 def to_case(description: Description, row: Row, **extra: Any) -> Case:
+    name, written = _call(description, row)
+    status = {"status": DOCUMENTED} if description.apis[name].documented else {}
+    return build_case(description, {"name": row.name, "api": name, **status, **written, **extra})
+
+
+def _call(description: Description, row: Row) -> tuple[str, Fields]:
+    """Of the API that it names, else the first of `api.yaml` that fits, else the only one."""
     named = description.find_api(row.operator)
-    others = (name for name, api in description.apis.items() if not api.in_place)
+    others = [name for name, api in description.apis.items() if name != named and not api.in_place]
     candidates = [named] if named and row.names_its_api else [named, *others]
-    problems = []
+    fitting, problems = {}, []
     for name in filter(None, candidates):
         api = description.apis[name]
         try:
-            written = row.read(api)
-            _check_complete(api, written)
+            fitting[name] = _complete(api, row.read(api))
         except ValueError as error:
             problems.append(str(error) if name == named else f"as a call of {name}, {error}")
-            continue
-        status = {"status": DOCUMENTED} if api.documented else {}
-        return build_case(
-            description, {"name": row.name, "api": name, **status, **written, **extra}
-        )
-    raise ValueError(problems[0] if problems else "no API of the operator fits it.")
+        if name in fitting and (name == named or api.documented):
+            return name, fitting[name]
+    if len(fitting) > 1:
+        raise ValueError(f"it could be a call of {' or '.join(fitting)}.")
+    if not fitting:
+        raise ValueError(problems[0] if problems else "no API of the operator fits it.")
+    return fitting.popitem()
 
 
-def _check_complete(api: Api, written: Fields) -> None:
+def _complete(api: Api, written: Fields) -> Fields:
     for name, parameter in api.parameters.items():
         follows = parameter.kind in ("output", "dtype") or parameter.optional
         if name not in written and not follows and parameter.default is None:
             raise ValueError(f"it gives no value for the parameter `{name}`.")
+    return written
 
 
 def parameter_named(api: Api, attribute: object) -> str | None:

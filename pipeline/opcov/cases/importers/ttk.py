@@ -157,9 +157,14 @@ def _fill(row: Cells, inputs: list[Any]) -> None:
     with fields.field("input_data_ranges"):
         for place, tensor in enumerate(inputs):
             given = ranges[min(place, len(ranges) - 1)]
-            own = given if _is_nested(given) else [given]
+            own = _ranges(given)
             for number, member in enumerate(fields.items(tensor or [])):
                 member["values"] = _pattern(own[min(number, len(own) - 1)])
+
+
+def _ranges(given: Any) -> list[Any]:
+    """A list's members share one range, or have one each."""
+    return given if _is_nested(given) else [given]
 
 
 def _range(given: Any) -> tuple[list[Any], list[Any]]:
@@ -191,7 +196,7 @@ def _scalars(row: Cells, api: Api) -> Fields:
             dtype = dtypes[place] if place < len(dtypes) else "float32"
             given = ranges[place] if place < len(ranges) else None
             if isinstance(dtype, list):
-                own = _each(given if _is_nested(given) else [given], len(dtype), "")
+                own = _each(_ranges(given), len(dtype), "members")
                 scalars[name] = [_scalar(*pair, draws) for pair in zip(dtype, own, strict=True)]
             else:
                 scalars[name] = dtype and _scalar(dtype, given, draws)
