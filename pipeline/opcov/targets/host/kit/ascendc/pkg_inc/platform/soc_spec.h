@@ -1,4 +1,4 @@
-// Chip families and core architectures.
+// Core architectures.
 #pragma once
 
 #include <cstdint>
@@ -15,24 +15,3 @@ enum class NpuArch : uint32_t {
   DAV_5102 = 5102,
   DAV_RESV = 0xFFFF,
 };
-
-namespace op {
-
-enum class SocVersion {
-  ASCEND910,
-  ASCEND910B,
-  ASCEND910_93,
-  ASCEND950,
-  ASCEND910_95 = ASCEND950,
-  ASCEND910E,
-  ASCEND310,
-  ASCEND310P,
-  ASCEND310B,
-  ASCEND310C,
-  ASCEND610LITE,
-  KIRINX90,
-  KIRIN9030,
-  RESERVED_VERSION = 99999,
-};
-
-}  // namespace op

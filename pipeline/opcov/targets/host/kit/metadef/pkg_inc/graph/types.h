@@ -1,90 +1,69 @@
-// Element types, formats and status codes shared by the API and tiling layers.
+// Element types and formats, shared by the API and tiling layers.
 #pragma once
 
-#include <cstdint>
-#include <memory>
-#include <string>
+#include <vector>
+
+#include "graph/ascend_string.h"
+#include "graph/c_types.h"
+#include "graph/error_codes.h"
 
 namespace ge {
 
-using graphStatus = uint32_t;
-constexpr graphStatus GRAPH_SUCCESS = 0;
-constexpr graphStatus GRAPH_FAILED = 0xFFFFFFFF;
-constexpr graphStatus GRAPH_PARAM_INVALID = 50331649;
+using char_t = char;
+using float32_t = float;
+using float64_t = double;
 
-enum DataType {
-  DT_FLOAT = 0,
-  DT_FLOAT16 = 1,
-  DT_INT8 = 2,
-  DT_INT32 = 3,
-  DT_UINT8 = 4,
-  DT_INT16 = 6,
-  DT_UINT16 = 7,
-  DT_UINT32 = 8,
-  DT_INT64 = 9,
-  DT_UINT64 = 10,
-  DT_DOUBLE = 11,
-  DT_BOOL = 12,
-  DT_STRING = 13,
-  DT_COMPLEX64 = 16,
-  DT_COMPLEX128 = 17,
-  DT_QINT8 = 18,
-  DT_QINT16 = 19,
-  DT_QINT32 = 20,
-  DT_QUINT8 = 21,
-  DT_QUINT16 = 22,
-  DT_BF16 = 27,
-  DT_UNDEFINED = 28,
-  DT_INT4 = 29,
-  DT_UINT1 = 30,
-  DT_COMPLEX32 = 33,
-  DT_HIFLOAT8 = 34,
-  DT_FLOAT8_E5M2 = 35,
-  DT_FLOAT8_E4M3FN = 36,
-  DT_FLOAT8_E8M0 = 37,
-  DT_FLOAT6_E3M2 = 38,
-  DT_FLOAT6_E2M3 = 39,
-  DT_FLOAT4_E2M1 = 40,
-  DT_FLOAT4_E1M2 = 41,
-  DT_MAX,
+constexpr int64_t UNKNOWN_DIM = -1;
+constexpr int64_t UNKNOWN_DIM_NUM = -2;
+constexpr int32_t kDataTypeSizeBitOffset = 1000;
+extern const std::vector<int64_t> UNKNOWN_SHAPE;
+extern const std::vector<int64_t> UNKNOWN_RANK;
+
+#define OPCOV_GE_DATA_TYPE(name, value, size) DT_##name = value,
+#define OPCOV_GE_FORMAT(name) FORMAT_##name,
+
+enum DataType { OPCOV_DATA_TYPES(OPCOV_GE_DATA_TYPE) DT_MAX };
+enum Format { OPCOV_FORMATS(OPCOV_GE_FORMAT) FORMAT_END, FORMAT_MAX = 0xff };
+enum UnknowShapeOpType {
+  DEPEND_IN_SHAPE = 1,
+  DEPEND_CONST_VALUE,
+  DEPEND_SHAPE_RANGE,
+  DEPEND_COMPUTE,
 };
 
-enum Format {
-  FORMAT_NCHW = 0,
-  FORMAT_NHWC = 1,
-  FORMAT_ND = 2,
-  FORMAT_NC1HWC0 = 3,
-  FORMAT_FRACTAL_Z = 4,
-  FORMAT_HWCN = 16,
-  FORMAT_NDHWC = 27,
-  FORMAT_FRACTAL_NZ = 29,
-  FORMAT_NCDHW = 30,
-  FORMAT_NDC1HWC0 = 32,
-  FORMAT_FRACTAL_Z_3D = 33,
-  FORMAT_NC = 35,
-  FORMAT_NCL = 47,
-  FORMAT_MAX = 0xff,
-};
-
-// Bytes per element, or -1 for a type that the host cannot compute with.
+// Bytes per element; kDataTypeSizeBitOffset + n for a type of n bits; -1 if there is no size.
 int GetSizeByDataType(DataType type) noexcept;
+// -1 for a negative count, an overflow or a type with no size.
+int64_t GetSizeInBytes(int64_t elements, DataType type);
 
+// A format keeps its kind in byte 0, a group count in bytes 1 and 2, and 1 + log2(C0) in byte 3.
 inline int32_t GetPrimaryFormat(int32_t format) { return format & 0xff; }
-
-// Its destructor must not be trivial: gcov counts the clean-up edges in the caller.
-class AscendString {
- public:
-  explicit AscendString(const char* text);
-  ~AscendString() = default;
-  const char* GetString() const;
-
- private:
-  std::shared_ptr<std::string> text_;
-};
+inline int32_t GetSubFormat(int32_t format) { return format >> 8 & 0xffff; }
+inline int32_t GetC0Format(int32_t format) { return format >> 24 & 0xf; }
+inline bool HasSubFormat(int32_t format) { return GetSubFormat(format) != 0; }
+inline bool HasC0Format(int32_t format) { return GetC0Format(format) != 0; }
+inline int64_t GetC0Value(int32_t format) {
+  return HasC0Format(format) ? 1 << (GetC0Format(format) - 1) : -1;
+}
+inline int32_t GetFormatFromSub(int32_t primary, int32_t sub) {
+  return GetPrimaryFormat(primary) | (sub & 0xffff) << 8;
+}
+inline int32_t GetFormatFromC0(int32_t format, int32_t c0) {
+  return (format & 0xffffff) | (c0 & 0xf) << 24;
+}
+inline int32_t GetFormatFromSubAndC0(int32_t primary, int32_t sub, int32_t c0) {
+  return GetFormatFromC0(GetFormatFromSub(primary, sub), c0);
+}
+const char* GetFormatName(Format format);
 
 struct TypeUtils {
   static std::string DataTypeToSerialString(DataType type);
   static std::string FormatToSerialString(Format format);
+  static AscendString DataTypeToAscendString(const DataType& type);
+  static AscendString FormatToAscendString(const Format& format);
+  static DataType SerialStringToDataType(const std::string& name);
+  static Format SerialStringToFormat(const std::string& name);
+  static bool GetDataTypeLength(DataType type, uint32_t& length);
 };
 
 }  // namespace ge

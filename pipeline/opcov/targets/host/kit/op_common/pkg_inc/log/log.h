@@ -7,58 +7,51 @@
 #include "exe_graph/runtime/tiling_context.h"
 #include "opcov/log_sink.h"
 
+#define OPBASE_API __attribute__((visibility("default")))
+
 namespace Ops::Base {
 
-inline const char* LogSubject(const char* name) { return name == nullptr ? "nil" : name; }
-inline const std::string& LogSubject(const std::string& name) { return name; }
-std::string LogSubject(const gert::NodeContext* context);
+inline const char* GetOpInfo(const char* name) { return name == nullptr ? "nil" : name; }
+inline const std::string& GetOpInfo(const std::string& name) { return name; }
+std::string GetOpInfo(const gert::KernelContext* context);
+std::string GetOpInfo(const gert::ComputeNodeInfo* node);
 
-inline const char* AsText(const char* text) { return text; }
-inline const char* AsText(const std::string& text) { return text.c_str(); }
+inline const char* GetSafeStr(const char* text) { return text; }
+inline const char* GetSafeStr(const std::string& text) { return text.c_str(); }
 
 void RecordFields(const std::vector<const char*>& labels, const std::vector<const char*>& values);
 
 std::string ToString(ge::DataType type);
 std::string ToString(ge::Format format);
 std::string ToString(const gert::Shape& shape);
+std::string ToString(const std::vector<const gert::Shape*>& shapes);
 
 }  // namespace Ops::Base
 
-// The older spelling of the level check.
-constexpr int OP = 63;
-constexpr int DLOG_DEBUG = opcov::host::kDebug;
-inline int32_t CheckLogLevel(int32_t, int32_t level) {
-  return opcov::host::LogEnabled(static_cast<opcov::host::LogLevel>(level));
-}
+// The level check, for operators that build a message only when it will be shown.
+constexpr int32_t OP_MODULE_ID = 63;
+constexpr int32_t OP = OP_MODULE_ID;
+#define DLOG_DEBUG 0
+#define DLOG_INFO 1
+#define DLOG_WARN 2
+#define DLOG_ERROR 3
+extern "C" int32_t CheckLogLevel(int32_t module, int32_t level);
 
 #define OPCOV_TILING_LOG(level, subject, ...) \
-  OPCOV_LOG(level, Ops::Base::AsText(Ops::Base::LogSubject(subject)), __VA_ARGS__)
+  OPCOV_LOG(level, Ops::Base::GetSafeStr(Ops::Base::GetOpInfo(subject)), __VA_ARGS__)
+
+#define REPORT_INNER_ERR_MSG(code, ...) opcov::host::RecordError(code, __VA_ARGS__)
+#define REPORT_PREDEFINED_ERR_MSG(code, labels, values) Ops::Base::RecordFields(labels, values)
 
 #define OP_LOGD(subject, ...) OPCOV_TILING_LOG(kDebug, subject, __VA_ARGS__)
 #define OP_LOGI(subject, ...) OPCOV_TILING_LOG(kInfo, subject, __VA_ARGS__)
 #define OP_LOGW(subject, ...) OPCOV_TILING_LOG(kWarning, subject, __VA_ARGS__)
+#define OP_LOGE_WITHOUT_REPORT(subject, ...) OPCOV_TILING_LOG(kError, subject, __VA_ARGS__)
 #define OP_LOGE(subject, ...)                        \
   do {                                               \
     OPCOV_TILING_LOG(kError, subject, __VA_ARGS__);  \
     opcov::host::RecordError("tiling", __VA_ARGS__); \
   } while (false)
-
-#define OP_LOGE_WITH_INVALID_INPUT(subject, name) \
-  OP_LOGE(subject, "%s is missing", Ops::Base::AsText(name))
-
-#define OPCOV_LOG_INVALID(property, subject, name, found, reason)                                \
-  do {                                                                                           \
-    OPCOV_TILING_LOG(kError, subject, "%s has the wrong " property ", %s: %s",                   \
-                     Ops::Base::AsText(name), Ops::Base::AsText(found),                          \
-                     Ops::Base::AsText(reason));                                                 \
-    const std::vector<const char*> opcovLabels = {"operator", "parameter", property, "reason"};  \
-    Ops::Base::RecordFields(opcovLabels, {Ops::Base::AsText(subject), Ops::Base::AsText(name),   \
-                                          Ops::Base::AsText(found), Ops::Base::AsText(reason)}); \
-  } while (false)
-#define OP_LOGE_FOR_INVALID_DTYPE(...) OPCOV_LOG_INVALID("dtype", __VA_ARGS__)
-#define OP_LOGE_FOR_INVALID_DTYPE_WITH_REASON(...) OPCOV_LOG_INVALID("dtype", __VA_ARGS__)
-#define OP_LOGE_FOR_INVALID_DTYPES_WITH_REASON(...) OPCOV_LOG_INVALID("dtypes", __VA_ARGS__)
-#define OP_LOGE_FOR_INVALID_VALUE_WITH_REASON(...) OPCOV_LOG_INVALID("value", __VA_ARGS__)
 
 #define OP_CHECK_IF(failed, log, action) \
   do {                                   \
@@ -79,3 +72,5 @@ inline int32_t CheckLogLevel(int32_t, int32_t level) {
       return ge::GRAPH_FAILED;                                                  \
     }                                                                           \
   } while (false)
+
+#include "log/invalid.h"

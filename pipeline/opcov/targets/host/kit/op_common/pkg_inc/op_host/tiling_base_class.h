@@ -2,16 +2,22 @@
 #pragma once
 
 #include "log/log.h"
-#include "util/platform_util.h"
-#include "util/shape_util.h"
+#include "tiling/platform/platform_ascendc.h"
+
+#define ASCENDC_EXTERN_C
 
 namespace Ops::Base {
 
+struct AiCoreParams {
+  uint64_t ubSize = 0, numBlocks = 0, aicNum = 0, l1Size = 0, l0aSize = 0, l0bSize = 0, l0cSize = 0;
+};
+
 struct CompileInfoCommon {
-  uint32_t aivNum;
-  uint32_t aicNum;
-  uint64_t ubSize;
+  uint32_t aivNum, aicNum;
+  uint64_t ubSize, l1Size, l0aSize, l0bSize, l0cSize, l2CacheSize;
+  int64_t coreNum;
   int32_t socVersion;
+  uint32_t rsvd;
 };
 
 class TilingBaseClass {
@@ -20,16 +26,8 @@ class TilingBaseClass {
   virtual ~TilingBaseClass() = default;
 
   // GRAPH_PARAM_INVALID means that another class should be tried.
-  ge::graphStatus DoTiling() {
-    if (auto status = GetShapeAttrsInfo()) return status;
-    if (auto status = GetPlatformInfo()) return status;
-    if (!IsCapable()) return ge::GRAPH_PARAM_INVALID;
-    if (auto status = DoOpTiling()) return status;
-    if (auto status = DoLibApiTiling()) return status;
-    if (auto status = GetWorkspaceSize()) return status;
-    if (auto status = PostTiling()) return status;
-    return context_->SetTilingKey(GetTilingKey());
-  }
+  ge::graphStatus DoTiling();
+  virtual void Reset(gert::TilingContext* context) { context_ = context; }
 
  protected:
   virtual ge::graphStatus GetShapeAttrsInfo() = 0;
@@ -40,8 +38,19 @@ class TilingBaseClass {
   virtual ge::graphStatus GetWorkspaceSize() = 0;
   virtual ge::graphStatus PostTiling() = 0;
   virtual uint64_t GetTilingKey() const = 0;
+  virtual void DumpTilingInfo() {}
+
+  static uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cubeCores, uint32_t vectorCores) {
+    return platform_ascendc::PlatformAscendC(nullptr).CalcTschBlockDim(slices, cubeCores,
+                                                                       vectorCores);
+  }
 
   gert::TilingContext* context_;
+  std::unique_ptr<platform_ascendc::PlatformAscendC> ascendcPlatform_;
+  uint32_t blockDim_ = 0;
+  uint64_t workspaceSize_ = 0;
+  uint64_t tilingKey_ = 0;
+  AiCoreParams aicoreParams_;
 };
 
 }  // namespace Ops::Base

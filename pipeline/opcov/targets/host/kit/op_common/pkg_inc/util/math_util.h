@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <type_traits>
 
@@ -35,5 +36,26 @@ T CeilAlign(T value, T unit) {
   const T units = CeilDiv(value, unit);
   return units > kLargest / unit ? kLargest : units * unit;
 }
+
+template <typename T>
+bool IsFloatEqual(T first, T second) {
+  if (std::isnan(first) || std::isnan(second)) return false;
+  // opbase compares only the signs as soon as one side is infinite.
+  if (std::isinf(first) || std::isinf(second)) return std::signbit(first) == std::signbit(second);
+  return std::fabs(first - second) <= std::numeric_limits<T>::epsilon();
+}
+
+// The largest power of two that is not above `value`; 1 for 0.
+uint64_t LastPow2(uint64_t value);
+
+struct SplitResult {
+  int32_t splitCount = 0;
+  int64_t splitFactor = 0;
+  int64_t splitTailFactor = 0;
+};
+
+// Both are false unless the two numbers are positive.
+bool SplitIntoEqualByParts(int64_t length, int32_t parts, SplitResult& split);
+bool SplitIntoEqualByFactor(int64_t length, int32_t partLength, SplitResult& split);
 
 }  // namespace Ops::Base

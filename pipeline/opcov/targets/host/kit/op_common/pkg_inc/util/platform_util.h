@@ -1,17 +1,24 @@
-// Sizes that tiling aligns to.
+// Facts about the chip that tiling aligns to.
 #pragma once
 
-#include "exe_graph/runtime/tiling_context.h"
+#include "log/log.h"
+#include "tiling/platform/platform_ascendc.h"
 
 namespace Ops::Base {
 
-__attribute__((const)) const fe::PlatFormInfos& Chip() noexcept;
+// Each is 0 when the context has no platform.
+uint32_t GetAivCoreNum(const gert::PlatformContext* context);
+uint32_t GetAicCoreNum(const gert::PlatformContext* context);
+uint32_t GetUbSize(const gert::PlatformContext* context);
+uint32_t GetWorkspaceSize(const gert::PlatformContext* context);
 
-// The toolkit returns constants, so an operator's tests for zero must fold away here too.
-inline uint32_t AtLeastOne(uint32_t size) { return size > 1 ? size : 1; }
-
-inline uint32_t GetCacheLineSize(const gert::NodeContext*) { return AtLeastOne(Chip().cache_line); }
-inline uint32_t GetUbBlockSize(const gert::NodeContext*) { return AtLeastOne(Chip().block); }
-inline uint32_t GetVRegSize(const gert::NodeContext*) { return AtLeastOne(Chip().vector_register); }
+// opbase has the same constants for every chip, so an operator's tests for zero fold away.
+inline uint32_t GetUbBlockSize(const void*) { return 32; }
+inline uint32_t GetVRegSize(const void*) { return 256; }
+inline uint32_t GetCacheLineSize(const void*) { return 256; }
+inline uint32_t GetSectorCacheLineSize(const void*) { return 128; }
+inline uint32_t GetNddmaDcacheSize(const void*) { return 8 << 10; }
+inline uint32_t GetSimtMaxDCacheSize(const void*) { return 128 << 10; }
+inline uint32_t GetSimtMaxThreadNum(const void*) { return 2048; }
 
 }  // namespace Ops::Base

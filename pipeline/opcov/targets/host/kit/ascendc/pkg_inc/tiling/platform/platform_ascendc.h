@@ -1,33 +1,32 @@
 // The chip as tiling sees it.
 #pragma once
 
-#include <cstdint>
-
-#include "platform/soc_spec.h"
-
-namespace fe {
-
-// One entry of platforms.yaml.
-struct PlatFormInfos {
-  const char* key;
-  const char* soc;
-  const char* name;
-  uint32_t arch;
-  uint32_t vector_cores;
-  uint32_t cube_cores;
-  uint32_t unified_buffer;
-  uint32_t cache_line;
-  uint32_t block;
-  uint32_t vector_register;
-  bool calibrated;
-};
-
-}  // namespace fe
+#include "platform/platform_info.h"
 
 namespace platform_ascendc {
 
-using SocVersion = op::SocVersion;
-enum class CoreMemType { UB };
+enum class CoreMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, FB, BT, RESERVED };
+
+enum class SocVersion {
+  ASCEND910,
+  ASCEND910B,
+  ASCEND310P,
+  ASCEND310B,
+  ASCEND950,
+  ASCEND910_95 = ASCEND950,
+  ASCEND910_55,
+  ASCEND910_93,
+  AS31XM1,
+  ASCEND031,
+  ASCEND035,
+  ASCEND310,
+  ASCEND610,
+  ASCEND610Lite,
+  MC62CM12A,
+  KIRINX90,
+  KIRIN9030,
+  RESERVED_VERSION = 99999,
+};
 
 class PlatformAscendC {
  public:
@@ -36,13 +35,24 @@ class PlatformAscendC {
   uint32_t GetCoreNum() const;
   uint32_t GetCoreNumAiv() const;
   uint32_t GetCoreNumAic() const;
+  // Vector cores outside the AI Cores, which only the 310P has.
+  uint32_t GetCoreNumVector() const;
+  uint32_t CalcTschBlockDim(uint32_t slices, uint32_t cubeCores, uint32_t vectorCores) const;
+  uint32_t CalcTschNumBlocks(uint32_t slices, uint32_t cubeCores, uint32_t vectorCores) const {
+    return CalcTschBlockDim(slices, cubeCores, vectorCores);
+  }
   void GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const;
+  void GetCoreMemBw(const CoreMemType& memory, uint64_t& bytesPerCycle) const;
   uint32_t GetLibApiWorkSpaceSize() const;
   SocVersion GetSocVersion() const;
   NpuArch GetCurNpuArch() const;
 
  private:
   fe::PlatFormInfos* platform_;
+};
+
+struct PlatformAscendCManager {
+  static PlatformAscendC* GetInstance();
 };
 
 }  // namespace platform_ascendc

@@ -1,156 +1,134 @@
 // What a tiling function is told about a launch, and where it leaves its decisions.
 #pragma once
 
-#include <vector>
+#include "exe_graph/runtime/extended_kernel_context.h"
+#include "exe_graph/runtime/tiling_data.h"
 
-#include "exe_graph/runtime/shape.h"
-#include "graph/types.h"
-#include "tiling/platform/platform_ascendc.h"
+namespace fe {
+class PlatFormInfos;
+}
 
 namespace gert {
 
-struct CompileTimeTensorDesc {
-  ge::DataType GetDataType() const { return type; }
-  ge::Format GetStorageFormat() const { return format; }
-  ge::Format GetOriginFormat() const { return format; }
+struct Dim3 {
+  Dim3(uint32_t width, uint32_t height = 1, uint32_t depth = 1) : x(width), y(height), z(depth) {}
 
-  ge::DataType type;
-  ge::Format format;
-};
-
-struct Tensor {
-  ge::DataType GetDataType() const { return desc.type; }
-  const Shape& GetStorageShape() const { return shape.shape; }
-  int64_t GetShapeSize() const { return shape.shape.GetShapeSize(); }
-  template <typename T>
-  const T* GetData() const {
-    return static_cast<const T*>(constant);
-  }
-
-  CompileTimeTensorDesc desc;
-  StorageShape shape;
-  const void* constant;  // Null for a tensor in device memory.
-};
-
-struct RuntimeAttrs {
-  template <typename T>
-  const T* GetAttrPointer(size_t index) const {
-    return static_cast<const T*>(At(index));
-  }
-  const bool* GetBool(size_t index) const { return GetAttrPointer<bool>(index); }
-  const int64_t* GetInt(size_t index) const { return GetAttrPointer<int64_t>(index); }
-  const float* GetFloat(size_t index) const { return GetAttrPointer<float>(index); }
-  const void* At(size_t index) const;
-
-  std::vector<const void*> values;
-};
-
-struct TilingData {
-  void* GetData() { return data; }
-  size_t GetCapacity() const { return capacity; }
-  size_t GetDataSize() const { return size; }
-  void SetDataSize(size_t bytes) { size = bytes; }
-
-  void* data;
-  size_t capacity;
-  size_t size;
-};
-
-struct ComputeNodeInfo {
-  size_t GetInputsNum() const { return inputCount; }
-  size_t GetOutputsNum() const { return outputCount; }
-  const CompileTimeTensorDesc* InputDesc(size_t index) const {
-    if (index >= inputCount) return nullptr;
-    return &inputs[index].desc;
-  }
-
-  const char* type;
-  const Tensor* inputs;
-  size_t inputCount;
-  const Tensor* outputs;
-  size_t outputCount;
-  const RuntimeAttrs* attrs;
+  uint32_t x, y, z;
 };
 
 struct TilingResult {
   uint64_t key = 0;
   uint32_t blockDim = 0;
+  uint32_t aicpuBlockDim = 0;
   uint32_t scheduleMode = 0;
-  TilingData data{};
-  std::vector<size_t> workspaces;
+  uint32_t localMemorySize = 0;
+  int32_t condition = 0;
+  bool needAtomic = false;
+  Dim3 simtBlockDim{0, 0, 0};
+  Dim3 simtGridDim{0, 0, 0};
+  TilingData* data = nullptr;
+  ContinuousVector* workspaces = nullptr;
 };
 
-// The accessors test pointers that are never null here, because the toolkit's do.
-struct NodeContext {
-  const ComputeNodeInfo* GetComputeNodeInfo() const { return node; }
-  const char* GetNodeName() const {
-    if (node == nullptr) return nullptr;
-    return node->type;
-  }
-  const char* GetNodeType() const { return GetNodeName(); }
-  const CompileTimeTensorDesc* GetInputDesc(size_t index) const {
-    if (node == nullptr) return nullptr;
-    return node->InputDesc(index);
-  }
-  __attribute__((pure)) const CompileTimeTensorDesc* GetOutputDesc(size_t index) const noexcept;
-  __attribute__((pure)) const RuntimeAttrs* GetAttrs() const noexcept;
+struct PlatformContext : KernelContext {
   fe::PlatFormInfos* GetPlatformInfo() const {
-    if (platform == nullptr) return nullptr;
-    return *platform;
+    if (platform_ == nullptr) return nullptr;
+    return *platform_;
   }
 
-  const ComputeNodeInfo* node;
-  fe::PlatFormInfos* const* platform;
-  void* const* compileInfo;
+  fe::PlatFormInfos* const* platform_;
+  void* const* compileInfo_;
 };
 
-struct TilingParseContext : NodeContext {
+struct TilingParseContext : PlatformContext {
   template <typename T>
   T* GetCompiledInfo() {
-    if (compileInfo == nullptr) return nullptr;
-    return static_cast<T*>(*compileInfo);
+    if (compileInfo_ == nullptr) return nullptr;
+    return static_cast<T*>(*compileInfo_);
   }
+  const char* GetCompiledJson() const { return json_; }
+
+  const char* json_;
 };
 
-struct TilingContext : NodeContext {
-  __attribute__((pure)) const void* GetCompileInfo() const noexcept;
+#define OPCOV_TILING_RESULT(Type, Name, field)       \
+  Type Get##Name() const { return result_->field; }  \
+  ge::graphStatus Set##Name(Type value) {            \
+    if (result_ == nullptr) return ge::GRAPH_FAILED; \
+    result_->field = value;                          \
+    return ge::GRAPH_SUCCESS;                        \
+  }
+
+struct TilingContext : PlatformContext {
+  OPCOV_PURE const void* GetCompileInfo() const noexcept;
   template <typename T>
   const T* GetCompileInfo() const {
     return static_cast<const T*>(GetCompileInfo());
   }
-  __attribute__((pure)) const StorageShape* GetInputShape(size_t index) const noexcept;
-  __attribute__((pure)) const StorageShape* GetOutputShape(size_t index) const noexcept;
-  __attribute__((pure)) const Tensor* GetInputTensor(size_t index) const noexcept;
-  size_t* GetWorkspaceSizes(size_t count) noexcept;
+  int32_t GetDeterministic() const { return deterministic_; }
+  int32_t GetDeterministicLevel() const { return deterministicLevel_; }
 
+  OPCOV_PURE const StorageShape* GetInputShape(size_t index) const noexcept;
+  OPCOV_PURE const StorageShape* GetOutputShape(size_t index) const noexcept;
+  OPCOV_PURE const StorageShape* GetDynamicInputShape(size_t ir, size_t nth) const noexcept;
+  const StorageShape* GetOptionalInputShape(size_t ir) const { return GetDynamicInputShape(ir, 0); }
+  const StorageShape* GetRequiredInputShape(size_t ir) const { return GetDynamicInputShape(ir, 0); }
+
+  // A tensor that is not a view has a null stride and the offset -1.
+  OPCOV_PURE const Stride* GetInputStride(size_t index) const noexcept;
+  OPCOV_PURE const Stride* GetOutputStride(size_t index) const noexcept;
+  OPCOV_PURE int64_t GetInputOffset(size_t index) const noexcept;
+  OPCOV_PURE int64_t GetOutputOffset(size_t index) const noexcept;
+  bool InputIsView(size_t index) const { return GetInputStride(index) != nullptr; }
+  bool OutputIsView(size_t index) const { return GetOutputStride(index) != nullptr; }
+  bool OptionalInputIsView(size_t ir) const { return InputIsView(InputIndex(ir)); }
+  bool RequiredInputIsView(size_t ir) const { return InputIsView(InputIndex(ir)); }
+  bool DynamicInputIsView(size_t ir, size_t nth) const { return InputIsView(InputIndex(ir, nth)); }
+  const Stride* GetOptionalInputStride(size_t ir) const { return GetInputStride(InputIndex(ir)); }
+  const Stride* GetRequiredInputStride(size_t ir) const { return GetInputStride(InputIndex(ir)); }
+  const Stride* GetDynamicInputStride(size_t ir, size_t nth) const {
+    return GetInputStride(InputIndex(ir, nth));
+  }
+  int64_t GetOptionalInputOffset(size_t ir) const { return GetInputOffset(InputIndex(ir)); }
+  int64_t GetRequiredInputOffset(size_t ir) const { return GetInputOffset(InputIndex(ir)); }
+  int64_t GetDynamicInputOffset(size_t ir, size_t nth) const {
+    return GetInputOffset(InputIndex(ir, nth));
+  }
+
+  size_t* GetWorkspaceSizes(size_t count) noexcept;
+  OPCOV_PURE size_t GetWorkspaceNum() const noexcept;
   TilingData* GetRawTilingData() {
-    if (result == nullptr) return nullptr;
-    return &result->data;
+    if (result_ == nullptr) return nullptr;
+    return result_->data;
   }
   template <typename T>
   T* GetTilingData() {
-    if (result->data.capacity < sizeof(T)) return nullptr;
-    result->data.size = sizeof(T);
-    return static_cast<T*>(result->data.data);
-  }
-  uint64_t GetTilingKey() const { return result->key; }
-  ge::graphStatus SetTilingKey(uint64_t key) {
-    if (result == nullptr) return ge::GRAPH_FAILED;
-    result->key = key;
-    return ge::GRAPH_SUCCESS;
-  }
-  ge::graphStatus SetBlockDim(uint32_t blocks) {
-    if (result == nullptr) return ge::GRAPH_FAILED;
-    result->blockDim = blocks;
-    return ge::GRAPH_SUCCESS;
-  }
-  ge::graphStatus SetScheduleMode(uint32_t mode) {
-    if (result == nullptr) return ge::GRAPH_FAILED;
-    result->scheduleMode = mode;
-    return ge::GRAPH_SUCCESS;
+    return static_cast<T*>(ClaimTilingData(sizeof(T)));
   }
 
-  TilingResult* result;
+  OPCOV_TILING_RESULT(uint64_t, TilingKey, key)
+  OPCOV_TILING_RESULT(uint32_t, BlockDim, blockDim)
+  OPCOV_TILING_RESULT(uint32_t, SimdNumBlocks, blockDim)
+  OPCOV_TILING_RESULT(uint32_t, AicpuBlockDim, aicpuBlockDim)
+  OPCOV_TILING_RESULT(uint32_t, AicpuNumBlocks, aicpuBlockDim)
+  OPCOV_TILING_RESULT(uint32_t, ScheduleMode, scheduleMode)
+  OPCOV_TILING_RESULT(uint32_t, LocalMemorySize, localMemorySize)
+  OPCOV_TILING_RESULT(uint32_t, DynUBufSize, localMemorySize)
+  OPCOV_TILING_RESULT(int32_t, TilingCond, condition)
+  OPCOV_TILING_RESULT(bool, NeedAtomic, needAtomic)
+  bool NeedAtomic() const { return GetNeedAtomic(); }
+  const Dim3* GetSimtBlockDim() const { return &result_->simtBlockDim; }
+  const Dim3* GetSimtGridDim() const { return &result_->simtGridDim; }
+  ge::graphStatus SetSimtBlockDim(const Dim3& dims) noexcept;
+  ge::graphStatus SetSimtGridDim(const Dim3& dims) noexcept;
+
+  void* ClaimTilingData(size_t bytes) noexcept;
+
+  TilingResult* result_;
+  int32_t deterministic_;
+  int32_t deterministicLevel_;
 };
+
+#undef OPCOV_TILING_RESULT
 
 }  // namespace gert

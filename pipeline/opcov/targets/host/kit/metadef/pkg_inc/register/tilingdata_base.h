@@ -4,6 +4,12 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <map>
+#include <memory>
+#include <vector>
+
+#include "graph/types.h"
+#include "securec.h"
 
 namespace optiling {
 
@@ -17,6 +23,8 @@ class TilingDef {
 
   void SaveToBuffer(void* buffer, size_t capacity);
   size_t GetDataSize() const;
+  // Makes the setters write straight into `bytes`, so that saving has nothing left to do.
+  void SetDataPtr(void* bytes);
 
  protected:
   // Each returns the offset of the new field.
@@ -33,8 +41,6 @@ class TilingDef {
   uint8_t* bytes_ = nullptr;
 
  private:
-  void Bind(uint8_t* bytes);
-
   size_t size_ = 0;
   size_t offsetInParent_ = 0;
   TilingDef* firstChild_ = nullptr;
@@ -48,7 +54,9 @@ class TilingDef {
   class Name : public optiling::TilingDef {          \
    public:                                           \
     __attribute__((noinline)) Name() { Allocate(); } \
-    explicit Name(std::nullptr_t) {}
+    explicit Name(void* bytes) {                     \
+      if (bytes != nullptr) SetDataPtr(bytes);       \
+    }
 
 #define TILING_DATA_FIELD_DEF(Type, name)                     \
  public:                                                      \
@@ -60,7 +68,7 @@ class TilingDef {
                                                               \
  private:                                                     \
   Type name##_ = 0;                                           \
-  size_t name##Offset_ = AddField(sizeof(Type))
+  size_t name##Offset_ = AddField(sizeof(Type));
 
 #define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                             \
  public:                                                                         \
@@ -70,16 +78,18 @@ class TilingDef {
   Type* get_##name() { return reinterpret_cast<Type*>(bytes_ + name##Offset_); } \
                                                                                  \
  private:                                                                        \
-  size_t name##Offset_ = AddField(sizeof(Type), count)
+  size_t name##Offset_ = AddField(sizeof(Type), count);
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \
  public:                                         \
   Type name{nullptr};                            \
                                                  \
  private:                                        \
-  size_t name##Offset_ = AddRecord(name)
+  size_t name##Offset_ = AddRecord(name);
 
-#define END_TILING_DATA_DEF }
+#define END_TILING_DATA_DEF \
+  }                         \
+  ;
 
 // Only the kernel compiler needs to look records up by name.
 #define REGISTER_TILING_DATA_CLASS(type, Name)

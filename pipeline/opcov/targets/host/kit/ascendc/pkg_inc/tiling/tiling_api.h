@@ -1,0 +1,74 @@
+// The host side of Ascend C's high-level API. Its source is not in the repositories that host
+// follows, so a query for a size stops the tiling by name.
+#pragma once
+
+#include <cmath>
+#include <numeric>
+
+#include "graph/tensor.h"
+#include "tiling/matmul/matmul_tiling.h"
+
+namespace optiling {
+
+BEGIN_TILING_DATA_DEF(SoftMaxTiling)
+END_TILING_DATA_DEF
+
+BEGIN_TILING_DATA_DEF(TopkTiling)
+END_TILING_DATA_DEF
+
+BEGIN_TILING_DATA_DEF(LayerNormSeparateTiling)
+END_TILING_DATA_DEF
+
+}  // namespace optiling
+
+namespace AscendC {
+
+enum class SortType { MERGE_SORT, RADIX_SORT };
+enum class TopKMode { TOPK_NORMAL, TOPK_NSMALL };
+enum class TopKAlgo { RADIX_SELECT, MERGE_SORT };
+enum class TopKOrder { UNSET, LARGEST, SMALLEST };
+enum class ReducePattern { AR, RA, R, ARA };
+
+struct SortConfig {
+  SortType type = SortType::RADIX_SORT;
+  bool isDescend = false;
+  bool hasSrcIndex = false;
+  bool hasDstIndex = false;
+};
+
+struct TopKConfig {
+  TopKAlgo algo = TopKAlgo::MERGE_SORT;
+  TopKOrder order = TopKOrder::UNSET;
+  bool sorted = true;
+};
+
+OPCOV_UNSUPPORTED(AscendC, GetConcatTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetCosMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetExpMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetLayerNormMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetLayerNormNDTilingInfo)
+OPCOV_UNSUPPORTED(AscendC, GetLogMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetNormalizeMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetPowerMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetReduceSumMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetSignMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetSoftMaxFlashV2MinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetSoftMaxGradMaxTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetSoftMaxMaxTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetSortMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetSortTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetTopKMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetWelfordFinalizeMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetWelfordUpdateMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, SoftMaxFlashV2TilingFunc)
+OPCOV_UNSUPPORTED(AscendC, SoftMaxGradTilingFunc)
+OPCOV_UNSUPPORTED(AscendC, SoftMaxTilingFunc)
+OPCOV_UNSUPPORTED(AscendC, TopKTilingFunc)
+
+// Operators only hand these answers on to atvoss, as buffers to set aside. They belong to its
+// stand-in: they ask for none, and say so.
+void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool exponentIsTensor, bool isInteger,
+                                 uint32_t typeSize, uint32_t& buffers, uint32_t& extraBytes);
+void GetFmodTmpBufferFactorSize(uint32_t typeSize, uint32_t& buffers, uint32_t& extraBytes);
+
+}  // namespace AscendC

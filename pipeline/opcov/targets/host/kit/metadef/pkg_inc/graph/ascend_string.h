@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstring>
+#include <memory>
+#include <string>
+
+namespace ge {
+
+// Its destructor must not be trivial: gcov counts the clean-up edges in the caller.
+class AscendString {
+ public:
+  AscendString() = default;
+  AscendString(const char* text);
+  AscendString(const char* text, size_t length);
+  ~AscendString() = default;
+
+  const char* GetString() const;
+  size_t GetLength() const;
+
+  bool operator==(const AscendString& other) const;
+  bool operator!=(const AscendString& other) const;
+  bool operator<(const AscendString& other) const;
+
+ private:
+  std::shared_ptr<std::string> text_;
+};
+
+}  // namespace ge

@@ -1,0 +1,185 @@
+// An operator's declaration: its inputs, outputs, attributes and chips.
+#pragma once
+
+#include <deque>
+#include <iostream>
+#include <optional>
+
+#include "opcov/attr_value.h"
+#include "register/op_impl_registry.h"
+
+namespace ge {
+class Operator;
+}
+
+// A setting that only kernel compilation or the graph engine reads.
+#define OPCOV_UNREAD(Class, Setting) \
+  template <typename... Values>      \
+  Class& Setting(const Values&...) { \
+    return *this;                    \
+  }
+
+namespace ops {
+
+enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
+enum class DependScope { ALL, TILING };
+enum class FollowType { ALL, DTYPE, FORMAT, SHAPE };
+enum class FormatCheckOption { DEFAULT, STRICT };
+enum class CommentSection { CATEGORY, BRIEF, CONSTRAINTS, RESTRICTIONS, SEE, THIRDPARTYFWKCOMPAT };
+enum class ScalarType {
+  UINT64,
+  INT64,
+  UINT32,
+  INT32,
+  UINT16,
+  INT16,
+  UINT8,
+  INT8,
+  FLOAT32,
+  FLOAT16
+};
+
+struct ScalarVar {
+  template <typename Number>
+  ScalarVar(ScalarType, Number) {}
+};
+
+struct OpParamDef {
+  OpParamDef& ParamType(Option value);
+  // The nth entries of all the parameters' lists make one supported combination.
+  OpParamDef& DataType(std::vector<ge::DataType> values);
+  OpParamDef& Format(std::vector<ge::Format> values);
+  // Each entry goes with every combination of the other parameters.
+  OpParamDef& DataTypeList(std::vector<ge::DataType> values);
+  OpParamDef& FormatList(std::vector<ge::Format> values);
+  OpParamDef& ValueDepend(Option value, DependScope scope = DependScope::ALL);
+  OpParamDef& Follow(const char* other, FollowType what = FollowType::ALL);
+  OpParamDef& AutoContiguous();
+  OpParamDef& Scalar();
+  OpParamDef& ScalarList();
+
+  OpParamDef& UnknownShapeFormat(std::vector<ge::Format>) { return *this; }
+  OpParamDef& DataTypeForBinQuery(std::vector<ge::DataType>) { return *this; }
+  OpParamDef& FormatForBinQuery(std::vector<ge::Format>) { return *this; }
+  OpParamDef& InitValue(uint64_t) { return *this; }
+  OpParamDef& InitValue(const ScalarVar&) { return *this; }
+  OpParamDef& InitValue(const std::vector<ScalarVar>&) { return *this; }
+  OPCOV_UNREAD(OpParamDef, IgnoreContiguous)
+  OPCOV_UNREAD(OpParamDef, OutputShapeDependOnCompute)
+  OPCOV_UNREAD(OpParamDef, To)
+  OPCOV_UNREAD(OpParamDef, Version)
+  OPCOV_UNREAD(OpParamDef, Comment)
+
+  std::string name;
+  Option option = REQUIRED;
+  std::vector<ge::DataType> types;
+  std::vector<ge::Format> formats;
+  bool anyType = false;
+  bool anyFormat = false;
+  bool valueDependent = false;
+  bool autoContiguous = false;
+  bool scalar = false;
+  bool scalarList = false;
+  // The parameter whose element type this one has, if any.
+  std::string typeFollows;
+};
+
+struct OpAttrDef {
+  OpAttrDef& AttrType(Option value);
+  OpAttrDef& Bool(bool fallback = false);
+  OpAttrDef& Int(int64_t fallback = 0);
+  OpAttrDef& Float(float fallback = 0);
+  OpAttrDef& String(const char* fallback = "");
+  OpAttrDef& ListBool(std::vector<bool> fallback = {});
+  OpAttrDef& ListInt(std::vector<int64_t> fallback = {});
+  OpAttrDef& ListFloat(std::vector<float> fallback = {});
+  OpAttrDef& ListListInt(std::vector<std::vector<int64_t>> fallback = {});
+  OPCOV_UNREAD(OpAttrDef, Version)
+  OPCOV_UNREAD(OpAttrDef, Comment)
+
+  std::string name;
+  bool required = true;
+  // The default, whose alternative is the attribute's type.
+  opcov::host::AttrValue value;
+};
+
+struct Parameters {
+  // Each finds the parameter, or adds it at the end.
+  OpParamDef& Input(const char* name);
+  OpParamDef& Output(const char* name);
+
+  std::deque<OpParamDef> inputs, outputs;
+};
+
+// Its parameters replace those of the same name on one chip.
+struct OpAICoreConfig : Parameters {
+  OpAICoreConfig(const char* /*soc*/ = nullptr) {}
+
+  OPCOV_UNREAD(OpAICoreConfig, DynamicCompileStaticFlag)
+  OPCOV_UNREAD(OpAICoreConfig, DynamicFormatFlag)
+  OPCOV_UNREAD(OpAICoreConfig, DynamicRankSupportFlag)
+  OPCOV_UNREAD(OpAICoreConfig, DynamicShapeSupportFlag)
+  OPCOV_UNREAD(OpAICoreConfig, NeedCheckSupportFlag)
+  OPCOV_UNREAD(OpAICoreConfig, PrecisionReduceFlag)
+  OPCOV_UNREAD(OpAICoreConfig, ExtendCfgInfo)
+};
+
+struct OpAICoreDef {
+  OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
+  OpAICoreDef& SetTiling(gert::OpImplKernelRegistry::TilingKernelFunc function);
+  OPCOV_UNREAD(OpAICoreDef, SetCheckSupport)
+  OPCOV_UNREAD(OpAICoreDef, SetOpSelectFormat)
+  OPCOV_UNREAD(OpAICoreDef, SetOpSupportInfo)
+  OPCOV_UNREAD(OpAICoreDef, SetOpSpecInfo)
+  OPCOV_UNREAD(OpAICoreDef, SetParamGeneralize)
+  OPCOV_UNREAD(OpAICoreDef, LaunchWithZeroEleOutputTensors)
+
+  std::map<std::string, OpAICoreConfig> configs;
+  gert::OpImplKernelRegistry::TilingKernelFunc tiling = nullptr;
+};
+
+struct OpAICPUDef {
+  OPCOV_UNREAD(OpAICPUDef, Engine)
+  OPCOV_UNREAD(OpAICPUDef, FlagPartial)
+  OPCOV_UNREAD(OpAICPUDef, FlagAsync)
+  OPCOV_UNREAD(OpAICPUDef, ComputeCost)
+  OPCOV_UNREAD(OpAICPUDef, OpKernelLib)
+  OPCOV_UNREAD(OpAICPUDef, KernelSo)
+  OPCOV_UNREAD(OpAICPUDef, FunctionName)
+  OPCOV_UNREAD(OpAICPUDef, UserDefined)
+  OPCOV_UNREAD(OpAICPUDef, ExtendCfgInfo)
+};
+
+class OpDef : public Parameters {
+ public:
+  explicit OpDef(const char* type);
+
+  OpAttrDef& Attr(const char* name);
+  OpAICoreDef& AICore() { return aiCore; }
+  OpAICPUDef& AICPU() { return aiCpu_; }
+  OpAICPUDef& HostCPU() { return aiCpu_; }
+  OpDef& SetInferShape(gert::OpImplKernelRegistry::InferShapeKernelFunc function);
+  OpDef& SetInferShapeRange(gert::OpImplKernelRegistry::InferShapeRangeKernelFunc function);
+  OpDef& SetInferDataType(gert::OpImplKernelRegistry::InferDataTypeKernelFunc function);
+  OPCOV_UNREAD(OpDef, Comment)
+  OPCOV_UNREAD(OpDef, FormatMatchMode)
+  OPCOV_UNREAD(OpDef, EnableFallBack)
+
+  // Registers the declaration and the functions that it names. The first of a type stays.
+  bool Register() const;
+
+  std::string opType;
+  std::deque<OpAttrDef> attributes;
+  OpAICoreDef aiCore;
+
+ private:
+  OpAICPUDef aiCpu_;
+  gert::OpImplKernelRegistry::OpImplFunctions functions_;
+};
+
+}  // namespace ops
+
+#undef OPCOV_UNREAD
+
+#define OP_ADD(Type, ...) \
+  [[maybe_unused]] static const bool opcovDeclared##Type = Type(#Type).Register()

@@ -1,0 +1,108 @@
+#include "metadef/src/op_host.h"
+
+#include "metadef/src/registry.h"
+#include "opcov/gaps.h"
+#include "opcov/node_storage.h"
+#include "platform/platform_info.h"
+
+namespace opcov::host {
+namespace {
+
+constexpr size_t kTilingDataCapacity = 128 << 10;
+constexpr size_t kMaxWorkspaces = 64;
+
+void DescribeSide(NodeStorage::Side& side,
+                  const std::vector<std::vector<gert::Tensor*>>& declared) {
+  side.declared.clear();
+  side.descs.clear();
+  side.tensors.clear();
+  for (const auto& tensors : declared) {
+    side.Declare(tensors.size());
+    for (const gert::Tensor* tensor : tensors) {
+      side.Describe(side.tensors.size(), *tensor);
+      side.tensors.push_back(tensor);
+    }
+  }
+}
+
+// The storage is reused, since a search plans tens of thousands of launches a second.
+NodeStorage& Describe(const Node& node) {
+  thread_local NodeStorage storage;
+  storage.type = storage.name = node.type;
+  DescribeSide(storage.inputs, node.inputs);
+  DescribeSide(storage.outputs, node.outputs);
+  storage.attrs.words.clear();
+  storage.attrs.starts.clear();
+  for (const AttrValue& value : node.attributes) storage.AppendAttr(value);
+  storage.deterministic = storage.deterministicLevel = node.deterministic;
+  return storage;
+}
+
+gert::TilingResult EmptyResult() {
+  thread_local const auto data = gert::TilingData::CreateCap(kTilingDataCapacity);
+  thread_local const auto workspaces = gert::ContinuousVector::Create<size_t>(kMaxWorkspaces);
+  gert::TilingResult result;
+  result.data = reinterpret_cast<gert::TilingData*>(data.get());
+  result.workspaces = reinterpret_cast<gert::ContinuousVector*>(workspaces.get());
+  // What the last launch left must not steer this one.
+  std::memset(result.data->GetData(), 0, std::min(result.data->GetDataSize(), kTilingDataCapacity));
+  std::memset(result.workspaces->MutableData(), 0, kMaxWorkspaces * sizeof(size_t));
+  result.data->SetDataSize(0);
+  result.workspaces->SetSize(0);
+  return result;
+}
+
+ge::graphStatus ParseAndTile(RegisteredOperator& known, NodeStorage& storage) {
+  storage.platform = &CurrentPlatform();
+  std::call_once(known.parsed, [&] {
+    if (known.functions.compile_info_creator == nullptr) return;
+    storage.compileInfo = known.compileInfo = known.functions.compile_info_creator();
+    storage.json = "{}";
+    if (auto parse = known.functions.tiling_parse) known.parseStatus = parse(storage.ForParsing());
+  });
+  if (known.parseStatus != ge::GRAPH_SUCCESS) return known.parseStatus;
+  storage.compileInfo = known.compileInfo;
+  storage.result = EmptyResult();
+  return known.functions.tiling(storage.ForTiling());
+}
+
+}  // namespace
+
+Outcome InferShapes(const Node& node) {
+  const RegisteredOperator* known = FindOperator(node.type);
+  if (known == nullptr || known->functions.infer_shape == nullptr) return Outcome::kNotRegistered;
+  NodeStorage& storage = Describe(node);
+  // An output that the function leaves alone keeps the shape that it was allocated with.
+  storage.outputShapes.clear();
+  for (const auto* output : storage.outputs.tensors)
+    storage.outputShapes.push_back(output->GetOriginShape());
+  if (known->functions.infer_shape(storage.ForShapes()) != ge::GRAPH_SUCCESS)
+    return Outcome::kFailed;
+  auto shape = storage.outputShapes.begin();
+  for (const auto& tensors : node.outputs) {
+    for (gert::Tensor* output : tensors) {
+      output->MutableOriginShape() = output->MutableStorageShape() = *shape++;
+    }
+  }
+  return Outcome::kDone;
+}
+
+Outcome Tile(const Node& node, Tiling& tiling) {
+  RegisteredOperator* known = FindOperator(node.type);
+  if (known == nullptr || known->functions.tiling == nullptr) return Outcome::kNotRegistered;
+  NodeStorage& storage = Describe(node);
+  try {
+    if (ParseAndTile(*known, storage) != ge::GRAPH_SUCCESS) return Outcome::kFailed;
+  } catch (const NotModelled&) {
+    return Outcome::kNotRegistered;
+  }
+  const gert::TilingResult& result = storage.result;
+  tiling = {result.key, result.blockDim, 0};
+  const auto* sizes = static_cast<const size_t*>(result.workspaces->GetData());
+  for (size_t index = 0; index < result.workspaces->GetSize(); ++index) {
+    tiling.workspaceBytes += sizes[index];
+  }
+  return Outcome::kDone;
+}
+
+}  // namespace opcov::host

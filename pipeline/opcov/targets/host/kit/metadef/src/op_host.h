@@ -1,0 +1,40 @@
+// How the executor runs an operator's own shape inference and tiling.
+#pragma once
+
+#include "exe_graph/runtime/tensor.h"
+#include "opcov/attr_value.h"
+
+namespace ops {
+class OpDef;
+}
+
+namespace opcov::host {
+
+// One launch, as the operator's op_host code sees it.
+struct Node {
+  std::string type;
+  // One entry for each declared input or output: empty if absent, several tensors for a list.
+  std::vector<std::vector<gert::Tensor*>> inputs, outputs;
+  std::vector<AttrValue> attributes;
+  bool deterministic = false;
+};
+
+enum class Outcome { kDone, kFailed, kNotRegistered };
+
+struct Tiling {
+  uint64_t key = 0;
+  uint32_t blockDim = 0;
+  uint64_t workspaceBytes = 0;
+};
+
+// Sets the origin and storage shapes of the outputs.
+Outcome InferShapes(const Node& node);
+
+// Runs the operator's parse function, the first time, and then its tiling. A tiling that calls
+// something which host lacks is reported as not modelled, and gives kNotRegistered.
+Outcome Tile(const Node& node, Tiling& tiling);
+
+// Null unless a loaded library declares the type.
+const ops::OpDef* FindOpDef(const char* type);
+
+}  // namespace opcov::host
