@@ -5,7 +5,7 @@
 #include <unordered_set>
 
 #include "acl/acl.h"
-#include "tiling/platform/platform_ascendc.h"
+#include "opcov/chip.h"
 
 namespace opcov::host {
 
@@ -18,10 +18,11 @@ int Fail(int status, const char* format, ...) __attribute__((format(printf, 2, 3
 // An environment variable, or null when it is unset or empty.
 const char* Switch(const char* name);
 
-fe::PlatFormInfos& CurrentPlatform();
-
 // Whether the bytes lie inside one live allocation.
 bool IsDeviceMemory(const void* begin, size_t size);
+
+// Records that the bytes hold the pattern of that kernel, or with null that they no longer do.
+void MarkNotModelled(const void* data, size_t bytes, const char* kernel);
 
 // Kernels run at once, but their errors surface at the next synchronisation, as on a device.
 void FailStream(aclrtStream stream, aclError error);
@@ -40,9 +41,12 @@ class Handles {
     std::lock_guard lock(mutex_);
     return live_.count(handle) != 0 ? static_cast<T*>(handle) : nullptr;
   }
-  bool Destroy(void* handle) {
+  bool Remove(void* handle) {
     std::lock_guard lock(mutex_);
-    if (live_.erase(handle) == 0) return false;
+    return live_.erase(handle) != 0;
+  }
+  bool Destroy(void* handle) {
+    if (!Remove(handle)) return false;
     delete static_cast<T*>(handle);
     return true;
   }

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "acl/src/device.h"
+#include "opcov/host.h"
 
 namespace opcov::host {
 namespace {
@@ -79,6 +80,7 @@ aclError aclrtFree(void* pointer) {
   if (block == heap.blocks.end()) {
     return Fail(ACL_ERROR_INVALID_PARAM, "%p is not a live allocation", pointer);
   }
+  MarkNotModelled(pointer, block->second, nullptr);
   munmap(pointer, block->second);
   heap.used -= block->second;
   heap.blocks.erase(block);
@@ -120,6 +122,7 @@ aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t count,
           CheckTransfer(__func__, from, count, onDevice || kind == ACL_MEMCPY_DEVICE_TO_HOST))
     return error;
   std::memmove(to, from, count);
+  if (IsDeviceMemory(to, count)) MarkNotModelled(to, count, opcovHostNotModelled(from, count));
   return ACL_SUCCESS;
 }
 
@@ -143,6 +146,7 @@ aclError aclrtMemset(void* pointer, size_t capacity, int32_t value, size_t count
   if (auto error = CheckCapacity(__func__, count, capacity)) return error;
   if (auto error = CheckTransfer(__func__, pointer, count, true)) return error;
   std::memset(pointer, value, count);
+  MarkNotModelled(pointer, count, nullptr);
   return ACL_SUCCESS;
 }
 

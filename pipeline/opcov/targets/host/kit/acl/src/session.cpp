@@ -5,7 +5,6 @@
 
 #include "acl/src/device.h"
 #include "acl/src/half.h"
-#include "graph/types.h"
 
 namespace opcov::host {
 namespace {
@@ -13,7 +12,7 @@ namespace {
 // Tests written on a shared server often name a device other than 0.
 constexpr int32_t kDeviceCount = 16;
 
-fe::PlatFormInfos platforms[] = {
+const Chip platforms[] = {
 #include "platforms.inc"
 };
 
@@ -25,7 +24,7 @@ std::atomic<bool> initialised{false};
 thread_local Context defaultContext{0};
 thread_local Context* currentContext = nullptr;
 
-fe::PlatFormInfos& ChoosePlatform() {
+const Chip& ChooseChip() {
   const char* wanted = Switch("OPCOV_HOST_SOC");
   if (wanted == nullptr) return platforms[0];
   std::string known;
@@ -36,7 +35,7 @@ fe::PlatFormInfos& ChoosePlatform() {
   Stop("unknown OPCOV_HOST_SOC '%s'. Choose from:%s", wanted, known.c_str());
 }
 
-[[maybe_unused]] const auto& platformCheckedAtStart = CurrentPlatform();
+[[maybe_unused]] const auto& platformCheckedAtStart = CurrentChip();
 
 aclError CheckDevice(int32_t device) {
   if (device >= 0 && device < kDeviceCount) return ACL_SUCCESS;
@@ -45,8 +44,8 @@ aclError CheckDevice(int32_t device) {
 
 }  // namespace
 
-fe::PlatFormInfos& CurrentPlatform() {
-  static fe::PlatFormInfos& platform = ChoosePlatform();
+const Chip& CurrentChip() {
+  static const Chip& platform = ChooseChip();
   return platform;
 }
 
@@ -69,7 +68,7 @@ aclError aclrtGetVersion(int32_t* major, int32_t* minor, int32_t* patch) {
   return ACL_SUCCESS;
 }
 
-const char* aclrtGetSocName() { return CurrentPlatform().name; }
+const char* aclrtGetSocName() { return CurrentChip().name; }
 
 float aclFloat16ToFloat(aclFloat16 value) { return static_cast<float>(Half{value}.Value()); }
 
@@ -135,5 +134,28 @@ aclError aclrtGetCurrentContext(aclrtContext* context) {
 }
 
 size_t aclDataTypeSize(aclDataType dataType) {
-  return std::max(ge::GetSizeByDataType(static_cast<ge::DataType>(dataType)), 0);
+  switch (dataType) {
+    case ACL_COMPLEX128:
+      return 16;
+    case ACL_DOUBLE:
+    case ACL_INT64:
+    case ACL_UINT64:
+    case ACL_COMPLEX64:
+      return 8;
+    case ACL_FLOAT:
+    case ACL_INT32:
+    case ACL_UINT32:
+    case ACL_COMPLEX32:
+      return 4;
+    case ACL_FLOAT16:
+    case ACL_BF16:
+    case ACL_INT16:
+    case ACL_UINT16:
+      return 2;
+    case ACL_DT_UNDEFINED:
+    case ACL_STRING:
+      return 0;
+    default:
+      return 1;
+  }
 }

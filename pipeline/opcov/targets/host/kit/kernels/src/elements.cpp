@@ -159,6 +159,16 @@ template void Store(const int64_t*, int64_t, op::DataType, void*, int64_t);
 template void Store(const double*, int64_t, op::DataType, void*, int64_t);
 template void Store(const Complex*, int64_t, op::DataType, void*, int64_t);
 
+bool IsComputable(op::DataType type) {
+  bool known = false;
+  VisitType(type, [&](auto) { known = true; });
+  return known;
+}
+
+bool CanCopy(op::DataType from, op::DataType to) {
+  return from == to ? IsComputable(SameBits(from)) : IsComputable(from) && IsComputable(to);
+}
+
 void Copy(const View& from, const View& to) {
   View source = from, target = to;
   if (from.layout.type == to.layout.type)
@@ -170,13 +180,12 @@ void Copy(const View& from, const View& to) {
   CopyThrough<int64_t>(source, target);
 }
 
-bool Convert(op::DataType fromType, const void* from, op::DataType toType, void* to,
+void Convert(op::DataType fromType, const void* from, op::DataType toType, void* to,
              int64_t count) {
-  if (ge::GetSizeByDataType(fromType) < 0 || ge::GetSizeByDataType(toType) < 0) return false;
+  if (count == 0) return;
   auto* source = static_cast<unsigned char*>(const_cast<void*>(from));
   Copy({{fromType, {count}, {1}}, source},
        {{toType, {count}, {1}}, static_cast<unsigned char*>(to)});
-  return true;
 }
 
 }  // namespace opcov::host

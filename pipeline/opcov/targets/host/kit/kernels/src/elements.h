@@ -17,8 +17,12 @@ void Load(op::DataType type, const void* from, int64_t stride, int64_t count, Wi
 template <typename Wide>
 void Store(const Wide* from, int64_t count, op::DataType type, void* to, int64_t stride);
 
-// Casts contiguous elements. False for a type that the host cannot compute with.
-bool Convert(op::DataType fromType, const void* from, op::DataType toType, void* to, int64_t count);
+bool IsComputable(op::DataType type);
+// Any type of whole bytes can be copied as it is, but only computable ones can be cast.
+bool CanCopy(op::DataType from, op::DataType to);
+
+// Casts contiguous elements.
+void Convert(op::DataType fromType, const void* from, op::DataType toType, void* to, int64_t count);
 void Copy(const View& from, const View& to);
 
 // Walks an output in runs of elements, with its inputs broadcast against it.

@@ -68,19 +68,26 @@ void SpoilBroadcast(Launch& launch) {
 }  // namespace
 
 const char* RouteName(Route route) {
-  static const char* const kNames[] = {"none", "aicore", "cube", "aicpu"};
+  static const char* const kNames[] = {"none", "aicore", "cube", "aicpu", "dsa"};
   return kNames[static_cast<int>(route)];
 }
 
 std::vector<Kernel>& Kernels() { return Immortal<std::vector<Kernel>>(); }
+
+const Kernel* FindKernel(const char* type) {
+  for (const Kernel& kernel : Kernels()) {
+    if (std::strcmp(kernel.type, type) == 0) return &kernel;
+  }
+  return nullptr;
+}
 
 bool Launch::Has(const char* fault) const {
   return seededFault.name == fault &&
          (seededFault.route == Route::kNone || seededFault.route == route);
 }
 
-bool RunKernel(const Kernel& kernel, Launch& launch) {
-  if (!kernel.makesResult) {
+bool RunKernel(const Kernel& kernel, Launch& launch, bool makesResult) {
+  if (!makesResult) {
     kernel.run(launch);
     return true;
   }

@@ -7,7 +7,9 @@
 #include <unordered_map>
 
 #include "acl/src/device.h"
+#include "opbase/src/experiments.h"
 #include "opbase/src/plan.h"
+#include "opbase/src/vendors.h"
 #include "opcov/host.h"
 #include "opdev/op_dfx.h"
 
@@ -16,7 +18,7 @@ namespace {
 
 constexpr size_t kCacheLimit = 10000;
 
-struct Outcome {
+struct CallOutcome {
   bool accepted = false;
   bool cacheHit = false;
   Route route = Route::kNone;
@@ -26,8 +28,8 @@ struct Outcome {
 struct Call {
   const char* api = nullptr;  // Null outside a first-phase call.
   std::string key;
-  std::vector<const aclTensor*> tensors;
-  size_t inputCount = 0;
+  bool cacheable = false;
+  Storages storages;
 };
 
 struct PlanCache {
@@ -37,7 +39,10 @@ struct PlanCache {
 
 std::atomic<bool> cacheEnabled{true};
 thread_local Call currentCall;
-thread_local Outcome lastOutcome;
+thread_local CallOutcome lastOutcome;
+thread_local std::string lastGap;
+
+bool UsesCache() { return cacheEnabled && !IsPosing() && !FailureIsRequested(); }
 
 void NoteShape(const op::Shape& shape) {
   NoteArgument(shape.GetDimNum());
@@ -56,7 +61,7 @@ int OpenTrace() {
 void Trace(const char* api) {
   static const int file = OpenTrace();
   if (file < 0) return;
-  const Outcome& outcome = lastOutcome;
+  const CallOutcome& outcome = lastOutcome;
   const std::string line = std::string(R"({"version": 1, "api": ")") + api + R"(", "accepted": )" +
                            (outcome.accepted ? "true" : "false") + R"(, "route": ")" +
                            RouteName(outcome.route) + R"(", "tiling_key": )" +
@@ -78,16 +83,22 @@ aclnnStatus CheckResultPointers(const char* api, aclOpExecutor** executor,
 }
 
 PlanningScope::PlanningScope(const char* api) {
-  LoadVendorTiling();
+  // One API may call another.
+  if (currentCall.api == nullptr) {
+    RestartFallibleCalls();
+    lastGap.clear();
+  }
   currentCall.api = api;
-  currentCall.tensors.clear();
+  currentCall.cacheable = false;
+  currentCall.storages.clear();
   currentCall.key.assign(api, std::strlen(api) + 1);
 }
 
 PlanningScope::~PlanningScope() {
   if (currentCall.api != nullptr) Trace(currentCall.api);
   currentCall.api = nullptr;
-  currentCall.tensors.clear();
+  currentCall.cacheable = false;
+  currentCall.storages.clear();
 }
 
 FunctionScope::FunctionScope(const char* name) { OP_LOGD("entering %s", name); }
@@ -101,62 +112,73 @@ void NoteBytes(const void* bytes, size_t size) {
 void NoteArgument(const aclTensor* tensor) {
   NoteArgument(tensor != nullptr);
   if (tensor == nullptr) return;
-  auto& tensors = currentCall.tensors;
+  Storages& storages = currentCall.storages;
+  storages.push_back(tensor->storage_);
+  if (!cacheEnabled) return;
   // A plan for one tensor passed twice does not serve two separate tensors.
-  NoteArgument(std::find(tensors.begin(), tensors.end(), tensor) - tensors.begin());
-  tensors.push_back(tensor);
-  const Layout& layout = tensor->layout;
-  NoteArgument(layout.type);
-  NoteArgument(layout.offset);
-  NoteArgument(tensor->format);
-  NoteShape(layout.shape);
-  NoteShape(tensor->storageShape);
-  NoteBytes(layout.strides.data(), layout.strides.size() * sizeof(int64_t));
+  NoteArgument(std::find(storages.begin(), storages.end(), tensor->storage_) - storages.begin());
+  NoteArgument(tensor->GetDataType());
+  NoteArgument(tensor->GetViewOffset());
+  NoteArgument(tensor->GetStorageFormat());
+  NoteShape(tensor->GetViewShape());
+  NoteShape(tensor->GetStorageShape());
+  NoteBytes(tensor->viewStrides_.data(), tensor->viewStrides_.size() * sizeof(int64_t));
 }
 
 void NoteArgument(const aclScalar* scalar) {
   NoteArgument(scalar != nullptr);
   if (scalar == nullptr) return;
-  NoteArgument(scalar->type);
-  NoteBytes(scalar->bytes, sizeof scalar->bytes);
+  NoteArgument(scalar->GetDataType());
+  NoteBytes(scalar->GetData(), scalar->Size());
 }
 
-void NoteArgument(const aclIntArray* array) {
-  NoteArgument(array != nullptr);
-  if (array == nullptr) return;
-  NoteArgument(array->Size());
-  NoteBytes(array->values.data(), array->Size() * sizeof(int64_t));
+void NoteArgument(const char* string) {
+  NoteArgument(string != nullptr);
+  if (string != nullptr) NoteBytes(string, std::strlen(string) + 1);
 }
-
-void NoteEndOfInputs() { currentCall.inputCount = currentCall.tensors.size(); }
 
 bool TakeCachedPlan(aclOpExecutor** executor, uint64_t* workspaceSize) {
-  if (!cacheEnabled) return false;
+  if (!UsesCache()) return false;
+  NoteArgument(IsDeterministic());
+  currentCall.cacheable = true;
   PlanCache& cache = Immortal<PlanCache>();
   std::lock_guard lock(cache.mutex);
   const auto entry = cache.plans.find(currentCall.key);
   if (entry == cache.plans.end()) return false;
   auto* reused = new aclOpExecutor();
   reused->state->plan = entry->second;
-  *workspaceSize = reused->GetWorkspaceSize();
+  reused->state->cacheKey.clear();
+  *workspaceSize = entry->second->workspaceBytes;
   *executor = HandToCaller(reused);
   lastOutcome = {true, true, entry->second->route, entry->second->tilingKey};
   return true;
 }
 
 void AdoptArguments(ExecutorState& state) {
-  state.callerTensors = currentCall.tensors;
-  state.inputCount = currentCall.inputCount;
-  for (const aclTensor* tensor : state.callerTensors) state.addresses.push_back(tensor->data);
+  LoadVendorPackages();
+  state.arguments = currentCall.storages;
+  if (currentCall.cacheable) state.cacheKey = currentCall.key;
 }
 
-void FinishPlanning(const ExecutorState& state) {
-  lastOutcome = {true, false, state.plan->route, state.plan->tilingKey};
-  if (!cacheEnabled || !state.plan->cacheable || currentCall.api == nullptr) return;
+void RecordOutcome(const Plan& plan) { lastOutcome = {true, false, plan.route, plan.tilingKey}; }
+
+void CachePlan(const ExecutorState& state) {
+  if (state.cacheKey.empty()) return;
   PlanCache& cache = Immortal<PlanCache>();
   std::lock_guard lock(cache.mutex);
   if (cache.plans.size() >= kCacheLimit) cache.plans.clear();
-  cache.plans.emplace(currentCall.key, state.plan);
+  cache.plans.emplace(state.cacheKey, state.plan);
+}
+
+bool IsDeterministic() {
+  int64_t chosen = 0;
+  aclrtGetSysParamOpt(ACL_OPT_DETERMINISTIC, &chosen);
+  return chosen == 1;
+}
+
+aclnnStatus ReportGap(const std::string& gap) {
+  lastGap = gap;
+  return Fail(ACLNN_ERR_INNER, "the host runtime lacks %s", gap.c_str());
 }
 
 }  // namespace opcov::host
@@ -166,10 +188,21 @@ std::string op::CurrentApiName() {
   return api != nullptr ? api : "";
 }
 
+ge::AscendString op::ToString(const std::string& string) {
+  return ge::AscendString(string.c_str());
+}
+
 const char* opcovHostLastRoute() { return RouteName(opcov::host::lastOutcome.route); }
 
 int64_t opcovHostLastTilingKey() { return opcov::host::lastOutcome.tilingKey; }
 
-void opcovHostForgetLastPlan() { opcov::host::lastOutcome = {}; }
+const char* opcovHostLastGap() {
+  return opcov::host::lastGap.empty() ? nullptr : opcov::host::lastGap.c_str();
+}
+
+void opcovHostForgetLastPlan() {
+  opcov::host::lastOutcome = {};
+  opcov::host::lastGap.clear();
+}
 
 void opcovHostSetCache(int enabled) { opcov::host::cacheEnabled = enabled != 0; }

@@ -1,198 +1,208 @@
-// The first phase: intermediate tensors and the queue of launches.
-#include <utility>
+// What an executor allocates in the first phase.
 
 #include "acl/src/device.h"
 #include "kernels/src/elements.h"
+#include "opbase/src/experiments.h"
 #include "opbase/src/plan.h"
-#include "opdev/op_dfx.h"
-#include "opdev/shape_utils.h"
 
 namespace opcov::host {
 namespace {
 
-constexpr uint64_t kWorkspaceAlignment = 512;
+// Host tensors hold shapes and tables. Past this size, allocating one fails.
+constexpr uint64_t kLargestHostTensor = uint64_t{1} << 30;
 
-aclTensor* NewConstant(aclOpExecutor& executor, op::DataType from, const void* values,
-                       int64_t count, op::DataType type) {
-  aclTensor* tensor = executor.AllocTensor({count}, type);
-  tensor->memory = aclTensor::Memory::kConstant;
-  tensor->constant.resize(count * std::max(ge::GetSizeByDataType(type), 0));
-  return Convert(from, values, type, tensor->constant.data(), count) ? tensor : nullptr;
+template <typename Object, typename... Arguments>
+Object* Own(ExecutorState& state, const Arguments&... arguments) {
+  auto object = std::make_shared<Object>(arguments...);
+  state.owned.push_back(object);
+  return object.get();
 }
 
-uint64_t WorkspaceOffset(ExecutorState& state, const aclTensor* tensor) {
-  uint64_t& used = state.plan->tensorBytes;
-  const auto [entry, isNew] = state.workspaceOffsets.emplace(tensor, used);
-  if (isNew) {
-    const uint64_t bytes =
-        static_cast<uint64_t>(tensor->Size()) * ge::GetSizeByDataType(tensor->layout.type);
-    used += (bytes + kWorkspaceAlignment - 1) / kWorkspaceAlignment * kWorkspaceAlignment;
+template <typename Object, typename... Arguments>
+Object* TryToOwn(const char* call, ExecutorState& state, const Arguments&... arguments) {
+  if (FailsOnRequest(call)) return nullptr;
+  try {
+    return Own<Object>(state, arguments...);
+  } catch (const std::exception& error) {
+    Fail(ACLNN_ERR_INNER, "%s: %s", call, error.what());
+    return nullptr;
   }
-  return entry->second;
 }
 
-uint64_t CallerIndex(ExecutorState& state, const aclTensor* tensor) {
-  auto& known = state.callerTensors;
-  const size_t index = std::find(known.begin(), known.end(), tensor) - known.begin();
-  if (index == known.size()) {
-    // The API did not declare this tensor, so the cache key does not describe it.
-    known.push_back(tensor);
-    state.addresses.push_back(tensor->data);
-    state.plan->cacheable = false;
+aclTensor* MoveToHost(aclTensor* tensor) {
+  if (tensor == nullptr) return nullptr;
+  const uint64_t count = tensor->Size();
+  const uint64_t bytes = op::CalcShapeBytes(count, tensor->GetDataType());
+  if (std::max(count, bytes) > kLargestHostTensor) {
+    Fail(ACLNN_ERR_INNER, "no room on the host for %s", tensor->ToString().GetString());
+    return nullptr;
   }
-  return index;
+  aclStorage& storage = *tensor->storage_;
+  storage.fromWorkspace = false;
+  storage.onHost = true;
+  // Even an empty tensor has an address.
+  storage.hostBytes.resize(std::max<uint64_t>(bytes, 1));
+  tensor->described_.SetPlacement(gert::kOnHost);
+  tensor->described_.SetSize(bytes);
+  tensor->SetStorageAddr(storage.hostBytes.data());
+  return tensor;
 }
 
-aclnnStatus QueueOperator(uint32_t type, bool onAiCpu, aclOpExecutor* executor,
-                          const LaunchArguments& arguments) {
-  const Kernel& kernel = Kernels()[type];
-  const Route route = onAiCpu ? Route::kAiCpu : kernel.route;
-  if (auto status = QueueStep(executor, kernel, route, arguments)) return status;
-  Plan& plan = *executor->state->plan;
-  plan.route = route;
-  if (!onAiCpu) return RunTiling(kernel.type, arguments, plan);
-  plan.cacheable = false;
-  return ACLNN_SUCCESS;
+aclTensor* RefuseType(op::DataType type) {
+  Fail(ACL_ERROR_API_NOT_SUPPORT, "cannot convert values to %s", op::ToString(type).GetString());
+  return nullptr;
 }
 
 }  // namespace
 
-uint32_t OpTypeId(const char* type) {
-  const auto& kernels = Kernels();
-  for (uint32_t id = 0; id < kernels.size(); ++id) {
-    if (std::strcmp(kernels[id].type, type) == 0) return id;
-  }
-  Stop("the host runtime has no kernel for the operator type %s. Use --target npu or simulator.",
-       type);
+aclTensor* NewTensor(ExecutorState& state, const op::Shape& shape, op::DataType type,
+                     op::Format format) {
+  aclTensor* tensor = Own<aclTensor>(state);
+  tensor->storage_ = std::make_shared<aclStorage>();
+  tensor->SetFromWorkspace(true);
+  tensor->described_.SetPlacement(gert::kOnDeviceHbm);
+  tensor->SetDataType(type);
+  tensor->SetViewShape(shape);
+  tensor->SetStorageShape(shape);
+  tensor->SetOriginalShape(shape);
+  tensor->SetViewFormat(format);
+  tensor->SetStorageFormat(format);
+  tensor->SetOriginalFormat(format);
+  return tensor;
 }
 
-Operand Resolve(ExecutorState& state, const aclTensor* tensor) {
-  const aclTensor* owner = tensor->viewOf != nullptr ? tensor->viewOf : tensor;
-  Operand operand{tensor->layout, owner->memory, 0, owner->constant};
-  if (owner->memory == aclTensor::Memory::kCaller) operand.place = CallerIndex(state, owner);
-  if (owner->memory == aclTensor::Memory::kWorkspace) operand.place = WorkspaceOffset(state, owner);
-  return operand;
-}
-
-aclnnStatus QueueStep(aclOpExecutor* executor, const Kernel& kernel, Route route,
-                      const LaunchArguments& arguments) {
-  const auto& inputs = arguments.inputs;
-  if (std::count(inputs.begin(), inputs.end(), nullptr) != 0 ||
-      arguments.outputs.at(0) == nullptr) {
-    return Fail(ACLNN_ERR_INNER_NULLPTR, "%s was given a null tensor", kernel.type);
-  }
-  ExecutorState& state = *executor->state;
-  Step step{&kernel, route, {}, {}, arguments.attributes};
-  step.inputs.reserve(inputs.size());
-  for (const aclTensor* input : inputs) step.inputs.push_back(Resolve(state, input));
-  step.output = Resolve(state, arguments.outputs[0]);
-  state.plan->steps.push_back(std::move(step));
-  return ACLNN_SUCCESS;
-}
-
-LaunchArguments* FreshArguments() {
-  thread_local LaunchArguments arguments;
-  arguments.inputs.clear();
-  arguments.outputs.clear();
-  arguments.attributes.clear();
-  return &arguments;
-}
-
-aclnnStatus QueueOnAiCore(uint32_t type, aclOpExecutor* executor,
-                          const LaunchArguments* arguments) {
-  return QueueOperator(type, false, executor, *arguments);
-}
-
-aclnnStatus QueueOnAiCpu(uint32_t (*typeId)(), aclOpExecutor* executor,
-                         const op::FVector<std::string>&, const LaunchArguments* arguments) {
-  return QueueOperator(typeId(), true, executor, *arguments);
-}
-
-aclnnStatus InferBroadcastShape(const LaunchArguments* arguments) {
-  op::Shape shape;
-  for (const aclTensor* input : arguments->inputs) {
-    if (!op::BroadcastInferShape(shape, input->layout.shape, shape))
-      return ACLNN_ERR_INNER_INFERSHAPE_ERROR;
-  }
-  for (const aclTensor* output : arguments->outputs) {
-    auto* tensor = const_cast<aclTensor*>(output);
-    tensor->layout.shape = tensor->storageShape = shape;
-    op::ToContiguousStrides(shape, tensor->layout.strides);
-  }
-  return ACLNN_SUCCESS;
+aclTensor* NewView(ExecutorState& state, const aclTensor* tensor, const op::Shape& shape,
+                   int64_t offset) {
+  aclTensor* view = Own<aclTensor>(state);
+  view->storage_ = tensor->storage_;
+  view->described_ =
+      op::Tensor(op::StorageShape(), tensor->described_.GetFormat(), tensor->GetPlacement(),
+                 tensor->GetDataType(), tensor->GetStorageAddr());
+  view->SetViewFormat(tensor->GetViewFormat());
+  view->SetViewShape(shape);
+  view->SetStorageShape(shape);
+  view->SetOriginalShape(shape);
+  view->SetViewOffset(offset);
+  return view;
 }
 
 }  // namespace opcov::host
 
-op::internal::AicpuTaskSpace::AicpuTaskSpace(const std::string&) {}
+using namespace opcov::host;
 
-op::internal::AicpuTaskSpace::~AicpuTaskSpace() = default;
-
-aclOpExecutor::aclOpExecutor() : state(std::make_unique<opcov::host::ExecutorState>()) {
+aclOpExecutor::aclOpExecutor() : state(std::make_unique<ExecutorState>()) {
   AdoptArguments(*state);
 }
 
-aclOpExecutor::~aclOpExecutor() = default;
+aclOpExecutor::~aclOpExecutor() {
+  if (state->handedOver) ForgetExecutor(this);
+}
 
 aclTensor* aclOpExecutor::AllocTensor(const op::Shape& shape, op::DataType type,
                                       op::Format format) {
-  aclTensor* tensor = state->ownTensors.emplace_back(std::make_unique<aclTensor>()).get();
-  tensor->layout.type = type;
-  tensor->layout.shape = tensor->storageShape = shape;
-  op::ToContiguousStrides(shape, tensor->layout.strides);
-  tensor->format = format;
-  tensor->memory = aclTensor::Memory::kWorkspace;
+  return FailsOnRequest(__func__) ? nullptr : NewTensor(*state, shape, type, format);
+}
+
+aclTensor* aclOpExecutor::AllocTensor(const op::Shape& storageShape, const op::Shape& originalShape,
+                                      op::DataType type, op::Format storageFormat,
+                                      op::Format originalFormat) {
+  aclTensor* tensor = AllocTensor(originalShape, type, originalFormat);
+  if (tensor == nullptr) return nullptr;
+  tensor->SetStorageShape(storageShape);
+  tensor->SetStorageFormat(storageFormat);
   return tensor;
 }
 
-aclTensor* aclOpExecutor::AllocTensor(op::DataType type, op::Format storageFormat, op::Format) {
-  return AllocTensor(op::Shape(), type, storageFormat);
+aclTensor* aclOpExecutor::AllocTensor(op::DataType type, op::Format storageFormat,
+                                      op::Format originalFormat) {
+  return AllocTensor(op::Shape(), op::Shape(), type, storageFormat, originalFormat);
 }
 
 aclTensor* aclOpExecutor::CreateView(const aclTensor* tensor, const op::Shape& shape,
                                      int64_t offset) {
-  aclTensor* view = AllocTensor(shape, tensor->layout.type, tensor->format);
-  view->layout.offset = offset;
-  view->viewOf = tensor->viewOf != nullptr ? tensor->viewOf : tensor;
-  return view;
+  return FailsOnRequest(__func__) ? nullptr : NewView(*state, tensor, shape, offset);
 }
 
 aclTensor* aclOpExecutor::CreateView(const aclTensor* tensor, const op::Shape& shape,
                                      const op::Shape& storageShape, const op::Strides& strides,
                                      int64_t offset) {
+  const int64_t stored = storageShape.GetShapeSize();
+  if (offset < 0 || offset > stored) {
+    Fail(ACLNN_ERR_INNER, "the offset %ld lies outside a storage of %ld elements", offset, stored);
+    return nullptr;
+  }
   aclTensor* view = CreateView(tensor, shape, offset);
-  view->storageShape = storageShape;
-  view->layout.strides = strides;
+  if (view == nullptr) return nullptr;
+  view->SetStorageShape({stored - offset});
+  view->SetViewStrides(strides);
+  gert::Stride seenByTiling;
+  for (int64_t stride : strides) seenByTiling.AppendStride(stride);
+  view->described_.SetView(seenByTiling, offset);
   return view;
 }
 
-const aclTensor* aclOpExecutor::ConvertToTensor(const int64_t* values, uint64_t count,
-                                                op::DataType type) {
-  return opcov::host::NewConstant(*this, ge::DT_INT64, values, count, type);
+aclTensor* aclOpExecutor::AllocHostTensor(const op::Shape& shape, op::DataType type,
+                                          op::Format format) {
+  return MoveToHost(AllocTensor(shape, type, format));
+}
+
+aclTensor* aclOpExecutor::AllocHostTensor(const op::Shape& storageShape,
+                                          const op::Shape& originalShape, op::DataType type,
+                                          op::Format storageFormat, op::Format originalFormat) {
+  return MoveToHost(AllocTensor(storageShape, originalShape, type, storageFormat, originalFormat));
+}
+
+aclTensor* aclOpExecutor::HostTensorOf(const void* values, op::DataType from, uint64_t count,
+                                       op::DataType type) {
+  if (FailsOnRequest("ConvertToTensor")) return nullptr;
+  if (!IsComputable(type) || op::IsComplexType(type)) return RefuseType(type);
+  aclTensor* tensor =
+      MoveToHost(NewTensor(*state, {static_cast<int64_t>(count)}, type, ge::FORMAT_ND));
+  if (tensor != nullptr) Convert(from, values, type, tensor->GetStorageAddr(), count);
+  return tensor;
+}
+
+const aclTensor* aclOpExecutor::ConvertToTensor(const aclIntArray* values, op::DataType type) {
+  return ConvertToTensor(values->GetData(), values->Size(), type);
+}
+
+const aclTensor* aclOpExecutor::ConvertToTensor(const aclFloatArray* values, op::DataType type) {
+  return ConvertToTensor(values->GetData(), values->Size(), type);
+}
+
+const aclTensor* aclOpExecutor::ConvertToTensor(const aclBoolArray* values, op::DataType type) {
+  return ConvertToTensor(values->GetData(), values->Size(), type);
 }
 
 const aclTensor* aclOpExecutor::ConvertToTensor(const aclScalar* value, op::DataType type) {
-  aclTensor* tensor = opcov::host::NewConstant(*this, value->type, value->bytes, 1, type);
-  if (tensor != nullptr) {
-    // Rank 0, so that it broadcasts against a scalar tensor too.
-    tensor->layout.shape = tensor->storageShape = op::Shape();
-    tensor->layout.strides.clear();
+  if (FailsOnRequest(__func__)) return nullptr;
+  if (!IsComputable(type) || type == ge::DT_COMPLEX32) return RefuseType(type);
+  aclTensor* tensor = MoveToHost(NewTensor(*state, op::Shape(), type, ge::FORMAT_ND));
+  void* element = tensor->GetStorageAddr();
+  if (type == ge::DT_BOOL) {
+    *static_cast<bool*>(element) = value->ToBool();
+  } else if (op::IsComplexType(type) || !op::IsComplexType(value->GetDataType())) {
+    Convert(value->GetDataType(), value->GetData(), type, element, 1);
   }
   return tensor;
 }
 
-uint64_t aclOpExecutor::GetWorkspaceSize() const {
-  return state->plan->tensorBytes + state->plan->tilingBytes;
+aclIntArray* aclOpExecutor::AllocIntArray(const int64_t* values, uint64_t size) {
+  return TryToOwn<aclIntArray>(__func__, *state, values, size);
 }
-
-UniqueExecutor::UniqueExecutor() : executor_(new aclOpExecutor()) {
-  executor_->state->plan = std::make_shared<opcov::host::Plan>();
+aclFloatArray* aclOpExecutor::AllocFloatArray(const float* values, uint64_t size) {
+  return TryToOwn<aclFloatArray>(__func__, *state, values, size);
 }
-
-UniqueExecutor::~UniqueExecutor() { delete executor_; }
-
-void UniqueExecutor::ReleaseTo(aclOpExecutor** executor) {
-  if (executor == nullptr) return;
-  FinishPlanning(*executor_->state);
-  *executor = opcov::host::HandToCaller(std::exchange(executor_, nullptr));
+aclBoolArray* aclOpExecutor::AllocBoolArray(const bool* values, uint64_t size) {
+  return TryToOwn<aclBoolArray>(__func__, *state, values, size);
 }
+aclTensorList* aclOpExecutor::AllocTensorList(const aclTensor* const* tensors, uint64_t size) {
+  return TryToOwn<aclTensorList>(__func__, *state, tensors, size);
+}
+aclScalarList* aclOpExecutor::AllocScalarList(const aclScalar* const* scalars, uint64_t size) {
+  return TryToOwn<aclScalarList>(__func__, *state, scalars, size);
+}
+aclScalar* aclOpExecutor::AllocScalar(const void* value, op::DataType type) {
+  return TryToOwn<aclScalar>(__func__, *state, value, type);
+}
+aclScalar* aclOpExecutor::AllocScalar(op::fp16_t value) { return AllocScalar(value.toFloat()); }

@@ -1,65 +1,101 @@
 // The result of a first-phase call. A plan holds no addresses, so the cache can share it.
 #pragma once
 
-#include <map>
 #include <memory>
 #include <string>
 
 #include "kernels/src/kernel.h"
+#include "opdev/op_executor.h"
+
+struct aclStorage {
+  void* address = nullptr;
+  int64_t offset = 0;  // In elements.
+  bool fromWorkspace = false;
+  bool onHost = false;
+  std::vector<unsigned char> hostBytes;
+  // How far the queued launches reach into a workspace tensor.
+  uint64_t usedBytes = 0;
+  // The caller's storage, once an inner tensor was pointed at it.
+  std::shared_ptr<aclStorage> standsFor;
+};
 
 namespace opcov::host {
 
-struct Operand {
-  Layout layout;
-  aclTensor::Memory memory;
-  // The index of the caller's tensor, or the offset in the workspace.
+using Storages = std::vector<std::shared_ptr<aclStorage>>;
+
+struct Buffer {
+  enum { kCaller, kWorkspace, kConstant } memory;
+  // The index of the caller's storage, or the byte offset in the workspace.
   uint64_t place = 0;
+  int64_t offset = 0;
   std::vector<unsigned char> constant;
 };
 
+struct Operand {
+  Layout layout;
+  size_t buffer;
+};
+
 struct Step {
-  const Kernel* kernel;
-  Route route;
-  std::vector<Operand> inputs;
-  Operand output;
-  std::vector<Attribute> attributes;
+  const char* type;
+  const Kernel* model;  // Null when nothing here can compute it.
+  Route route;          // kNone for a copy.
+  std::vector<Operand> inputs, outputs;
+  std::vector<double> attributes;
 };
 
 struct Plan {
   std::vector<Step> steps;
-  // The workspace starts with the intermediate tensors; what tiling asked for follows.
-  uint64_t tensorBytes = 0;
-  uint64_t tilingBytes = 0;
+  std::vector<Buffer> buffers;
+  uint64_t workspaceBytes = 0;
   Route route = Route::kNone;
   int64_t tilingKey = -1;
-  bool cacheable = true;
+  // The type of a launch that could not be queued. An API may go on regardless.
+  const char* refused = nullptr;
+  bool repeatable = true;
 };
 
 struct ExecutorState {
   std::shared_ptr<Plan> plan;
-  // The data of the caller's tensors, inputs first.
-  std::vector<void*> addresses;
-  size_t inputCount = 0;
-  bool repeatable = false;
+  Storages arguments;
+  std::string cacheKey;  // Empty when the plan must not be cached.
+  bool handedOver = false;
+  bool repeats = false;
 
   // Used only while planning.
-  std::vector<const aclTensor*> callerTensors;
-  std::vector<std::unique_ptr<aclTensor>> ownTensors;
-  std::map<const aclTensor*, uint64_t> workspaceOffsets;
+  Storages touched;  // One for each of the plan's buffers.
+  uint64_t tilingBytes = 0;
+  std::vector<std::shared_ptr<void>> owned;
+  op::FVector<uint64_t> workspaceOffsets;
 };
 
-// Starts an executor from the arguments of this thread's first-phase call.
+// call.cpp: starts an executor from this thread's first-phase call, and ends that call.
 void AdoptArguments(ExecutorState& state);
-// Ends that call: records its plan, and caches it if it may be reused.
-void FinishPlanning(const ExecutorState& state);
+void RecordOutcome(const Plan& plan);
+void CachePlan(const ExecutorState& state);
+bool IsDeterministic();
+// Fails the call because of something that this runtime lacks.
+aclnnStatus ReportGap(const std::string& gap);
+
+// plan.cpp
+Layout LayoutOf(const aclTensor* tensor);
+Operand Use(ExecutorState& state, const aclTensor* tensor);
+uint64_t WorkspaceBytes(const ExecutorState& state);
+// Decides where each buffer lies. It waits to the end, as APIs move tensors after queuing them.
+void Seal(ExecutorState& state);
+
+// These do the work of the executor's methods, but never fail on request.
+aclTensor* NewTensor(ExecutorState& state, const op::Shape& shape, op::DataType type,
+                     op::Format format);
+aclTensor* NewView(ExecutorState& state, const aclTensor* tensor, const op::Shape& shape,
+                   int64_t offset);
+void QueueCopy(ExecutorState& state, const char* name, const aclTensor* from, const aclTensor* to);
+
+// run.cpp
+void RunPlan(const ExecutorState& state, void* workspace, aclrtStream stream);
+
+// second_phase.cpp: a stale executor must give an error and not a crash.
 aclOpExecutor* HandToCaller(aclOpExecutor* executor);
-
-Operand Resolve(ExecutorState& state, const aclTensor* tensor);
-aclnnStatus QueueStep(aclOpExecutor* executor, const Kernel& kernel, Route route,
-                      const LaunchArguments& arguments);
-
-// Runs the vendor package's tiling for the operator type, if it has one.
-aclnnStatus RunTiling(const char* type, const LaunchArguments& arguments, Plan& plan);
-void LoadVendorTiling();
+void ForgetExecutor(aclOpExecutor* executor);
 
 }  // namespace opcov::host

@@ -1,27 +1,39 @@
-// Loads the tiling libraries of the installed vendor packages, in the toolkit's order.
+// Loads the tiling and shape inference of the installed vendor packages, in the toolkit's order.
 #include "opbase/src/vendors.h"
 
 #include <dlfcn.h>
-#include <unistd.h>
 
 #include <cstdio>
+#include <filesystem>
+#include <string>
 
 #include "acl/src/device.h"
-#include "opbase/src/plan.h"
 
 namespace opcov::host {
 namespace {
 
 bool vendorsIgnored = false;
 
+void LoadLibrary(const std::filesystem::path& library) {
+  std::error_code absent;
+  if (std::filesystem::exists(library, absent) && dlopen(library.c_str(), RTLD_NOW) == nullptr) {
+    Stop("cannot load a vendor's library: %s. Build and install the package again.", dlerror());
+  }
+}
+
+void LoadPackage(const std::filesystem::path& package) {
+  LoadLibrary(package / "op_impl/ai_core/tbe/op_tiling/liboptiling.so");
+  std::error_code absent;
+  for (const auto& entry :
+       std::filesystem::recursive_directory_iterator(package / "op_proto/lib/linux", absent)) {
+    if (entry.path().extension() == ".so") LoadLibrary(entry.path());
+  }
+}
+
 void LoadEach(const std::string& prefix, const std::string& list, char separator) {
   for (size_t begin = 0, end; begin < list.size(); begin = end + 1) {
     end = std::min(list.find(separator, begin), list.size());
-    const std::string library =
-        prefix + list.substr(begin, end - begin) + "/op_impl/ai_core/tbe/op_tiling/liboptiling.so";
-    if (access(library.c_str(), F_OK) == 0 && dlopen(library.c_str(), RTLD_NOW) == nullptr) {
-      Stop("cannot load a vendor's tiling: %s. Build and install the package again.", dlerror());
-    }
+    LoadPackage(prefix + list.substr(begin, end - begin));
   }
 }
 
@@ -48,6 +60,6 @@ bool LoadAllVendors() {
 
 void IgnoreVendorPackages() { vendorsIgnored = true; }
 
-void LoadVendorTiling() { [[maybe_unused]] static const bool loaded = LoadAllVendors(); }
+void LoadVendorPackages() { [[maybe_unused]] static const bool loaded = LoadAllVendors(); }
 
 }  // namespace opcov::host

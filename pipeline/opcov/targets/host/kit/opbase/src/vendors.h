@@ -2,7 +2,8 @@
 
 namespace opcov::host {
 
-// Keeps this process from loading the tiling libraries of installed vendor packages.
+void LoadVendorPackages();
+// Keeps this process from loading any.
 void IgnoreVendorPackages();
 
 }  // namespace opcov::host

@@ -1,8 +1,8 @@
-// The stock library has the sample's APIs, built without counters, and these two.
+// The stock library has the sample's APIs, built without counters, Mul's, Pow's and these two.
 #include "aclnnop/aclnn_celu_v3.h"
 #include "aclnnop/aclnn_polar.h"
-#include "op_api/api_steps.h"
 #include "opbase/src/vendors.h"
+#include "stock/src/pairwise.h"
 
 namespace {
 
@@ -48,10 +48,7 @@ aclnnStatus aclnnPolarGetWorkspaceSize(const aclTensor* input, const aclTensor* 
                             executor);
 }
 
-aclnnStatus aclnnPolar(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                       aclrtStream stream) {
-  return CommonOpExecutorRun(workspace, workspaceSize, executor, stream);
-}
+STOCK_SECOND_PHASE(aclnnPolar)
 
 aclnnStatus aclnnCeluV3GetWorkspaceSize(const aclTensor* self, const aclScalar* alpha,
                                         aclTensor* out, uint64_t* workspaceSize,
@@ -69,7 +66,4 @@ aclnnStatus aclnnCeluV3GetWorkspaceSize(const aclTensor* self, const aclScalar* 
   return sample::FinishWith(QueueCelu(self, alpha, plan.get()), out, plan, workspaceSize, executor);
 }
 
-aclnnStatus aclnnCeluV3(void* workspace, uint64_t workspaceSize, aclOpExecutor* executor,
-                        aclrtStream stream) {
-  return CommonOpExecutorRun(workspace, workspaceSize, executor, stream);
-}
+STOCK_SECOND_PHASE(aclnnCeluV3)

@@ -52,6 +52,17 @@ typedef enum aclrtEventRecordedStatus {
   ACL_EVENT_RECORDED_STATUS_COMPLETE,
 } aclrtEventRecordedStatus;
 
+typedef enum {
+  ACL_OPT_DETERMINISTIC,
+  ACL_OPT_ENABLE_DEBUG_KERNEL,
+  ACL_OPT_STRONG_CONSISTENCY
+} aclSysParamOpt;
+
+aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value);
+aclError aclrtGetSysParamOpt(aclSysParamOpt option, int64_t* value);
+aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value);
+aclError aclrtCtxGetSysParamOpt(aclSysParamOpt option, int64_t* value);
+
 aclError aclrtSetDevice(int32_t deviceId);
 aclError aclrtResetDevice(int32_t deviceId);
 aclError aclrtResetDeviceForce(int32_t deviceId);

@@ -14,12 +14,13 @@ void RecordError(const char* code, const char* format, ...);
 
 }  // namespace opcov::host
 
-// The subject and the arguments are evaluated only when the level is on.
-#define OPCOV_LOG(level, subject, ...)                                                     \
-  do {                                                                                     \
-    if (opcov::host::LogEnabled(opcov::host::level)) {                                     \
-      opcov::host::WriteLog(opcov::host::level, __FILE__, __LINE__, subject, __VA_ARGS__); \
-    }                                                                                      \
+// The subject and the arguments are evaluated only when the level is on. Some sources give no
+// format.
+#define OPCOV_LOG(level, subject, ...)                                                        \
+  do {                                                                                        \
+    if (opcov::host::LogEnabled(opcov::host::level)) {                                        \
+      opcov::host::WriteLog(opcov::host::level, __FILE__, __LINE__, subject, "" __VA_ARGS__); \
+    }                                                                                         \
   } while (false)
 
 #define likely(condition) __builtin_expect((condition), 1)

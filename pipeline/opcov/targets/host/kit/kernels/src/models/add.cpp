@@ -1,4 +1,4 @@
-// The kernels behind the Add APIs: Add, Axpy (a + alpha * b), and the Mul that scales by alpha.
+// The kernels behind the Add APIs: Add, and Axpy (a + alpha * b).
 #include "kernels/src/elements.h"
 
 namespace opcov::host {
@@ -33,25 +33,14 @@ void AddScaledBy(const Launch& launch, float alpha) {
 
 void RunAdd(const Launch& launch) { AddScaledBy(launch, 1); }
 
-void RunAxpy(const Launch& launch) { AddScaledBy(launch, std::get<float>(launch.attributes[0])); }
+void RunAxpy(const Launch& launch) { AddScaledBy(launch, launch.Attribute(0, 1)); }
 
 void RunAxpyV2(const Launch& launch) { AddScaled(launch, launch.inputs[2]); }
 
-void RunMul(const Launch& launch) {
-  const op::DataType type = launch.output.layout.type;
-  if (launch.Has("ignore-alpha")) return Copy(launch.inputs[0], launch.output);
-  if (op::IsComplexType(type))
-    return MapPairs<Complex>(launch, [](Complex a, Complex b) { return a * b; });
-  if (op::IsFloatingType(type))
-    return MapPairs<double>(launch, [](double a, double b) { return a * b; });
-  MapPairs<int64_t>(launch, [](uint64_t a, uint64_t b) { return a * b; });
-}
-
 const KernelRegistration addKernels{
-    {"Add", Route::kAiCore, RunAdd, true},
-    {"Axpy", Route::kAiCore, RunAxpy, true},
-    {"AxpyV2", Route::kAiCore, RunAxpyV2, true},
-    {"Mul", Route::kAiCore, RunMul},
+    {"Add", Route::kAiCore, RunAdd},
+    {"Axpy", Route::kAiCore, RunAxpy},
+    {"AxpyV2", Route::kAiCore, RunAxpyV2, 3},
 };
 
 }  // namespace

@@ -15,7 +15,7 @@ void RunCelu(const Launch& launch) {
   });
 }
 
-const KernelRegistration celuKernels{{"CeluV3", Route::kAiCore, RunCelu, true}};
+const KernelRegistration celuKernels{{"CeluV3", Route::kAiCore, RunCelu}};
 
 }  // namespace
 }  // namespace opcov::host

@@ -103,17 +103,14 @@ void SumAlong(const Launch& launch, int64_t axis, bool exclusive, bool reverse) 
 void RunCumsum(const Launch& launch) {
   int64_t axis = 0;
   Load(launch.inputs[1].layout.type, launch.inputs[1].first, 1, 1, &axis);
-  SumAlong(launch, axis, std::get<bool>(launch.attributes[0]),
-           std::get<bool>(launch.attributes[1]));
+  SumAlong(launch, axis, launch.Attribute(0), launch.Attribute(1));
 }
 
-void RunCumsumCube(const Launch& launch) {
-  SumAlong(launch, std::get<int64_t>(launch.attributes[0]), false, false);
-}
+void RunCumsumCube(const Launch& launch) { SumAlong(launch, launch.Attribute(0), false, false); }
 
 const KernelRegistration cumsumKernels{
-    {"Cumsum", Route::kAiCore, RunCumsum, true},
-    {"CumsumCube", Route::kCube, RunCumsumCube, true},
+    {"Cumsum", Route::kAiCore, RunCumsum, 2, Shapes::kAsFirstInput},
+    {"CumsumCube", Route::kCube, RunCumsumCube, 1, Shapes::kAsFirstInput},
 };
 
 }  // namespace

@@ -16,7 +16,7 @@ void RunPolar(const Launch& launch) {
   });
 }
 
-const KernelRegistration polarKernels{{"Polar", Route::kAiCore, RunPolar, true}};
+const KernelRegistration polarKernels{{"Polar", Route::kAiCore, RunPolar}};
 
 }  // namespace
 }  // namespace opcov::host

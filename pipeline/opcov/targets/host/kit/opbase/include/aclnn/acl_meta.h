@@ -6,6 +6,12 @@
 
 #include "acl/acl_base.h"
 
+#ifndef ACL_FUNC_VISIBILITY
+#define ACL_FUNC_VISIBILITY
+#endif
+#define ACL_DEPRECATED __attribute__((deprecated))
+#define ACL_DEPRECATED_MESSAGE(message) __attribute__((deprecated(message)))
+
 extern "C" {
 
 struct aclOpExecutor;
@@ -67,6 +73,12 @@ aclnnStatus aclSetInputTensorAddr(aclOpExecutor* executor, size_t index, aclTens
                                   void* address);
 aclnnStatus aclSetOutputTensorAddr(aclOpExecutor* executor, size_t index, aclTensor* tensor,
                                    void* address);
+aclnnStatus aclSetDynamicTensorAddr(aclOpExecutor* executor, size_t index, size_t member,
+                                    aclTensorList* tensors, void* address);
+aclnnStatus aclSetDynamicInputTensorAddr(aclOpExecutor* executor, size_t index, size_t member,
+                                         aclTensorList* tensors, void* address);
+aclnnStatus aclSetDynamicOutputTensorAddr(aclOpExecutor* executor, size_t index, size_t member,
+                                          aclTensorList* tensors, void* address);
 
 aclnnStatus aclnnInit(const char* configPath);
 aclnnStatus aclnnFinalize();

@@ -1,104 +1,171 @@
 // Tensors, scalars and arrays as an operator's API layer sees them.
 #pragma once
 
-#include <cstring>
-#include <vector>
+#include <map>
+#include <memory>
+#include <numeric>
+#include <unordered_set>
 
 #include "aclnn/acl_meta.h"
-#include "exe_graph/runtime/shape.h"
+#include "exe_graph/runtime/tensor.h"
 #include "graph/types.h"
+#include "opdev/fast_vector.h"
+#include "opdev/fp16_t.h"
 #include "opdev/op_errno.h"
+#include "securec.h"
 
 namespace op {
 
 using DataType = ge::DataType;
 using Format = ge::Format;
 using Shape = gert::Shape;
+using StorageShape = gert::StorageShape;
+using StorageFormat = gert::StorageFormat;
+using Tensor = gert::Tensor;
+using TensorPlacement = gert::TensorPlacement;
 
-constexpr size_t MAX_DIM_NUM = Shape::kMaxDimNum;
-template <typename T, size_t = 8>
-using FVector = std::vector<T>;
-using Strides = FVector<int64_t>;
-using ShapeVector = FVector<int64_t>;
+constexpr uint64_t MAX_DIM_NUM = Shape::kMaxDimNum;
+using Strides = FVector<int64_t, MAX_DIM_NUM>;
+using ShapeVector = FVector<int64_t, MAX_DIM_NUM>;
 
-struct fp16_t {
-  operator float() const;
-  uint16_t val;
-};
-
-struct bfloat16 {
-  operator float() const {
-    const uint32_t bits = uint32_t{value} << 16;
-    float result;
-    std::memcpy(&result, &bits, sizeof result);
-    return result;
-  }
-  uint16_t value;
-};
+ge::AscendString ToString(DataType type);
+// Bytes per element, or 1000 plus the bits of a type smaller than a byte.
+__attribute__((const)) size_t TypeSize(DataType type) noexcept;
+void ToContiguousStrides(const Shape& shape, Strides& strides);
 
 }  // namespace op
 
-namespace opcov::host {
+// The memory behind a tensor and all its views.
+struct aclStorage;
 
-// Where the elements of a tensor lie in its storage.
-struct Layout {
-  op::DataType type = op::DataType::DT_UNDEFINED;
-  op::Shape shape;
-  op::Strides strides;
-  int64_t offset = 0;
-};
-
+// Indexing is unchecked, as in the toolkit.
 template <typename T>
-struct Array {
-  uint64_t Size() const { return values.size(); }
-  T operator[](uint64_t index) const { return values[index]; }
+class aclArray {
+ public:
+  aclArray(const T* values, uint64_t size);
+  aclArray(const aclArray&) = delete;
+  ~aclArray();
 
-  std::vector<T> values;
+  T& operator[](uint64_t index);
+  const T& operator[](uint64_t index) const;
+  uint64_t Size() const;
+  const T* GetData() const;
+  ge::AscendString ToString() const;
+
+ private:
+  T* values_ = nullptr;
+  uint64_t size_ = 0;
 };
 
-}  // namespace opcov::host
+struct aclIntArray : aclArray<int64_t> {
+  using aclArray::aclArray;
+};
+struct aclFloatArray : aclArray<float> {
+  using aclArray::aclArray;
+};
+struct aclBoolArray : aclArray<bool> {
+  using aclArray::aclArray;
+};
 
+template <typename Member>
+class aclList : public aclArray<Member*> {
+ public:
+  aclList(const Member* const* members, uint64_t size)
+      : aclArray<Member*>(const_cast<Member* const*>(members), size) {}
+
+  using aclArray<Member*>::operator[];
+  const Member* operator[](uint64_t index) const { return aclArray<Member*>::operator[](index); }
+};
+
+struct aclTensorList : aclList<aclTensor> {
+  using aclList::aclList;
+};
+struct aclScalarList : aclList<aclScalar> {
+  using aclList::aclList;
+};
+
+// The toolkit lets some setters change a const tensor.
 struct aclTensor {
   const op::Shape& GetViewShape() const;
   const op::Shape& GetStorageShape() const;
   const op::Shape& GetOriginalShape() const;
   const op::Strides& GetViewStrides() const;
   int64_t GetViewOffset() const;
+  int64_t GetStorageOffset() const;
   op::DataType GetDataType() const;
-  op::Format GetStorageFormat() const;
   op::Format GetViewFormat() const;
+  op::Format GetStorageFormat() const;
   op::Format GetOriginalFormat() const;
+  op::TensorPlacement GetPlacement() const;
+  op::Tensor* GetTensor() const;
+  const aclStorage* GetStorage() const;
+  void* GetStorageAddr() const;
+  void* GetData() const;
+  bool IsFromWorkspace() const;
   bool IsEmpty() const;
-  int64_t Size() const;
+  int64_t Size() const;  // Of the storage shape.
+  int64_t Numel() const;
   ge::AscendString ToString() const;
 
-  enum class Memory { kCaller, kWorkspace, kConstant };
+  void SetViewShape(const op::Shape& shape);
+  void SetStorageShape(const op::Shape& shape) const;
+  void SetOriginalShape(const op::Shape& shape) const;
+  void SetViewStrides(const op::Strides& strides);
+  void SetViewOffset(int64_t offset) const;
+  void SetStorageOffset(int64_t offset);
+  void SetDataType(op::DataType type);
+  void SetViewFormat(op::Format format);
+  void SetStorageFormat(op::Format format);
+  void SetOriginalFormat(op::Format format);
+  void SetStorageAddr(void* address) const;
+  void SetFromWorkspace(bool fromWorkspace) const;
 
-  opcov::host::Layout layout;
-  op::Shape storageShape;
-  op::Format format = op::Format::FORMAT_ND;
-  Memory memory = Memory::kCaller;
-  void* data = nullptr;
-  std::vector<unsigned char> constant;
-  const aclTensor* viewOf = nullptr;
+  // The rest is for the runtime. Tiling and shape inference see `described_`.
+  mutable op::Tensor described_;
+  std::shared_ptr<aclStorage> storage_;
+  op::Shape viewShape_;
+  op::Strides viewStrides_;
+  mutable int64_t viewOffset_ = 0;
+  op::Format viewFormat_ = op::Format::FORMAT_ND;
 };
 
 struct aclScalar {
+  // Throws std::invalid_argument for a type that a scalar cannot have.
+  aclScalar(const void* value, op::DataType type);
+
   op::DataType GetDataType() const;
+  const void* GetData() const;
+  uint64_t Size() const;
+  ge::AscendString ToString() const;
+
   bool ToBool() const;
+  int8_t ToInt8() const;
+  int16_t ToInt16() const;
   int32_t ToInt32() const;
   int64_t ToInt64() const;
+  uint8_t ToUint8() const;
+  uint16_t ToUint16() const;
+  uint32_t ToUint32() const;
+  uint64_t ToUint64() const;
   float ToFloat() const;
   double ToDouble() const;
   op::fp16_t ToFp16() const;
   op::bfloat16 ToBf16() const;
+  op::complex64 ToComplex64() const;
+  op::complex128 ToComplex128() const;
 
-  op::DataType type;
-  alignas(8) unsigned char bytes[16];
+  // Whether the value lies outside the range of T.
+  template <typename T>
+  bool CheckOverflows() const;
+
+ private:
+  op::DataType type_;
+  alignas(8) unsigned char bytes_[16] = {};
 };
 
-struct aclIntArray : opcov::host::Array<int64_t> {};
-struct aclFloatArray : opcov::host::Array<float> {};
-struct aclBoolArray : opcov::host::Array<bool> {};
-struct aclTensorList : opcov::host::Array<const aclTensor*> {};
-struct aclScalarList : opcov::host::Array<const aclScalar*> {};
+ge::AscendString ToString(aclDataType type);
+
+template <typename Argument>
+auto ToString(const Argument* argument) -> decltype(argument->ToString()) {
+  return argument != nullptr ? argument->ToString() : ge::AscendString("nullptr");
+}

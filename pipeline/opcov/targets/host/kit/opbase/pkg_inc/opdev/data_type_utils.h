@@ -8,6 +8,8 @@
 
 namespace op {
 
+constexpr uint32_t kDataTypeSizeBitOffset = 1000;
+
 inline bool CheckType(DataType type, const std::initializer_list<DataType>& allowed) {
   return std::find(allowed.begin(), allowed.end(), type) != allowed.end();
 }
@@ -47,8 +49,12 @@ constexpr DataType ToOpDataType(aclDataType type) {
   return ge::DT_UNDEFINED;
 }
 
-ge::AscendString ToString(DataType type);
-ge::AscendString ToString(Format format);
+aclDataType ToAclDataType(DataType type);
+__attribute__((const)) bool IsBasicType(DataType type) noexcept;
+__attribute__((const)) bool IsNumberType(DataType type) noexcept;
+__attribute__((const)) bool IsRealNumberType(DataType type) noexcept;
+// Part of a byte counts as a whole one, unless `dropPart` is set.
+int64_t CalcShapeBytes(int64_t count, DataType type, bool dropPart = false);
 ge::AscendString ToString(const std::initializer_list<DataType>& types);
 
 }  // namespace op

@@ -1,7 +1,10 @@
 // Logging and checks of the API layer.
 #pragma once
 
+#include <unistd.h>
+
 #include <string>
+#include <unordered_map>
 
 #include "opcov/log_sink.h"
 #include "opdev/op_errno.h"
@@ -25,6 +28,8 @@ __attribute__((noinline)) void ReportError(const char* code, const char* format,
 #define OP_LOGD(...) OPCOV_API_LOG(kDebug, __VA_ARGS__)
 #define OP_LOGI(...) OPCOV_API_LOG(kInfo, __VA_ARGS__)
 #define OP_LOGW(...) OPCOV_API_LOG(kWarning, __VA_ARGS__)
+#define OP_EVENT(...) OPCOV_API_LOG(kInfo, __VA_ARGS__)
+#define OP_LOGE_WITHOUT_REPORT(status, ...) OPCOV_API_LOG(kError, __VA_ARGS__)
 #define OP_LOGE(status, ...)                                      \
   do {                                                            \
     OPCOV_API_LOG(kError, __VA_ARGS__);                           \
@@ -42,3 +47,11 @@ __attribute__((noinline)) void ReportError(const char* code, const char* format,
 #define CHECK_RET(holds, result) \
   OP_CHECK(holds, OPCOV_API_LOG(kError, "%s does not hold", #holds), return result)
 #define CHECK_COND(holds, status, ...) OP_CHECK(holds, OP_LOGE(status, __VA_ARGS__), return status)
+#define OP_CHECK_NO_RETURN(holds, log) OP_CHECK(holds, log, )
+#define OP_CHECK_NOTNULL(pointer) \
+  CHECK_COND((pointer) != nullptr, ACLNN_ERR_INNER_NULLPTR, "%s must not be null", #pointer)
+#define CHECK_RET_CODE(call, ...)                                       \
+  do {                                                                  \
+    const aclnnStatus opcovStatus = call;                               \
+    CHECK_COND(opcovStatus == ACLNN_SUCCESS, opcovStatus, __VA_ARGS__); \
+  } while (false)

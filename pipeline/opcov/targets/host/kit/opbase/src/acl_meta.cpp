@@ -1,21 +1,18 @@
-// Tensors, scalars and arrays: the caller's side and the operator's.
-#include "acl/src/half.h"
-#include "kernels/src/elements.h"
+// Tensors, scalars and arrays, as the caller makes and inspects them.
+#include "acl/src/device.h"
+#include "opbase/src/plan.h"
 #include "opdev/shape_utils.h"
 
 namespace {
 
-template <typename T>
-T ScalarAs(const aclScalar& scalar, op::DataType type) {
-  T result{};
-  opcov::host::Convert(scalar.type, scalar.bytes, type, &result, 1);
-  return result;
-}
-
-template <typename List, typename T>
-List* NewList(const T* values, uint64_t size) {
-  if (values == nullptr && size > 0) return nullptr;
-  return new List{{decltype(List::values)(values, values + size)}};
+template <typename Object, typename... Arguments>
+Object* Create(Arguments... arguments) {
+  try {
+    return new Object(arguments...);
+  } catch (const std::exception& error) {
+    opcov::host::Fail(ACLNN_ERR_INNER, "%s", error.what());
+    return nullptr;
+  }
 }
 
 template <typename T>
@@ -26,9 +23,7 @@ aclnnStatus Delete(const T* object) {
 
 template <typename List>
 aclnnStatus DeleteWithMembers(const List* list) {
-  if (list != nullptr) {
-    for (const auto* member : list->values) delete member;
-  }
+  for (uint64_t i = 0; list != nullptr && i < list->Size(); ++i) delete (*list)[i];
   return Delete(list);
 }
 
@@ -49,85 +44,62 @@ aclnnStatus ReportNumbers(const std::vector<int64_t>& numbers, int64_t** copy, u
 
 }  // namespace
 
-const op::Shape& aclTensor::GetViewShape() const { return layout.shape; }
-const op::Shape& aclTensor::GetStorageShape() const { return storageShape; }
-const op::Shape& aclTensor::GetOriginalShape() const { return storageShape; }
-const op::Strides& aclTensor::GetViewStrides() const { return layout.strides; }
-int64_t aclTensor::GetViewOffset() const { return layout.offset; }
-op::DataType aclTensor::GetDataType() const { return layout.type; }
-op::Format aclTensor::GetStorageFormat() const { return format; }
-op::Format aclTensor::GetViewFormat() const { return format; }
-op::Format aclTensor::GetOriginalFormat() const { return format; }
-int64_t aclTensor::Size() const { return layout.shape.GetShapeSize(); }
-ge::AscendString aclTensor::ToString() const { return op::ToString(layout.shape); }
-
-bool aclTensor::IsEmpty() const {
-  const int64_t* end = &layout.shape[0] + layout.shape.GetDimNum();
-  return std::find(&layout.shape[0], end, 0) != end;
-}
-
-op::fp16_t::operator float() const { return static_cast<float>(opcov::host::Half{val}.Value()); }
-
-op::DataType aclScalar::GetDataType() const { return type; }
-bool aclScalar::ToBool() const { return ScalarAs<bool>(*this, ge::DT_BOOL); }
-int32_t aclScalar::ToInt32() const { return ScalarAs<int32_t>(*this, ge::DT_INT32); }
-int64_t aclScalar::ToInt64() const { return ScalarAs<int64_t>(*this, ge::DT_INT64); }
-float aclScalar::ToFloat() const { return ScalarAs<float>(*this, ge::DT_FLOAT); }
-double aclScalar::ToDouble() const { return ScalarAs<double>(*this, ge::DT_DOUBLE); }
-op::fp16_t aclScalar::ToFp16() const { return ScalarAs<op::fp16_t>(*this, ge::DT_FLOAT16); }
-op::bfloat16 aclScalar::ToBf16() const { return ScalarAs<op::bfloat16>(*this, ge::DT_BF16); }
-
 aclnnStatus aclInitTensor(aclTensor* tensor, const int64_t* viewDims, uint64_t viewRank,
                           aclDataType dataType, const int64_t* strides, int64_t offset,
                           aclFormat format, const int64_t* storageDims, uint64_t storageRank,
                           void* data) {
-  if (tensor == nullptr || (viewDims == nullptr && viewRank > 0) ||
-      (storageDims == nullptr && storageRank > 0)) {
-    return ACLNN_ERR_PARAM_NULLPTR;
+  if (tensor == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
+  // What is not given stays as it was.
+  if (viewDims != nullptr && viewRank > 0) op::ToShape(viewDims, viewRank, tensor->viewShape_);
+  if (strides != nullptr) {
+    tensor->viewStrides_.assign(strides, strides + std::min(viewRank, op::MAX_DIM_NUM));
+  } else {
+    op::ToContiguousStrides(tensor->viewShape_, tensor->viewStrides_);
   }
-  auto& layout = tensor->layout;
-  layout.type = op::ToOpDataType(dataType);
-  layout.offset = offset;
-  op::ToShape(viewDims, viewRank, layout.shape);
-  op::ToContiguousStrides(layout.shape, layout.strides);
-  if (strides != nullptr) std::copy_n(strides, layout.strides.size(), layout.strides.begin());
-  op::ToShape(storageDims, storageRank, tensor->storageShape);
-  tensor->format =
-      format == ACL_FORMAT_UNDEFINED ? ge::FORMAT_MAX : static_cast<op::Format>(format);
-  tensor->data = data;
+  if (storageDims != nullptr && storageRank > 0) {
+    op::ToShape(storageDims, storageRank, tensor->described_.MutableStorageShape());
+    tensor->SetOriginalShape(tensor->GetStorageShape());
+  }
+  if (data != nullptr) tensor->SetStorageAddr(data);
+  tensor->SetViewOffset(offset);
+  tensor->SetDataType(op::ToOpDataType(dataType));
+  tensor->SetViewFormat(static_cast<op::Format>(format));
+  tensor->SetStorageFormat(op::ToOpFormat(format));
+  tensor->SetOriginalFormat(op::ToOpFormat(format));
   return ACLNN_SUCCESS;
 }
 
 aclTensor* aclCreateTensor(const int64_t* viewDims, uint64_t viewRank, aclDataType dataType,
                            const int64_t* strides, int64_t offset, aclFormat format,
                            const int64_t* storageDims, uint64_t storageRank, void* data) {
-  auto tensor = std::make_unique<aclTensor>();
-  const aclnnStatus status = aclInitTensor(tensor.get(), viewDims, viewRank, dataType, strides,
-                                           offset, format, storageDims, storageRank, data);
-  return status == ACLNN_SUCCESS ? tensor.release() : nullptr;
+  if ((viewDims == nullptr && viewRank > 0) || (storageDims == nullptr && storageRank > 0))
+    return nullptr;
+  auto* tensor = new aclTensor;
+  tensor->storage_ = std::make_shared<aclStorage>();
+  tensor->described_.SetPlacement(gert::kOnDeviceHbm);
+  aclInitTensor(tensor, viewDims, viewRank, dataType, strides, offset, format, storageDims,
+                storageRank, data);
+  return tensor;
 }
 
 aclScalar* aclCreateScalar(void* value, aclDataType dataType) {
-  if (value == nullptr) return nullptr;
-  auto* scalar = new aclScalar{op::ToOpDataType(dataType), {}};
-  std::memcpy(scalar->bytes, value, aclDataTypeSize(dataType));
-  return scalar;
+  return value != nullptr ? Create<aclScalar>(value, op::ToOpDataType(dataType)) : nullptr;
 }
 
 aclIntArray* aclCreateIntArray(const int64_t* values, uint64_t size) {
-  return NewList<aclIntArray>(values, size);
+  return Create<aclIntArray>(values, size);
 }
 aclFloatArray* aclCreateFloatArray(const float* values, uint64_t size) {
-  return NewList<aclFloatArray>(values, size);
+  return Create<aclFloatArray>(values, size);
 }
 aclBoolArray* aclCreateBoolArray(const bool* values, uint64_t size) {
-  return NewList<aclBoolArray>(values, size);
+  return Create<aclBoolArray>(values, size);
 }
 aclTensorList* aclCreateTensorList(const aclTensor* const* values, uint64_t size) {
-  return NewList<aclTensorList>(values, size);
+  return Create<aclTensorList>(values, size);
 }
 aclScalarList* aclCreateScalarList(const aclScalar* const* values, uint64_t size) {
-  return NewList<aclScalarList>(values, size);
+  return Create<aclScalarList>(values, size);
 }
 
 aclnnStatus aclDestroyTensor(const aclTensor* tensor) { return Delete(tensor); }
@@ -156,48 +128,46 @@ aclnnStatus aclGetScalarListSize(const aclScalarList* list, uint64_t* size) {
 
 aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** dims, uint64_t* rank) {
   if (tensor == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
-  return ReportNumbers(op::ToShapeVector(tensor->layout.shape), dims, rank);
+  return ReportNumbers(op::ToShapeVector(tensor->GetViewShape()), dims, rank);
 }
 
 aclnnStatus aclGetStorageShape(const aclTensor* tensor, int64_t** dims, uint64_t* rank) {
   if (tensor == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
-  return ReportNumbers(op::ToShapeVector(tensor->storageShape), dims, rank);
+  return ReportNumbers(op::ToShapeVector(tensor->GetStorageShape()), dims, rank);
 }
 
 aclnnStatus aclGetViewStrides(const aclTensor* tensor, int64_t** strides, uint64_t* rank) {
   if (tensor == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
-  return ReportNumbers(tensor->layout.strides, strides, rank);
+  return ReportNumbers(tensor->GetViewStrides(), strides, rank);
 }
 
 aclnnStatus aclGetViewOffset(const aclTensor* tensor, int64_t* offset) {
   if (tensor == nullptr || offset == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
-  *offset = tensor->layout.offset;
+  *offset = tensor->GetViewOffset();
   return ACLNN_SUCCESS;
 }
 
 aclnnStatus aclGetFormat(const aclTensor* tensor, aclFormat* format) {
   if (tensor == nullptr || format == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
-  *format = tensor->format == ge::FORMAT_MAX ? ACL_FORMAT_UNDEFINED
-                                             : static_cast<aclFormat>(tensor->format);
+  *format = op::ToAclFormat(tensor->GetViewFormat());
   return ACLNN_SUCCESS;
 }
 
 aclnnStatus aclGetDataType(const aclTensor* tensor, aclDataType* dataType) {
   if (tensor == nullptr || dataType == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
-  const op::DataType type = tensor->layout.type;
-  *dataType = type == ge::DT_UNDEFINED ? ACL_DT_UNDEFINED : static_cast<aclDataType>(type);
+  *dataType = op::ToAclDataType(tensor->GetDataType());
   return ACLNN_SUCCESS;
 }
 
 aclnnStatus aclGetRawTensorAddr(const aclTensor* tensor, void** address) {
   if (tensor == nullptr || address == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
-  *address = tensor->data;
+  *address = tensor->GetStorageAddr();
   return ACLNN_SUCCESS;
 }
 
 aclnnStatus aclSetRawTensorAddr(aclTensor* tensor, void* address) {
   if (tensor == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
-  tensor->data = address;
+  tensor->SetStorageAddr(address);
   return ACLNN_SUCCESS;
 }
 
