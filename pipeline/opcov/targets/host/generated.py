@@ -1,4 +1,4 @@
-"""The aclnn APIs that upstream's build generates from an OpDef."""
+"""Sources that the build writes, above all the aclnn APIs that upstream generates from an OpDef."""
 
 import re
 from dataclasses import dataclass, replace
@@ -77,6 +77,15 @@ def generate_apis(builder: Builder, recipe: Recipe, operator: Sources) -> list[U
             flags = (*recipe.flags("api"), "-O0")
             units.append(Unit(source, f"{FOLDER}/{source.name}.o", flags))
     return units
+
+
+def generate_stoppers(builder: Builder, symbols: dict[str, str]) -> Unit:
+    """Functions of these mangled names, which say that they are missing and end the program."""
+    source = builder.folder / FOLDER / "absent.cpp"
+    storage.write_atomically(source, templating.render("host/absent.cpp.j2", symbols=symbols))
+    unit = Unit(source, f"{FOLDER}/absent.cpp.o", ("-fPIC",))
+    builder.compile([unit])
+    return unit
 
 
 def _describe(builder: Builder, recipe: Recipe, definition: Path) -> dict[str, list[_Parameter]]:

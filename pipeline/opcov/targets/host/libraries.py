@@ -49,6 +49,7 @@ class Libraries:
             raise BuildError("".join(errors.values()))
 
         api = self.linker.complete(api, "api")
+        api += self.from_ops_math(api)
         called = ["-Wl,--push-state,--no-as-needed", *self.called(api), "-Wl,--pop-state"]
         self._link("op_api/lib/libcust_opapi.so", api, "-Wl,-rpath,$ORIGIN", *called)
         if tiling:
@@ -119,6 +120,17 @@ class Libraries:
                 what = "tiling" if layer == "tiling" else "shape inference"
                 self._leave_out(name, f"The {what} of {directory}, which it calls,", error.cause)
         return libraries
+
+    def from_ops_math(self, api: list[Unit]) -> list[Unit]:
+        """A sibling repository finds ops-math's primitives in the toolkit, and only at run time."""
+        absent = (
+            {} if self.recipe.repository.family == "math" else self.linker.missing_primitives(api)
+        )
+        if not absent:
+            return []
+        names = ", ".join(sorted({name.partition("(")[0] for name in absent.values()}))
+        self._remarks.append(f"host lacks {names}. A test that reaches one stops there.")
+        return [generated.generate_stoppers(self.builder, absent)]
 
     def finish(self, linked: list[Unit]) -> None:
         """Record the remarks. What an earlier configuration built must not linger."""

@@ -60,6 +60,20 @@ class Linker:
         wanted = {symbol for table in tables for symbol in table[1]} - defined
         return {symbol for symbol in wanted if not _from_the_system(symbol)}
 
+    def missing_primitives(self, units: Sequence[Unit]) -> dict[str, str]:
+        """The `l0op` functions that nothing defines, by their mangled names."""
+        names = {symbol for symbol in self.missing(units) if symbol.startswith("l0op::")}
+        if not names:
+            return {}
+        command = ["nm", "--undefined-only", "--no-sort", *(unit.output for unit in units)]
+        mangled, plain = (
+            _SYMBOL.findall(capture(Command([*command, *flags], self.builder.folder)).stdout)
+            for flags in ([], ["--demangle"])
+        )
+        return {
+            raw: name for (_, raw), (_, name) in zip(mangled, plain, strict=True) if name in names
+        }
+
     def _pool(self, units: Sequence[Unit], layer: str) -> Iterator[Path]:
         """The likeliest first: sources named like a header that was read, then its neighbours."""
         repository = self.graph.repository

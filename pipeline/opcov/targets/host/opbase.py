@@ -28,8 +28,8 @@ def tiler_sources(opbase: Path) -> list[Path]:
     return sorted((opbase / _SOURCES).rglob("*.cpp"))
 
 
-def include_folder(opbase: Path) -> Path:
-    return (opbase / _HEADERS).parent
+def include_folders(opbase: Path) -> list[Path]:
+    return [opbase / "pkg_inc/op_common", opbase / "pkg_inc"]
 
 
 def version_of(opbase: Path) -> str:

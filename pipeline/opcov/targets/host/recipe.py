@@ -6,7 +6,7 @@ from pathlib import Path
 
 from opcov.checkout.repository import EXPERIMENTAL, Repository
 from opcov.targets.host.compiling import Unit
-from opcov.targets.host.opbase import include_folder
+from opcov.targets.host.opbase import include_folders
 from opcov.targets.host.precompiled import STANDARD_HEADERS
 from opcov.targets.host.toolkit import STAND_INS
 
@@ -48,8 +48,8 @@ class Recipe:
         """All but the optimisation level and the counters."""
         ours = (self.toolkit / part for part in ("include", "include/aclnnop", "pkg_inc"))
         # opbase comes last: it supplies atvoss, but our log macros decide the totals.
-        tilers = include_folder(self.opbase) if self.opbase else self.toolkit / STAND_INS
-        folders = (*self.first_includes, *self.repository.include_folders(layer), *ours, tilers)
+        tilers = include_folders(self.opbase) if self.opbase else [self.toolkit / STAND_INS]
+        folders = (*self.first_includes, *self.repository.include_folders(layer), *ours, *tilers)
         return (*_EVERY_LAYER, *(() if layer == "api" else _HIDDEN), *(f"-I{f}" for f in folders))
 
     @property
