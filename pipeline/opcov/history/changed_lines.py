@@ -18,10 +18,15 @@ _OTHER_CODE = {
     "tests": "a test",
     "op_kernel": "a kernel",
     "op_kernel_aicpu": "a kernel",
+    "aicpu": "a kernel",
     "op_graph": "graph code",
+    "graph_fusion": "graph code",
+    "stub": "a stub",
+    "scripts": "part of a script",
+    "torch_extension": "a framework's plug-in",
     "framework": "a framework's plug-in",
 }
-_HOST_FOLDERS = ("op_api", "op_host")
+_HOST_FOLDERS = ("op_api", "op_host", "common")
 
 
 @dataclass(frozen=True)
@@ -47,6 +52,12 @@ class ChangedLines:
     def count(self) -> Count:
         counts = [file.count for file in self.files]
         return Count(hit=sum(c.hit for c in counts), total=sum(c.total for c in counts))
+
+    @property
+    def figure(self) -> str:
+        if (count := self.count).total:
+            return f"{count.hit}/{count.total} {count.percent_text} ran"
+        return "none measured" if self.unmeasured else "none to run"
 
 
 def changed_lines(changes: Changes, runs: Sequence[Run]) -> ChangedLines:
@@ -101,8 +112,7 @@ def _other_code(path: str) -> str | None:
         return "an operator's definition"
     if "examples" in folders:
         return "an example"
-    is_host_code = any(name in _HOST_FOLDERS for name in folders) and folders[0] != "scripts"
-    return None if is_host_code else "not an operator's host code"
+    return None if any(name in _HOST_FOLDERS for name in folders) else "not an operator's host code"
 
 
 def _dropped(root: Path, path: str, lines: Files, runs: list[Run]) -> tuple[Line, ...]:
@@ -122,7 +132,11 @@ def _dropped(root: Path, path: str, lines: Files, runs: list[Run]) -> tuple[Line
 
 
 def _changes_code(file: Path, numbers: frozenset[int]) -> bool:
-    text = unbuilt.without_comments(file.read_bytes()).splitlines() if file.is_file() else []
+    """Comments never run, nor does anything in a header but its functions."""
+    source = file.read_bytes() if file.is_file() else b""
+    if file.suffix not in COMPILED:
+        numbers &= unbuilt.function_lines(source)
+    text = unbuilt.without_comments(source).splitlines()
     return any(line.strip() for number, line in enumerate(text, 1) if number in numbers)
 
 

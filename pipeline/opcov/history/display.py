@@ -52,8 +52,7 @@ def _cells(row: Row) -> list[object]:
 
 def _show_changed(changed: ChangedLines) -> dict[str, Any]:
     count, changes = changed.count, changed.changes
-    figure = f"{count.hit}/{count.total} {count.percent_text} ran" if count.total else "none to run"
-    console.say(f"Changed lines since {changes.ref} ({changes.base[:9]}): {figure}", "bold")
+    console.say(f"Changed lines since {changes.ref} ({changes.base[:9]}): {changed.figure}", "bold")
     for file in changed.files:
         console.say(f"{file.path}: {file.count}", "red" if file.uncovered else "green")
         for number, text in file.uncovered.items():

@@ -16,6 +16,10 @@ def without_comments(source: bytes) -> bytes:
     return _COMMENT_OR_STRING.sub(lambda found: found[1] or b"\n" * found[0].count(b"\n"), source)
 
 
+def function_lines(source: bytes) -> set[int]:
+    return {number for _, span in _functions(source) for number in span}
+
+
 def dropped_lines(
     source: bytes, counted: Collection[int], is_used: Callable[[bytes], bool]
 ) -> Iterator[Line]:
@@ -23,16 +27,21 @@ def dropped_lines(
 
     A function with no code that is named elsewhere may just have been folded into its caller.
     """
-    tree = Parser(Language(tree_sitter_cpp.language())).parse(source)
-    for function in _within(tree.root_node):
-        if function.type != "function_definition" or function.has_error:
-            continue
+    for function, span in _functions(source):
         body, name = function.child_by_field_name("body"), _name(function)
-        span = range(function.start_point[0] + 1, function.end_point[0] + 2)
+        if function.has_error:
+            continue
         if body and name and not any(number in counted for number in span) and not is_used(name):
             starts = {node.start_point[0] + 1 for node in _within(body) if _is_statement(node)}
             for number in sorted(starts):
                 yield Line(number=number, hit=False, function=name.decode(errors="replace"))
+
+
+def _functions(source: bytes) -> Iterator[tuple[Node, range]]:
+    tree = Parser(Language(tree_sitter_cpp.language())).parse(source)
+    for node in _within(tree.root_node):
+        if node.type == "function_definition":
+            yield node, range(node.start_point[0] + 1, node.end_point[0] + 2)
 
 
 def _within(root: Node) -> Iterator[Node]:
