@@ -50,8 +50,8 @@ def test_a_device_run_with_times_is_accepted(opcov, polar, tmp_path):
 
 def test_a_wrong_kernel_fails_the_report(opcov, tmp_path):
     (tmp_path / "cases.yaml").write_text("cases: [{shape: [8]}]")
-    words = "--op", "celu_v3", "--target", "host", "--cases", "cases.yaml", "--fault", "zeros"
-    opcov(tmp_path, "measure", *words, expect=1)
+    words = "--op", "celu_v3", "--target", "host", "--cases", "cases.yaml"
+    opcov(tmp_path, "measure", *words, "--fault", "zeros", expect=1)
     opcov(tmp_path, "report", *words, "--output", "report.md")
     text = (tmp_path / "report.md").read_text(encoding="utf-8")
     assert "| 0/1 通过（CPU 替身） | **否**" in text

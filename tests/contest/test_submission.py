@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 import yaml
-from tiny_project import API, PASSING, TEAM, Project
+from tiny_project import API, PASSING, TEAM, TILING, Project
 
 from opcov.contest.verification import verify
 from opcov.records.settings import load_settings
@@ -24,7 +24,11 @@ def contents(path):
 def packaged(tmp_path_factory, opcov):
     project = Project(tmp_path_factory.mktemp("submission"), opcov)
     project.configure(TEAM + "pull_request_name: some_team\n")
-    project("init")
+    project.write_test('puts("[TEST] tenths\\nMax error: 0.25\\n[PASS]");' + PASSING)
+    scored = {"api": [API], "host": [TILING]}
+    profile = {"name": "tiny", "title": "Tiny", "directory": "math/tiny"}
+    profile["scored"] = {k: [p.removeprefix("math/tiny/") for p in v] for k, v in scored.items()}
+    project.profile.write_text(yaml.safe_dump(profile))
     project.total = project.measure().json["total"]
     project.made = project("package", "--json").json
     project.files = contents(project.made["archive"])
@@ -79,7 +83,7 @@ def replacing(old, new):
         (GCNO, lambda data: data[:-9], "truncated"),
         (GCDA, lambda data: data[:8] + b"1234" + data[12:], "another build"),
         (REPORT, None, "report is missing"),
-        (REPORT, replacing("------", "---"), "metadata block"),
+        (REPORT, replacing("------", ""), "metadata block"),
         (REPORT, replacing("元信息", "信息"), "marker"),
         (REPORT, replacing("team_name", "name"), "lacks team_name"),
         (REPORT, replacing("\nteam_members", " team_members"), "not valid YAML"),

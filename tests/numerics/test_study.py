@@ -1,6 +1,7 @@
 import re
 import shutil
 from datetime import timedelta
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
@@ -9,7 +10,7 @@ from opcov.cases.api import load_description
 from opcov.cases.program import render_program
 from opcov.numerics.study import records
 from opcov.numerics.study.analysis import analyse, running_order
-from opcov.numerics.study.chapter import chapter, render
+from opcov.numerics.study.chapter import render, studies_for
 from opcov.numerics.study.plan import load_plan
 from opcov.records import runs
 from opcov.records.profiles import find_profile
@@ -45,6 +46,11 @@ def own_study(folder, text):
     (operator / "study.yaml").write_text(text, encoding="utf-8")
     settings = load_settings(folder, {"repo": "sample"})
     return settings, find_profile(settings, "cumsum")
+
+
+def chapter(run, artifacts):
+    studies = studies_for(run, artifacts)
+    return render(studies) if studies else None
 
 
 def causes(sample):
@@ -156,57 +162,70 @@ def test_the_cube_route_gives_the_errors_measured_on_the_npu(studied):
 
 def test_causes_follow_from_the_outputs(studied):
     by_input = {(s.route, s.dtype, s.input): s for s in studied[1].samples}
-    assert causes(by_input["AI Core", "fp32", "[1, …]"]) == {"exact": {}}
-    mixed = by_input["AI Core", "fp32", "[1e8, 1e-6, …]"]
+    assert causes(by_input["AI Core", "fp32", "[1]×10000"]) == {"exact": {}}
+    assert ("AI Core", "fp32", "[1e8]+[1]×511") in by_input
+    mixed = by_input["AI Core", "fp32", "[1e8, 1e-6]×5000"]
     assert causes(mixed)["absorbed"]["count"] == 5000
     assert mixed.errors.elements[-1].exact == "500000000000.005"
-    assert "absorbed" not in causes(by_input["AI Core", "fp16", "[0.1, …]"])
-    assert causes(by_input["AI Core", "fp32", "[1e8, 1, -1e8, 0, …]"])["cancelled"]["at"] == 2
+    assert "absorbed" not in causes(by_input["AI Core", "fp16", "[0.1]×10000"])
+    assert causes(by_input["AI Core", "fp32", "[1e8, 1, -1e8, 0]×128"])["cancelled"]["at"] == 2
     assert causes(by_input["AI CPU", "int8", "[100, 27, 1, 100]"])["wrapped"]["count"] == 2
     assert "overflowed" in causes(by_input["AI Core", "fp16", "[30000, 30000, 30000]"])
-    assert "flushed" in causes(by_input["Cube", "fp32", "[1.4e-45, …]"])
-    assert by_input["AI Core", "fp32", "[0.1, …]"].errors.growth == pytest.approx(1, abs=0.1)
-    assert by_input["AI CPU", "fp64", "[0.1, …]"].errors.growth == pytest.approx(2, abs=0.1)
+    assert "flushed" in causes(by_input["Cube", "fp32", "[1.4e-45]×512"])
+    assert by_input["AI Core", "fp32", "[0.1]×10000"].errors.growth == pytest.approx(1, abs=0.1)
+    assert by_input["AI CPU", "fp64", "[0.1]×10000"].errors.growth == pytest.approx(2, abs=0.1)
 
 
 def test_the_chapter_is_labelled_and_reproducible(studied):
     run, _, artifacts = studied
-    text, pictures = chapter(run, artifacts)
+    made = chapter(run, artifacts)
+    text, pictures = made.text, made.pictures
     assert "CPU 模型，不是 NPU 实测" in text
     assert text.count("NPU 实测") == 1
-    assert set(re.findall(r"\(assets/(.*)\)", text)) == set(pictures) != set()
+    assert set(re.findall(r"\((assets/.*)\)", text)) == set(pictures) != set()
     for table in re.findall(r"(?:^\|.*\n)+", text, re.MULTILINE):
         assert len({len(re.findall(r"(?<!\\)\|", row)) for row in table.splitlines()}) == 1, table
-    drawn = {name: path.read_bytes() for name, path in pictures.items()}
-    for path in pictures.values():
-        path.unlink()
-    assert chapter(run, artifacts) == (text, pictures)
-    assert {name: path.read_bytes() for name, path in pictures.items()} == drawn
+    assert chapter(run, artifacts) == made
+    for picture in pictures.values():
+        words = [node.text for node in ElementTree.fromstring(picture).iterfind(".//{*}text")]
+        assert "累加的项数" in words
 
 
-@pytest.mark.parametrize("change", [{"target": "npu"}, {"operator": "add"}, {"fault": "zeros"}])
+def test_an_error_stands_beside_the_bound_of_the_same_element(studied):
+    text = chapter(studied[0], studied[2]).text
+    assert "| 5462 | 546.300049 | 546.300008 | 4.07e-5 | 0.178 | 1 | 0 |" in text
+    assert "÷" not in text
+    assert "| [100, 127, -128, -28] | [100, 127, 128, 228] | 回绕 |" in text
+
+
+@pytest.mark.parametrize(
+    "change", [{"target": "npu"}, {"operator": "add"}, {"fault": "zeros"}, {"build": "edited"}]
+)
 def test_a_study_of_something_else_is_not_used(studied, change):
     run, _, artifacts = studied
-    assert chapter(run.model_copy(update=change), artifacts) == ("", {})
+    assert chapter(run.model_copy(update=change), artifacts) is None
 
 
 def test_the_stock_study_gives_the_numbers_where_the_package_gives_zeros(studied, tmp_path):
     run, study, _ = studied
     zeros = tuple(s.model_copy(update={"state": "zeros", "errors": None}) for s in study.samples)
     later = study.created + timedelta(hours=1)
-    for changes in ({"id": "a", "stock": True}, {"id": "b", "samples": zeros, "created": later}):
+    for changes in (
+        {"id": "a", "stock": True, "build": run.toolkit},
+        {"id": "b", "samples": zeros, "created": later},
+    ):
         copy = study.model_copy(update={"target": "npu", **changes})
         storage.save_record(records.folder_of(tmp_path, copy.id) / records.RECORD_FILE, copy)
-    text, _ = chapter(run.model_copy(update={"target": "npu"}), tmp_path)
+    text = chapter(run.model_copy(update={"target": "npu"}), tmp_path).text
     assert "被测对象是**工具包自带的算子**" in text
     assert "本次构建的算子包在 AI Core 路径上输出全零" in text
 
 
-def test_the_chapter_blames_a_narrow_accumulator(studied, rerun_with, tmp_path):
+def test_the_chapter_blames_a_narrow_accumulator(studied, rerun_with):
     samples, fits = rerun_with(OPCOV_HOST_FAULT="narrow-accumulator", OPCOV_HOST_SUM="sequential")
     scenarios = {"noise": records.Scenario(title="随机数", purpose="测试")}
     changes = {"samples": samples, "fits": fits, "scenarios": scenarios}
-    text, _ = render(studied[1].model_copy(update=changes), tmp_path)
+    text = render([studied[1].model_copy(update=changes)]).text
     assert "bf16 输出与直接用 bf16 累加的模型逐位一致" in text
     assert "自位置 275 起停在 32" in text
 

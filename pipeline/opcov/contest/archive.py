@@ -1,22 +1,22 @@
-"""Writing the contest zip and the pull-request folder."""
+"""The contest's zip, and what a run must be to go into one."""
 
 import io
 import re
 import stat
 import zipfile
-from pathlib import Path
 
-from opcov.contest.report import Report, contest_commands
+from opcov.contest.report import Report
 from opcov.contest.report_format import REHEARSAL
 from opcov.coverage.scoring import check_counters
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
-from opcov.support import storage, templating
+from opcov.support import storage
 from opcov.support.errors import OpcovError
+from opcov.targets.kinds import TRAITS
 
 _UNNAMED_TEAM = "team"
 _UNSAFE_NAME = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]|^[.\s]|[.\s]$|^.{61}')
-_ASCII_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+ASCII_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 _FIXED_TIME = (1980, 1, 1, 0, 0, 0)
 
 
@@ -38,7 +38,7 @@ def check_packable(run: Run, settings: Settings) -> None:
         )
     if storage.file_digest(run.test_source) != run.test_sha256:
         raise OpcovError(f"{run.test_source} is no longer the test that ran.", "Measure again.")
-    if run.target != "host" and not (settings.team and settings.members):
+    if not TRAITS[run.target].modelled and not (settings.team and settings.members):
         raise OpcovError(
             "A submission needs the team's name and members.",
             "In opcov.yaml, set `team: 队名` and `members: [{name: 姓名, school: 学校}]`.",
@@ -48,7 +48,7 @@ def check_packable(run: Run, settings: Settings) -> None:
             f"The team name {settings.team!r} cannot be a folder's name.",
             'Use up to 60 characters, none of / \\ : * ? " < > |, and no outer dot or space.',
         )
-    if settings.pull_request_name and not _ASCII_NAME.fullmatch(settings.pull_request_name):
+    if settings.pull_request_name and not ASCII_NAME.fullmatch(settings.pull_request_name):
         raise OpcovError(
             f"pull_request_name is {settings.pull_request_name!r}.",
             "Use ASCII letters, digits, - and _, as in nju_op-pioneers.",
@@ -56,7 +56,7 @@ def check_packable(run: Run, settings: Settings) -> None:
 
 
 def archive_name(run: Run, settings: Settings) -> str:
-    return f"{settings.team or _UNNAMED_TEAM}_{run.title}{_suffix(run)}.zip"
+    return f"{settings.team or _UNNAMED_TEAM}_{run.title}{suffix(run)}.zip"
 
 
 def archive_bytes(run: Run, report: Report, settings: Settings) -> bytes:
@@ -77,33 +77,5 @@ def archive_bytes(run: Run, report: Report, settings: Settings) -> bytes:
     return buffer.getvalue()
 
 
-def pull_request_name(settings: Settings) -> str | None:
-    """None if it would need pinyin, which only the team can choose."""
-    if settings.pull_request_name:
-        return settings.pull_request_name
-    school = settings.members[0].school if settings.members else ""
-    name = f"{school}_{settings.team}".replace(" ", "-")
-    return name if settings.team and _ASCII_NAME.fullmatch(name) else None
-
-
-def write_pull_request(run: Run, report: Report, settings: Settings, parent: Path) -> Path:
-    """Adds this operator to the folder, beside any that were packaged before."""
-    folder = parent / f"{pull_request_name(settings) or 'school_team'}{_suffix(run)}"
-    storage.write_atomically(
-        folder / "code" / run.title / run.test_source.name, run.test_source.read_bytes()
-    )
-    report.write(folder / "report" / f"{run.title}.md")
-    tests = [path.relative_to(folder) for path in sorted(folder.glob("code/*/*.cpp"))]
-    readme = templating.render(
-        "contest/readme.md.j2",
-        run=run,
-        settings=settings,
-        tests=tests,
-        commands=contest_commands(run),
-    )
-    storage.write_atomically(folder / "README.md", readme)
-    return folder
-
-
-def _suffix(run: Run) -> str:
-    return REHEARSAL if run.target == "host" else ""
+def suffix(run: Run) -> str:
+    return REHEARSAL if TRAITS[run.target].modelled else ""

@@ -1,19 +1,23 @@
-"""The `package` stage."""
+"""From a run to a verified archive and a pull-request folder."""
 
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from opcov.contest import archive
-from opcov.contest.report import make_report
+from opcov.contest import archive, machine_paths, pull_request
+from opcov.contest.checklist import Item, checklist
+from opcov.contest.choosing import Chosen
+from opcov.contest.evidence import Evidence, evidence_of
+from opcov.contest.gathering import gather
+from opcov.contest.report import Report, make_report, start_prose_files
 from opcov.contest.verification import Verification, verify
 from opcov.coverage.scoring import score
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
-from opcov.records.settings import Settings
-from opcov.stages.coverage import another_test, recorded_run, test_changed
+from opcov.records.settings import BUILTIN, Settings
 from opcov.support import storage
-from opcov.support.errors import OpcovError
+from opcov.support.events import Events
+from opcov.support.owned import Ledger
 
 
 @dataclass(frozen=True)
@@ -24,40 +28,76 @@ class Package:
     archive: Path | None = None
     """None if it did not verify; an earlier good archive then stays as it was."""
     pull_request: Path | None = None
+    checklist: list[Item] = field(default_factory=list)
+    machine_paths: list[str] = field(default_factory=list)
+    """Those that the compiler wrote into the counter files."""
 
 
-def package(settings: Settings, profile: Profile) -> Package:
-    run = recorded_run(settings, profile)
-    if not settings.run and (named := another_test(run, settings, profile)):
-        raise OpcovError(
-            f"The last run was of {run.test_origin}, not of {named}.", "Run `opcov measure`."
-        )
-    archive.check_packable(run, settings)
-    run = score(run)
-    report = make_report(run, profile, settings)
-    content, folder = (
-        archive.archive_bytes(run, report, settings),
-        settings.artifacts / "submissions",
+def package(chosen: Chosen, profile: Profile, settings: Settings, events: Events) -> Package:
+    archive.check_packable(chosen.run, settings)
+    run, remarks = score(chosen.run), list(chosen.remarks)
+    if not settings.report_file:
+        start_prose_files(settings, profile)
+        remarks += gather(run, profile, settings, events) if chosen.sources_are_current else []
+    known = evidence_of(run, profile, settings.artifacts)
+    report = make_report(run, profile, settings, known)
+    content = archive.archive_bytes(run, report, settings)
+    path = settings.artifacts / "submissions" / archive.archive_name(run, settings)
+    verification = _verified(path.name, content, run, settings)
+    if verification.problems:
+        return Package(run, verification, remarks)
+    ledger, folder = Ledger(settings.artifacts), pull_request.folder_of(run, settings)
+    if kept := ledger.write_keeping_edits(path, content):
+        remarks.append(f"The archive that was there is not as opcov wrote it, and is now {kept}.")
+    files = pull_request.contents(run, profile, settings, report, known)
+    for unused in {*folder.glob(f"report/assets/{run.title}/*")} - files.keys():
+        ledger.remove(unused)
+    remarks += _write_unless_edited(files, ledger)
+    remarks += [*_on_the_run(run, known), *_on_the_text(run, report, settings, ledger)]
+    items = checklist(run, profile, settings, report, known)
+    return Package(
+        run,
+        verification,
+        remarks,
+        path,
+        folder,
+        items,
+        machine_paths.in_counter_files(run, settings),
     )
-    path = folder / archive.archive_name(run, settings)
+
+
+def _verified(name: str, content: bytes, run: Run, settings: Settings) -> Verification:
     with tempfile.TemporaryDirectory() as scratch:
-        storage.write_atomically(Path(scratch, path.name), content)
-        verification = verify(Path(scratch, path.name), settings)
+        storage.write_atomically(Path(scratch, name), content)
+        verification = verify(Path(scratch, name), settings)
     if not verification.problems and verification.total != run.total:
         verification.problems.append("The archive's score is not the run's; check the profile.")
-    if verification.problems:
-        return Package(run, verification, [])
-    storage.write_atomically(path, content)
-    pull_request = archive.write_pull_request(run, report, settings, folder)
-    return Package(run, verification, _remarks(run, settings), path, pull_request)
+    return verification
 
 
-def _remarks(run: Run, settings: Settings) -> list[str]:
+def _write_unless_edited(files: dict[Path, bytes], ledger: Ledger) -> list[str]:
     remarks = []
-    if test_changed(run):
+    for path, content in files.items():
+        if path.exists() and path.read_bytes() != content and not ledger.is_ours(path):
+            remarks.append(
+                f"Kept {path}, which was edited; the archive lacks those edits. Delete it to get "
+                "a new one. To submit an edited report, name it as `report_file` in opcov.yaml."
+            )
+        else:
+            ledger.write(path, content)
+    return remarks
+
+
+def _on_the_run(run: Run, known: Evidence) -> list[str]:
+    remarks, rows = [], known.test.rows
+    if run.test_name == BUILTIN or (rows and not known.test.own and all(r.found_by for r in rows)):
+        shared = any(row.found_by == BUILTIN for row in rows)
         remarks.append(
-            f"{run.test_origin} has changed since this run. The archive holds the test that ran; "
-            "measure again to submit the new one."
+            "This is opcov's builtin test, and every team that uses it submits the same file. "
+            * shared
+            + "You wrote none of its cases. "
+            "The contest demands original work, and the report says who made each case. "
+            "Write your own test, and top it up with `--test FILE --cases FILE`."
         )
     if run.outcome is None:
         remarks.append("The build was run by hand, so opcov cannot tell whether the test passed.")
@@ -71,6 +111,22 @@ def _remarks(run: Run, settings: Settings) -> list[str]:
             f"The counters add up {len(run.outcome.examples)} examples, and the archive holds one. "
             "Measure with --test for that file's own score."
         )
-    if not archive.pull_request_name(settings):
-        remarks.append("Set pull_request_name (ASCII, as nju_op-pioneers) to name the PR folder.")
+    return remarks
+
+
+def _on_the_text(run: Run, report: Report, settings: Settings, ledger: Ledger) -> list[str]:
+    remarks, written = report.warnings(), run.folder / settings.report_name
+    if report.own_pictures:
+        remarks.append(
+            f"The archive's layout has no place for your {len(report.own_pictures)} picture(s). "
+            "They are in the pull-request folder, and the archive's report points there."
+        )
+    if written.exists() and not ledger.is_ours(written) and written != settings.report_file:
+        remarks.append(f"{written} was edited. To submit it, name it as `report_file`.")
+    lacking = {
+        "pull_request_name (ASCII, as nju_op-pioneers)": not pull_request.chosen_name(settings),
+        "contact (an e-mail address)": not pull_request.contact(settings)[1],
+    }
+    if keys := [key for key, lacks in lacking.items() if lacks]:
+        remarks.append(f"For the pull request, set {' and '.join(keys)} in opcov.yaml.")
     return remarks

@@ -1,41 +1,56 @@
-"""Rendering a run's report."""
+"""Rendering a run's contest report."""
 
 import re
-from collections import defaultdict
-from collections.abc import Callable
+import shlex
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from opcov.audit.chapter import audit_summary
-from opcov.cases.chapter import CaseRow, case_rows, distribution, findings
 from opcov.checkout.patching import family
-from opcov.contest import report_format
+from opcov.checkout.project import project_of
+from opcov.contest import case_facts, gap_facts, machine_paths, pictures, report_format, wording
+from opcov.contest.evidence import Evidence
 from opcov.contest.report_format import SECTIONS
-from opcov.numerics.study.chapter import chapter
+from opcov.numerics.study import chapter
+from opcov.numerics.study.plan import STUDY_FILE, read_plan
+from opcov.numerics.study.wording import SOURCES, figure
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
-from opcov.search.gaps.chapter import gap_analysis
 from opcov.support import storage, templating
+from opcov.support.text import visible
+from opcov.targets.kinds import TRAITS
 
+_VENDOR = "custom"
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-_PICTURE = re.compile(r"(?m)^!\[[^\n]*\]\(assets/[^\n]*\)\n+")
-_LISTED_FAILURES = 30
 
 
 @dataclass(frozen=True)
 class Report:
     text: str
-    pictures: dict[str, Path]
-    """By the name under assets/ that the text links to."""
+    pictures: dict[str, bytes]
+    """By the link that the text has for them."""
+    own_pictures: tuple[str, ...] = ()
+    """Those that are the user's."""
+    dead_links: tuple[str, ...] = ()
+
+    def files(self, path: Path) -> dict[Path, bytes]:
+        beside = {path.parent / link: content for link, content in self.pictures.items()}
+        return {**beside, path: self.text.encode()}
 
     def without_pictures(self) -> str:
-        return _PICTURE.sub("", self.text)
+        """Our own plots repeat the tables above them, so they leave no trace."""
 
-    def write(self, path: Path) -> None:
-        for name, picture in self.pictures.items():
-            storage.write_atomically(path.parent / "assets" / name, picture.read_bytes())
-        storage.write_atomically(path, self.text)
+        def in_place(link: str) -> str:
+            return f"（图见作品目录的 `report/{link}`）" if link in self.own_pictures else "\0"
+
+        return re.sub("\0\n*", "", pictures.without(self.text, list(self.pictures), in_place))
+
+    def warnings(self) -> list[str]:
+        return [
+            f"The report links to {link}, which is no picture that opcov can find and take along."
+            for link in self.dead_links
+        ]
 
 
 def prose_files(settings: Settings, profile: Profile) -> dict[str, Path]:
@@ -53,72 +68,73 @@ def start_prose_files(settings: Settings, profile: Profile) -> list[Path]:
     return list(missing.values())
 
 
-def make_report(run: Run, profile: Profile, settings: Settings) -> Report:
-    if settings.report_file:
-        text = storage.read_text(settings.report_file)
-        report = Report(text, _linked_pictures(text, settings.report_file.parent))
-    else:
-        report = _render(run, profile, settings)
-    if run.target != "host":
-        return report
-    return Report(report_format.with_rehearsal_notice(report.text), report.pictures)
-
-
-def _render(run: Run, profile: Profile, settings: Settings) -> Report:
-    prose = {
+def own_words(settings: Settings, profile: Profile) -> dict[str, str]:
+    return {
         key: _COMMENT.sub("", storage.read_text(path)).strip() if path.exists() else ""
         for key, path in prose_files(settings, profile).items()
     }
-    precision, plots = chapter(run, settings.artifacts)
-    cases = case_rows(run, profile)
+
+
+def make_report(run: Run, profile: Profile, settings: Settings, known: Evidence) -> Report:
+    # Operators share one assets/ in the pull request, and may all have a fig1.png.
+    assets, drawn = f"assets/{run.title}", {}
+    if settings.report_file:
+        text, folders = storage.read_text(settings.report_file), [settings.report_file.parent]
+    else:
+        precision = chapter.render(known.studies, assets) if known.studies else None
+        values = _values(run, profile, settings, known, precision.text if precision else "")
+        folders, drawn = [settings.prose / profile.name], precision.pictures if precision else {}
+        if settings.report_template:
+            text = templating.render_file(settings.report_template, **values)
+            folders.append(settings.report_template.parent)
+        else:
+            text = templating.render("contest/report.md.j2", **values)
+    if TRAITS[run.target].modelled:
+        text = report_format.with_rehearsal_notice(text)
+    whole = pictures.take_along(visible(text), drawn, folders, assets)
+    linked = {link: data for link, data in whole.pictures.items() if link in whole.text}
+    return Report(whole.text, linked, tuple(linked.keys() - drawn), tuple(whole.dead_links))
+
+
+def _values(
+    run: Run, profile: Profile, settings: Settings, known: Evidence, precision: str
+) -> dict[str, Any]:
     members = [f"{member.name}-{member.school}" for member in settings.members]
-    failures = [case for case in run.case_results() if case.verdict == "FAIL"]
-    values = {
+    scrub = machine_paths.scrubber(run, settings)
+    return {
         "metadata": report_format.metadata_block(
             settings.team or "", members, run.title, run.created.date()
         ),
         "run": run,
+        "traits": TRAITS[run.target],
+        "source": SOURCES[run.target],
         "sections": SECTIONS,
-        "prose": prose,
+        "prose": own_words(settings, profile),
         "notes": _operator_notes(profile),
-        "failures": failures[:_LISTED_FAILURES],
-        "cases": cases,
-        "breakdowns": {
-            "分组": _grouped(cases, lambda case: case.group),
-            "接口": _grouped(cases, lambda case: case.api),
-            "输出类型": _grouped(cases, lambda case: case.dtypes.get(case.output, "")),
-        },
-        "commands": contest_commands(run),
-        "distribution": distribution(run, profile),
-        "findings": findings(run),
-        "gaps": gap_analysis(run, profile, settings.artifacts),
-        "audit": audit_summary(run, settings.artifacts),
+        "known": known,
         "precision": precision,
+        "plan": read_plan(profile) if not precision and profile.companion(STUDY_FILE) else None,
+        "commands": contest_commands(run, profile),
+        "case_facts": case_facts,
+        "gap_facts": gap_facts,
+        "wording": wording,
+        "figure": figure,
+        "printed": lambda text, longest=200: templating.md(wording.cut(scrub(text), longest)),
     }
-    if settings.report_template:
-        text = templating.render_file(settings.report_template, **values)
-    else:
-        text = templating.render("contest/report.md.j2", **values)
-    own_pictures = _linked_pictures("\n".join(prose.values()), settings.prose / profile.name)
-    return Report(text, plots | own_pictures)
 
 
-def _grouped(cases: list[CaseRow], label: Callable[[CaseRow], str]) -> dict[str, list[CaseRow]]:
-    groups = defaultdict(list)
-    for case in filter(label, cases):
-        groups[label(case)].append(case)
-    return groups
-
-
-def contest_commands(run: Run) -> str:
-    """How an organiser repeats the run in an ops-math checkout."""
-    soc = f"--soc={family(run.soc)}"
-    simulator = " --simulator" if run.target == "simulator" else ""
-    return (
-        f"bash build.sh --pkg {soc} --ops={run.operator} --vendor_name=custom --cov\n"
-        "./build_out/cann-ops-math-custom_linux-*.run\n"
-        f"bash build.sh --run_example {run.operator} eager cust --vendor_name=custom"
-        f"{simulator} {soc} --cov"
+def contest_commands(run: Run, profile: Profile) -> str:
+    """How an organiser repeats the run in a checkout."""
+    project, soc = project_of(run.repo, profile, modelled=False)[0], family(run.soc)
+    example = project.example_flags(soc, _VENDOR, TRAITS[run.target].run_flags)
+    return "\n".join(
+        [
+            shlex.join(["bash", "build.sh", *project.package_flags(soc, _VENDOR, None)]),
+            f"./{project.package_pattern(_VENDOR).replace('[-_]linux[-.]', '_linux-')}",
+            shlex.join(
+                ["bash", "build.sh", *(example or project.suite_flags(soc, "system") or ())]
+            ),
+        ]
     )
 
 
@@ -127,8 +143,3 @@ def _operator_notes(profile: Profile) -> dict[str, str]:
     path = profile.companion("report.md")
     _, *parts = re.split(r"(?m)^# (\w+)$", storage.read_text(path) if path else "")
     return {key: text.strip() for key, text in zip(parts[::2], parts[1::2], strict=True)}
-
-
-def _linked_pictures(text: str, folder: Path) -> dict[str, Path]:
-    names = re.findall(r"\]\(assets/([^/)]+)\)", text)
-    return {name: path for name in names if (path := folder / "assets" / name).is_file()}

@@ -26,7 +26,8 @@ _REHEARSAL_NOTICE = (
     f"> **{REHEARSAL_MARK}**：本报告来自 opcov 的 `host` 目标（CPU 运行时），未在 NPU 上运行。"
     "覆盖率是真实的 gcov 数据，但对 NPU 而言只是预测；数值结果来自 CPU 模型。不能作为正式提交。"
 )
-_BLOCK = re.compile(rf"\A\s*{FENCE}[ \t]*\n(.*?)\n{FENCE}[ \t]*(?:\n|\Z)", re.DOTALL)
+NO_MEASUREMENTS = "精度场景未测量"
+_BLOCK = re.compile(r"\A\s*(-{3,})[ \t]*\n(.*?)\n(-{3,})[ \t]*(?:\n|\Z)", re.DOTALL)
 _FIELDS = ("team_name", "team_members", "operator_name", "operator_library", "report_date")
 
 
@@ -62,26 +63,43 @@ def with_rehearsal_notice(report: str) -> str:
 def check_report(report: str, operator: str, team: str, rehearsal: bool) -> Findings:
     found = Findings()
     try:
-        _check_fields(_metadata(report), operator, team, rehearsal, found)
+        _check_fields(_metadata(report, found), operator, team, rehearsal, found)
     except OpcovError as error:
         found.problems.append(error.cause)
-    headings = re.findall(r"(?m)^#+(.*)$", report)
-    plain = [re.sub(r"[\s*]", "", heading) for heading in headings]
-    found.problems += [
-        f"The report has no section {title}."
-        for title in SECTIONS.values()
-        if not any(heading.startswith(title) for heading in plain)
-    ]
+    sections = _sections(report)
+    for key, title in SECTIONS.items():
+        if key not in sections:
+            found.problems.append(f"The report has no section {title}.")
+        elif not re.search(r"\w", sections[key]):
+            found.problems.append(f"The report's section {title} is empty.")
+    if NO_MEASUREMENTS in sections.get("precision", ""):
+        found.warnings.append(
+            "The precision chapter holds no measurements, and it is one dimension of five."
+        )
     return found
 
 
-def _metadata(report: str) -> dict[str, Any]:
+def _sections(report: str) -> dict[str, str]:
+    """The text under each of the five headings, up to the next of them."""
+    sections: dict[str, str] = {}
+    titles = "|".join(SECTIONS.values())
+    plain = re.sub(r"(?m)^#+.*", lambda heading: re.sub(r"[\s*]", "", heading[0]), report)
+    _, *parts = re.split(rf"(?m)^#+({titles}).*", plain)
+    for title, text in zip(parts[::2], parts[1::2], strict=True):
+        key = next(key for key in SECTIONS if SECTIONS[key] == title)
+        sections[key] = sections.get(key, "") + text
+    return sections
+
+
+def _metadata(report: str, found: Findings) -> dict[str, Any]:
     block = _BLOCK.match(report)
     if not block:
         raise OpcovError(f"The report does not start with a metadata block between {FENCE} lines.")
-    if block[1].strip().partition("\n")[0].strip() != MARKER:
+    if {block[1], block[3]} != {FENCE}:
+        found.warnings.append(f"The organisers' template fences the metadata block with {FENCE}.")
+    if block[2].strip().partition("\n")[0].strip() != MARKER:
         raise OpcovError(f"The metadata block's first line is not the marker: {MARKER}")
-    fields = storage.parse_yaml(block[1], "The metadata block", as_text=True)
+    fields = storage.parse_yaml(block[2], "The metadata block", as_text=True)
     if missing := [name for name in _FIELDS if not isinstance(fields, dict) or name not in fields]:
         raise OpcovError(f"The metadata block lacks {', '.join(missing)}.")
     return dict(fields)

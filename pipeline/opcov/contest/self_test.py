@@ -5,14 +5,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from opcov.cases import answers
-from opcov.cases.api import API_FILE, api_key, load_description
-from opcov.cases.chapter import CaseRow, case_rows
+from opcov.cases.api import api_key
+from opcov.checkout.project import is_stood_in_for
+from opcov.contest import machine_paths
+from opcov.contest.case_rows import CaseRow, tested
 from opcov.numerics.perf.results import Result, load_results
 from opcov.numerics.perf.timings import Timing
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.support import templating
+from opcov.targets.kinds import TRAITS
+
+_UNJUDGED = ("PLAN", "UNVERIFIED", "SKIP")
 
 
 @dataclass(frozen=True)
@@ -28,36 +33,36 @@ class Count:
 
 
 def render_self_test(run: Run, profile: Profile, settings: Settings) -> str:
-    rows = case_rows(run, profile)
-    computed = [row for row in rows if not row.status and row.verdict != "PLAN"]
-    refused = [row for row in rows if row.status]
+    test, traits = tested(run, profile), TRAITS[run.target]
+    rows, scrub = test.rows, machine_paths.scrubber(run, settings)
+    computed = [row for row in rows if not row.case.status and row.verdict not in _UNJUDGED]
+    refused = [row for row in rows if row.case.status]
     groups: dict[str, list[CaseRow]] = {}
     for row in rows:
-        groups.setdefault(row.group, []).append(row)
-    own_results = () if rows else run.case_results()
+        groups.setdefault(row.case.group, []).append(row)
     verdicts = [row.verdict for row in computed]
-    verdicts += [result.verdict for result in own_results if result.verdict != "PLAN"]
+    verdicts += [result.verdict for result in test.own if result.verdict not in _UNJUDGED]
     if run.partial and not rows:
         verdicts.append(None)
     return templating.render(
-        "report/selftest.md.j2",
+        "contest/selftest.md.j2",
         run=run,
         team=settings.team,
         # Without scored files, `host` ran its own implementation and none of the operator's code.
-        stand_in=run.target == "host" and profile.host == "stock",
-        apis=list(dict.fromkeys(row.api for row in rows)),
-        prose=load_description(profile).report if rows and profile.companion(API_FILE) else {},
+        stand_in=is_stood_in_for(profile, modelled=traits.modelled),
+        traits=traits,
+        printed=lambda text: templating.md(scrub(text)),
+        apis=list(dict.fromkeys(row.case.api for row in rows)),
+        prose=test.description.report if test.description else {},
         groups=groups,
-        own_results=own_results,
-        rules=Counter(
-            (row.dtypes.get(row.output, ""), row.tolerance) for row in rows if row.tolerance
-        ),
+        own_results=test.own,
+        rules=Counter((row.dtype, row.tolerance) for row in rows if row.tolerance),
         computed=_count(verdicts),
         refused=_count([row.verdict for row in refused]),
         highest_rank=max(
-            (len(shape) for row in computed for shape in row.shapes.values()), default=0
+            (len(t.shape) for row in computed for t in row.case.tensors.values()), default=0
         ),
-        broadcasts=sum(len(set(row.shapes.values())) > 1 for row in computed),
+        broadcasts=sum(len({t.shape for t in row.case.tensors.values()}) > 1 for row in computed),
         reference=_check_reference(profile) if rows else None,
         perf=_performance(profile, settings),
     )

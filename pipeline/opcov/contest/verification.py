@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from opcov.contest import report_format
+from opcov.contest.includes import check_includes
 from opcov.contest.report_format import REHEARSAL, REHEARSAL_MARK, REPORT_NAMES, Findings
 from opcov.contest.unpacking import InvalidArchiveError, read_archive
 from opcov.coverage import gcov
@@ -41,6 +42,7 @@ def verify(path: Path, settings: Settings) -> Verification:
         return result
     if not files[test].strip():
         result.problems.append(f"{test} is empty.")
+    check_includes(test, files[test], result)
     result.title, scored = _scored_files(operator, files, settings, result)
     expected_name = f"{team}_{result.title}{REHEARSAL if result.rehearsal else ''}.zip"
     if path.name != expected_name:

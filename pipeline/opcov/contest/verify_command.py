@@ -1,20 +1,22 @@
 """`opcov verify`"""
 
-import argparse
+from pathlib import Path
 from typing import Any
 
 from opcov.contest.verification import Verification, verify
 from opcov.history.display import METRIC_COLUMNS
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.support import console
+from opcov.support import console, options
+
+SHARED = ()
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("zip", metavar="ZIP", help="anyone's submission archive")
+class Options(options.Options):
+    zip: Path = options.argument("ZIP", "anyone's submission archive")
 
 
-def main(call: Invocation) -> Outcome:
-    result = verify(call.path(call.args.zip), call.settings)
+def main(call: Invocation[Options]) -> Outcome:
+    result = verify(call.options.zip, call.settings)
     return Outcome(show_verification(result), ok=not result.problems)
 
 

@@ -9,7 +9,7 @@ import ml_dtypes
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from opcov.support import storage
+from opcov.cases import dtypes
 from opcov.support.errors import OpcovError
 
 Array = NDArray[Any]
@@ -20,13 +20,10 @@ BF16: DType = np.dtype(ml_dtypes.bfloat16)
 FP32: DType = np.dtype(np.float32)
 FP64: DType = np.dtype(np.float64)
 
-_FLOATS = {"fp16": FP16, "bf16": BF16, "fp32": FP32, "fp64": FP64}
-_INTEGERS = [f"{sign}int{bits}" for sign in ("", "u") for bits in (8, 16, 32, 64)]
-_TYPES = _FLOATS | {
-    name: np.dtype(name) for name in (*_INTEGERS, "bool", "complex64", "complex128")
+# By the names that reports use, which shorten `float32` to `fp32`.
+_TYPES: dict[str, DType] = {
+    name.replace("bfloat", "bf").replace("float", "fp"): np.dtype(name) for name in dtypes.DTYPES
 }
-# As in CANN, `float` has 32 bits.
-_ALIASES = {"half": FP16, "float": FP32, "double": FP64} | {t.name: t for t in _FLOATS.values()}
 
 
 class Rounding(enum.Enum):
@@ -37,13 +34,13 @@ class Rounding(enum.Enum):
 
 
 def parse_dtype(text: str) -> DType:
-    name = text.strip().lower().removeprefix("acl_").removeprefix("dt_")
-    if name not in (known := _TYPES | _ALIASES):
-        raise OpcovError(
-            f"`{text}` is not a known dtype.{storage.did_you_mean(name, list(known))}",
-            f"Use one of {', '.join(_TYPES)}.",
-        )
-    return known[name]
+    try:
+        name = dtypes.dtype_name(text)
+    except ValueError as error:
+        raise OpcovError(str(error), f"Use one of {', '.join(_TYPES)}.") from None
+    if name not in dtypes.DTYPES:
+        raise OpcovError(f"Arrays of {name} are not supported.", f"Use one of {', '.join(_TYPES)}.")
+    return np.dtype(name)
 
 
 def native(dtype: DType) -> DType:

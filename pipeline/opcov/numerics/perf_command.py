@@ -12,7 +12,6 @@ from opcov.numerics.perf.timings import DEFAULT_GATE, Timing
 from opcov.numerics.perf.verdict import judge, labels, read_trace
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console, options
-from opcov.support.errors import OpcovError
 from opcov.support.options import argument, option
 
 SHARED = ("op", "artifacts")
@@ -45,11 +44,9 @@ def main(call: Invocation[Options]) -> Outcome:
     _show(result)
     results.save(result, call.settings.artifacts)
     if result.doubts:
-        raise OpcovError(
-            "\n".join(["These profiles give no verdict.", *result.doubts]),
-            "Profile the same work at one clock speed; --only leaves other operators out.",
-        )
-    return Outcome(result.model_dump(mode="json"), result.passed is not False)
+        console.say("\n".join(["These profiles give no verdict.", *result.doubts]), "red")
+        console.say("Profile the same work at one clock speed; --only leaves other operators out.")
+    return Outcome(result.model_dump(mode="json"), result.passed is not False, not result.doubts)
 
 
 def _time(timing: Timing) -> tuple[str, str]:

@@ -1,32 +1,27 @@
 """`opcov precision`"""
 
-import argparse
-
-from opcov.numerics.study import chapter as report
 from opcov.numerics.study import records
 from opcov.numerics.study.records import Sample, Study
 from opcov.numerics.study.running import run_study
+from opcov.numerics.study.wording import figure
+from opcov.records.settings import BUILDING
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.support import console, storage
+from opcov.support import console, options
 
-CHAPTER_FILE = "precision.md"
+SHARED = (*BUILDING, "timeout", "fault", "device")
 _SOURCES = {"host": "a CPU model, not an NPU", "simulator": "simulated", "npu": "measured"}
 _STATES = {"sound": "", "deviates": "DEVIATES", "zeros": "ALL ZEROS", "missing": "NO OUTPUT"}
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--stock", action="store_true", help="study the toolkit's operator, not our package"
-    )
+class Options(options.Options):
+    stock: bool = options.switch("study the toolkit's operator, not our package")
 
 
-def main(call: Invocation) -> Outcome:
-    study, folder = run_study(call.settings, call.profile(), stock=call.args.stock)
-    storage.save_record(folder / records.RECORD_FILE, study)
-    text, _ = report.render(study, call.settings.artifacts)
-    storage.write_atomically(folder / CHAPTER_FILE, text)
+def main(call: Invocation[Options]) -> Outcome:
+    study = run_study(call.settings, call.profile(), console, stock=call.options.stock)
+    folder = records.folder_of(call.settings.artifacts, study.id)
     _show(study)
-    console.say(f"Analysis: {folder / CHAPTER_FILE}")
+    console.say(f"Analysis: {folder / records.CHAPTER_FILE}")
     data = {"passed": study.passed, "folder": folder, **study.model_dump(mode="json")}
     return Outcome(data, study.passed)
 
@@ -42,7 +37,7 @@ def _row(sample: Sample) -> tuple[str, ...]:
         str(sample.number),
         f"{sample.route} {sample.dtype} {list(sample.shape)}",
         sample.input,
-        *(report.figure(value, 3) for value in figures),
+        *(figure(value, 3) for value in figures),
         _STATES[sample.state],
     )
 
@@ -50,7 +45,7 @@ def _row(sample: Sample) -> tuple[str, ...]:
 def _show(study: Study) -> None:
     whose = "the toolkit's stock operator" if study.stock else "our package"
     source = f"{study.operator} on {study.target} ({_SOURCES[study.target]}), {whose}"
-    columns = (">#", "Call", "Input", ">Error", ">ULP", ">Of bound", ">Growth", "")
+    columns = (">#", "Call", "Input", ">Max error", ">Max ULP", ">Max error/bound", ">Growth", "")
     console.table(f"Precision of {source}", columns, map(_row, study.samples))
     for fit in study.fits:
         names = [model.name for model, differences in fit.nearest if not differences]

@@ -1,22 +1,17 @@
 """Reading msprof's `op_summary_*.csv` and `OpBasicInfo.csv`: one row per kernel launch."""
 
-import csv
-import io
-import itertools
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from decimal import Decimal
 from pathlib import Path
 
-from opcov.support import storage
+from opcov.support import tables
 from opcov.support.errors import OpcovError
 
 Shape = tuple[int, ...]
 
 _FILE_PATTERNS = ("op_summary*.csv", "OpBasicInfo*.csv")
 _NAME, _DURATION = "opname", "taskdurationus"
-_HEADER_WITHIN_LINES = 50
 # What a spreadsheet's closing row is called.
 _TOTALS = ("total", "grandtotal", "合计", "总计")
 _MISSING = ("", "N/A", "NA")
@@ -61,11 +56,12 @@ def locate(path: Path) -> Path:
 
 def read_launches(path: Path) -> list[Launch]:
     """In the order they ran on each device."""
-    launches = [
-        _launch(row, f"{path}, line {line}")
-        for line, row in _rows(path)
-        if _key(row[_NAME]) not in _TOTALS
-    ]
+    no_header = OpcovError(
+        f"{path} has no columns `Op Name` and `Task Duration(us)`.",
+        "Name msprof's op_summary_*.csv or OpBasicInfo.csv.",
+    )
+    rows = tables.read_rows(path, {_NAME, _DURATION}.issubset, no_header, _key)
+    launches = [_launch(row, path) for row in rows if _key(row.cells.get(_NAME, "")) not in _TOTALS]
     if not launches:
         raise OpcovError(
             f"{path} lists no kernel launch.", "Profile a run that calls the operator."
@@ -78,39 +74,14 @@ def _key(heading: str) -> str:
     return re.sub(r"[\W_]", "", heading.lower().replace("µ", "u").replace("μ", "u"))
 
 
-def _rows(path: Path) -> Iterator[tuple[int, dict[str, str]]]:
-    text = storage.read_text(path)
-    for delimiter in ",;\t":
-        reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-        try:
-            top = ([*map(_key, row)] for row in itertools.islice(reader, _HEADER_WITHIN_LINES))
-            header = next((keys for keys in top if {_NAME, _DURATION} <= set(keys)), None)
-            if header is None:
-                continue
-            width = len(header) - next(i for i, key in enumerate(reversed(header)) if key)
-            for row in reader:
-                cells = [cell.strip() for cell in row]
-                if not any(cells) or [*map(_key, cells[:width])] == header[:width]:
-                    continue
-                named = dict(zip(header, cells, strict=False))
-                whole = len(cells) >= width and not any(cells[len(header) :])
-                yield reader.line_num, named if whole else {_NAME: named.get(_NAME, "")}
-        except csv.Error as error:
-            raise OpcovError(
-                f"{path}, line {reader.line_num}: {error}.", "Use the file as msprof wrote it."
-            ) from None
-        return
-    raise OpcovError(
-        f"{path} has no columns `Op Name` and `Task Duration(us)`.",
-        "Name msprof's op_summary_*.csv or OpBasicInfo.csv.",
-    )
-
-
-def _launch(row: dict[str, str], place: str) -> Launch:
+def _launch(read: tables.Row, path: Path) -> Launch:
+    row, place = read.cells, f"{path}, line {read.line}"
     name, device = row.get(_NAME, ""), row.get("deviceid", "")
     written_start, clock = row.get("taskstarttimeus", ""), row.get("currentfreq", "")
     start = Decimal(written_start) if _NUMBER.fullmatch(written_start) else None
     try:
+        if read.problem or read.short:
+            raise ValueError(read.problem or "the row ends before the last heading")
         if not name:
             raise ValueError("the launch has no `Op Name`")
         duration = row.get(_DURATION, "")

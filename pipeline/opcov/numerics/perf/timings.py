@@ -1,17 +1,16 @@
 """Device time per call, and the verdict against a baseline."""
 
 import math
-import re
 import statistics
 from collections.abc import Callable, Hashable, Sequence
 
+from opcov.cases.dtypes import DTYPES, dtype_name
 from opcov.numerics.perf.calls import Call, kernel_of, owner_of
 from opcov.numerics.perf.msprof import Shape, Tensors
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 
 DEFAULT_GATE = 95.0
-_BYTES = {"FLOAT": 4, "DOUBLE": 8, "BOOL": 1}
 
 
 class Timing(storage.Model):
@@ -92,15 +91,11 @@ def _timing(calls: list[Call]) -> Timing:
 
 def _bytes(tensors: Tensors) -> float:
     """0 if a shape or a type is not known."""
-    sizes = [_item_size(dtype) for dtype in tensors.dtypes]
-    if len(sizes) != len(tensors.shapes) or not all(sizes):
+    try:
+        sizes = [DTYPES[dtype_name(dtype)].size for dtype in tensors.dtypes]
+        return sum(math.prod(s) * size for s, size in zip(tensors.shapes, sizes, strict=True))
+    except (ValueError, KeyError):
         return 0
-    return sum(math.prod(shape) * size for shape, size in zip(tensors.shapes, sizes, strict=True))
-
-
-def _item_size(dtype: str) -> float:
-    width = re.fullmatch(r"[A-Z]+([0-9]{1,3})", dtype)
-    return int(width[1]) / 8 if width else _BYTES.get(dtype, 0)
 
 
 def pair(

@@ -66,7 +66,8 @@ def judge(
     ours: Trace, theirs: Trace | None, gate: float, operators: tuple[str, ...], events: Events
 ) -> Result:
     cases: list[Case] = []
-    unpaired, unused, doubts = ours.timings(ours.names), [], []
+    unused: list[Timing] = []
+    unpaired, doubts = ours.timings(ours.names), []
     if theirs:
         cases, unpaired, unused = _paired(ours, theirs, gate)
         doubts = [*_unjudged(ours, theirs, cases, unpaired, unused), *_clocks(cases)]

@@ -1,56 +1,102 @@
-"""Why an output differs from the exact sum. Each cause is read off the measured values."""
+"""Why an output differs from the exact result. Each cause is read off the measured values."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 
 import numpy as np
 
 from opcov.numerics import formats
 from opcov.numerics.formats import FP64, Array
+from opcov.numerics.study.exact import Solved, decimals
 from opcov.numerics.study.records import Cause
-from opcov.numerics.study.sums import Sum, decimals
+from opcov.numerics.study.wording import figure
 
 Figures = dict[str, float] | None
 _ILL_CONDITIONED = 100
 
 
-def find_causes(seen: Sum) -> tuple[Cause, ...]:
-    detectors = _INTEGER if formats.is_integer(seen.output.dtype) else _FLOAT
-    found = ((kind, detect(seen)) for kind, detect in detectors.items())
+@dataclass(frozen=True)
+class Explanation:
+    detect: Callable[[Solved], Figures]
+    name: str
+    evidence: str = ""
+    """A format for the figures that `detect` returns."""
+    principle: str = ""
+    """Only for a cause that a scenario's own text would not expect."""
+    integers: bool | None = False
+    """Whether it is for integer outputs or for floats. None is both."""
+
+    def spelled(self, figures: Mapping[str, float]) -> str:
+        digits = {"written": 15, "stored": 15, "onto": 9, "value": 9, "meant": 9}
+        return self.evidence.format_map(
+            {k: figure(v, digits.get(k, 3)) for k, v in figures.items()}
+        )
+
+
+def find_causes(seen: Solved, own: Mapping[str, Explanation]) -> tuple[Cause, ...]:
+    integer = formats.is_integer(seen.output.dtype)
+    found = (
+        (kind, explanation.detect(seen))
+        for kind, explanation in {**GENERAL, **own}.items()
+        if explanation.integers in (None, integer)
+    )
     return tuple(
         Cause(kind=kind, figures=figures) for kind, figures in found if figures is not None
     )
 
 
-def _where(seen: Sum, marks: Array) -> Figures:
-    """How many are marked, and the first in the order of summation."""
-    places = seen.along(np.arange(marks.size))[seen.along(marks)]
+def where(seen: Solved, marks: Array) -> Figures:
+    """How many are marked, and the first to be computed."""
+    places = seen.positions[marks[seen.positions]]
     return {"count": places.size, "at": int(places[0])} if places.size else None
 
 
-def _exact(seen: Sum) -> Figures:
+def left_unchanged(seen: Solved) -> Figures:
+    """Additions after which the output is the value that was added to."""
+    if seen.addition is None:
+        return None
+    before, term = seen.addition
+    lost = (seen.output.astype(FP64) == before) & (term != 0) & np.isfinite(before) & (before != 0)
+    if not (found := where(seen, lost)):
+        return None
+    at = int(found["at"])
+    gap = formats.spacing(before[at], seen.output.dtype)
+    return {**found, "onto": before[at], "term": term[at], "spacing": gap}
+
+
+def amplified(seen: Solved, condition: Array) -> Figures:
+    """Errors, of the operation or of its stored inputs, that a large condition number enlarges."""
+    meant = seen.exact if seen.meant is None else seen.meant
+    relative = np.abs(decimals(seen.output) - meant).astype(FP64) / np.abs(meant).astype(FP64)
+    harmed = np.isfinite(relative) & (condition > _ILL_CONDITIONED)
+    harmed &= relative > 4 * formats.unit_roundoff(seen.output.dtype)
+    if not harmed.any():
+        return None
+    at = int(np.where(harmed, relative, 0).argmax())
+    figures = {"condition": condition[at], "relative": relative[at], "meant": float(meant[at])}
+    return {"at": at, **figures}
+
+
+def _exact(seen: Solved) -> Figures:
     finite = np.isfinite(seen.output).all()
     return {} if finite and (decimals(seen.output) == seen.exact).all() else None
 
 
-def _wrapped(seen: Sum) -> Figures:
+def _wrapped(seen: Solved) -> Figures:
     overflowed = decimals(seen.reference) != seen.exact
-    found = _where(seen, overflowed & (seen.output == seen.reference))
+    found = where(seen, overflowed & (seen.output == seen.reference))
     return found and {**found, "bits": 8 * seen.output.itemsize}
 
 
-def _saturated(seen: Sum) -> Figures:
+def _saturated(seen: Solved) -> Figures:
     dtype = seen.output.dtype
     span = np.iinfo(dtype) if formats.is_integer(dtype) else formats.limits(dtype)
     at_limit = (seen.output == span.max) | (seen.output == span.min)
-    return _where(
-        seen,
-        at_limit
-        & (np.abs(seen.exact) > np.abs(decimals(seen.output)))
-        & (seen.output != seen.nearest),
-    )
+    beyond = np.abs(seen.exact) > np.abs(decimals(seen.output))
+    return where(seen, at_limit & beyond & (seen.output != seen.nearest))
 
 
-def _quantised(seen: Sum) -> Figures:
+def _quantised(seen: Solved) -> Figures:
     for operand in seen.operands:
         if operand.written is not None:
             stored = decimals(operand.stored)
@@ -62,133 +108,78 @@ def _quantised(seen: Sum) -> Figures:
     return None
 
 
-def _special_inputs(seen: Sum) -> Figures:
-    special = ~np.isfinite(seen.exact.astype(FP64))
-    found = _where(seen, special)
+def _special_inputs(seen: Solved) -> Figures:
+    special = ~seen.finite
+    found = where(seen, special)
     return found and {**found, "wrong": int(np.count_nonzero(seen.error[special]))}
 
 
-def _overflowed(seen: Sum) -> Figures:
-    found = _where(seen, np.isfinite(seen.exact.astype(FP64)) & np.isinf(seen.output))
+def _overflowed(seen: Solved) -> Figures:
+    found = where(seen, seen.finite & np.isinf(seen.output))
     return found and {**found, "largest": float(formats.limits(seen.output.dtype).max)}
 
 
-def _flushed(seen: Sum) -> Figures:
-    return _where(seen, seen.flushed)
+def _underflowed(seen: Solved) -> Figures:
+    found = where(seen, (seen.exact != 0) & (seen.nearest == 0) & (seen.output == 0))
+    least = float(formats.limits(seen.output.dtype).smallest_subnormal)
+    return found and {**found, "least": least}
 
 
-def _subnormals_kept(seen: Sum) -> Figures:
+def _subnormals_kept(seen: Solved) -> Figures:
     size = np.abs(seen.output.astype(FP64))
-    return _where(
+    return where(
         seen, (size > 0) & (size < float(formats.limits(seen.output.dtype).smallest_normal))
     )
 
 
-def _before_and_term(seen: Sum) -> tuple[Array, Array]:
-    """For each output, the value that something was added to, and that addend."""
-    values = [operand.stored.astype(FP64) for operand in seen.operands]
-    if seen.scan is None:
-        first, term = values[0], values[1] * values[2]
-        larger = np.abs(first) >= np.abs(term)
-        return np.where(larger, first, term), np.where(larger, term, first)
-    step = -1 if seen.scan.reverse else 1
-    before, term = (
-        np.roll(seen.output.astype(FP64), step),
-        np.roll(values[0], step * seen.scan.exclusive),
-    )
-    seen.along(term)[0] = 0
-    return before, term
+def _absorbed(seen: Solved) -> Figures:
+    # An output that builds on others may stand still although nothing was lost on the way.
+    return left_unchanged(seen) if seen.order is None or seen.misrounded.any() else None
 
 
-def _left_unchanged(seen: Sum) -> Figures:
-    before, term = _before_and_term(seen)
-    lost = (seen.output.astype(FP64) == before) & (term != 0) & np.isfinite(before) & (before != 0)
-    if not (found := _where(seen, lost)):
+def _cancelled(seen: Solved) -> Figures:
+    if seen.magnitudes is None:
         return None
-    at = int(found["at"])
-    gap = formats.spacing(before[at], seen.output.dtype)
-    return {**found, "onto": before[at], "term": term[at], "spacing": gap}
+    size = np.abs(seen.exact if seen.meant is None else seen.meant).astype(FP64)
+    return amplified(seen, seen.magnitudes / size)
 
 
-def _absorbed(seen: Sum) -> Figures:
-    return _left_unchanged(seen) if seen.scan is None or _misrounded(seen).any() else None
-
-
-def _hidden(seen: Sum) -> Figures:
-    """A scan's output may stand still although its accumulator has lost nothing that shows."""
-    return None if _absorbed(seen) else _left_unchanged(seen)
-
-
-def _stalled(seen: Sum) -> Figures:
-    """The output stops moving while the exact sum doubles."""
-    output, reference = (
-        seen.along(values).astype(FP64) for values in (seen.output, seen.reference)
-    )
-    start = int(np.flatnonzero(output != output[-1]).max(initial=-1)) + 1
-    if (
-        seen.scan is None
-        or start > output.size / 2
-        or not 0 < 2 * abs(output[-1]) < abs(reference[-1])
-    ):
-        return None
-    return {"at": int(seen.along(np.arange(output.size))[start]), "value": output[-1]}
-
-
-def _cancelled(seen: Sum) -> Figures:
-    """Errors, of the sum or of its stored inputs, that a small result makes large."""
-    written = [operand.written for operand in seen.operands]
-    meant = seen.exact
-    if seen.scan is None and all(values is not None for values in written):
-        first, second, scale = map(np.asarray, written)
-        meant = first + scale * second
-    size = np.abs(meant).astype(FP64)
-    relative = np.abs(decimals(seen.output) - meant).astype(FP64) / size
-    condition = seen.magnitudes / size
-    harmed = np.isfinite(relative) & (condition > _ILL_CONDITIONED)
-    harmed &= relative > 4 * formats.unit_roundoff(seen.output.dtype)
-    if not harmed.any():
-        return None
-    at = int(np.where(harmed, relative, 0).argmax())
-    return {
-        "at": at,
-        "condition": condition[at],
-        "relative": relative[at],
-        "meant": float(meant[at]),
-    }
-
-
-def _misrounded(seen: Sum) -> Array:
-    return np.asarray(
-        (seen.output != seen.nearest) & np.isfinite(seen.error) & (seen.error > 0) & ~seen.flushed
-    )
-
-
-def _rounded_once(seen: Sum) -> Figures:
+def _rounded_once(seen: Solved) -> Figures:
     inexact = seen.error.any() and np.isfinite(seen.error).all() and not seen.flushed.any()
-    return {} if inexact and not _misrounded(seen).any() else None
+    return {} if inexact and not seen.misrounded.any() else None
 
 
-def _rounded_repeatedly(seen: Sum) -> Figures:
-    return _where(seen, _misrounded(seen) & (seen.error <= seen.bound))
+def _rounded_repeatedly(seen: Solved) -> Figures:
+    return where(seen, seen.misrounded & (seen.error <= seen.bound))
 
 
-_INTEGER: dict[str, Callable[[Sum], Figures]] = {
-    "exact": _exact,
-    "wrapped": _wrapped,
-    "saturated": _saturated,
-}
-_FLOAT: dict[str, Callable[[Sum], Figures]] = {
-    "exact": _exact,
-    "quantised": _quantised,
-    "rounded_once": _rounded_once,
-    "rounded_repeatedly": _rounded_repeatedly,
-    "absorbed": _absorbed,
-    "hidden": _hidden,
-    "stalled": _stalled,
-    "cancelled": _cancelled,
-    "overflowed": _overflowed,
-    "saturated": _saturated,
-    "special_inputs": _special_inputs,
-    "flushed": _flushed,
-    "subnormals_kept": _subnormals_kept,
+LOST_ADDENDS = "{count} 个非零加数没有改变输出，如 {term} 加到 {onto} 上，该处间距为 {spacing}"
+AMPLIFIED = "位置 {at} 本应为 {meant}，条件数 {condition}，相对误差 {relative}"
+GENERAL = {
+    "exact": Explanation(_exact, "没有误差", integers=None),
+    "quantised": Explanation(_quantised, "输入量化", "{written} 存为 {stored}"),
+    "rounded_once": Explanation(_rounded_once, "每个输出都是精确值的最近舍入"),
+    "rounded_repeatedly": Explanation(_rounded_repeatedly, "中间结果的舍入使输出偏离最近舍入值"),
+    "absorbed": Explanation(_absorbed, "吞没", LOST_ADDENDS),
+    "cancelled": Explanation(_cancelled, "抵消", AMPLIFIED),
+    "overflowed": Explanation(_overflowed, "上溢", "位置 {at} 超过最大值 {largest}"),
+    "underflowed": Explanation(
+        _underflowed, "下溢为零", "位置 {at} 不足最小次正规数 {least} 的一半"
+    ),
+    "wrapped": Explanation(_wrapped, "整数回绕", "{count} 个结果按 {bits} 位取模", integers=True),
+    "saturated": Explanation(
+        _saturated,
+        "饱和",
+        "{count} 个输出，始于位置 {at}",
+        "结果停在类型的极值，既没有回绕，也没有成为无穷大，与参考实现的约定不同。",
+        integers=None,
+    ),
+    "special_inputs": Explanation(_special_inputs, "Inf 与 NaN", "应有 {count} 个，{wrong} 个不符"),
+    "flushed": Explanation(
+        lambda seen: where(seen, seen.flushed),
+        "次正规数被清零",
+        "{count} 个输出",
+        "该路径不保留次正规数：绝对误差极小，相对误差是 100%，跨路径比对时 atol 须留出余量。",
+    ),
+    "subnormals_kept": Explanation(_subnormals_kept, "次正规数得以保留"),
 }

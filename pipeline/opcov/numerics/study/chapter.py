@@ -1,111 +1,79 @@
-"""The precision chapter of the contest report."""
+"""The precision chapter: whole as a study's own page, and shorter in the contest report."""
 
-import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from fractions import Fraction
 from pathlib import Path
 
 from opcov.numerics import dot, formats
 from opcov.numerics.formats import FP32, Rounding
-from opcov.numerics.study import records
-from opcov.numerics.study.records import Bits, Cause, Sample, Study
+from opcov.numerics.study import records, sections, wording
+from opcov.numerics.study.formula import formulas
+from opcov.numerics.study.records import Study
+from opcov.records.identity import build_key
 from opcov.records.runs import Run
-from opcov.support import storage, templating
+from opcov.support import templating
+from opcov.targets.kinds import TRAITS
 
 
-def chapter(run: Run, artifacts: Path) -> tuple[str, dict[str, Path]]:
-    """The text, and its pictures by the name it links under `assets/`.
+@dataclass(frozen=True)
+class Chapter:
+    text: str
+    pictures: dict[str, bytes]
+    """By the link that the text has for them."""
 
-    Only a study of the run's own target counts, so a model never stands in for a device.
-    """
+
+def studies_for(run: Run, artifacts: Path) -> list[Study]:
+    """The one to analyse comes first. A model's study never stands in for a device's."""
     newest: dict[bool, Study] = {}
     for study in records.load_studies(artifacts):
         if _fits(study, run):
             newest.setdefault(study.stock, study)
-    if not newest:
-        return "", {}
     # Where our package returns zeros, the stock operator still has rounding to analyse.
-    main, *others = sorted(newest.values(), key=lambda study: bool(study.having("zeros")))
-    return render(main, artifacts, others)
+    return sorted(newest.values(), key=lambda study: bool(study.having("zeros")))
 
 
 def _fits(study: Study, run: Run) -> bool:
     setting = (study.operator, study.target, study.soc, study.fault)
-    same_code = study.stock or study.repo == run.repo
-    return same_code and setting == (run.operator, run.target, run.soc, run.fault)
+    if setting != (run.operator, run.target, run.soc, run.fault):
+        return False
+    if study.build:
+        return study.build == (run.toolkit if study.stock else build_key(run))
+    # Format 1 recorded no build, so it is trusted only for a run that is as old.
+    return study.stock or (study.repo == run.repo and not run.test_label)
 
 
-def render(
-    study: Study, artifacts: Path, others: Sequence[Study] = ()
-) -> tuple[str, dict[str, Path]]:
-    pictures = _pictures(study, records.folder_of(artifacts, study.id) / "assets")
-    sections = [
-        (scenario, samples, _causes(samples), _bit_rows(samples), pictures.get(name))
-        for name, scenario in study.scenarios.items()
-        if (samples := [sample for sample in study.samples if sample.scenario == name])
-    ]
+def render(studies: Sequence[Study], assets: str = "assets", *, whole: bool = False) -> Chapter:
+    from opcov.numerics.study import plots
+
+    study, pictures, parts = studies[0], {}, []
+    for name, scenario in study.scenarios.items():
+        samples = [sample for sample in study.samples if sample.scenario == name]
+        link = ""
+        if drawn := plots.plotted(study, name):
+            link = f"{assets}/precision-{name}.svg"
+            pictures[link] = plots.draw(study, drawn)
+        if samples:
+            parts.append((scenario, samples, [(s, s.errors) for s in samples if s.errors], link))
     dtypes = map(formats.parse_dtype, dict.fromkeys(sample.dtype for sample in study.samples))
     text = templating.render(
         "report/precision.md.j2",
         study=study,
-        others=others,
-        sections=sections,
+        studies=studies,
+        traits=TRAITS[study.target],
+        source=wording.SOURCES[study.target],
+        formula=formulas()[study.kind],
+        parts=parts,
         floats={
             formats.dtype_name(t): formats.limits(t) for t in dtypes if not formats.is_integer(t)
         },
-        dot=_dot_product(),
-        figure=figure,
+        whole=whole,
+        dot=_dot_product() if whole else None,
+        figure=wording.figure,
+        in_chinese=wording.in_chinese,
+        sections=sections,
     )
-    return text, {path.name: path for path in pictures.values()}
-
-
-def figure(value: float | None, digits: int = 4) -> str:
-    if value is None:
-        return "—"
-    value = float(value)
-    if not math.isfinite(value):
-        return str(value)
-    if value.is_integer() and abs(value) < 1e7:
-        return str(int(value))
-    mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
-    return f"{mantissa}e{int(exponent)}" if exponent else mantissa
-
-
-def _pictures(study: Study, folder: Path) -> dict[str, Path]:
-    from opcov.numerics import plots
-
-    paths = {}
-    for name in study.scenarios:
-        if samples := plots.plotted(study, name):
-            paths[name] = folder / f"precision-{name}.png"
-            if not paths[name].is_file():
-                storage.write_atomically(paths[name], plots.draw(study, samples))
-    return paths
-
-
-def _causes(samples: list[Sample]) -> dict[str, list[tuple[Cause, list[Sample]]]]:
-    """By kind, each piece of evidence with the samples that show it."""
-    grouped: dict[str, dict[str, tuple[Cause, list[Sample]]]] = {}
-    for sample in samples:
-        for cause in sample.errors.causes if sample.errors else ():
-            of_kind = grouped.setdefault(cause.kind, {})
-            of_kind.setdefault(repr(cause), (cause, []))[1].append(sample)
-    return {kind: list(of_kind.values()) for kind, of_kind in grouped.items()}
-
-
-def _bit_rows(samples: list[Sample]) -> list[tuple[Sample, Bits, str, tuple[str, str, str]]]:
-    """For each dtype, the values where its largest error arose."""
-    worst: dict[str, tuple[float, Sample, tuple[Bits, ...]]] = {}
-    for sample in samples:
-        errors = sample.errors
-        if errors and errors.bits and errors.max_abs > worst.get(sample.dtype, (-1,))[0]:
-            worst[sample.dtype] = errors.max_abs, sample, errors.bits
-    rows = []
-    for _, sample, values in worst.values():
-        for bits in values:
-            stored = bits.value, formats.parse_dtype(bits.dtype)
-            rows.append((sample, bits, formats.hex_bits(*stored), formats.bit_fields(*stored)))
-    return rows
+    return Chapter(text, pictures)
 
 
 def _dot_product() -> dict[str, object]:

@@ -1,16 +1,19 @@
 """The figures of one case: metrics, growth, and the values worth showing."""
 
+import dataclasses
 from decimal import Context, Decimal
 
 import numpy as np
 
 from opcov.numerics import formats, policies
 from opcov.numerics.comparison import compare
-from opcov.numerics.formats import FP32, FP64, Array
+from opcov.numerics.formats import FP64, Array
 from opcov.numerics.study.causes import find_causes
-from opcov.numerics.study.records import Alternative, Bits, Element, Errors, Point, Summation
-from opcov.numerics.study.sums import Sum, scan_sum
-from opcov.numerics.summation import Model
+from opcov.numerics.study.exact import Solved
+from opcov.numerics.study.formula import Formula
+from opcov.numerics.study.plan import Plan, Probe
+from opcov.numerics.study.records import Alternative, Bits, Element, Errors, Point
+from opcov.numerics.ulp import ulp_distance
 
 _SHORT = 8
 _CURVE_POINTS = 48
@@ -18,16 +21,21 @@ _FIT_FROM_LENGTH = 16
 _SHOWN_DIGITS = Context(prec=20)
 
 
-def measure(seen: Sum, tolerance: tuple[float, float] | None, *, contrast: bool) -> Errors:
+def measure(
+    seen: Solved, plan: Plan, probe: Probe, tolerance: tuple[float, float] | None
+) -> Errors:
     result = compare(seen.output, seen.reference, policies.tolerance(*tolerance or (0, 0)), worst=0)
     metrics, size = result.metrics, seen.output.size
     integer = formats.is_integer(seen.output.dtype)
-    last = int(seen.along(np.arange(size))[-1])
-    causes = find_causes(seen)
+    last = int(seen.positions[-1])
+    chained = seen.order is not None
+    causes = find_causes(seen, plan.formula.causes)
     telling = next((int(cause.figures["at"]) for cause in causes if "at" in cause.figures), last)
     worst = int(seen.error.argmax()) if seen.error.any() else telling
-    shown = range(size) if size <= _SHORT else sorted({worst, last} if seen.scan else {worst})
-    curve = _curve(seen)
+    if share_of_bound(seen) > 1:
+        worst = int(np.where(seen.error > seen.bound, seen.error, 0).argmax())
+    shown = range(size) if size <= _SHORT else sorted({worst, last} if chained else {worst})
+    curve, contrast = _curve(seen), plan.scenarios[probe.scenario].contrast
     return Errors(
         max_abs=seen.error.max(),
         mean_abs=seen.error.mean(),
@@ -40,42 +48,42 @@ def measure(seen: Sum, tolerance: tuple[float, float] | None, *, contrast: bool)
         last=float(seen.output[last]),
         misses=result.misses if tolerance or integer else None,
         share_of_bound=share_of_bound(seen),
-        growth=_growth(curve) if seen.scan else None,
+        growth=_growth(curve) if chained else None,
         curve=curve,
         worst=_element(seen, worst),
         elements=tuple(_element(seen, index) for index in shown),
         causes=causes,
         bits=() if integer else _bits(seen, worst),
-        alternatives=_alternatives(seen) if contrast and not integer else (),
+        alternatives=_alternatives(seen, plan.formula, probe) if contrast and not integer else (),
     )
 
 
-def _max_relative(seen: Sum) -> float:
+def _max_relative(seen: Solved) -> float:
     counted = (seen.error > 0) & (seen.reference != 0)
     ratios = seen.error[counted] / np.abs(seen.reference[counted].astype(FP64))
     return float(np.nan_to_num(ratios, nan=np.inf, posinf=np.inf).max(initial=0))
 
 
-def share_of_bound(seen: Sum) -> float:
-    """Above 1, no correctly rounded sum explains the output."""
+def share_of_bound(seen: Solved) -> float:
+    """Above 1, no correct rounding explains the output."""
     counted = (seen.error > 0) & ~seen.flushed
     shares = np.nan_to_num(seen.error[counted] / seen.bound[counted], nan=np.inf, posinf=np.inf)
     return float(shares.max(initial=0))
 
 
-def _curve(seen: Sum) -> tuple[Point, ...]:
+def _curve(seen: Solved) -> tuple[Point, ...]:
     """The largest error and bound so far: against length, or against the result's size."""
     if seen.error.size < 2 * _FIT_FROM_LENGTH or not np.isfinite(seen.error + seen.bound).all():
         return ()
-    if seen.scan:
-        order = seen.along(np.arange(seen.error.size))
+    if seen.order is not None:
+        order = seen.order
         xs = np.arange(1.0, order.size + 1)
     else:
         size = np.abs(seen.reference.astype(FP64))
         order = np.argsort(size, kind="stable")
         xs = size[order]
     errors, limits = (np.maximum.accumulate(values[order]) for values in (seen.error, seen.bound))
-    spread = np.geomspace if seen.scan else np.linspace
+    spread = np.linspace if seen.order is None else np.geomspace
     places = np.unique(np.rint(spread(1, xs.size, _CURVE_POINTS)).astype(int)) - 1
     return tuple(Point(x=xs[at], error=errors[at], bound=limits[at]) for at in places)
 
@@ -107,7 +115,7 @@ def _stored_text(values: Array, index: int) -> str:
     return repr(value) if values.dtype == FP64 else f"{value:.9g}"
 
 
-def _element(seen: Sum, index: int) -> Element:
+def _element(seen: Solved, index: int) -> Element:
     return Element(
         index=index,
         inputs=tuple(_stored_text(operand.stored, index) for operand in seen.operands),
@@ -118,7 +126,7 @@ def _element(seen: Sum, index: int) -> Element:
     )
 
 
-def _bits(seen: Sum, worst: int) -> tuple[Bits, ...]:
+def _bits(seen: Solved, worst: int) -> tuple[Bits, ...]:
     shown = [("input", operand.stored) for operand in seen.operands[:2]] + [("output", seen.output)]
     if seen.error[worst] and seen.output[worst] != seen.nearest[worst]:
         shown.append(("nearest", seen.nearest))
@@ -131,32 +139,18 @@ def _bits(seen: Sum, worst: int) -> tuple[Bits, ...]:
     )
 
 
-def described(model: Model) -> Summation:
-    return Summation(
-        order=model.order,
-        accumulator=formats.dtype_name(model.accumulator),
-        block=model.block,
-        inside=model.inside if model.block else None,
-    )
-
-
-def _alternatives(seen: Sum) -> tuple[Alternative, ...]:
-    if seen.scan is None:
-        return ()
-    row, dtype = seen.operands[0], seen.output.dtype
-    wider = FP32 if dtype.itemsize < FP32.itemsize else FP64
+def _alternatives(seen: Solved, formula: Formula, probe: Probe) -> tuple[Alternative, ...]:
     found = []
-    for model in dict.fromkeys(
-        [Model("sequential", dtype), Model("sklansky", dtype), Model("sequential", wider)]
-    ):
-        output = model.scan(row.stored, exclusive=seen.scan.exclusive, reverse=seen.scan.reverse)
-        other = scan_sum(row, output, seen.scan)
+    for method in formula.contrasts(seen):
+        output = formula.predict(method, seen, probe.given)
+        other = dataclasses.replace(seen, output=output)
         found.append(
             Alternative(
-                model=described(model),
-                last=float(other.along(output)[-1]),
+                model=method,
+                last=float(output[seen.positions[-1]]),
                 max_abs=other.error.max(),
-                growth=_growth(_curve(other)),
+                max_ulp=float(ulp_distance(output, seen.reference).max()),
+                growth=None if seen.order is None else _growth(_curve(other)),
             )
         )
     return tuple(found)

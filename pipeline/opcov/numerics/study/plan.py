@@ -1,17 +1,20 @@
 """An operator's `study.yaml`: scenarios, each made of ordinary cases."""
 
 import dataclasses
+import math
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
-from pydantic import BeforeValidator, Field
+from pydantic import BeforeValidator, Field, model_validator
 
 from opcov.cases import fields, matrix
 from opcov.cases.api import Description
 from opcov.cases.builder import build_case
-from opcov.cases.model import Case, Scalar, Tensor
+from opcov.cases.model import Argument, Case, Scalar, Tensor
 from opcov.numerics import formats
-from opcov.numerics.study.records import Kind, Scenario
+from opcov.numerics.study.formula import Formula, formulas
+from opcov.numerics.study.records import Scenario
 from opcov.records.profiles import Profile
 from opcov.records.settings import Identifier
 from opcov.support import storage
@@ -19,11 +22,8 @@ from opcov.support.errors import OpcovError
 
 STUDY_FILE = "study.yaml"
 MAX_ELEMENTS = 1 << 16
-"""Of a scan's row, or of an elementwise output."""
+"""That are analysed of one output."""
 MAX_CASES = 500
-
-Role = Literal["input", "axis", "exclusive", "reverse", "first", "second", "scale"]
-_OPERANDS: dict[Kind, tuple[Role, ...]] = {"scan": ("input",), "elementwise": ("first", "second")}
 
 
 class PlannedScenario(Scenario):
@@ -31,13 +31,28 @@ class PlannedScenario(Scenario):
 
 
 class Plan(storage.Record):
-    kind: Annotated[Kind, BeforeValidator(fields.word)]
-    roles: dict[Role, str]
-    """Which parameter of the API plays each part in the sum."""
+    kind: Annotated[str, BeforeValidator(fields.word)]
+    roles: dict[str, str]
+    """Which parameter of the API plays each part in the formula."""
     routes: dict[str, str] = Field(min_length=1)
     """Each with the rule that sends a call there. The first is the default."""
     defaults: dict[str, Any] = Field(default_factory=dict)
+    advice: str = ""
+    """Markdown that closes the chapter."""
     scenarios: dict[Identifier, PlannedScenario] = Field(min_length=1)
+
+    @property
+    def formula(self) -> Formula:
+        return formulas()[self.kind]
+
+    @model_validator(mode="after")
+    def _known_names(self) -> "Plan":
+        if self.kind not in formulas():
+            raise ValueError(f"`kind` is one of {', '.join(formulas())}")
+        known = [*self.formula.operands, *self.formula.attributes]
+        if self.roles.keys() - known:
+            raise ValueError(f"the `roles` of {self.kind} are {', '.join(known)}")
+        return self
 
 
 @dataclass(frozen=True)
@@ -46,15 +61,27 @@ class Probe:
     route: str
     case: Case
     output: Tensor
-    studied: int
-    """How many of the output's leading elements are analysed."""
+    shape: tuple[int, ...]
+    """Of the output's leading part, which is what gets analysed."""
+    roles: Mapping[str, str]
     risky: bool
     """It may hang or break the device, so it runs after the others."""
 
+    @property
+    def studied(self) -> int:
+        return math.prod(self.shape)
+
+    def given(self, role: str) -> Argument:
+        return self.case.args.get(self.roles.get(role, ""))
+
+
+def read_plan(profile: Profile) -> Plan:
+    path = profile.require(STUDY_FILE)
+    return storage.validate(Plan, storage.read_yaml(path, as_text=True), str(path))
+
 
 def load_plan(profile: Profile, description: Description) -> tuple[Plan, list[Probe]]:
-    path = profile.require(STUDY_FILE)
-    plan = storage.validate(Plan, storage.read_yaml(path, as_text=True), str(path))
+    path, plan = profile.require(STUDY_FILE), read_plan(profile)
     probes: list[Probe] = []
     for name, scenario in plan.scenarios.items():
         try:
@@ -82,26 +109,21 @@ def _probe(plan: Plan, description: Description, scenario: str, written: dict[st
     if not case.launches:
         raise ValueError("a study needs outputs, so its cases have no `status` or `plan`.")
     output = case.tensors[description.apis[case.api].output]
-    studied = _count_studied(plan, case, output)
     case = dataclasses.replace(case, name=f"{scenario}, {route}: {case.name}")
-    return Probe(scenario, route, case, output, studied, risky)
+    probe = Probe(scenario, route, case, output, output.shape, plan.roles, risky)
+    _check_operands(plan.formula, probe)
+    probe = dataclasses.replace(probe, shape=plan.formula.studied_shape(probe.given, output))
+    if not 0 < probe.studied <= MAX_ELEMENTS:
+        raise ValueError(f"the analysed part of an output has 1 to {MAX_ELEMENTS} elements.")
+    return probe
 
 
-def _count_studied(plan: Plan, case: Case, output: Tensor) -> int:
-    operands = [case.args.get(plan.roles.get(role, "")) for role in _OPERANDS[plan.kind]]
-    dtypes = {output.dtype}
-    for role, operand in zip(_OPERANDS[plan.kind], operands, strict=True):
-        if not isinstance(operand, Tensor | Scalar):
-            raise ValueError(f"`roles.{role}` must name a tensor or scalar of {case.api}.")
-        dtypes.add(operand.dtype)
+def _check_operands(formula: Formula, probe: Probe) -> None:
+    dtypes = {probe.output.dtype}
+    for role, default in formula.operands.items():
+        if isinstance(operand := probe.given(role), Tensor | Scalar):
+            dtypes.add(operand.dtype)
+        elif default is None:
+            raise ValueError(f"`roles.{role}` must name a tensor or scalar of {probe.case.api}.")
     if any(formats.parse_dtype(name).kind in "bc" for name in dtypes):
         raise ValueError("a study covers real floats and integers.")
-    studied = output.count
-    if plan.kind == "scan":
-        axis = case.args.get(plan.roles.get("axis", ""), -1)
-        if axis not in (-1, len(output.shape) - 1) or len(dtypes) > 1 or not output.shape:
-            raise ValueError("a scan is studied along its last axis, in one dtype.")
-        studied = studied and output.shape[-1]
-    if not 0 < studied <= MAX_ELEMENTS:
-        raise ValueError(f"a row or an elementwise output has 1 to {MAX_ELEMENTS} elements.")
-    return studied

@@ -8,13 +8,12 @@ from typing import Annotated, Literal
 
 from pydantic import PlainSerializer
 
-from opcov.numerics.identify import Verdict
 from opcov.records.settings import TargetName
 from opcov.support import storage
 
-RECORD_FILE = "study.json"
+RECORD_FILE, CHAPTER_FILE, PROGRAM_FILE = "study.json", "precision.md", "program.cpp"
 
-Kind = Literal["scan", "elementwise"]
+Verdict = Literal["matches bit for bit", "several fit", "none fits"]
 State = Literal["sound", "deviates", "zeros", "missing"]
 Figure = Annotated[
     float, PlainSerializer(lambda x: x if math.isfinite(x) else str(x), when_used="json")
@@ -24,10 +23,14 @@ Figure = Annotated[
 class Scenario(storage.Model):
     title: str
     purpose: str
-    """Markdown for the report."""
+    """Markdown for the report, as is the principle."""
+    principle: str = ""
+    """The mathematics behind the errors, which holds on any target."""
     plot: bool = False
     contrast: bool = False
-    """Also show what other orders of summation would give."""
+    """Also show what other methods would give."""
+    bits: bool = False
+    """Also show the bit patterns where the errors are largest."""
 
 
 class Cause(storage.Model):
@@ -36,7 +39,7 @@ class Cause(storage.Model):
 
 
 class Element(storage.Model):
-    """Values are text, which keeps every digit of an exact sum or a 64-bit integer."""
+    """Values are text, which keeps every digit of an exact result or a 64-bit integer."""
 
     index: int
     inputs: tuple[str, ...]
@@ -58,7 +61,9 @@ class Point(storage.Model):
     bound: float
 
 
-class Summation(storage.Model):
+class Method(storage.Model):
+    """An order of operations, and the type that holds the results between them."""
+
     order: str
     accumulator: str
     block: int | None = None
@@ -71,10 +76,11 @@ class Summation(storage.Model):
 
 
 class Alternative(storage.Model):
-    model: Summation
+    model: Method
     last: Figure
     max_abs: Figure
     growth: float | None
+    max_ulp: Figure | None = None
 
 
 class Errors(storage.Model):
@@ -94,7 +100,7 @@ class Errors(storage.Model):
     curve: tuple[Point, ...]
     worst: Element
     elements: tuple[Element, ...]
-    """All of a short output; else the worst, and a scan's last."""
+    """All of a short output; else the worst, and the last to be computed."""
     causes: tuple[Cause, ...]
     bits: tuple[Bits, ...]
     alternatives: tuple[Alternative, ...]
@@ -123,15 +129,16 @@ class Fit(storage.Model):
     verdict: Verdict
     elements: int
     tried: int
-    nearest: tuple[tuple[Summation, int], ...]
+    nearest: tuple[tuple[Method, int], ...]
     """Every model that fits, then the best that does not, with its number of differences."""
 
 
 class Study(storage.Record):
+    format: int = 2
     id: str
     created: datetime
     operator: str
-    kind: Kind
+    kind: str
     target: TargetName
     soc: str
     repo: Path
@@ -142,6 +149,10 @@ class Study(storage.Record):
     scenarios: dict[str, Scenario]
     samples: tuple[Sample, ...]
     fits: tuple[Fit, ...]
+    build: str = ""
+    """The `build_key` of the package that ran, or for the stock operator its toolkit."""
+    plan_sha256: str = ""
+    advice: str = ""
 
     def having(self, *states: State) -> list[Sample]:
         return [sample for sample in self.samples if sample.state in states]
@@ -157,6 +168,7 @@ def folder_of(artifacts: Path, study_id: str) -> Path:
 
 def new_folder(artifacts: Path, now: datetime) -> Path:
     folder = folder_of(artifacts, f"{now:%Y%m%d-%H%M%S}-{secrets.token_hex(2)}")
+    storage.prepare_artifacts(artifacts)
     folder.mkdir(parents=True)
     return folder
 

@@ -5,7 +5,6 @@ import math
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Literal
 
 import numpy as np
 
@@ -13,7 +12,6 @@ from opcov.numerics import formats
 from opcov.numerics.bounds import usual_accumulator
 from opcov.numerics.formats import FP32, FP64, Array, DType
 
-Order = Literal["sequential", "sklansky", "blocked", "cube"]
 RowScan = Callable[[Array], Array]
 
 BLOCK_SIZES = tuple(2**power for power in range(3, 13))
@@ -83,10 +81,10 @@ def _sum_rounded_to_odd(terms: list[float]) -> float:
 
 @dataclass(frozen=True)
 class Model:
-    order: Order
+    order: str
     accumulator: DType
     block: int | None = None
-    inside: Order = "sequential"
+    inside: str = "sequential"
 
     def scan(self, row: Array, *, exclusive: bool = False, reverse: bool = False) -> Array:
         scan = (
@@ -102,12 +100,12 @@ class Model:
         return sums[::step]
 
 
-_ORDERS: dict[Order, RowScan] = {"sequential": sequential, "sklansky": sklansky, "cube": cube}
+_ORDERS: dict[str, RowScan] = {"sequential": sequential, "sklansky": sklansky, "cube": cube}
 
 
 def candidates(dtype: DType, length: int) -> list[Model]:
     """The models worth trying on rows of up to this length."""
-    simple: tuple[Order, ...] = ("sequential", "sklansky")
+    simple = ("sequential", "sklansky")
     models = []
     for accumulator in dict.fromkeys((dtype, usual_accumulator(dtype))):
         models += [Model(order, accumulator) for order in simple]

@@ -9,8 +9,10 @@ from opcov.numerics import dot, formats, policies
 from opcov.numerics.bounds import Scan, sum_policy
 from opcov.numerics.comparison import compare
 from opcov.numerics.formats import BF16, FP16, FP32, FP64, Rounding
-from opcov.numerics.identify import Observation, identify
-from opcov.numerics.summation import Model, candidates
+from opcov.numerics.study.exact import Operand, exactly
+from opcov.numerics.study.formula import identify
+from opcov.operators.cumsum.formula import FORMULA, as_method
+from opcov.operators.cumsum.summation import Model, candidates
 
 
 def stored(values, dtype):
@@ -125,19 +127,25 @@ def test_every_model_stays_within_the_bound(values, dtype, exclusive, reverse):
         assert compare(output, reference, policy).passed, model
 
 
+def fit(row, output):
+    with exactly():
+        seen = FORMULA.solve((Operand(row, None),), output, {}.get)
+        return identify(FORMULA, "any", [(seen, {}.get)])
+
+
 NOISE = stored(np.random.default_rng(1).uniform(-10, 10, 600), FP32)
 
 
 @pytest.mark.parametrize("model", candidates(FP32, NOISE.size))
 def test_identification_names_the_model_and_notices_one_wrong_bit(model):
     output = model.scan(NOISE).copy()
-    found = identify([Observation(NOISE, output)])
-    assert (found.verdict, found.fits) == ("matches bit for bit", [model])
+    found = fit(NOISE, output)
+    assert (found.verdict, found.nearest[0]) == ("matches bit for bit", (as_method(model), 0))
     formats.bits(output)[300] ^= 1
-    found = identify([Observation(NOISE, output)])
-    assert (found.verdict, next(iter(found.differences.items()))) == ("none fits", (model, 1))
+    found = fit(NOISE, output)
+    assert (found.verdict, found.nearest[0]) == ("none fits", (as_method(model), 1))
 
 
 def test_exact_sums_cannot_tell_models_apart():
     ones = np.ones(100, FP32)
-    assert identify([Observation(ones, np.cumsum(ones))]).verdict == "several fit"
+    assert fit(ones, np.cumsum(ones)).verdict == "several fit"
