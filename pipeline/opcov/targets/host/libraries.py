@@ -41,12 +41,7 @@ class Libraries:
         tiling = self.own_units("tiling")
         # An OpDef may name the functions of both layers, so they share a library.
         host = [*tiling, *self.own_units("shape"), *self.own_units("def")]
-        errors = self.builder.try_compile([*api, *host])
-        for unit in [unit for unit in host if unit in errors and unit not in tiling]:
-            host.remove(unit)
-            self._leave_out(unit.source.name, unit.source.name, errors.pop(unit))
-        if errors:
-            raise BuildError("".join(errors.values()))
+        self.builder.compile([*api, *host])
 
         api = self.linker.complete(api, "api")
         api += self.from_ops_math(api)
@@ -189,6 +184,3 @@ class Libraries:
         storage.write_atomically(log, error)
         self._remarks.append(f"{subject} does not build on host and was left out.")
         self.builder.say(f"[WARNING] {self._remarks[-1]} See {log}")
-
-    def _remove_all_but(self, units: list[Unit]) -> None:  # TEMPORARY
-        self.finish(units)
