@@ -1,5 +1,6 @@
 """How the stage commands show a run."""
 
+from pathlib import Path
 from typing import Any
 
 from opcov.checkout.patching import Edit
@@ -9,7 +10,7 @@ from opcov.history.display import METRIC_COLUMNS
 from opcov.history.series import change
 from opcov.records.counts import Counts
 from opcov.records.identity import spelled
-from opcov.records.runs import EXAMPLES, Run
+from opcov.records.runs import EXAMPLES, CaseResult, Run
 from opcov.support import console
 from opcov.targets.host.target import calibration
 from opcov.targets.kinds import TRAITS
@@ -28,8 +29,8 @@ def show_tests(run: Run) -> None:
     outcome = run.outcome
     if outcome is None:
         return
-    for example in outcome.examples:
-        console.say(f"Ran {example}")
+    if len(outcome.examples) > 1:
+        console.say(f"Ran {', '.join(Path(example).name for example in outcome.examples)}")
     cases = run.case_results()
     failures = [case for case in cases if case.verdict == "FAIL"]
     for case in failures[:_SHOWN_FAILURES]:
@@ -54,6 +55,18 @@ def show_tests(run: Run) -> None:
     for explanation in outcome.explanations:
         console.say(explanation, "yellow")
     if failures and run.cases_file.exists():
+        _advise(failures)
+
+
+def _advise(failures: list[CaseResult]) -> None:
+    from opcov.cases import symptoms
+
+    if any(symptoms.TOO_TIGHT in case.detail for case in failures):
+        console.say(
+            "A correct kernel can give these results: the tolerance is tighter than the dtype "
+            "allows. Choose other values, or use --tolerances bound."
+        )
+    if any(symptoms.observed_symptom(case.detail) for case in failures):
         console.say("If these are the device's faults, `opcov declare --reason TEXT` records them.")
 
 

@@ -1,6 +1,7 @@
 """The `opcov` command: parse, call, and turn the result into an exit status."""
 
 import argparse
+import contextlib
 import os
 import signal
 import sys
@@ -40,12 +41,13 @@ def execute(name: str, given: Mapping[str, Any], folder: Path, *, alone: bool = 
     try:
         settings = load_settings(folder, shared)
         as_json = settings.json_output
-        console.reserve_stdout(as_json)
         if (settings.dry_run or "dry_run" in given) and "dry_run" not in flags.shared(name):
             raise errors.OpcovError(f"`{name}` has no dry run.", "Use --dry-run with the stages.")
         options = from_folder(storage.validate(model, own, "Command line"), folder)
         call = Invocation(settings, options, frozenset(shared), alone, argparse.Namespace(**given))
-        outcome = commands.module(name).main(call)
+        # With --json, stdout holds one object, whatever a library may print.
+        with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+            outcome = commands.module(name).main(call)
         if as_json:
             console.print_json(outcome.data)
         if not outcome.complete:

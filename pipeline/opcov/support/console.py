@@ -15,18 +15,11 @@ from rich.text import Text
 from opcov.support.text import visible
 
 _UNWRAPPED_WIDTH = 400
-_stdout_is_reserved = False
-
-
-def reserve_stdout(reserved: bool) -> None:
-    """With --json, stdout holds one object, and all else goes to stderr."""
-    global _stdout_is_reserved
-    _stdout_is_reserved = reserved
 
 
 def say(text: str = "", style: str = "") -> None:
     """A result."""
-    _console(stderr=_stdout_is_reserved).print(_plain(text, style), soft_wrap=True)
+    _console(stderr=False).print(_plain(text, style), soft_wrap=True)
 
 
 def note(text: str, style: str = "dim") -> None:
@@ -63,7 +56,7 @@ def table(
     for row in totals:
         grid.add_row(*(_plain(str(cell), "bold") for cell in row))
     say(title, "bold")
-    _console(stderr=_stdout_is_reserved).print(grid)
+    _console(stderr=False).print(grid)
 
 
 @contextlib.contextmanager
