@@ -1,9 +1,14 @@
 // The second phase: checks the executor and runs its plan.
+#include <atomic>
+
 #include "acl/src/device.h"
 #include "opbase/src/plan.h"
+#include "opcov/host.h"
 
 namespace opcov::host {
 namespace {
+
+std::atomic<bool> kernelsSkipped{false};
 
 Handles<aclOpExecutor>& LiveExecutors() { return Immortal<Handles<aclOpExecutor>>(); }
 
@@ -15,12 +20,14 @@ aclnnStatus CheckExecutor(aclOpExecutor* executor) {
 
 aclnnStatus CheckAndRun(const ExecutorState& state, void* workspace, uint64_t workspaceSize,
                         aclrtStream stream) {
-  if (workspaceSize > 0 && workspace == nullptr)
-    return Fail(ACLNN_ERR_PARAM_NULLPTR, "the workspace is null");
-  if (!IsStream(stream)) return Fail(ACLNN_ERR_RUNTIME_ERROR, "%p is not a live stream", stream);
+  if (!kernelsSkipped) {
+    if (workspaceSize > 0 && workspace == nullptr)
+      return Fail(ACLNN_ERR_PARAM_NULLPTR, "the workspace is null");
+    if (!IsStream(stream)) return Fail(ACLNN_ERR_RUNTIME_ERROR, "%p is not a live stream", stream);
+  }
   if (const char* type = state.plan->refused)
     return Fail(ACLNN_ERR_INNER, "%s could not be queued, and the API went on", type);
-  RunPlan(state, workspace, stream);
+  if (!kernelsSkipped) RunPlan(state, workspace, stream);
   // The toolkit caches a plan only once it has run.
   CachePlan(state);
   return ACLNN_SUCCESS;
@@ -94,3 +101,5 @@ aclnnStatus aclSetDynamicOutputTensorAddr(aclOpExecutor* executor, size_t index,
                                           aclTensorList* tensors, void* address) {
   return aclSetDynamicTensorAddr(executor, index, member, tensors, address);
 }
+
+void opcovHostSkipKernels(int skip) { kernelsSkipped = skip != 0; }

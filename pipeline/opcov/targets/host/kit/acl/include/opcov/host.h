@@ -27,6 +27,9 @@ void opcovHostForgetLastPlan(void);
 // With 0, every call runs the operator's checks and tiling. The cache is on at first.
 void opcovHostSetCache(int enabled);
 
+// With 1, the second phase needs no memory and computes nothing, but still caches its plan.
+void opcovHostSkipKernels(int skip);
+
 // With 1, log statements are still evaluated at the current level, but nothing is printed.
 void opcovHostDiscardLogs(int discard);
 
