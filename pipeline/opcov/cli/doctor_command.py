@@ -1,11 +1,11 @@
 """`opcov doctor`"""
 
 from opcov.checkout.locate import named_checkout
+from opcov.cli.checkup import Check, examine
 from opcov.records.settings import WHERE
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.selection import chosen_target
 from opcov.support import console
-from opcov.targets.doctor import Check, examine
 
 SHARED = (*WHERE, "suite")
 

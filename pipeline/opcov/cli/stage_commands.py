@@ -1,18 +1,19 @@
 """What `build`, `install` and `run` share: several operators, and --dry-run."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 from opcov.cli.display import show_edit
 from opcov.cli.requests import Request, requests_of
 from opcov.history.affected import profiles_for
 from opcov.stages import patch
-from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.invocation import Invocation, Outcome, for_each
 from opcov.stages.selection import select
 from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace, describe_workspace, open_workspace
 from opcov.support import console
-from opcov.support.errors import NothingToRunError, OpcovError
+from opcov.support.errors import OpcovError
 from opcov.targets.kinds import TRAITS
 
 
@@ -31,23 +32,7 @@ def one_stage(call: Invocation, stage: str, work: Callable[[Request], Outcome]) 
 
 
 def each(requests: Sequence[Request], work: Callable[[Request], Outcome]) -> Outcome:
-    """One operator's failure does not stop the others."""
-    if len(requests) == 1 and not requests[0].settings.sweeping:
-        return work(requests[0])
-    outcomes = []
-    for request in requests:
-        try:
-            outcomes.append(work(request))
-        except OpcovError as error:
-            idle = isinstance(error, NothingToRunError)
-            (console.note if idle else console.error)(f"{request.profile.name}: {error}")
-            data = {"operator": request.profile.name, "problems": [str(error)]}
-            outcomes.append(Outcome(data, complete=idle))
-    return Outcome(
-        {"operators": [outcome.data for outcome in outcomes]},
-        ok=all(outcome.ok for outcome in outcomes),
-        complete=all(outcome.complete for outcome in outcomes),
-    )
+    return for_each([(one.profile.name, partial(work, one)) for one in requests], console)
 
 
 def incremental_stage(call: Invocation, name: str, stage: Callable[[Workspace], bool]) -> Outcome:

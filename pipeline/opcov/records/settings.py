@@ -14,6 +14,7 @@ from opcov.support.options import option, repeatable, switch
 SETTINGS_FILE = "opcov.yaml"
 SAMPLE: Final = "sample"
 BUILTIN: Final = "builtin"
+_RULES = ("all", "changed")
 
 
 def _lower(value: Any) -> Any:
@@ -22,7 +23,8 @@ def _lower(value: Any) -> Any:
 
 def _names(value: Any) -> Any:
     text = ",".join(map(str, value)) if isinstance(value, list) else str(value)
-    return tuple(dict.fromkeys(text.replace("，", ",").replace(",", " ").split()))
+    names = text.replace("，", ",").replace(",", " ").split()
+    return tuple(dict.fromkeys(n.lower() if n.lower() in _RULES else n for n in names))
 
 
 def _thresholds(value: Any) -> Any:
@@ -136,7 +138,7 @@ class Settings(storage.Record):
     @property
     def sweeping(self) -> bool:
         """Whether the operators are chosen by a rule, so that some may have nothing to run."""
-        return self.op in (("all",), ("changed",))
+        return len(self.op) == 1 and self.op[0] in _RULES
 
     def output_ending(self, suffix: str) -> Path | None:
         """`output` is shared, so a page must not land on the file meant for `generate`."""

@@ -73,7 +73,7 @@ def _built_by_hand(ws: Workspace) -> BuildRecord:
     for source, stem in objects.items():
         depfile, built_at = ws.build / f"{stem}.o.d", (ws.build / f"{stem}.gcno").stat().st_mtime
         read = read_by_compiler(depfile, ws.build) if depfile.exists() else []
-        for path in (source, *inputs.relative_paths(ws.root, read)):
+        for path in (source, *inputs.own_paths(ws, read)):
             if _edited_after(ws.root / path, built_at):
                 raise OpcovError(f"{path} changed since the build.", _AGAIN)
     digests = inputs.gather(ws)

@@ -1,7 +1,6 @@
 """The files that a build read, by content: a date says nothing, and a link is followed."""
 
 import json
-import os
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from opcov.coverage.objects import files_ending
 from opcov.records.identity import changed_files
 from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace
-from opcov.support import storage
+from opcov.support import resources, storage
 
 Digests = dict[str, str | None]
 _DOWNLOADED = ("build", "third_party")
@@ -39,16 +38,22 @@ def changed(ws: Workspace, inputs: Digests) -> list[str]:
 
 
 def in_checkout(ws: Workspace, inputs: Mapping[str, str | None]) -> Digests:
-    """By path from the checkout's root, without what its build downloads or makes."""
-    return {
-        relative: inputs[str(ws.root / relative)] for relative in relative_paths(ws.root, inputs)
-    }
+    """By path from the checkout's root."""
+    return {path: inputs[str(ws.root / path)] for path in own_paths(ws, inputs)}
+
+
+def own_paths(ws: Workspace, paths: Iterable[str]) -> list[str]:
+    """Without what merely lies in the checkout: downloads, build output, our work and runtime."""
+    guests = [ws.root / name for name in _DOWNLOADED]
+    guests += [ws.settings.artifacts, ws.settings.opbase or ws.build, resources.cache_folder()]
+    guests += [resources.HOSTKIT]
+    foreign = tuple(f"{guest}/" for guest in guests if not ws.root.is_relative_to(guest))
+    return relative_paths(ws.root, (path for path in paths if not path.startswith(foreign)))
 
 
 def relative_paths(root: Path, paths: Iterable[str]) -> list[str]:
-    start = os.path.join(root, "")  # noqa: PTH118
-    inside = (path.removeprefix(start) for path in paths if path.startswith(start))
-    return [path for path in inside if path.partition("/")[0] not in _DOWNLOADED]
+    start = f"{root}/"
+    return [path.removeprefix(start) for path in paths if path.startswith(start)]
 
 
 def fingerprint(ws: Workspace, inputs: Digests) -> str:

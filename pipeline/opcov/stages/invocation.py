@@ -5,7 +5,7 @@ A command is a module `FEATURE/NAME_command.py` with `SHARED`, the settings that
 """
 
 import argparse
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Generic
@@ -14,7 +14,8 @@ from typing_extensions import TypeVar
 
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
-from opcov.support.errors import OpcovError
+from opcov.support.errors import NothingToRunError, OpcovError
+from opcov.support.events import Events
 
 
 @dataclass(frozen=True)
@@ -66,3 +67,22 @@ class Invocation(Generic[OwnOptions]):
         if others:
             raise OpcovError("This command takes one operator.", "Name one with --op.")
         return first
+
+
+def for_each(works: Sequence[tuple[str, Callable[[], Outcome]]], events: Events) -> Outcome:
+    """Each operator's name and work. One operator's failure does not stop the others."""
+    if len(works) == 1:
+        return works[0][1]()
+    outcomes = []
+    for operator, work in works:
+        try:
+            outcomes.append(work())
+        except OpcovError as error:
+            events.warn(f"No result for {operator}. {error}")
+            data = {"operator": operator, "problems": [str(error)]}
+            outcomes.append(Outcome(data, complete=isinstance(error, NothingToRunError)))
+    return Outcome(
+        {"operators": [outcome.data for outcome in outcomes]},
+        ok=all(outcome.ok for outcome in outcomes),
+        complete=all(outcome.complete for outcome in outcomes),
+    )

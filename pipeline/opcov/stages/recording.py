@@ -99,7 +99,7 @@ def keep_sources(ws: Workspace, built: BuildRecord, subject: Subject, folder: Pa
         storage.write_atomically(folder / "cases.yaml", subject.cases_yaml)
     depfiles = filter(Path.exists, (ws.build / f"{stem}.o.d" for stem in built.objects.values()))
     read = {path for depfile in depfiles for path in read_by_compiler(depfile, ws.build)}
-    for path in {*built.objects, *inputs.relative_paths(ws.root, read)}:
+    for path in {*built.objects, *inputs.own_paths(ws, read)}:
         _copy(ws.root / path, folder / "sources" / path)
     kept = Inputs(sources=inputs.in_checkout(ws, built.inputs), tests=subject.digests(ws.settings))
     storage.save_record(folder / INPUTS, kept)

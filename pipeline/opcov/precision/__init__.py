@@ -1,0 +1,1 @@
+"""The part of opcov that other Python programs may import."""
