@@ -85,19 +85,16 @@ gert::KernelContext NodeStorage::Common(bool withOutputs) {
            &attrs};
   tensors_ = inputs.tensors;
   if (withOutputs) tensors_.insert(tensors_.end(), outputs.tensors.begin(), outputs.tensors.end());
-  return {&node_, ItemsOf(tensors_)};
+  return {&node_,       ItemsOf(tensors_), &platform,     &compileInfo,
+          json.c_str(), &result,           deterministic, deterministicLevel};
 }
 
 gert::TilingContext* NodeStorage::ForTiling() {
-  const gert::PlatformContext common{Common(true), &platform, &compileInfo};
-  return &context_.emplace<gert::TilingContext>(
-      gert::TilingContext{common, &result, deterministic, deterministicLevel});
+  return &context_.emplace<gert::TilingContext>(gert::TilingContext{{Common(true)}});
 }
 
 gert::TilingParseContext* NodeStorage::ForParsing() {
-  const gert::PlatformContext common{Common(false), &platform, &compileInfo};
-  return &context_.emplace<gert::TilingParseContext>(
-      gert::TilingParseContext{common, json.c_str()});
+  return &context_.emplace<gert::TilingParseContext>(gert::TilingParseContext{{Common(false)}});
 }
 
 gert::InferShapeContext* NodeStorage::ForShapes() {

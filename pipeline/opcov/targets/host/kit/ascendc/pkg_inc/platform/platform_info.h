@@ -8,6 +8,11 @@
 
 #include "platform/soc_spec.h"
 
+// Operators rely on the toolkit's headers for these.
+using std::map;
+using std::string;
+using std::vector;
+
 namespace fe {
 
 enum class LocalMemType { L0_A, L0_B, L0_C, L1, L2, UB, HBM, RESERVED };

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <deque>
-#include <iostream>
 #include <optional>
 
 #include "opcov/attr_value.h"

@@ -37,8 +37,9 @@ constexpr int32_t OP = OP_MODULE_ID;
 #define DLOG_ERROR 3
 extern "C" int32_t CheckLogLevel(int32_t module, int32_t level);
 
+// Some operators give no format, and leave their message in the place of the subject.
 #define OPCOV_TILING_LOG(level, subject, ...) \
-  OPCOV_LOG(level, Ops::Base::GetSafeStr(Ops::Base::GetOpInfo(subject)), __VA_ARGS__)
+  OPCOV_LOG(level, Ops::Base::GetSafeStr(Ops::Base::GetOpInfo(subject)), "" __VA_ARGS__)
 
 #define REPORT_INNER_ERR_MSG(code, ...) opcov::host::RecordError(code, __VA_ARGS__)
 #define REPORT_PREDEFINED_ERR_MSG(code, labels, values) Ops::Base::RecordFields(labels, values)
@@ -47,10 +48,10 @@ extern "C" int32_t CheckLogLevel(int32_t module, int32_t level);
 #define OP_LOGI(subject, ...) OPCOV_TILING_LOG(kInfo, subject, __VA_ARGS__)
 #define OP_LOGW(subject, ...) OPCOV_TILING_LOG(kWarning, subject, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT(subject, ...) OPCOV_TILING_LOG(kError, subject, __VA_ARGS__)
-#define OP_LOGE(subject, ...)                        \
-  do {                                               \
-    OPCOV_TILING_LOG(kError, subject, __VA_ARGS__);  \
-    opcov::host::RecordError("tiling", __VA_ARGS__); \
+#define OP_LOGE(subject, ...)                           \
+  do {                                                  \
+    OPCOV_TILING_LOG(kError, subject, __VA_ARGS__);     \
+    opcov::host::RecordError("tiling", "" __VA_ARGS__); \
   } while (false)
 
 #define OP_CHECK_IF(failed, log, action) \

@@ -15,6 +15,19 @@ using namespace optiling;
 inline namespace stand_in {
 
 constexpr uint64_t WORKSPACE_SIZE = 16 << 20;
+constexpr uint64_t BASIC_BLOCK = 64 << 10;
+constexpr uint64_t CACHE_BUF_SIZE = 16 << 10;
+constexpr uint64_t POST_BUF_SIZE = 8 << 10;
+
+struct ReduceTilingUnit {
+  int32_t idx = -1;
+  uint64_t inner = 1, outer = 1, step = 1;
+};
+
+struct CacheLineBlock {
+  int32_t axis = -1;
+  uint64_t cacheLineStep = 1, cacheLineOuter = 1, aSize = 1, rSize = 1;
+};
 
 struct ReduceOpCompileInfo {
   uint64_t vectorCoreNum = 0, ubSize = 0, cacheLineSize = 0, ubBlockSize = 0, vRegSize = 0;

@@ -20,6 +20,28 @@ enum : int32_t {
   CONST10
 };
 constexpr int32_t MAX_DIM = 9;
+constexpr int32_t PATTERN_A = 10;
+
+// How merged axes that stay (A) and that are reduced (R) alternate, for operators with tilers of
+// their own.
+namespace __reducePattern {
+template <int32_t kAxes>
+struct Alternating {
+  static constexpr uint32_t ID = kAxes == 1 ? PATTERN_A : kAxes - 1;
+  static constexpr bool FirstA = true;
+  static constexpr bool TailA = kAxes % 2 == 1;
+  static constexpr int32_t Dim = kAxes;
+};
+using A = Alternating<1>;
+using AR = Alternating<2>;
+using ARA = Alternating<3>;
+using ARAR = Alternating<4>;
+using ARARA = Alternating<5>;
+using ARARAR = Alternating<6>;
+using ARARARA = Alternating<7>;
+using ARARARAR = Alternating<8>;
+using ARARARARA = Alternating<9>;
+}  // namespace __reducePattern
 }  // namespace ReduceOpTmpl
 
 inline namespace stand_in {

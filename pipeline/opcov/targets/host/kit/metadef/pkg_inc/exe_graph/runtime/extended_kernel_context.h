@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <array>
 #include <functional>
+#include <iostream>
 #include <map>
 #include <set>
 #include <sstream>
@@ -15,12 +16,19 @@
 #include <unordered_set>
 
 #include "exe_graph/runtime/runtime_attrs.h"
+#include "opcov/gaps.h"
 #include "securec.h"
 
 // For the accessors that are too large for GCC to inline early in metadef's own headers.
 #define OPCOV_PURE __attribute__((pure))
 
+namespace fe {
+class PlatFormInfos;
+}
+
 namespace gert {
+
+struct TilingResult;
 
 struct AnchorInstanceInfo {
   size_t GetInstanceStart() const { return start; }
@@ -102,9 +110,27 @@ struct KernelContext {
   // The plain index of the nth tensor of a declared input; past every index if there is none.
   OPCOV_PURE size_t InputIndex(size_t ir, size_t nth = 0) const noexcept;
 
+  // Only the graph engine passes values that are not tensors.
+  template <typename T>
+  const T* GetInputPointer(size_t) const {
+    opcov::host::Unsupported("KernelContext::GetInputPointer");
+    return nullptr;
+  }
+  template <typename T>
+  T GetInputValue(size_t index) const {
+    return *GetInputPointer<T>(index);
+  }
+
+  // Operators assert that tiling's contexts have a standard layout, so their members are all here.
   const ComputeNodeInfo* node_;
   // The inputs and then, for tiling, the outputs.
   ComputeNodeInfo::Items<const Tensor*> tensors_;
+  fe::PlatFormInfos* const* platform_;
+  void* const* compileInfo_;
+  const char* json_;
+  TilingResult* result_;
+  int32_t deterministic_;
+  int32_t deterministicLevel_;
 };
 
 using ExtendedKernelContext = KernelContext;

@@ -4,10 +4,6 @@
 #include "exe_graph/runtime/extended_kernel_context.h"
 #include "exe_graph/runtime/tiling_data.h"
 
-namespace fe {
-class PlatFormInfos;
-}
-
 namespace gert {
 
 struct Dim3 {
@@ -35,9 +31,6 @@ struct PlatformContext : KernelContext {
     if (platform_ == nullptr) return nullptr;
     return *platform_;
   }
-
-  fe::PlatFormInfos* const* platform_;
-  void* const* compileInfo_;
 };
 
 struct TilingParseContext : PlatformContext {
@@ -47,8 +40,6 @@ struct TilingParseContext : PlatformContext {
     return static_cast<T*>(*compileInfo_);
   }
   const char* GetCompiledJson() const { return json_; }
-
-  const char* json_;
 };
 
 #define OPCOV_TILING_RESULT(Type, Name, field)       \
@@ -123,10 +114,6 @@ struct TilingContext : PlatformContext {
   ge::graphStatus SetSimtGridDim(const Dim3& dims) noexcept;
 
   void* ClaimTilingData(size_t bytes) noexcept;
-
-  TilingResult* result_;
-  int32_t deterministic_;
-  int32_t deterministicLevel_;
 };
 
 #undef OPCOV_TILING_RESULT

@@ -7,6 +7,8 @@
 
 #include "graph/c_types.h"
 
+namespace AscendC {}
+
 namespace opcov::host {
 
 struct KeyField {
