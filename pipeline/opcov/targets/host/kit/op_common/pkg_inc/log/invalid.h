@@ -39,12 +39,16 @@
 #define OP_LOGE_WITH_INVALID_INPUT_DTYPE(...) OPCOV_LOG_INVALID("dtype", __VA_ARGS__)
 #define OP_LOGE_WITH_INVALID_INPUT_FORMAT(...) OPCOV_LOG_INVALID("format", __VA_ARGS__)
 
+#define OPCOV_LOG_INVALID_INPUT(property, subject, index, ...)     \
+  do {                                                             \
+    const std::string opcovInput = std::to_string(index);          \
+    OPCOV_LOG_INVALID(property, subject, opcovInput, __VA_ARGS__); \
+  } while (false)
+
 #define OP_LOGE_FOR_INVALID_TENSORNUM(subject, name, count, wanted) \
   OPCOV_LOG_INVALID("count", subject, name, std::to_string(count), wanted)
-#define OP_LOGE_WITH_INVALID_INPUT_SHAPE(subject, index, ...) \
-  OPCOV_LOG_INVALID("shape", subject, std::to_string(index), __VA_ARGS__)
-#define OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE(subject, index, ...) \
-  OPCOV_LOG_INVALID("size", subject, std::to_string(index), __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_SHAPE(...) OPCOV_LOG_INVALID_INPUT("shape", __VA_ARGS__)
+#define OP_LOGE_WITH_INVALID_INPUT_SHAPESIZE(...) OPCOV_LOG_INVALID_INPUT("size", __VA_ARGS__)
 #define OP_LOGE_FOR_INVALID_ARGUMENT_WITH_REASON(subject, name, reason) \
   OPCOV_LOG_INVALID("value", subject, name, "as given", reason)
 #define OP_LOGE_FOR_INVALID_CONFIG(subject, file, ...) \
