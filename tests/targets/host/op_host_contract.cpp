@@ -19,14 +19,14 @@
 
 using namespace Ops::Base;
 using namespace opcov::host;
-using gert::Shape;
+using Dims = gert::Shape;
 using platform_ascendc::PlatformAscendC;
 
 int broken = 0;
 #define EXPECT(...) \
   if (!(__VA_ARGS__)) broken += std::printf("line %d: %s\n", __LINE__, #__VA_ARGS__) > 0
 
-gert::Tensor Tensor(const Shape& shape, ge::DataType type = ge::DT_FLOAT, void* data = nullptr) {
+gert::Tensor Tensor(const Dims& shape, ge::DataType type = ge::DT_FLOAT, void* data = nullptr) {
   gert::StorageShape both;
   both.MutableOriginShape() = both.MutableStorageShape() = shape;
   return {both, {ge::FORMAT_ND, ge::FORMAT_ND, {}}, gert::kOnHost, type, data};
@@ -47,10 +47,10 @@ IMPL_OP_OPTILING(Probe)
     });
 IMPL_OP_INFERSHAPE(Probe).InferShape(InferShape4Reduce);
 
-Outcome TileShapes(const std::vector<Shape>& inputs, const Shape& output) {
+Outcome TileShapes(const std::vector<Dims>& inputs, const Dims& output) {
   std::deque<gert::Tensor> tensors{Tensor(output)};
   Node node{"Probe", {}, {{&tensors[0]}}};
-  for (const Shape& shape : inputs) node.inputs.push_back({&tensors.emplace_back(Tensor(shape))});
+  for (const Dims& shape : inputs) node.inputs.push_back({&tensors.emplace_back(Tensor(shape))});
   Tiling tiling;
   return Tile(node, tiling);
 }
@@ -69,14 +69,14 @@ void Launch() {
   tile = [](gert::TilingContext* context) {
     EXPECT(context->GetCompileInfo<Parsed>()->cores == 48);
     EXPECT(context->GetComputeNodeInputNum() == 3 && context->GetInputShape(3) == nullptr);
-    EXPECT(context->GetDynamicInputShape(0, 1)->GetStorageShape() == Shape{3});
+    EXPECT(context->GetDynamicInputShape(0, 1)->GetStorageShape() == Dims{3});
     EXPECT(!context->GetDynamicInputShape(0, 2) && !context->GetOptionalInputDesc(1));
     EXPECT(context->GetRequiredInputDesc(2)->GetDataType() == ge::DT_INT32);
     EXPECT(context->GetOutputDesc(0)->GetDataType() == ge::DT_INT8);
     EXPECT(!context->InputIsView(0) && context->GetInputOffset(0) == -1);
     EXPECT(context->GetInputStride(1)->GetStride(0) == 5 && context->GetInputOffset(1) == 7);
-    Shape values;
-    EXPECT(GetConstIntToShape(context, 2, values) && values == Shape{-1, 0});
+    Dims values;
+    EXPECT(GetConstIntToShape(context, 2, values) && values == Dims{-1, 0});
     EXPECT(!GetConstIntToShape(context, 0, values));
 
     const gert::RuntimeAttrs& attrs = *context->GetAttrs();
@@ -102,9 +102,9 @@ void Launch() {
 
   auto cube = Tensor({2, 3, 4});
   Node reduce{"Probe", {{&cube}, {&constant}}, {{&out}}, {true}};
-  EXPECT(InferShapes(reduce) == Outcome::kDone && out.GetStorageShape() == Shape{1, 3, 1});
+  EXPECT(InferShapes(reduce) == Outcome::kDone && out.GetStorageShape() == Dims{1, 3, 1});
   reduce.attributes = {false};
-  EXPECT(InferShapes(reduce) == Outcome::kDone && out.GetOriginShape() == Shape{3});
+  EXPECT(InferShapes(reduce) == Outcome::kDone && out.GetOriginShape() == Dims{3});
   axes[0] = 3;
   EXPECT(InferShapes(reduce) == Outcome::kFailed);
 }
@@ -196,8 +196,8 @@ void Declarations() {
 }
 
 void Helpers() {
-  const Shape unknown{-1, 1, -1}, known{4, 3, 1, 5}, anyRank{-2}, other{2, 1, 1};
-  Shape merged;
+  const Dims unknown{-1, 1, -1}, known{4, 3, 1, 5}, anyRank{-2}, other{2, 1, 1};
+  Dims merged;
   EXPECT(BroadcastShape(&unknown, &known, &merged) && merged == known);
   EXPECT(BroadcastShape(&known, &anyRank, &merged) && IsUnknownRank(merged));
   EXPECT(!BroadcastShape(&known, &other, &merged));

@@ -28,7 +28,7 @@ ge::graphStatus ElewiseTiling(const ElewiseTilingParams& problem, ElewiseTilingD
   return InOneBlock(problem.shape, split);
 }
 
-int64_t ElewiseBaseTiling::GetBlockDim() { return 1; }
+int64_t ElewiseBaseTiling::GetBlockDim() const { return 1; }
 
 ge::graphStatus ElewiseBaseTiling::Fill(EleBaseTilingData& record, bool checkShapes) {
   const gert::StorageShape* output = context_->GetOutputShape(0);

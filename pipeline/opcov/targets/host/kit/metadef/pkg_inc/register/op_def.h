@@ -2,14 +2,10 @@
 #pragma once
 
 #include <deque>
-#include <optional>
 
+#include "graph/operator.h"
 #include "opcov/attr_value.h"
 #include "register/op_impl_registry.h"
-
-namespace ge {
-class Operator;
-}
 
 // A setting that only kernel compilation or the graph engine reads.
 #define OPCOV_UNREAD(Class, Setting) \

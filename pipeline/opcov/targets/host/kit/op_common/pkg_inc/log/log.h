@@ -37,9 +37,8 @@ constexpr int32_t OP = OP_MODULE_ID;
 #define DLOG_ERROR 3
 extern "C" int32_t CheckLogLevel(int32_t module, int32_t level);
 
-// Some operators give no format, and leave their message in the place of the subject.
 #define OPCOV_TILING_LOG(level, subject, ...) \
-  OPCOV_LOG(level, Ops::Base::GetSafeStr(Ops::Base::GetOpInfo(subject)), "" __VA_ARGS__)
+  OPCOV_LOG(level, Ops::Base::GetSafeStr(Ops::Base::GetOpInfo(subject)), __VA_ARGS__)
 
 #define REPORT_INNER_ERR_MSG(code, ...) opcov::host::RecordError(code, __VA_ARGS__)
 #define REPORT_PREDEFINED_ERR_MSG(code, labels, values) Ops::Base::RecordFields(labels, values)

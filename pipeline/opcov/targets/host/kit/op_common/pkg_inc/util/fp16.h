@@ -28,7 +28,10 @@ struct fp16_t {
 };
 
 struct bfloat16 {
+  struct from_bits {};
+
   bfloat16() = default;
+  bfloat16(uint16_t bits, from_bits) : value(bits) {}
   template <typename Number>
   bfloat16(const Number& number) : value(Round(static_cast<float>(number))) {}
 

@@ -70,8 +70,8 @@ class ElewiseBaseTiling {
   }
   template <typename T>
   void SetScalar(T) {}
-  int64_t GetBlockDim();
-  int64_t GetNumBlocks() { return GetBlockDim(); }
+  int64_t GetBlockDim() const;
+  int64_t GetNumBlocks() const { return GetBlockDim(); }
 
  private:
   ge::graphStatus Fill(EleBaseTilingData& record, bool checkShapes);
