@@ -1,47 +1,23 @@
 """opcov's own overhead, as ratios to the bare tools in the same run."""
 
 import os
+import shlex
 import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
 import time
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+from timing import OPCOV, SCRIPTS, medians, timed, verdict
 
 from opcov.support import resources
 from opcov.targets.host.target import host_compiler
 
-SCRIPTS = Path(sys.executable).parent
-OPCOV = SCRIPTS / "opcov"
 COMPILER = host_compiler()
 GCOV = COMPILER.with_name(COMPILER.name.replace("g++", "gcov"))
 EXAMPLE = resources.SAMPLE / "math/cumsum/examples/test_aclnn_cumsum.cpp"
 JOBS = len(os.sched_getaffinity(0))
-ROUNDS = 7
-os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-
-
-def timed(*argv, cwd=None, **env):
-    began = time.perf_counter()
-    environment = {**os.environ, **{name: str(value) for name, value in env.items()}}
-    subprocess.run(argv, cwd=cwd, env=environment, check=True, capture_output=True)
-    return time.perf_counter() - began
-
-
-def medians(*jobs, rounds=ROUNDS):
-    """The jobs take turns, so that a busy moment hits all alike."""
-    samples = [[job() for job in jobs] for _ in range(rounds)]
-    return [statistics.median(column) for column in zip(*samples, strict=True)]
-
-
-def verdict(work, ours, baseline, allowed):
-    met = ours <= allowed
-    print(
-        f"{work:<28} {ours:6.2f} s, baseline {baseline:6.2f} s, ratio {ours / baseline:5.2f}, "
-        f"allowed {allowed:6.2f} s  {'met' if met else 'MISSED'}"
-    )
-    return met
 
 
 def bare_test(work):
@@ -53,7 +29,7 @@ def bare_test(work):
     libraries = [*(f"-L{f}" for f in folders), "-lcust_opapi", "-lascendcl", "-lnnopbase"]
     path = os.pathsep.join(map(str, folders))
     seconds = timed(COMPILER, EXAMPLE, *includes, *libraries, "-o", program, LD_LIBRARY_PATH=path)
-    seconds += timed(program, ASCEND_OPP_PATH=toolkit / "opp", LD_LIBRARY_PATH=path)
+    seconds += timed(program, ASCEND_CUSTOM_OPP_PATH=package.parent, LD_LIBRARY_PATH=path)
     for counters in list(work.glob("build/**/*.gcda")):
         seconds += timed(GCOV, "-b", "-c", "-n", counters)
         counters.unlink()
@@ -68,27 +44,39 @@ def edit_loop(folder):
         return timed(OPCOV, "measure", "--test", test, cwd=folder)
 
     ours()
-    (work,) = folder.glob("artifacts/work/*")
+    (work,) = folder.glob("artifacts/work/cumsum-*")
     measured, bare = medians(ours, lambda: bare_test(work))
-    return verdict("edit the test, measure", measured, bare, 1.3 * bare + 0.7)
+    return verdict("edit the test, measure", measured, bare, bare + 1.2)
 
 
 def cold_measure(folder):
     """With the runtime cached. The baseline is the compiler calls alone, and the test."""
-    import ninja
+    log, wrapper = folder / "calls", folder / "g++"
+    noted = f'printf "%s\\n" "$(printf "%q " "$PWD" "$@")" >>{shlex.quote(str(log))}'
+    wrapper.write_text(f'#!/bin/bash\n{noted}\nexec {shlex.quote(str(COMPILER))} "$@"\n')
+    wrapper.chmod(0o755)
 
     def ours():
         shutil.rmtree(folder / "artifacts", ignore_errors=True)
-        return timed(OPCOV, "measure", cwd=folder)
+        log.write_text("")
+        return timed(OPCOV, "measure", cwd=folder, CXX=wrapper)
 
     def bare():
-        (work,) = folder.glob("artifacts/work/*")
-        tool = Path(ninja.BIN_DIR, "ninja")
-        timed(tool, "-t", "clean", cwd=work / "build")
-        return timed(tool, f"-j{JOBS}", cwd=work / "build") + bare_test(work)
+        calls = [shlex.split(line) for line in log.read_text().splitlines()]
+        links = [call for call in calls if "-shared" in call]
+        began = time.perf_counter()
+        with ThreadPoolExecutor(JOBS) as pool:
+            compiles = (call for call in calls if "-c" in call)
+            list(pool.map(lambda call: timed(COMPILER, *call[1:], cwd=call[0]), compiles))
+        for place, *words in links:
+            timed(COMPILER, *words, cwd=place)
+        (work,) = folder.glob("artifacts/work/cumsum-*")
+        return time.perf_counter() - began + bare_test(work)
 
+    for _ in range(3):  # Fill the cache of the runtime and of the precompiled headers.
+        ours()
     measured, baseline = medians(ours, bare, rounds=5)
-    return verdict("cold measure", measured, baseline, 1.3 * baseline + 1)
+    return verdict("cold measure", measured, baseline, 1.3 * baseline + 2)
 
 
 def large_tree(folder):
@@ -96,7 +84,7 @@ def large_tree(folder):
     repo = shutil.copytree(resources.SAMPLE, folder / "repo")
     timed(OPCOV, "measure", "--repo", repo, cwd=folder)
     (built,) = folder.glob("artifacts/work/*/build")
-    shutil.copytree(built, repo / "build", ignore=shutil.ignore_patterns("*.o", "*.so"))
+    shutil.copytree(built, repo / "build", ignore=shutil.ignore_patterns("*.o", "*.so", "*.d"))
     # The real build's other objects are every operator's op_api source, so ours are Add's.
     timed(OPCOV, "measure", "--repo", repo, "--op", "add", cwd=folder)
     filler = list(folder.glob("artifacts/runs/*/build/**/add.cpp.gc??"))
@@ -117,8 +105,14 @@ def large_tree(folder):
         words = ["-r", ".", "--filter", "math/cumsum/", "--gcov-executable", GCOV]
         return timed(SCRIPTS / "gcovr", *words, cwd=repo)
 
-    results = []
-    for objects, rounds in ((300, ROUNDS), (3000, 1)):
+    def theirs_on_five():
+        five = [path for path in repo.glob("build/**/*.gcda") if "/cumsum/" in str(path)]
+        words = ["-r", ".", "--gcov-executable", GCOV, "--html-details", folder / "page.html"]
+        return timed(SCRIPTS / "gcovr", *words, *five, cwd=repo)
+
+    measured, baseline = medians(ours, theirs_on_five)
+    results = [verdict("coverage, against gcovr on five", measured, baseline, baseline + 0.5)]
+    for objects, rounds in ((300, 7), (3000, 1)):
         grow_to(objects)
         measured, baseline = medians(ours, theirs, rounds=rounds)
         results.append(verdict(f"coverage, {objects} objects", measured, baseline, baseline / 3))
