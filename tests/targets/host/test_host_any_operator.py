@@ -1,0 +1,137 @@
+"""Operators that opcov has never heard of, built from their own files."""
+
+import shutil
+
+import pytest
+
+from opcov.support import resources
+from opcov.support.errors import OpcovError
+from opcov.targets.host.opbase import find_opbase
+from opcov.targets.host.target import HostTarget
+
+FOR_950 = ("--soc=ascend950", "--ops=probe")
+RUN = ("--run_example", "probe", "eager", "cust", "--soc=ascend950")
+TENSOR = """
+#include "acl/acl.h"
+#include "aclnnop/aclnn_probe.h"
+int64_t sizes[] = {2, 3};
+aclTensor* Tensor(aclDataType type = ACL_FLOAT) {
+  return aclCreateTensor(sizes, 2, type, nullptr, 0, ACL_FORMAT_ND, sizes, 2, nullptr);
+}
+uint64_t bytes;
+aclOpExecutor* plan;
+"""
+GENERATED = {
+    "CMakeLists.txt": "add_all_modules_sources(OPTYPE probe ACLNNTYPE aclnn DEPENDENCIES min_max)",
+    "op_host/probe_def.cpp": """
+#include "register/op_def_registry.h"
+namespace ops {
+struct Probe : OpDef {
+  explicit Probe(const char* name) : OpDef(name) {
+    Input("x").DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+    Input("axes").ValueDepend(REQUIRED).DataType({ge::DT_INT64}).Format({ge::FORMAT_ND});
+    Output("x").DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+    Attr("scale").Float();
+    AICore().AddConfig("ascend950");
+  }
+};
+OP_ADD(Probe);
+}""",
+    "op_host/probe_tiling.cpp": """
+#include "atvoss/elewise/elewise_tiling.h"
+#include "register/op_impl_registry.h"
+static ge::graphStatus Tile(gert::TilingContext* context) {
+  __builtin_printf("scale %g, same %d\\n", *context->GetAttrs()->GetFloat(0),
+                   Ops::Base::IsSameElewiseShape(gert::Shape({2}), gert::Shape({3})));
+  return context->SetBlockDim(1);
+}
+IMPL_OP_OPTILING(Probe).Tiling(Tile);""",
+    "examples/test_aclnn_probe.cpp": TENSOR
+    + """int main() {
+  const aclIntArray* axes = aclCreateIntArray(sizes, 1);
+  if (aclnnProbeGetWorkspaceSize(Tensor(ACL_INT8), axes, 1.5, &bytes, &plan) == 0) return 9;
+  return aclnnProbeGetWorkspaceSize(Tensor(), axes, 2.5, &bytes, &plan) != 0;
+}""",
+}
+OPBASE = {
+    "pkg_inc/op_common/log/log.h": "#error the runtime's macros decide the totals",
+    "pkg_inc/op_common/atvoss/elewise/elewise_tiling.h": """
+#include "log/log.h"
+#include "register/op_impl_registry.h"
+namespace Ops::Base { int IsSameElewiseShape(const gert::Shape&, const gert::Shape&); }""",
+    "src/op_common/atvoss/elewise/tiler.cpp": """
+#include "op_common/atvoss/elewise/elewise_tiling.h"
+int Ops::Base::IsSameElewiseShape(const gert::Shape&, const gert::Shape&) { return 77; }""",
+}
+CALLER = {
+    "CMakeLists.txt": "add_modules_sources(DIR ${CMAKE_CURRENT_SOURCE_DIR})",
+    "op_api/aclnn_probe.h": '#include "aclnn/aclnn_base.h"\nint Rank(const aclTensor*, bool);',
+    "op_api/aclnn_probe.cpp": """
+#include "math/min_max/op_api/min_max.h"
+#include "opdev/make_op_executor.h"
+namespace l0op { int Elsewhere(int); }
+int Rank(const aclTensor* x, bool elsewhere) {
+  if (elsewhere) return l0op::Elsewhere(1);
+  auto plan = CREATE_EXECUTOR();
+  const int64_t axis = 0;
+  const aclIntArray* dims = plan->AllocIntArray(&axis, 1);
+  return l0op::MinMax(x, dims, false, plan.get()).first->GetViewShape().GetDimNum();
+}""",
+    "examples/test_aclnn_probe.cpp": TENSOR
+    + 'int main() { __builtin_printf("rank %d\\n", Rank(Tensor(), false)); Rank(nullptr, true); }',
+}
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(text)
+    return folder
+
+
+def test_measure_in_an_operators_folder_needs_nothing_and_leaves_nothing(opcov, tmp_path):
+    tree = shutil.copytree(resources.SAMPLE, tmp_path / "tree")
+    before = set(tree.rglob("*"))
+    result = opcov(tree / "math/min_max", "measure", "--json", "--artifacts", tmp_path / "out").json
+    assert (result["operator"], result["soc"]) == ("min_max", "ascend950")
+    assert [result["tests"][key] for key in ("passed", "failed", "unverified")] == [2, 0, 1]
+    assert len(result["files"]) == 4
+    assert all(file["lines"]["hit"] for file in result["files"])
+    assert set(tree.rglob("*")) == before
+
+
+def test_a_generated_api_reaches_tiling_with_the_stand_in_and_with_opbase(bench, tmp_path):
+    write(bench.source / "math/probe", GENERATED)
+    bench.package(*FOR_950)
+    bench.install()
+    assert "scale 2.5, same 0" in bench.driver(*RUN)
+    assert "tiling keys are not the NPU's" in bench.target.remarks()[0]
+    assert bench.target.options() == {}
+    assert (
+        "build/dependent-ops/math/min_max/CMakeFiles/ophost_math_tiling_obj.dir"
+        "/__/probe/op_host/probe_tiling.cpp.gcda"
+    ) in bench.built(".gcda")
+
+    write(bench.source / "third_party/opbase", OPBASE)
+    bench.target = HostTarget(bench.work, bench.source, jobs=2)
+    bench.package(*FOR_950)
+    bench.install()
+    assert "scale 2.5, same 77" in bench.driver(*RUN)
+    assert bench.target.remarks() == []
+    assert list(bench.target.options()) == ["opbase"]
+    with pytest.raises(OpcovError, match="root of a checkout of opbase"):
+        find_opbase(bench.source, tmp_path)
+
+
+def test_a_sibling_runs_a_called_operator_and_stops_at_what_it_lacks(bench):
+    write(bench.source, {"CMakeLists.txt": "set(PKG_NAME nn)\n"})
+    write(bench.source / "norm/probe", CALLER)
+    bench.package(*FOR_950)
+    assert "host lacks l0op::Elsewhere." in bench.target.remarks()[0]
+    assert len(bench.built(".gcno")) == 1
+    (installer,) = bench.work.glob("build_out/cann-ops-nn-custom_*.run")
+    bench.run(installer, "--force")
+    output = bench.driver(*RUN, expect=2)
+    assert "tiling key 101" in output
+    assert "rank 1" in output
+    assert "supply the symbol l0op::Elsewhere(int)" in output
