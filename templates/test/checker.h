@@ -65,7 +65,7 @@ class Checker {
     std::printf("  Max error: %g (at position %lld)\n", max_error_,
                 static_cast<long long>(max_error_at_));
     std::printf("  Tolerance: error bound %s", WithinBound() ? "met" : "missed");
-    if (max_error_ > 0) std::printf(" (%g there, plus one rounding)", slack_there_);
+    if (max_error_ > 0) std::printf(" (it allows %g there)", bound_there_);
     if (fixed_.rule != kBound) {
       std::printf("; atol %g, rtol %g %s", fixed_.atol, fixed_.rtol,
                   WithinFixed() ? "met" : "missed");
@@ -108,8 +108,11 @@ class Checker {
     fixed_misses_ += !in_fixed;
     const bool near = by_bound_ ? in_bound : in_fixed;
     if (near && error == kInf) return;  // An overflow that was due.
-    if (error > max_error_)
-      max_error_ = error, max_error_at_ = index, slack_there_ = expected.slack;
+    if (error > max_error_) {
+      max_error_ = error, max_error_at_ = index;
+      const double size = Max(Abs(wanted.re), Abs(wanted.im));
+      bound_there_ = IsWhole(dtype) ? 0 : expected.slack + size * kFormatOf[dtype].unit_roundoff;
+    }
     if (!near && (first_miss_ < 0 || index < first_miss_)) first_miss_ = index, missed_ = wanted;
   }
 
@@ -151,5 +154,5 @@ class Checker {
   Value shown_[kShownFirst + 1];
   Value missed_;
   int64_t checked_ = 0, bound_misses_ = 0, fixed_misses_ = 0, first_miss_ = -1, max_error_at_ = 0;
-  double max_error_ = 0, slack_there_ = 0;
+  double max_error_ = 0, bound_there_ = 0;
 };

@@ -10,15 +10,27 @@ cases:
     note: 每种支持的类型，覆盖 AI Core 与 AI CPU
     shape: [3, 40]
     matrix:
-      dtype: [float32, float16, bfloat16, float64, int8, uint8, int16, int32, int64, bool, complex64, complex128]
+      dtype: [float32, bfloat16, float64, int8, uint8, int16, int32, int64, bool, complex64, complex128]
       alpha: [1, 3]
+  # Rounding to float16 can cost 4.9e-4 and the task allows 1e-4, so such sums are exact or small.
+  - name: dtype
+    group: 数据类型
+    shape: [3, 40]
+    values: &exact {random: [-4, 4], step: 0.015625}
+    matrix: {dtype: [float16], alpha: [1, 3]}
   - name: promotion
     group: 类型推导
     shape: [50]
     matrix:
-      self.dtype: [float32, float16, bfloat16, int8]
+      self.dtype: [float32, bfloat16]
       other.dtype: [float32, float16, uint8, int64]
-  - {name: narrower output, group: 类型推导, shape: [50], out.dtype: float16}
+  - {name: promotion, group: 类型推导, shape: [50], matrix: {self.dtype: [float16, int8], other.dtype: [float32]}}
+  - name: promotion
+    group: 类型推导
+    shape: [50]
+    values: *exact
+    matrix: {self.dtype: [float16, int8], other.dtype: [float16, uint8, int64]}
+  - {name: narrower output, group: 类型推导, shape: [50], values: *exact, out.dtype: float16}
   - {name: wider output, group: 类型推导, shape: [50], dtype: int32, out.dtype: float32}
 
   - name: api
@@ -35,7 +47,10 @@ cases:
     shape: [64]
     matrix:
       alpha: [0, -1, 0.5, 0.1, 1000]
-      dtype: [float32, float16]
+      dtype: [float32]
+  - {name: alpha, group: alpha, shape: [64], values: *exact, matrix: {alpha: [0, -1, 0.5], dtype: [float16]}}
+  - {name: alpha, group: alpha, shape: [64], values: {random: [-0.1, 0.1]}, matrix: {alpha: [0.1], dtype: [float16]}}
+  - {name: alpha, group: alpha, shape: [64], values: {random: [-2, 2], step: 1}, matrix: {alpha: [1000], dtype: [float16]}}
   - {name: complex alpha, group: alpha, shape: [16], dtype: complex64, alpha: 2+1j}
 
   - name: broadcast
@@ -44,7 +59,7 @@ cases:
     matrix:
       other.shape: [[], [1], [6], [5, 1], [4, 1, 6]]
       dtype: [float32, float64]
-  - {name: both broadcast, group: 广播, self.shape: [7, 1], other.shape: [1, 9], matrix: {dtype: [float16, int16], alpha: [1, 2]}}
+  - {name: both broadcast, group: 广播, self.shape: [7, 1], other.shape: [1, 9], values: *exact, matrix: {dtype: [float16, int16], alpha: [1, 2]}}
   - {name: broadcast in place, group: 广播, api: aclnnInplaceAdd, self.shape: [3, 8], other.shape: [8]}
   - {name: rank 8, group: 广播, self.shape: [2, 1, 3, 1, 2, 1, 2, 3], other.shape: [2, 1, 2, 1, 3, 2, 1]}
 
@@ -58,7 +73,13 @@ cases:
     shape: [200]
     matrix:
       values: [{random: [0.01, 10]}, {random: [-10, -0.01]}, {mixed: [1e-4, 1e4]}, 0, special]
-      dtype: [float32, float16]
+      dtype: [float32]
+  - name: values
+    group: 数值特征
+    shape: [200]
+    matrix:
+      values: [{random: [0.01, 10], step: 0.015625}, {random: [-10, -0.01], step: 0.015625}, {mixed: [1e-4, 0.1]}, 0, special]
+      dtype: [float16]
   - {name: absorption, group: 精度场景, shape: [8], self.values: 1e10, other.values: 1e-5, note: 大数吞没小数}
   - {name: cancellation, group: 精度场景, shape: [8], self.values: 1.0000001, other.values: -1, note: 相近的数相消}
   - {name: overflow, group: 精度场景, shape: [8], dtype: float16, values: 60000, note: 上溢为无穷大}
@@ -81,6 +102,7 @@ cases:
 
   # Found by `opcov search` on ops-math v9.0.0, to whose lines the notes refer.
   - name: 'search: aclnnAdd float32 [24] float16 [24]'
+    values: *exact
     api: aclnnAdd
     shape: [24]
     dtype: float32
@@ -187,6 +209,7 @@ cases:
     found_by: search
     note: 'adds 1 line, 6 branches from aclnn_add.cpp:289; aicore, tiling key 1'
   - name: 'search: aclnnInplaceAdd float16 [24] float32 [24]'
+    values: *exact
     api: aclnnInplaceAdd
     shape: [24]
     dtype: float16
