@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from opcov.checkout.depfile import read_depfile, write_depfile
 from opcov.checkout.discovery import affected, chosen_profiles, with_scored_files
+from opcov.checkout.graph import Graph
+from opcov.checkout.neighbours import Neighbours
 from opcov.checkout.repository import Repository
 from opcov.checkout.sources import read_many, read_sources
 from opcov.records.settings import Settings
@@ -189,6 +191,13 @@ def test_a_sibling_has_its_own_categories_and_rules(tmp_path):
 )
 def test_a_change_reaches_those_who_include_call_or_launch_it(root, path, names):
     assert [p.name for p in affected(Settings(folder=root), [path])] == names.split()
+
+
+def test_a_called_operator_brings_no_second_copy_of_the_measured_one(root):
+    repository = Repository(root)
+    pad, fill = (read_sources(repository, d, "") for d in ("conversion/pad", "math/fill_v2"))
+    assert Neighbours(Graph(repository), "", [pad]).dependencies(pad) == [fill]
+    assert Neighbours(Graph(repository), "", [fill]).dependencies(pad) == []
 
 
 @given(st.lists(st.text("a中 #$:;.", min_size=1).map(lambda name: Path("/", name, "x.h"))))

@@ -16,9 +16,12 @@ class Neighbours:
         self._known = dict(self._own)
 
     def dependencies(self, operator: Sources) -> list[Sources]:
-        """Deepest first, as upstream configures them."""
+        """Deepest first, as upstream configures them.
+
+        Never a measured operator: a second copy of its tiling would run in place of the first.
+        """
         experimental = operator.directory.startswith(f"{EXPERIMENTAL}/")
-        seen, found = {operator.directory}, list[Sources]()
+        seen, found = {operator.directory, *self._own}, list[Sources]()
 
         def visit(sources: Sources) -> None:
             for name in sources.dependencies:
@@ -34,10 +37,11 @@ class Neighbours:
         return found
 
     def launched(self, api: Iterable[Path], layer: str) -> list[Sources]:
-        """Those whose tiling, or shape inference, these API sources run."""
+        """Those whose tiling, or shape inference, these API sources or the examples run."""
         ours = {name for directory in self._own for name in self._graph.registered(directory)}
         types = self._graph.mentioned(api, LAUNCHES[layer]) - ours
         directories = set(filter(None, map(self._graph.operator_of, types)))
+        directories |= {operator.directory for operator in self.borrowed_generated}
         return self._read(sorted(directories - set(self._own)))
 
     @cached_property

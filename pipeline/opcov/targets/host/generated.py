@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opcov.checkout.sources import Sources
-from opcov.support import resources, storage, templating
+from opcov.support import resources, storage
 from opcov.support.process import Command, capture
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.recipe import Recipe
@@ -72,8 +72,8 @@ def generate_apis(builder: Builder, recipe: Recipe, operator: Sources) -> list[U
             api = _Api(prefix, kernel_type, parameters)
             header = builder.folder / FOLDER / api.header
             source = header.with_suffix(".cpp")
-            storage.write_atomically(header, templating.render("host/api.h.j2", api=api))
-            storage.write_atomically(source, templating.render("host/api.cpp.j2", api=api))
+            _render(header, "api.h", api=api)
+            _render(source, "api.cpp", api=api)
             flags = (*recipe.flags("api"), "-O0")
             units.append(Unit(source, f"{FOLDER}/{source.name}.o", flags))
     return units
@@ -82,10 +82,16 @@ def generate_apis(builder: Builder, recipe: Recipe, operator: Sources) -> list[U
 def generate_stoppers(builder: Builder, symbols: dict[str, str]) -> Unit:
     """Functions of these mangled names, which say that they are missing and end the program."""
     source = builder.folder / FOLDER / "absent.cpp"
-    storage.write_atomically(source, templating.render("host/absent.cpp.j2", symbols=symbols))
+    _render(source, "absent.cpp", symbols=symbols)
     unit = Unit(source, f"{FOLDER}/absent.cpp.o", ("-fPIC",))
     builder.compile([unit])
     return unit
+
+
+def _render(path: Path, template: str, **values: object) -> None:
+    from opcov.support import templating  # Few builds need it, and it is slow to import.
+
+    storage.write_atomically(path, templating.render(f"host/{template}.j2", **values))
 
 
 def _describe(builder: Builder, recipe: Recipe, definition: Path) -> dict[str, list[_Parameter]]:

@@ -79,28 +79,21 @@ class Libraries:
 
     def dependency_units(self) -> list[Unit]:
         """Whole, since a tiling template registers itself and nothing names it."""
-        others = [d for operator in self.operators for d in self.neighbours.dependencies(operator)]
-        own = {source for operator in self.operators for source in operator.layers["tiling"]}
+        others = (d for operator in self.operators for d in self.neighbours.dependencies(operator))
         sources = dict.fromkeys(source for other in others for source in other.layers["tiling"])
-        return [self.recipe.shared(source, "tiling") for source in sources if source not in own]
+        return [self.recipe.shared(source, "tiling") for source in sources]
 
     def called(self, api: list[Unit], layers: Iterable[str] = LAUNCHES) -> list[str]:
         """Libraries with the shape inference and tiling of other operators that the API launches.
 
         A toolkit has them built in. One that does not build here is no fault of this operator's.
         """
-        wanted = {}
-        for layer in layers:
-            launched = self.neighbours.launched([unit.source for unit in api], layer)
-            for other in (*launched, *self.neighbours.borrowed_generated):
-                sources = list(other.layers[layer])
-                if sources and layer == "tiling":
-                    sources += [
-                        s for d in self.neighbours.dependencies(other) for s in d.layers[layer]
-                    ]
-                    sources += other.layers["def"]
-                if sources:
-                    wanted[other.directory, layer] = [self.recipe.shared(s, layer) for s in sources]
+        wanted = {
+            (other.directory, layer): self._units_of(other, layer)
+            for layer in layers
+            for other in self.neighbours.launched([unit.source for unit in api], layer)
+            if other.layers[layer]
+        }
         errors = self.builder.try_compile([unit for units in wanted.values() for unit in units])
         libraries = []
         for (directory, layer), units in wanted.items():
@@ -158,6 +151,13 @@ class Libraries:
         tilers = tiler_sources(self.recipe.opbase) if self.recipe.opbase else []
         directory, toolkit = self.operators[0].directory, self.recipe.toolkit
         return Linker(self.builder, self._graph, toolkit, directory, self.recipe.shared, tilers)
+
+    def _units_of(self, other: Sources, layer: str) -> list[Unit]:
+        sources = list(other.layers[layer])
+        if layer == "tiling":
+            sources += [s for d in self.neighbours.dependencies(other) for s in d.layers[layer]]
+            sources += other.layers["def"]
+        return [self.recipe.shared(source, layer) for source in sources]
 
     def _unit_for(self, source: Path, layer: str) -> Unit:
         """common/ belongs to no operator, so each one that uses it measures it."""
