@@ -1,3 +1,4 @@
+import random
 import re
 import shutil
 import subprocess
@@ -9,6 +10,7 @@ from opcov.coverage import gcov
 from opcov.coverage.counter_files import check_pair
 from opcov.coverage.counting import count_object
 from opcov.records.counts import Count
+from opcov.support.errors import OpcovError
 
 COMPILERS = sorted({Path(p).resolve() for p in map(shutil.which, ["g++", "g++-11"]) if p})
 
@@ -53,3 +55,18 @@ def test_counts_are_exact_where_two_decimals_are_not(tmp_path):
     total = 2 * (evaluated + skipped + 1)
     assert counts.branches_executed == Count(hit=2 * (evaluated + 1), total=total)
     assert counts.branches_taken == Count(hit=evaluated + 1, total=total)
+
+
+def test_damaged_notes_give_an_error_or_counts_but_never_a_traceback(tmp_path):
+    gcno, _ = built_and_run(tmp_path, Path(__file__).with_name("constructs.cpp"))
+    whole, chance, refused = gcno.read_bytes(), random.Random(0), 0
+    for _ in range(100):
+        damaged = bytearray(whole)
+        damaged[chance.randrange(len(whole))] = chance.choice([0, 1, 0x7F, 0xFF])
+        gcno.write_bytes(damaged)
+        try:
+            check_pair(gcno, gcno.with_suffix(".gcda"))
+            count_object(gcno, ["constructs.cpp"])
+        except OpcovError:
+            refused += 1
+    assert refused > 10

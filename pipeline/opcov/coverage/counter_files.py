@@ -11,7 +11,6 @@ FUNCTION, BLOCKS, ARCS, LINES = 0x01000000, 0x01410000, 0x01430000, 0x01450000
 _ARC_COUNTERS = 0x01A10000
 _ON_SPANNING_TREE = 1
 _OLDEST_GCC = 9
-_MAX_ZERO_BYTES = 1 << 24
 _NEXT_STEP = "Build and run again, and copy each .gcda together with its .gcno."
 
 # A function's identifier and its two checksums.
@@ -59,8 +58,6 @@ class CounterFile:
             # A negative length stands for that many zero counters, with none stored.
             all_zero = length >= 1 << 31
             size = ((1 << 32) - length if all_zero else length) * self.unit
-            if size > len(self.data) and not (all_zero and size <= _MAX_ZERO_BYTES):
-                raise self.error("is truncated")
             yield tag, offset + 8, size
             offset += 8 + (0 if all_zero else size)
         if offset != end:
@@ -91,15 +88,15 @@ def check_pair(gcno: Path, gcda: Path | None) -> GccVersion:
     if counters.stamp != notes.stamp:
         raise counters.error(f"is from another build than {gcno.name}: their stamps differ")
     found = _stored_counters(counters)
-    if any(expected.get(function) != len(values) for function, values in found.items()):
+    if any(expected.get(function) != count for function, (count, _) in found.items()):
         raise counters.error(f"does not fit {gcno.name}: one is truncated or from another build")
     return notes.version
 
 
 def read_counters(gcda: Path) -> dict[int, tuple[int, ...]]:
-    """By each function's identifier."""
+    """By each function's identifier. One that never ran may have none."""
     stored = _stored_counters(CounterFile(gcda, b"adcg"))
-    return {function[0]: values for function, values in stored.items()}
+    return {function[0]: values for function, (_, values) in stored.items()}
 
 
 def _counters_per_function(notes: NotesFile) -> dict[_Function, int]:
@@ -119,20 +116,21 @@ def _counters_per_function(notes: NotesFile) -> dict[_Function, int]:
     return counters
 
 
-def _stored_counters(counters: CounterFile) -> dict[_Function, tuple[int, ...]]:
+def _stored_counters(counters: CounterFile) -> dict[_Function, tuple[int, tuple[int, ...]]]:
+    """How many each function has, and those that are stored."""
     end = len(counters.data) - 4
     if end <= counters.header_end or counters.words(end, 1) != (0,):
         raise counters.error("is truncated")
-    found: dict[_Function, tuple[int, ...]] = {}
+    found: dict[_Function, tuple[int, tuple[int, ...]]] = {}
     function: _Function = ()
     for tag, offset, size in counters.records(counters.header_end, end):
         if tag == FUNCTION and size:
             function = counters.words(offset, 3)
-            found[function] = ()
-        elif tag == _ARC_COUNTERS:
+            found[function] = 0, ()
+        elif tag == _ARC_COUNTERS and function:
             stored = counters.words(offset - 4, 1)[0] < 1 << 31
-            values = counters.data[offset : offset + size] if stored else bytes(size)
-            found[function] = struct.unpack_from(f"<{len(values) // 8}q", values)
+            values = counters.data[offset : offset + size] if stored else b""
+            found[function] = size // 8, struct.unpack_from(f"<{len(values) // 8}q", values)
         elif tag == 0:
             raise counters.error("is damaged: it holds zeros where a record should start")
     return found

@@ -1,6 +1,7 @@
 """One object's counters as lines and counts."""
 
 import posixpath
+import re
 from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
@@ -11,9 +12,11 @@ from opcov.coverage.counter_files import read_counters
 from opcov.coverage.graphs import Graph, read_graphs
 from opcov.coverage.lines import Branch, Line, counts_of
 from opcov.records.counts import Count, Counts
+from opcov.support.errors import OpcovError
 from opcov.support.process import Command, capture
 
-_SYMBOLS_PER_CALL = 1000
+_SYMBOLS_PER_CALL = 500
+_MANGLED = re.compile(r"_Z[\w.$]{,2000}")
 
 
 class Counted(NamedTuple):
@@ -26,10 +29,15 @@ class Counted(NamedTuple):
 
 def count_object(gcno: Path, paths: Collection[str]) -> dict[str, Counted]:
     """Those of `paths` that have code in the object. With no .gcda beside it, nothing ran."""
-    graphs = read_graphs(gcno, {posixpath.basename(path) for path in paths})
     gcda = gcno.with_suffix(".gcda")
     counters = read_counters(gcda) if gcda.exists() else {}
-    followed = [graph.arc_counts(counters.get(graph.ident, ())) for graph in graphs]
+    try:
+        graphs = read_graphs(gcno, {posixpath.basename(path) for path in paths})
+        followed = [graph.arc_counts(counters.get(graph.ident, ())) for graph in graphs]
+    except (IndexError, ValueError):
+        raise OpcovError(
+            f"{gcno.name} is damaged: its graphs do not hold together.", "Build and run again."
+        ) from None
     files = source_arcs(graphs, paths)
     names = _demangled({line.symbol for lines in files.values() for line in lines.values()})
     return {path: _counted(lines, graphs, followed, names) for path, lines in files.items()}
@@ -77,7 +85,7 @@ def _counted(
 
 def _demangled(symbols: set[str]) -> dict[str, str]:
     names = {symbol: symbol for symbol in symbols}
-    mangled = [symbol for symbol in symbols if symbol.startswith("_Z")]
+    mangled = [symbol for symbol in symbols if _MANGLED.fullmatch(symbol)]
     for start in range(0, len(mangled), _SYMBOLS_PER_CALL):
         batch = mangled[start : start + _SYMBOLS_PER_CALL]
         plain = capture(Command(["c++filt", "--no-verbose", *batch])).stdout.splitlines()

@@ -77,7 +77,7 @@ class Graph:
             entering[arc.target].append(place)
         sums = []
         # The derived arcs form a tree, so some block always has just one of them left.
-        waiting = list(range(self.blocks))
+        waiting = sorted({*entering, *leaving})
         while waiting:
             block = waiting.pop()
             unknown = [place for place in entering[block] + leaving[block] if place not in known]
