@@ -1,3 +1,4 @@
+import re
 import subprocess
 import zipfile
 from pathlib import Path
@@ -6,13 +7,19 @@ import pytest
 import yaml
 from tiny_project import API, PASSING, TEAM, TILING, Project
 
+from opcov.contest.choosing import choose_run
+from opcov.contest.report import contest_commands
 from opcov.contest.verification import verify
+from opcov.records.profiles import find_profile
+from opcov.records.runs import load_run
 from opcov.records.settings import load_settings
+from opcov.support.errors import OpcovError
+from opcov.support.events import Collected
 
 FOLDER = "测试 一队"
 OBJECTS = "build/math/abs/CMakeFiles/ophost_math_opapi_obj.dir/__/tiny/op_api"
 GCDA, GCNO = (f"{FOLDER}/{OBJECTS}/aclnn_tiny.cpp.{suffix}" for suffix in ("gcda", "gcno"))
-REPORT = f"{FOLDER}/report.md"
+REPORT, TEST = f"{FOLDER}/report.md", f"{FOLDER}/test_aclnn_tiny.cpp"
 
 
 def contents(path):
@@ -23,8 +30,11 @@ def contents(path):
 @pytest.fixture(scope="module")
 def packaged(tmp_path_factory, opcov):
     project = Project(tmp_path_factory.mktemp("submission"), opcov)
-    project.configure(TEAM + "pull_request_name: some_team\n")
-    project.write_test('puts("[TEST] tenths\\nMax error: 0.25\\n[PASS]");' + PASSING)
+    project.configure(TEAM + "pull_request_name: some_team\ncontact: 乙 <yi@example.org>\n")
+    printed = (
+        f"[TEST] tenths\\nMax error: 0.25\\n[PASS]\\n[PASS] \\033[1m{project.repo}/a /srv/me/b"
+    )
+    project.write_test(f'puts("{printed}");' + PASSING)
     scored = {"api": [API], "host": [TILING]}
     profile = {"name": "tiny", "title": "Tiny", "directory": "math/tiny"}
     profile["scored"] = {k: [p.removeprefix("math/tiny/") for p in v] for k, v in scored.items()}
@@ -61,6 +71,63 @@ def test_the_archive_holds_exactly_the_contests_files(packaged):
     }
 
 
+def test_the_entry_is_complete_and_names_no_path_of_this_machine(packaged):
+    report = packaged.files[REPORT].decode()
+    readme = (Path(packaged.made["pull_request"]) / "README.md").read_text()
+    assert "- 联系人：乙\n- 联系邮箱：yi@example.org\n" in readme
+    assert "| tenths | 0.25 | 通过 |" in report.partition("四、精度分析")[2]
+    assert "参赛队编写：测试程序 mine.cpp，3 个判定" in report
+    for text in (report, readme):
+        assert not re.search(rf"{packaged.folder.parent}|/srv/me|\x1b|x1b", text)
+    assert packaged.made["machine_paths"] == [str(packaged.repo)]
+    states = {item["dimension"]: item["state"] for item in packaged.made["checklist"]}
+    assert len(states) == 5 and "errors that the test printed" in states["Precision analysis"]
+    assert not (packaged.artifacts / "studies").exists()
+    assert sum("--run_example" in call for call in packaged.calls()) == 1
+
+
+def test_edited_files_are_never_replaced(packaged):
+    packaged("report", "--output", "final.md")
+    folder = Path(packaged.made["pull_request"])
+    edited = [packaged.folder / "final.md", folder / "README.md", folder / "report/Tiny.md"]
+    for path in edited:
+        path.write_text("我改过")
+    assert "was edited" in packaged("report", "--output", "final.md", expect=2).stderr
+    assert packaged("package").stderr.count("which was edited") == 2
+    assert [path.read_text() for path in edited] == ["我改过"] * 3
+    for path in edited:
+        path.unlink()
+    assert "does not end in .md" in packaged("report", "--output", "a.txt", expect=2).stderr
+
+
+def test_only_a_flag_asks_for_another_test_and_changed_sources_are_refused(packaged):
+    def choose(typed=(), **flags):
+        settings = load_settings(packaged.folder, flags)
+        return choose_run(settings, find_profile(settings, "tiny"), frozenset(typed), Collected())
+
+    assert "The last run is the one taken" in choose(test="other.cpp").remarks[0]
+    with pytest.raises(OpcovError, match="Leave --test and --cases out"):
+        choose(["test"], test="other.cpp")
+    source = packaged.repo / API
+    original = source.read_bytes()
+    source.write_bytes(original + b"// edited\n")
+    try:
+        for command in ("report", "package"):
+            assert "The sources changed" in packaged(command, expect=2).stderr
+        assert not choose(run=packaged.made["run"]).sources_are_current
+    finally:
+        source.write_bytes(original)
+
+
+def test_the_commands_of_an_experimental_operator_say_so(packaged):
+    profile = find_profile(load_settings(packaged.folder, {}), "tiny")
+    run = load_run(packaged.artifacts, packaged.made["run"])
+    build, _, example = contest_commands(
+        run, profile.model_copy(update={"experimental": True})
+    ).split("\n")
+    assert build.endswith("--cov --experimental") and example.endswith("--cov --experimental")
+
+
 def test_packaging_again_gives_the_same_bytes_and_says_the_test_changed(packaged):
     before = Path(packaged.made["archive"]).read_bytes()
     packaged.write_test("/* newer */")
@@ -93,6 +160,12 @@ def replacing(old, new):
         (REPORT, replacing("## 四、", "## "), "no section 四、精度分析"),
         (REPORT, lambda data: data + "演练报告（rehearsal）".encode(), "rehearsal"),
         (f"{FOLDER}/test_aclnn_tiny.cpp", None, "test source"),
+        (TEST, lambda data: b'#include "helper.h"\n' + data, "includes helper.h"),
+        (
+            REPORT,
+            lambda data: re.sub("(?s)(## 四、精度分析).*(## 五)", r"\1\n\2", data.decode()),
+            "is empty",
+        ),
         (f"{FOLDER}/build/x.o", lambda data: b"x", "Extra files: build/x.o"),
         ("other/x", lambda data: b"x", "one folder"),
         (f"{FOLDER}/../x", lambda data: b"x", "outside"),
@@ -105,6 +178,20 @@ def test_verify_names_the_cause(packaged, tmp_path, name, damage, cause):
         files[name] = damage(original)
     (problem,) = check(packaged, tmp_path, files).problems
     assert cause in problem
+
+
+@pytest.mark.parametrize(
+    ("name", "change", "warning"),
+    [
+        (REPORT, lambda data: data.replace(b"------\n", b"---\n"), "fences the metadata"),
+        (TEST, lambda data: b'#if A\n#include "helper.h"\n#endif\n' + data, "under an #if"),
+        (TEST, lambda data: b'// #include "a.h"\n#include "aclnnop/x.h"\n#include "math.h"', None),
+    ],
+)
+def test_verify_warns_of_what_may_be_fine(packaged, tmp_path, name, change, warning):
+    result = check(packaged, tmp_path, {**packaged.files, name: change(packaged.files[name])})
+    assert not result.problems
+    assert [warning in text for text in result.warnings] == [True] * bool(warning)
 
 
 @pytest.mark.parametrize("encoding", ["gbk", "utf-8"])
@@ -159,6 +246,7 @@ def test_the_report_keeps_users_words_and_their_text_stays_text(project):
     assert "未测量" in text
     result = project("package", "--json")
     assert "limits the contest score" in result.stderr
+    assert result.json["checklist"][0]["to_do"].startswith("Mend the failures")
     assert f"{FOLDER}/测试报告.md" in contents(result.json["archive"])
 
     (project.folder / "own.j2").write_text(
@@ -183,7 +271,9 @@ def test_a_build_made_by_hand_needs_the_explicit_option(project):
     assert "--existing-build" in project("coverage", expect=2).stderr
     data = project("coverage", "--existing-build", "--json").json
     assert data["tests_passed"] is None
-    assert project("package", "--existing-build", "--json").json["total"] == data["total"]
+    made = project("package", "--existing-build", "--json").json
+    assert made["total"] == data["total"]
+    assert "precision chapter holds no measurements" in made["warnings"][0]
     project.test.touch()
     stale = project("coverage", "--existing-build", "--test", "mine.cpp", expect=2)
     assert "stale" in stale.stderr

@@ -8,6 +8,7 @@ from opcov.support import storage
 
 
 class Result(storage.Record):
+    format: int = 2
     created: datetime
     operators: tuple[str, ...]
     """Those that the user named, if any."""
