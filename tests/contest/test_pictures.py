@@ -23,6 +23,7 @@ def folder(tmp_path):
         (r"![x](assets\a.png)", "assets/a.png"),
         ("![x](<assets/b c.png>)", "assets/b c.png"),
         ("![x](assets/b%20c.png)", "assets/b c.png"),
+        ("![x](assets/b c.png)", "assets/b c.png"),
         ("![图](assets/图.png)", "assets/图.png"),
         ('<img src="assets/a.png" width=300>', "assets/a.png"),
         ("text <IMG SRC='assets/b c.png'/>", "assets/b c.png"),
@@ -49,7 +50,7 @@ def test_namesakes_stay_apart_and_code_stays_as_it_is(folder):
 
 
 def test_dead_links_are_named_and_only_pictures_are_copied(folder):
-    dead = [r"D:\work\b.png", "assets/gone.png", "notes.txt", "assets/b c.png"]
+    dead = [r"D:\work\b.png", "assets/gone.png", "notes.txt", "no such.png"]
     text = " ".join(f"![x]({link})" for link in [*dead, "https://example.org/a.png", "#top"])
     taken = take_along(text, {}, [folder], "new")
     assert (taken.text, taken.pictures, sorted(taken.dead_links)) == (text, {}, sorted(dead))

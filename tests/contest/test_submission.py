@@ -273,7 +273,7 @@ def test_a_build_made_by_hand_needs_the_explicit_option(project):
     assert data["tests_passed"] is None
     made = project("package", "--existing-build", "--json").json
     assert made["total"] == data["total"]
-    assert "precision chapter holds no measurements" in made["warnings"][0]
+    assert "precision chapter holds no measurements" in "".join(made["warnings"])
     project.test.touch()
     stale = project("coverage", "--existing-build", "--test", "mine.cpp", expect=2)
     assert "stale" in stale.stderr

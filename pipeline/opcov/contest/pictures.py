@@ -18,7 +18,9 @@ _SUFFIXES = {".png", ".jpg", ".jpeg", ".gif", ".svg", ".webp", ".bmp"}
 # A scheme of one letter is a Windows drive.
 _ELSEWHERE = re.compile(r"#|//|(?!file:)[a-z][a-z0-9+.-]+:", re.IGNORECASE)
 _SPAN = r"(?P<ticks>`+)[^\n]*?(?P=ticks)"
-_TARGET = r"""<[^<>\n]*>|"[^"\n]*"|'[^'\n]*'|(?:[^\s()>]|\([^\s()]*\))+"""
+# Some editors show a picture whose path has a bare space. Markdown does not.
+_SPACED = r"[^()\s]+ [^()\n]{0,200}\.\w+"
+_TARGET = rf"""<[^<>\n]*>|"[^"\n]*"|'[^'\n]*'|{_SPACED}(?=\))|(?:[^\s()>]|\([^\s()]*\))+"""
 _DESTINATION = re.compile(rf"{_SPAN}|(?P<lead>\]\(\s*|\]:\s*|\b(?i:src)\s*=\s*)(?P<to>{_TARGET})")
 _IMAGE = re.compile(
     rf"{_SPAN}|!\[(?P<alt>(?:[^\]\\\n]|\\.){{0,500}})\](?:\([^)\n]*\)|\[(?P<ref>[^\]\n]*)\])?"
@@ -68,8 +70,7 @@ def _links(text: str) -> Iterator[str]:
             if token.type in ("html_block", "html_inline"):
                 yield from _Tags(token.content).links
             elif token.type == "text":
-                # Some editors show a picture whose path has a bare space. Markdown does not.
-                yield from re.findall(r"!\[[^\[\]]*\]\(([^()]* [^()]*\.\w+)\)", token.content)
+                yield from re.findall(rf"!\[[^\[\]]*\]\(({_SPACED})\)", token.content)
             yield str(token.attrs.get("src") or token.attrs.get("href") or "")
 
 
