@@ -1,9 +1,10 @@
 import shutil
 
 import pytest
+from contest_report import report_text
 
-from opcov.cases import chapter as report
 from opcov.cases.declarations import Declaration, add_declarations, read_declarations
+from opcov.contest import case_rows
 from opcov.records import runs
 from opcov.support.errors import OpcovError
 
@@ -82,16 +83,17 @@ def test_a_declaration_holds_for_one_call_on_one_target(opcov, declared, project
 
 
 def test_the_report_lists_cases_and_findings(declared, bundled):
-    _, before, after = declared
-    assert "| 输出全为零 | 未声明 | 失败 | 3 |" in report.findings(before)
-    findings = report.findings(after)
-    assert r"\*does\* this | 复现 | 3 | first \| \<b\>；second；third |" in findings
-    distribution = report.distribution(after, bundled("celu_v3"))
-    assert "| 数值校验 | 3 |" in distribution and "float32（2）、float16（1）" in distribution
-    first, second, _, refused = report.case_rows(after, bundled("celu_v3"))
-    assert (first.note, first.verdict, first.shapes["self"]) == ("考点", "XFAIL", (8,))
+    folder, before, after = declared
+    undeclared, text = report_text(before, folder), report_text(after, folder)
+    for words in ("### 缺陷 1：输出全为零", "3 个用例（1–3）", "未声明，记为失败"):
+        assert words in undeclared
+    assert r"\*does\* this（参赛队的声明）" in text and "已声明，不使运行失败" in text
+    assert "float32（2）、float16（1）" in text
+    first, second, _, refused = case_rows.tested(after, bundled("celu_v3")).rows
+    assert (first.case.note, first.verdict) == ("考点", "XFAIL")
+    assert first.case.args["self"].shape == (8,)
     assert second.attributes == {"alpha": "2"} and "0.001" in second.tolerance
-    assert (refused.status, refused.verdict) == (161002, "PASS")
+    assert (refused.case.status, refused.verdict) == (161002, "PASS")
 
 
 def test_a_status_and_a_hang_are_declared_in_turn(opcov, project, bad_device):
@@ -104,7 +106,8 @@ def test_a_status_and_a_hang_are_declared_in_turn(opcov, project, bad_device):
     opcov(project, "measure", "--timeout", "1", env=device("3:hang"), expect=1)
     opcov(project, "declare", "--reason", "Cube")
     assert measure(opcov, project, env=device("1:507018")) == ["XFAIL", "PASS", "PLAN", "PASS"]
-    assert "| 挂起 | Cube | 未执行第二段接口 | 1 | third |" in report.findings(last_run(project))
+    text = report_text(last_run(project), project)
+    assert "：挂起" in text and "Cube" in text and "本次没有再执行" in text
 
 
 def test_a_case_that_crashes_while_planning_is_no_longer_called(opcov, project, bad_device):
@@ -147,6 +150,13 @@ def test_declarations_are_only_ever_appended(tmp_path, stored):
     assert read_declarations(path) == (entry("a"), entry("b\n- c"))
 
 
+def test_a_gbk_file_of_declarations_stays_readable(tmp_path):
+    path = tmp_path / "known.yaml"
+    path.write_bytes("# 已知的失败用例\nfailures:\n".encode("gbk"))
+    add_declarations(path, [entry("空张量")])
+    assert read_declarations(path) == (entry("空张量"),) and "已知的失败" in path.read_text()
+
+
 def test_a_file_that_cannot_be_appended_to_is_left_alone(tmp_path):
     path = tmp_path / "known.yaml"
     path.write_text("{failures: []}")
@@ -167,6 +177,17 @@ def test_generate_never_overwrites_the_users_work(opcov, project):
     assert (program.read_text(), (project / "cases.yaml").read_text()) == (edited, CASES)
     opcov(project, "generate", "--force")
     assert ".Within(" in program.read_text()
+
+
+def test_generate_replaces_its_own_case_files_and_ignores_no_flag(opcov, project):
+    opcov(project, "generate", "--output", "copy.yaml")
+    opcov(project, "generate", "--cases", "builtin", "--output", "copy.yaml")
+    with (project / "copy.yaml").open("a") as file:
+        file.write("# mine")
+    opcov(project, "generate", "--output", "copy.yaml", expect=2)
+    assert (project / "copy.yaml").read_text().endswith("# mine")
+    for words in (["generate", "--self-test"], ["declare", "--reason", "r"]):
+        assert "--output" in opcov(project, *words, "--output", "a.cpp", expect=2).stderr
 
 
 def test_an_exported_csv_file_gives_the_same_program(opcov, project):

@@ -1,3 +1,4 @@
+import dataclasses
 import json
 import math
 import random
@@ -8,6 +9,7 @@ import numpy as np
 import pytest
 import yaml
 
+from opcov.cases import symptoms
 from opcov.cases.suite import load_suite
 from opcov.support import resources
 
@@ -66,7 +68,7 @@ def runs(program, load, bundled):
         return type(suite)(suite.description, tuple(cases))
 
     suites = {"cumsum": load(SUMS), "add": load(ADDS, "add")}
-    suites |= {operator: small_cases(operator) for operator in ("polar", "celu_v3")}
+    suites |= {operator: small_cases(operator) for operator in FAULTS if operator not in suites}
     return {operator: program(operator, suite) for operator, suite in suites.items()}
 
 
@@ -95,6 +97,18 @@ def test_the_bound_admits_any_order_of_summation(runs, order):
 )
 def test_symptoms_are_told_apart(runs, fault, symptom):
     assert re.match(symptom, runs["cumsum"](OPCOV_HOST_FAULT=fault).failures["plain"])
+
+
+@pytest.mark.parametrize("operator", ["cumsum", "add"])
+def test_the_bundled_suite_meets_the_tasks_tolerances(program, bundled, operator):
+    suite = load_suite(bundled(operator).require("cases.yaml"), bundled(operator))
+    cases = [
+        dataclasses.replace(case, tolerance="fixed")
+        for case in suite.cases
+        if case.launches and all(tensor.count < 13 * SMALL for tensor in case.tensors.values())
+    ]
+    output = program(operator, dataclasses.replace(suite, cases=cases))()
+    assert (output.failures, len(output.results)) == ({}, len(cases))
 
 
 def test_a_write_between_the_elements_of_a_view_fails(runs, bad_device):
@@ -170,6 +184,9 @@ def test_only_the_contests_tolerance_and_a_missing_refusal_fail(stored):
     output, _ = stored
     assert list(output.failures) == ["fixed", "not refused"]
     assert "7891 of 10000 elements miss" in output.failures["fixed"]
+    assert output.failures["fixed"].startswith(symptoms.TOO_TIGHT)
+    assert symptoms.observed_symptom(output.failures["fixed"]) is None
+    assert re.search(r"error bound met \(it allows .*; atol 1e-05, rtol 1e-05 missed", output.text)
     assert output.failures["not refused"] == "status 0 while planning: expected 161002"
 
 

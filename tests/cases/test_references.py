@@ -60,7 +60,7 @@ cases:
 }
 
 
-@pytest.mark.parametrize("operator", ["cumsum", "add", "polar", "celu_v3"])
+@pytest.mark.parametrize("operator", ["cumsum", "add", "polar", "celu_v3", "mul", "pow"])
 def test_the_reference_gives_the_known_answers(opcov, tmp_path, operator):
     result = opcov(tmp_path, "generate", "--op", operator, "--self-test", "--json").json
     assert result["passed"] >= 4 and result["failed"] == 0
@@ -78,6 +78,22 @@ def test_near_misses_fail_and_valid_roundings_pass(opcov, tmp_path, operator):
     assert [name for name, v in zip(names, verdicts, strict=True) if not name.startswith(v)] == []
 
 
+def test_a_released_reference_may_use_cpp17(opcov, tmp_path):
+    folder = tmp_path / "operators/neg"
+    folder.mkdir(parents=True)
+    (folder / "profile.yaml").write_text("name: neg\ntitle: Neg\ndirectory: math/neg\n")
+    (folder / "api.yaml").write_text(
+        "apis: {aclnnNeg: {header: a.h, parameters: {self: {kind: input}, out: {kind: output}}}}"
+    )
+    (folder / "reference.cpp").write_text(
+        "struct Test { double scale = -0x1p0; };\n"
+        "void Reference(const Call& call, Checker& check) {\n"
+        '  const auto [scale] = Test();\n  check.Expect(0, {scale * call["self"].At(0).re});\n}'
+    )
+    (folder / "reference.yaml").write_text("- {shape: [1], values: 2, out.values: -2}")
+    assert opcov(tmp_path, "generate", "--op", "neg", "--self-test", "--json").json["passed"] == 1
+
+
 def blocks(page):
     return re.findall(r"```\w+\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
 
@@ -86,6 +102,12 @@ def test_the_manuals_operator_gets_a_test(opcov, tmp_path):
     folder = tmp_path / "operators/neg"
     folder.mkdir(parents=True)
     (folder / "profile.yaml").write_text("name: neg\ntitle: Neg\ndirectory: math/neg\n")
+    (tmp_path / "math/neg/op_api").mkdir(parents=True)
+    (tmp_path / "math/neg/CMakeLists.txt").touch()
+    (tmp_path / "math/neg/op_api/aclnn_neg.h").write_text(
+        "aclnnStatus aclnnNegGetWorkspaceSize(const aclTensor* self, aclTensor* out,"
+        " uint64_t* workspaceSize, aclOpExecutor** executor);"
+    )
     names = ("api.yaml", "reference.cpp", "reference.yaml")
     for name, text in zip(names, blocks("references.md"), strict=True):
         (folder / name).write_text(text)

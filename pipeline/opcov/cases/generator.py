@@ -15,9 +15,8 @@ from opcov.cases.suite import Suite, load_suite
 from opcov.cases.tolerances import POLICIES
 from opcov.records.profiles import Profile, case_file
 from opcov.records.settings import Settings, TargetName
-from opcov.support import console
 from opcov.support.errors import OpcovError
-from opcov.support.events import Events
+from opcov.support.events import Collected, Events
 
 _LARGE_BYTES = 1 << 30
 _WARNED_ROWS = 20
@@ -34,7 +33,8 @@ class GeneratedTest:
     left_out: tuple[str, ...]
 
 
-def chosen_suite(settings: Settings, profile: Profile, events: Events = console) -> Suite:
+def chosen_suite(settings: Settings, profile: Profile, events: Events | None = None) -> Suite:
+    events = events or Collected()
     suite = load_suite(
         case_file(settings, profile), profile, headers_root(settings), settings.soc or ""
     )

@@ -3,7 +3,7 @@
 format: 1
 operator: add
 cases:
-  - {name: basic, group: 基本功能, shape: [2, 3], self.values: [0, 1, 2, 3, 4, 5], other.values: [1, 1, 1, 2, 2, 2], alpha: 1.5}
+  - {name: basic, group: 基本功能, note: 逐个给出的小例子, shape: [2, 3], self.values: [0, 1, 2, 3, 4, 5], other.values: [1, 1, 1, 2, 2, 2], alpha: 1.5}
 
   - name: dtype
     group: 数据类型
@@ -20,18 +20,20 @@ cases:
     matrix: {dtype: [float16], alpha: [1, 3]}
   - name: promotion
     group: 类型推导
+    note: 不同类型的输入按规则推导
     shape: [50]
     matrix:
       self.dtype: [float32, bfloat16]
       other.dtype: [float32, float16, uint8, int64]
-  - {name: promotion, group: 类型推导, shape: [50], matrix: {self.dtype: [float16, int8], other.dtype: [float32]}}
+  - {name: promotion, group: 类型推导, note: 不同类型的输入按规则推导, shape: [50], matrix: {self.dtype: [float16, int8], other.dtype: [float32]}}
   - name: promotion
     group: 类型推导
+    note: 不同类型的输入按规则推导
     shape: [50]
     values: *exact
     matrix: {self.dtype: [float16, int8], other.dtype: [float16, uint8, int64]}
-  - {name: narrower output, group: 类型推导, shape: [50], values: *exact, out.dtype: float16}
-  - {name: wider output, group: 类型推导, shape: [50], dtype: int32, out.dtype: float32}
+  - {name: narrower output, group: 类型推导, note: 输出类型与推导结果不同, shape: [50], values: *exact, out.dtype: float16}
+  - {name: wider output, group: 类型推导, note: 输出类型与推导结果不同, shape: [50], dtype: int32, out.dtype: float32}
 
   - name: api
     group: API 变体
@@ -44,38 +46,42 @@ cases:
 
   - name: alpha
     group: alpha
+    note: 零、负数、小数与大系数
     shape: [64]
     matrix:
       alpha: [0, -1, 0.5, 0.1, 1000]
       dtype: [float32]
-  - {name: alpha, group: alpha, shape: [64], values: *exact, matrix: {alpha: [0, -1, 0.5], dtype: [float16]}}
-  - {name: alpha, group: alpha, shape: [64], values: {random: [-0.1, 0.1]}, matrix: {alpha: [0.1], dtype: [float16]}}
-  - {name: alpha, group: alpha, shape: [64], values: {random: [-2, 2], step: 1}, matrix: {alpha: [1000], dtype: [float16]}}
-  - {name: complex alpha, group: alpha, shape: [16], dtype: complex64, alpha: 2+1j}
+  - {name: alpha, group: alpha, note: 零、负数、小数与大系数, shape: [64], values: *exact, matrix: {alpha: [0, -1, 0.5], dtype: [float16]}}
+  - {name: alpha, group: alpha, note: 零、负数、小数与大系数, shape: [64], values: {random: [-0.1, 0.1]}, matrix: {alpha: [0.1], dtype: [float16]}}
+  - {name: alpha, group: alpha, note: 零、负数、小数与大系数, shape: [64], values: {random: [-2, 2], step: 1}, matrix: {alpha: [1000], dtype: [float16]}}
+  - {name: complex alpha, group: alpha, note: 复数系数, shape: [16], dtype: complex64, alpha: 2+1j}
 
   - name: broadcast
     group: 广播
+    note: 单个输入的广播
     self.shape: [4, 5, 6]
     matrix:
       other.shape: [[], [1], [6], [5, 1], [4, 1, 6]]
       dtype: [float32, float64]
-  - {name: both broadcast, group: 广播, self.shape: [7, 1], other.shape: [1, 9], values: *exact, matrix: {dtype: [float16, int16], alpha: [1, 2]}}
-  - {name: broadcast in place, group: 广播, api: aclnnInplaceAdd, self.shape: [3, 8], other.shape: [8]}
-  - {name: rank 8, group: 广播, self.shape: [2, 1, 3, 1, 2, 1, 2, 3], other.shape: [2, 1, 2, 1, 3, 2, 1]}
+  - {name: both broadcast, group: 广播, note: 两个输入同时广播, self.shape: [7, 1], other.shape: [1, 9], values: *exact, matrix: {dtype: [float16, int16], alpha: [1, 2]}}
+  - {name: broadcast in place, group: 广播, note: 原地接口的广播, api: aclnnInplaceAdd, self.shape: [3, 8], other.shape: [8]}
+  - {name: rank 8, group: 广播, note: 文档允许的最大维数, self.shape: [2, 1, 3, 1, 2, 1, 2, 3], other.shape: [2, 1, 2, 1, 3, 2, 1]}
 
-  - {name: size, group: 形状, matrix: {shape: [[], [1], [33], [4099], [512, 513]]}}
-  - {name: empty, group: 空张量, shape: [2, 0, 3], matrix: &apis {api: *every_api}}
-  - {name: transposed input, group: 内存布局, shape: [6, 8], self.strides: [1, 6], matrix: {api: [aclnnAdd, aclnnAdds, aclnnInplaceAdd]}}
-  - {name: sliced output, group: 内存布局, shape: [6, 8], out: {strides: [20, 2], offset: 3}}
+  - {name: size, group: 形状, note: 从标量到多核切分的规模, matrix: {shape: [[], [1], [33], [4099], [512, 513]]}}
+  - {name: empty, group: 空张量, note: 空张量应直接成功, shape: [2, 0, 3], matrix: &apis {api: *every_api}}
+  - {name: transposed input, group: 内存布局, note: 非连续的输入, shape: [6, 8], self.strides: [1, 6], matrix: {api: [aclnnAdd, aclnnAdds, aclnnInplaceAdd]}}
+  - {name: sliced output, group: 内存布局, note: 带步长与偏移的输出，间隙不得被改写, shape: [6, 8], out: {strides: [20, 2], offset: 3}}
 
   - name: values
     group: 数值特征
+    note: 全正、全负、大小数混合、零与特殊值
     shape: [200]
     matrix:
       values: [{random: [0.01, 10]}, {random: [-10, -0.01]}, {mixed: [1e-4, 1e4]}, 0, special]
       dtype: [float32]
   - name: values
     group: 数值特征
+    note: 全正、全负、大小数混合、零与特殊值
     shape: [200]
     matrix:
       values: [{random: [0.01, 10], step: 0.015625}, {random: [-10, -0.01], step: 0.015625}, {mixed: [1e-4, 0.1]}, 0, special]
@@ -86,17 +92,17 @@ cases:
   - {name: int32 wraps, group: 精度场景, shape: [8], dtype: int32, values: 2147483647, note: 整数溢出按位宽回绕}
   - {name: int64 beyond 2^53, group: 精度场景, shape: [8], dtype: int64, values: 9007199254740993, note: 不得经由 double 计算}
 
-  - {name: null self, group: 异常, shape: [4], self: null, status: 161001, matrix: *apis}
-  - {name: null other, group: 异常, shape: [4], other: null, status: 161001, matrix: *apis}
-  - {name: null alpha, group: 异常, shape: [4], alpha: null, status: 161001, matrix: *apis}
-  - {name: null output, group: 异常, shape: [4], out: null, status: 161001, matrix: &with_output {api: [aclnnAdd, aclnnAdds, aclnnAddV3]}}
-  - {name: unsupported, group: 异常, shape: [4], dtype: uint32, status: 161002, matrix: *with_output}
-  - {name: float into an integer output, group: 异常, shape: [4], out.dtype: int32, status: 161002, matrix: *with_output}
-  - {name: float alpha for integers, group: 异常, shape: [4], dtype: int32, alpha: 0.5, status: 161002, matrix: *with_output}
-  - {name: output shape differs, group: 异常, shape: [4], out.shape: [5], status: 161002, matrix: *with_output}
-  - {name: rank 9, group: 异常, shape: [1, 1, 1, 1, 1, 1, 1, 1, 2], status: 161002, matrix: *with_output}
-  - {name: no broadcast, group: 异常, self.shape: [2, 3], other.shape: [4], status: 161002, matrix: {api: [aclnnAdd, aclnnInplaceAdd]}}
-  - {name: in place would grow, group: 异常, api: aclnnInplaceAdd, self.shape: [3], other.shape: [2, 3], status: 161002}
+  - {name: null self, group: 异常, note: 空指针, shape: [4], self: null, status: 161001, matrix: *apis}
+  - {name: null other, group: 异常, note: 空指针, shape: [4], other: null, status: 161001, matrix: *apis}
+  - {name: null alpha, group: 异常, note: 空指针, shape: [4], alpha: null, status: 161001, matrix: *apis}
+  - {name: null output, group: 异常, note: 空指针, shape: [4], out: null, status: 161001, matrix: &with_output {api: [aclnnAdd, aclnnAdds, aclnnAddV3]}}
+  - {name: unsupported, group: 异常, note: 不支持的类型, shape: [4], dtype: uint32, status: 161002, matrix: *with_output}
+  - {name: float into an integer output, group: 异常, note: 结果无法转换为输出类型, shape: [4], out.dtype: int32, status: 161002, matrix: *with_output}
+  - {name: float alpha for integers, group: 异常, note: alpha 无法转换为推导后的类型, shape: [4], dtype: int32, alpha: 0.5, status: 161002, matrix: *with_output}
+  - {name: output shape differs, group: 异常, note: 形状不符, shape: [4], out.shape: [5], status: 161002, matrix: *with_output}
+  - {name: rank 9, group: 异常, note: 维数超限, shape: [1, 1, 1, 1, 1, 1, 1, 1, 2], status: 161002, matrix: *with_output}
+  - {name: no broadcast, group: 异常, note: 形状无法广播, self.shape: [2, 3], other.shape: [4], status: 161002, matrix: {api: [aclnnAdd, aclnnInplaceAdd]}}
+  - {name: in place would grow, group: 异常, note: 形状无法广播, api: aclnnInplaceAdd, self.shape: [3], other.shape: [2, 3], status: 161002}
   - {name: self outside its storage, group: 异常, shape: [8], self: &outside {strides: [2], storage: 8}, status: refused, note: &why 步长超出存储范围；文档未规定错误码, matrix: {api: [aclnnAdd, aclnnAdds], alpha: [1, 2]}}
   - {name: other outside its storage, group: 异常, shape: [8], other: *outside, status: refused, note: *why, matrix: {api: [aclnnAdd, aclnnAddV3], alpha: [1, 2]}}
 

@@ -4,7 +4,7 @@ format: 1
 operator: cumsum
 cases:
   - {name: basic, group: 基本功能, shape: [100], values: 1, note: 1 到 100 的前缀和}
-  - {name: literal, group: 基本功能, shape: [2, 3], values: [1, 2, 3, 4, 5, 6], matrix: {dim: [0, 1]}}
+  - {name: literal, group: 基本功能, note: 逐个给出的小例子, shape: [2, 3], values: [1, 2, 3, 4, 5, 6], matrix: {dim: [0, 1]}}
 
   - name: dtype
     group: 数据类型
@@ -29,7 +29,7 @@ cases:
     matrix:
       shape: [[1], [7], [99], [257], [1000], [10000]]
       dtype: [float32, float16, int32, int64]
-  - {name: very long, group: 序列长度, shape: [262145], matrix: {dtype: [float32, int32]}}
+  - {name: very long, group: 序列长度, note: 需要多核切分的超长序列, shape: [262145], matrix: {dtype: [float32, int32]}}
 
   - name: values
     group: 数值特征
@@ -44,7 +44,7 @@ cases:
         - {mixed: [1e-4, 100], seed: 7}
         - 0
       dtype: [float32, float16, bfloat16]
-  - {name: inf and nan, group: 数值特征, shape: [16], matrix: {values: [{constant: 1, first: [1, inf]}, {constant: 1, first: [1, nan]}, {constant: 1, first: [inf, -inf]}], dtype: [float32, float16]}}
+  - {name: inf and nan, group: 数值特征, note: 无穷大与 NaN 的传播, shape: [16], matrix: {values: [{constant: 1, first: [1, inf]}, {constant: 1, first: [1, nan]}, {constant: 1, first: [inf, -inf]}], dtype: [float32, float16]}}
 
   - {name: ten thousand ones, group: 精度场景, shape: [10000], values: 1, note: 每个部分和都可精确表示}
   - {name: ten thousand tenths, group: 精度场景, shape: [10000], values: 0.1, note: 误差随长度累积, matrix: {dtype: [float32, float16, bfloat16]}}
@@ -67,15 +67,16 @@ cases:
 
   - name: axis
     group: 维度
+    note: 每个正轴与负轴
     shape: [3, 4, 5]
     matrix:
       dim: [0, 1, 2, -1, -2, -3]
       dtype: [float32, int32, int64]
-  - {name: rank 0, group: 维度, shape: [], values: 3, matrix: {api: [aclnnCumsum, aclnnCumsumV2], dim: [0, -1]}}
-  - {name: rank 8, group: 维度, shape: [2, 1, 3, 2, 1, 2, 3, 2], matrix: {dim: [0, 6]}}
+  - {name: rank 0, group: 维度, note: 零维张量按一维处理, shape: [], values: 3, matrix: {api: [aclnnCumsum, aclnnCumsumV2], dim: [0, -1]}}
+  - {name: rank 8, group: 维度, note: 文档允许的最大维数, shape: [2, 1, 3, 2, 1, 2, 3, 2], matrix: {dim: [0, 6]}}
 
-  - {name: transposed input, group: 内存布局, shape: [6, 8], dim: 1, strides: [1, 6], matrix: &apis {api: [aclnnCumsum, aclnnCumsumV2]}}
-  - {name: sliced output, group: 内存布局, shape: [6, 8], dim: 1, out: {strides: [20, 2], offset: 3}, matrix: *apis}
+  - {name: transposed input, group: 内存布局, note: 非连续的输入, shape: [6, 8], dim: 1, strides: [1, 6], matrix: &apis {api: [aclnnCumsum, aclnnCumsumV2]}}
+  - {name: sliced output, group: 内存布局, note: 带步长与偏移的输出，间隙不得被改写, shape: [6, 8], dim: 1, out: {strides: [20, 2], offset: 3}, matrix: *apis}
 
   - name: cube
     group: Cube 路径
@@ -85,18 +86,18 @@ cases:
     values: {random: [0, 1]}
     matrix: {dtype: [float32, bfloat16]}
 
-  - {name: empty, group: 空张量, matrix: {api: [aclnnCumsum, aclnnCumsumV2], shape: [[0], [2, 0, 3]]}}
+  - {name: empty, group: 空张量, note: 空张量应直接成功, matrix: {api: [aclnnCumsum, aclnnCumsumV2], shape: [[0], [2, 0, 3]]}}
 
-  - {name: null input, group: 异常, shape: [4], self: null, status: 161001, matrix: *apis}
-  - {name: null output, group: 异常, shape: [4], out: null, status: 161001, matrix: *apis}
-  - {name: null executor, group: 异常, shape: [4], executor: null, status: 161001, matrix: *apis}
-  - {name: null workspace size, group: 异常, shape: [4], workspace_size: null, status: 161001, matrix: *apis}
-  - {name: unsupported, group: 异常, shape: [4], status: 161002, matrix: {api: [aclnnCumsum, aclnnCumsumV2], dtype: [bool, uint32]}}
-  - {name: dtype differs from the output's, group: 异常, shape: [4], result_dtype: float16, out.dtype: float32, status: 161002}
-  - {name: output dtype differs, group: 异常, api: aclnnCumsumV2, shape: [4], out.dtype: float16, status: 161002}
-  - {name: output shape differs, group: 异常, shape: [4], out.shape: [5], status: 161002, matrix: *apis}
-  - {name: rank 9, group: 异常, shape: [1, 1, 1, 1, 1, 1, 1, 1, 2], status: 161002, matrix: *apis}
-  - {name: no such axis, group: 异常, shape: [2, 3], status: 161002, matrix: {api: [aclnnCumsum, aclnnCumsumV2], dim: [2, -3]}}
+  - {name: null input, group: 异常, note: 空指针, shape: [4], self: null, status: 161001, matrix: *apis}
+  - {name: null output, group: 异常, note: 空指针, shape: [4], out: null, status: 161001, matrix: *apis}
+  - {name: null executor, group: 异常, note: 空指针, shape: [4], executor: null, status: 161001, matrix: *apis}
+  - {name: null workspace size, group: 异常, note: 空指针, shape: [4], workspace_size: null, status: 161001, matrix: *apis}
+  - {name: unsupported, group: 异常, note: 不支持的类型, shape: [4], status: 161002, matrix: {api: [aclnnCumsum, aclnnCumsumV2], dtype: [bool, uint32]}}
+  - {name: dtype differs from the output's, group: 异常, note: 类型不一致, shape: [4], result_dtype: float16, out.dtype: float32, status: 161002}
+  - {name: output dtype differs, group: 异常, note: 类型不一致, api: aclnnCumsumV2, shape: [4], out.dtype: float16, status: 161002}
+  - {name: output shape differs, group: 异常, note: 形状不符, shape: [4], out.shape: [5], status: 161002, matrix: *apis}
+  - {name: rank 9, group: 异常, note: 维数超限, shape: [1, 1, 1, 1, 1, 1, 1, 1, 2], status: 161002, matrix: *apis}
+  - {name: no such axis, group: 异常, note: 轴越界, shape: [2, 3], status: 161002, matrix: {api: [aclnnCumsum, aclnnCumsumV2], dim: [2, -3]}}
   - name: view outside its storage
     group: 异常
     note: 步长超出存储范围；文档未规定错误码
