@@ -10,8 +10,8 @@ from opcov.numerics import policies
 from opcov.numerics.arrays import read_array
 from opcov.numerics.blocks import BLOCK_SIZE
 from opcov.numerics.bounds import Scan, sum_policy
-from opcov.numerics.comparison import compare
 from opcov.numerics.formats import BF16
+from opcov.precision.comparison import compare
 from opcov.support.errors import OpcovError
 
 INF, NAN = math.inf, math.nan

@@ -1,12 +1,13 @@
 """`opcov package`"""
 
+from functools import partial
+
 from opcov.contest.choosing import choose_run
-from opcov.contest.operators import for_each
 from opcov.contest.packaging import Package, package
 from opcov.contest.verify_command import show_verification
 from opcov.records.profiles import Profile
 from opcov.records.settings import WHICH_RUN
-from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.invocation import Invocation, Outcome, for_each
 from opcov.support import console
 
 SHARED = (*WHICH_RUN, "team", "existing_build", "opbase", "jobs", "timeout")
@@ -29,7 +30,7 @@ def main(call: Invocation) -> Outcome:
         }
         return Outcome(data, ok=made.archive is not None)
 
-    return for_each(call, work, console)
+    return for_each([(one.name, partial(work, one)) for one in call.profiles()], console)
 
 
 def _show(made: Package) -> None:

@@ -1,16 +1,16 @@
 """`opcov report`"""
 
+from functools import partial
 from pathlib import Path
 
 from opcov.contest.choosing import choose_run
 from opcov.contest.evidence import evidence_of
-from opcov.contest.operators import for_each
 from opcov.contest.report import Report, make_report, prose_files, start_prose_files
 from opcov.contest.self_test import render_self_test
 from opcov.coverage.scoring import score
 from opcov.records.profiles import Profile
 from opcov.records.settings import WHICH_RUN
-from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.invocation import Invocation, Outcome, for_each
 from opcov.support import console
 from opcov.support.errors import OpcovError
 from opcov.support.owned import Ledger
@@ -47,7 +47,7 @@ def main(call: Invocation) -> Outcome:
 
     if output:
         return work(call.profile())
-    return for_each(call, work, console)
+    return for_each([(one.name, partial(work, one)) for one in call.profiles()], console)
 
 
 def _write(files: dict[Path, bytes], ledger: Ledger) -> None:

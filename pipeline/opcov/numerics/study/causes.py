@@ -98,7 +98,7 @@ def _saturated(seen: Solved) -> Figures:
 
 def _quantised(seen: Solved) -> Figures:
     for operand in seen.operands:
-        if operand.written is not None:
+        if operand.written is not None and operand.stored.dtype != FP64:
             stored = decimals(operand.stored)
             changed = np.isfinite(operand.written.astype(FP64)) & (operand.written != stored)
             if changed.any():

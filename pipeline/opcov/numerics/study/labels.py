@@ -15,13 +15,16 @@ def short_name(dtype: str) -> str:
 
 def describe_input(plan: Plan, probe: Probe) -> str:
     """The values, and the switches that are on."""
-    parts = []
+    parts: list[str] = []
     for role, name in plan.roles.items():
         argument = probe.case.args.get(name)
         if isinstance(argument, Tensor):
             other_type = argument.dtype != probe.output.dtype
             values = describe_values(argument, min(argument.count, probe.studied))
             values += f" ({short_name(argument.dtype)})" if other_type else ""
+            if parts and parts[-1].endswith(f"={values}") and probe.output.count > _SHOWN_NUMBERS:
+                parts[-1] = parts[-1].replace("=", f"、{name}=", 1)
+                continue
             parts.append(values if len(plan.formula.operands) == 1 else f"{name}={values}")
         elif isinstance(argument, Scalar) and argument.value != plan.formula.operands.get(role):
             parts.append(f"{name}={_number(argument.value)}")
