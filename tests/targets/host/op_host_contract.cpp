@@ -158,6 +158,48 @@ void UnitTest() {
   EXPECT(registry.GetOpImpl("Unknown") == nullptr);
 }
 
+void Inference() {
+  gert::StorageShape shape{{2, 3}, {6}};
+  struct {
+    gert::Tensor tensor{{{1}, {1}}, {}, gert::kFollowing, ge::DT_INT64, nullptr};
+    int64_t value = -1;
+  } axes;
+  auto tensor = Tensor({});
+  EXPECT(static_cast<void*>(&tensor) == &tensor.GetShape());
+  tensor.GetShape() = shape;
+  auto shapes = gert::OpInferShapeContextBuilder()
+                    .OpType("Probe")
+                    .OpName("probe")
+                    .IONum(2, 1)
+                    .InputTensors({&tensor, &axes.tensor})
+                    .AppendAttr(false)
+                    .Build();
+  EXPECT(InferShape4Reduce(shapes.GetContext()) == 0 &&
+         *shapes.GetContext()->GetOutputShape(0) == Dims{2});
+
+  gert::TensorRange range(&axes.tensor, &tensor);
+  auto ranges = gert::OpInferShapeRangeContextBuilder()
+                    .OpType("Probe")
+                    .OpName("probe")
+                    .IONum(1, 1)
+                    .InputTensorsRange({&range})
+                    .Build();
+  EXPECT(*ranges.GetContext()->GetInputShapeRange(0)->GetMax() == Dims{2, 3});
+  EXPECT(ranges.GetContext()->GetOutputShapeRange(0)->GetMin() &&
+         !ranges.GetContext()->GetOutputShapeRange(1));
+
+  auto types = gert::OpInferDataTypeContextBuilder()
+                   .OpType("Probe")
+                   .OpName("probe")
+                   .IONum(1, 1)
+                   .InputTensorDesc(0, ge::DT_BF16, ge::FORMAT_ND, ge::FORMAT_ND)
+                   .Build();
+  gert::InferDataTypeContext& context = *types.GetContext();
+  EXPECT(context.SetOutputDataType(0, context.GetInputDataType(0)) == 0 &&
+         context.GetOutputDataType(0) == ge::DT_BF16);
+  EXPECT(context.GetOptionalInputDataType(1) == ge::DT_UNDEFINED);
+}
+
 ASCENDC_TPL_ARGS_DECL(Probe, ASCENDC_TPL_BOOL_DECL(flag, 0, 1), ASCENDC_TPL_DTYPE_DECL(type, 3, 27),
                       ASCENDC_TPL_UINT_DECL(listed, 2, ASCENDC_TPL_UI_LIST, 7, 5, 9),
                       ASCENDC_TPL_UINT_DECL(mixed, 4, ASCENDC_TPL_UI_MIX, 2, 1, 3, 10, 11, 20));
@@ -257,13 +299,10 @@ void MissingQuery() {
 }
 
 int main(int, char** argv) {
-  const std::map<std::string, void (*)()> parts{{"launch", Launch},
-                                                {"unit-test", UnitTest},
-                                                {"keys", Keys},
-                                                {"declarations", Declarations},
-                                                {"helpers", Helpers},
-                                                {"stand-in", StandIn},
-                                                {"unsupported", MissingQuery}};
+  const std::map<std::string, void (*)()> parts{
+      {"launch", Launch},    {"unit-test", UnitTest},        {"inference", Inference},
+      {"keys", Keys},        {"declarations", Declarations}, {"helpers", Helpers},
+      {"stand-in", StandIn}, {"unsupported", MissingQuery}};
   parts.at(argv[1])();
   return broken != 0;
 }

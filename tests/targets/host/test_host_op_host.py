@@ -46,7 +46,7 @@ def contract(compile_tiling, toolkit):
 
 
 @pytest.mark.parametrize(
-    "part", ["launch", "unit-test", "keys", "declarations", "helpers", "stand-in"]
+    "part", ["launch", "unit-test", "inference", "keys", "declarations", "helpers", "stand-in"]
 )
 def test_the_contract_holds(contract, part):
     assert contract(part) == []

@@ -100,6 +100,7 @@ bool OpContextBuilderBase<Builder>::IsComplete() const {
 template class OpContextBuilderBase<OpTilingContextBuilder>;
 template class OpContextBuilderBase<OpTilingParseContextBuilder>;
 template class OpContextBuilderBase<OpInferShapeContextBuilder>;
+template class OpContextBuilderBase<OpInferShapeRangeContextBuilder>;
 template class OpContextBuilderBase<OpInferDataTypeContextBuilder>;
 
 OpTilingContextBuilder& OpTilingContextBuilder::OutputTensors(const std::vector<Tensor*>& tensors) {
@@ -170,6 +171,21 @@ ContextHolder<TilingParseContext> OpTilingParseContextBuilder::Build() {
 ContextHolder<InferShapeContext> OpInferShapeContextBuilder::Build() {
   if (!IsComplete()) return {};
   return {storage_, &NodeStorage::ForShapes};
+}
+
+OpInferShapeRangeContextBuilder& OpInferShapeRangeContextBuilder::InputTensorsRange(
+    const std::vector<TensorRange*>& ranges) {
+  storage_.inputRanges.clear();
+  for (const TensorRange* range : ranges) {
+    storage_.inputs.Describe(storage_.inputRanges.size(), *range->GetMin());
+    storage_.inputRanges.push_back(*range);
+  }
+  return *this;
+}
+
+ContextHolder<InferShapeRangeContext> OpInferShapeRangeContextBuilder::Build() {
+  if (!IsComplete()) return {};
+  return {storage_, &NodeStorage::ForRanges};
 }
 
 OpInferDataTypeContextBuilder& OpInferDataTypeContextBuilder::OutputTensorDesc(

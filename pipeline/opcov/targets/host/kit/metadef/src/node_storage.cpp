@@ -103,6 +103,24 @@ gert::InferShapeContext* NodeStorage::ForShapes() {
       gert::InferShapeContext{Common(false), outputShapes.data()});
 }
 
+gert::InferShapeRangeContext* NodeStorage::ForRanges() {
+  shapeRanges_.clear();
+  for (gert::TensorRange& input : inputRanges) {
+    shapeRanges_.emplace_back(&input.GetMin()->MutableOriginShape(),
+                              &input.GetMax()->MutableOriginShape());
+  }
+  outputShapes.resize(2 * outputs.descs.size());
+  for (size_t index = 0; index < outputShapes.size(); index += 2) {
+    shapeRanges_.emplace_back(&outputShapes[index], &outputShapes[index + 1]);
+  }
+  auto* ranges = shapeRanges_.data();
+  return &context_.emplace<gert::InferShapeRangeContext>(
+      gert::InferShapeRangeContext{Common(false),
+                                   {ranges, inputRanges.size()},
+                                   ItemsOf(inputRanges),
+                                   ranges + inputRanges.size()});
+}
+
 gert::InferDataTypeContext* NodeStorage::ForTypes() {
   outputTypes.assign(outputs.descs.size(), ge::DT_MAX);
   return &context_.emplace<gert::InferDataTypeContext>(

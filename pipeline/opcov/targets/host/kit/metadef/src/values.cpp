@@ -35,12 +35,16 @@ int64_t Shape::GetShapeSize() const noexcept {
 }
 
 Tensor::Tensor(const StorageShape& shape, const StorageFormat& format, ge::DataType type)
-    : CompileTimeTensorDesc(type, format), shape_(shape) {}
+    : ShapeFirst{shape}, CompileTimeTensorDesc(type, format) {}
 
 Tensor::Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement placement,
                ge::DataType type, void* address, std::nullptr_t)
     : Tensor(shape, format, type) {
   data_ = TensorData(address, nullptr, ge::GetSizeInBytes(GetShapeSize(), type), placement);
+}
+
+const void* Tensor::GetAddr() const noexcept {
+  return GetPlacement() == kFollowing ? this + 1 : data_.GetAddr();
 }
 
 std::unique_ptr<uint8_t[]> ContinuousVector::Allocate(size_t capacity, size_t elementSize) {

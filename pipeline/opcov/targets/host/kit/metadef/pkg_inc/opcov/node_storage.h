@@ -27,6 +27,7 @@ struct NodeStorage {
   gert::TilingContext* ForTiling();
   gert::TilingParseContext* ForParsing();
   gert::InferShapeContext* ForShapes();
+  gert::InferShapeRangeContext* ForRanges();
   gert::InferDataTypeContext* ForTypes();
 
   std::string type, name, json;
@@ -40,14 +41,16 @@ struct NodeStorage {
   std::shared_ptr<uint8_t[]> ownTilingData;
   std::vector<gert::Shape> outputShapes;
   std::vector<ge::DataType> outputTypes;
+  std::vector<gert::TensorRange> inputRanges;
 
  private:
   gert::KernelContext Common(bool withOutputs);
 
   gert::ComputeNodeInfo node_;
   std::vector<const gert::Tensor*> tensors_;
+  std::vector<gert::Range<gert::Shape>> shapeRanges_;
   std::variant<gert::TilingContext, gert::TilingParseContext, gert::InferShapeContext,
-               gert::InferDataTypeContext>
+               gert::InferShapeRangeContext, gert::InferDataTypeContext>
       context_;
 };
 

@@ -80,6 +80,11 @@ struct OpInferShapeContextBuilder : OpContextBuilderBase<OpInferShapeContextBuil
   ContextHolder<InferShapeContext> Build();
 };
 
+struct OpInferShapeRangeContextBuilder : OpContextBuilderBase<OpInferShapeRangeContextBuilder> {
+  OpInferShapeRangeContextBuilder& InputTensorsRange(const std::vector<TensorRange*>& ranges);
+  ContextHolder<InferShapeRangeContext> Build();
+};
+
 struct OpInferDataTypeContextBuilder : OpContextBuilderBase<OpInferDataTypeContextBuilder> {
   OpInferDataTypeContextBuilder& OutputTensorDesc(size_t index, ge::Format origin,
                                                   ge::Format storage, const ExpandDimsType& = {});

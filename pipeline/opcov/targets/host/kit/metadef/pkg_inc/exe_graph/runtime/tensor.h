@@ -84,7 +84,12 @@ class TensorData {
   TensorPlacement placement_;
 };
 
-class Tensor : public CompileTimeTensorDesc {
+// A tensor begins with its shape, because unit tests pass a StorageShape in the place of one.
+struct ShapeFirst {
+  StorageShape shape_;
+};
+
+class Tensor : ShapeFirst, public CompileTimeTensorDesc {
  public:
   Tensor() = default;
   Tensor(const StorageShape& shape, const StorageFormat& format, ge::DataType type);
@@ -101,14 +106,15 @@ class Tensor : public CompileTimeTensorDesc {
 
   template <typename T>
   const T* GetData() const {
-    return static_cast<const T*>(data_.GetAddr());
+    return static_cast<const T*>(GetAddr());
   }
   template <typename T>
   T* GetData() {
-    return static_cast<T*>(data_.GetAddr());
+    return static_cast<T*>(GetAddr());
   }
-  const void* GetAddr() const { return data_.GetAddr(); }
-  void* GetAddr() { return data_.GetAddr(); }
+  // The data of a kFollowing tensor lies right behind it.
+  __attribute__((pure)) const void* GetAddr() const noexcept;
+  void* GetAddr() { return const_cast<void*>(static_cast<const Tensor*>(this)->GetAddr()); }
   size_t GetSize() const { return data_.GetSize(); }
   TensorPlacement GetPlacement() const { return data_.GetPlacement(); }
   const TensorData& GetTensorData() const { return data_; }
@@ -128,7 +134,6 @@ class Tensor : public CompileTimeTensorDesc {
   int64_t GetOffset() const { return offset_; }
 
  private:
-  StorageShape shape_;
   TensorData data_;
   bool isView_ = false;
   Stride stride_;
