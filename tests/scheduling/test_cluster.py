@@ -68,7 +68,7 @@ def check_history_cannot_tell(opcov, fleet, folder):
     ids = [opcov(folder, command, *words).json["run"] for command in ("coverage", "measure")]
     there, here = (load_run(folder / "artifacts", run) for run in ids)
     assert Setup.of(there) == Setup.of(here)
-    for field in ("repo", "test_origin", "revision", "operator_revision", "sources", "files"):
+    for field in ("repo", "test_origin", "revision", "operator_revision", "sources", "total"):
         assert getattr(there, field) == getattr(here, field)
 
 
@@ -81,7 +81,9 @@ def check_two_npu_jobs(measure, project, gate):
     meet += 'while (access("0", F_OK) || access("1", F_OK)) usleep(20000);'
     project.write_test(meet + PASSING + 'puts(getenv("SECRET") ? "[FAIL] leak" : "[FAIL] b");')
     words = ["--op", "tiny,twin", "--test", "mine.cpp", "--timeout", "100"]
-    rows = finish(measure(project.folder, *words, env={"SECRET": 1}), 1)["operators"]
+    # As from a laptop, which is no node of the cluster.
+    child = measure(project.folder, *words, address="ray://127.0.0.1:10001", env={"SECRET": 1})
+    rows = finish(child, 1)["operators"]
     for row in rows:
         run = load_run(project.artifacts, row["run"])
         assert (run.partial, run.toolkit) == (False, "CANN 9.0.0")
