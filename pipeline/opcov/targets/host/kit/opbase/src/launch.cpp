@@ -52,18 +52,6 @@ double NumberOf(const op::OpArg& attribute) {
   return kind == OpArgType::OPARG_INT || kind == OpArgType::OPARG_BOOL ? attribute->ivalue : 0;
 }
 
-void QueueStep(ExecutorState& state, const char* type, Route route, op::OpArgContext& arguments) {
-  Step step{type, FindKernel(type), route, UseAll(state, arguments.lists[op::OP_INPUT_ARG]),
-            UseAll(state, arguments.lists[op::OP_OUTPUT_ARG])};
-  if (step.model != nullptr && route == Route::kAiCore) step.route = step.model->route;
-  if (step.model != nullptr && !ModelFits(*step.model, step)) step.model = nullptr;
-  for (const op::OpArg& attribute : arguments.lists[op::OP_ATTR_ARG])
-    step.attributes.push_back(NumberOf(attribute));
-  UseAll(state, arguments.lists[op::OP_WORKSPACE_ARG]);
-  state.plan->route = step.route;
-  state.plan->steps.push_back(std::move(step));
-}
-
 bool RunTiling(ExecutorState& state, const Node& node) {
   // The loaded tiling was built for the real chip.
   if (IsPosing()) return true;
@@ -82,6 +70,18 @@ bool RunTiling(ExecutorState& state, const Node& node) {
 }
 
 }  // namespace
+
+void QueueStep(ExecutorState& state, const char* type, Route route, op::OpArgContext& arguments) {
+  Step step{type, FindKernel(type), route, UseAll(state, arguments.lists[op::OP_INPUT_ARG]),
+            UseAll(state, arguments.lists[op::OP_OUTPUT_ARG])};
+  if (step.model != nullptr && route == Route::kAiCore) step.route = step.model->route;
+  if (step.model != nullptr && !ModelFits(*step.model, step)) step.model = nullptr;
+  for (const op::OpArg& attribute : arguments.lists[op::OP_ATTR_ARG])
+    step.attributes.push_back(NumberOf(attribute));
+  UseAll(state, arguments.lists[op::OP_WORKSPACE_ARG]);
+  state.plan->route = step.route;
+  state.plan->steps.push_back(std::move(step));
+}
 
 void QueueCopy(ExecutorState& state, const char* name, const aclTensor* from, const aclTensor* to) {
   const bool modelled = CanCopy(from->GetDataType(), to->GetDataType());

@@ -91,6 +91,11 @@ aclTensor* NewView(ExecutorState& state, const aclTensor* tensor, const op::Shap
                    int64_t offset);
 void QueueCopy(ExecutorState& state, const char* name, const aclTensor* from, const aclTensor* to);
 
+void QueueStep(ExecutorState& state, const char* type, Route route, op::OpArgContext& arguments);
+
+// blocked_formats.cpp: sets the storage shape from the original shape and the two formats.
+aclnnStatus DeriveStorageShape(const aclTensor& tensor);
+
 // run.cpp
 void RunPlan(const ExecutorState& state, void* workspace, aclrtStream stream);
 
