@@ -22,6 +22,17 @@ size_t IndexIn(Storages& known, const std::shared_ptr<aclStorage>& storage) {
   return index;
 }
 
+// The workspace starts with the intermediate tensors; what tiling asked for follows.
+uint64_t LayOutWorkspace(const ExecutorState& state) {
+  uint64_t used = 0;
+  for (const auto& storage : state.touched) {
+    if (!storage->fromWorkspace) continue;
+    storage->workspaceOffset = used;
+    used = AddBlock(used, storage->usedBytes);
+  }
+  return used + std::min(state.tilingBytes, kAbsurdBytes);
+}
+
 }  // namespace
 
 Layout LayoutOf(const aclTensor* tensor) {
@@ -44,32 +55,22 @@ Operand Use(ExecutorState& state, const aclTensor* tensor) {
   return operand;
 }
 
-// The workspace starts with the intermediate tensors; what tiling asked for follows.
-uint64_t WorkspaceBytes(const ExecutorState& state) {
-  uint64_t used = 0;
-  for (const auto& storage : state.touched) {
-    if (storage->fromWorkspace) used = AddBlock(used, storage->usedBytes);
-  }
-  return used + std::min(state.tilingBytes, kAbsurdBytes);
-}
-
 void Seal(ExecutorState& state) {
   Plan& plan = *state.plan;
   const size_t declared = state.arguments.size();
-  uint64_t used = 0;
+  plan.workspaceBytes = LayOutWorkspace(state);
   plan.buffers.reserve(state.touched.size());
   for (const auto& storage : state.touched) {
     if (storage->onHost) {
       plan.buffers.push_back({Buffer::kConstant, 0, 0, storage->hostBytes});
     } else if (storage->fromWorkspace) {
-      plan.buffers.push_back({Buffer::kWorkspace, used});
-      used = AddBlock(used, storage->usedBytes);
+      plan.buffers.push_back({Buffer::kWorkspace, storage->workspaceOffset});
     } else {
       const auto& callers = storage->standsFor != nullptr ? storage->standsFor : storage;
       plan.buffers.push_back({Buffer::kCaller, IndexIn(state.arguments, callers), storage->offset});
     }
   }
-  plan.workspaceBytes = WorkspaceBytes(state);
+
   // The cache key does not describe a tensor that the API did not declare.
   if (state.arguments.size() > declared) state.cacheKey.clear();
 }
@@ -89,8 +90,8 @@ void aclOpExecutor::AbandonCache(bool neverRepeat) {
   if (neverRepeat) state->plan->repeatable = false;
 }
 
-uint64_t aclOpExecutor::GetWorkspaceSize() const { return WorkspaceBytes(*state); }
-uint64_t aclOpExecutor::GetLinearWorkspaceSize() const { return WorkspaceBytes(*state); }
+uint64_t aclOpExecutor::GetWorkspaceSize() const { return LayOutWorkspace(*state); }
+uint64_t aclOpExecutor::GetLinearWorkspaceSize() const { return LayOutWorkspace(*state); }
 void aclOpExecutor::SetWorkspaceOffsets(const op::FVector<uint64_t>& offsets) {
   state->workspaceOffsets = offsets;
 }

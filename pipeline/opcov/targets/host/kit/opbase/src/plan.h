@@ -15,6 +15,7 @@ struct aclStorage {
   std::vector<unsigned char> hostBytes;
   // How far the queued launches reach into a workspace tensor.
   uint64_t usedBytes = 0;
+  uint64_t workspaceOffset = 0;
   // The caller's storage, once an inner tensor was pointed at it.
   std::shared_ptr<aclStorage> standsFor;
 };
@@ -80,7 +81,7 @@ aclnnStatus ReportGap(const std::string& gap);
 // plan.cpp
 Layout LayoutOf(const aclTensor* tensor);
 Operand Use(ExecutorState& state, const aclTensor* tensor);
-uint64_t WorkspaceBytes(const ExecutorState& state);
+
 // Decides where each buffer lies. It waits to the end, as APIs move tensors after queuing them.
 void Seal(ExecutorState& state);
 

@@ -8,6 +8,7 @@ const op::Shape& aclTensor::GetOriginalShape() const { return described_.GetOrig
 const op::Strides& aclTensor::GetViewStrides() const { return viewStrides_; }
 int64_t aclTensor::GetViewOffset() const { return viewOffset_; }
 int64_t aclTensor::GetStorageOffset() const { return storage_->offset; }
+uint64_t aclTensor::GetWorkspaceOffset() const { return storage_->workspaceOffset; }
 op::DataType aclTensor::GetDataType() const { return described_.GetDataType(); }
 op::Format aclTensor::GetViewFormat() const { return viewFormat_; }
 op::Format aclTensor::GetStorageFormat() const { return described_.GetStorageFormat(); }

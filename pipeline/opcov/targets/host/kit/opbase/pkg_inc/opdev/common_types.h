@@ -28,6 +28,9 @@ constexpr uint64_t MAX_DIM_NUM = Shape::kMaxDimNum;
 using Strides = FVector<int64_t, MAX_DIM_NUM>;
 using ShapeVector = FVector<int64_t, MAX_DIM_NUM>;
 
+// Sources rely on this base to find the functions of this namespace without naming it.
+struct Object {};
+
 ge::AscendString ToString(DataType type);
 // Bytes per element, or 1000 plus the bits of a type smaller than a byte.
 __attribute__((const)) size_t TypeSize(DataType type) noexcept;
@@ -40,7 +43,7 @@ struct aclStorage;
 
 // Indexing is unchecked, as in the toolkit.
 template <typename T>
-class aclArray {
+class aclArray : public op::Object {
  public:
   aclArray(const T* values, uint64_t size);
   aclArray(const aclArray&) = delete;
@@ -85,13 +88,15 @@ struct aclScalarList : aclList<aclScalar> {
 };
 
 // The toolkit lets some setters change a const tensor.
-struct aclTensor {
+struct aclTensor : op::Object {
   const op::Shape& GetViewShape() const;
   const op::Shape& GetStorageShape() const;
   const op::Shape& GetOriginalShape() const;
   const op::Strides& GetViewStrides() const;
   int64_t GetViewOffset() const;
   int64_t GetStorageOffset() const;
+  // It is known once the size of the workspace has been asked for.
+  uint64_t GetWorkspaceOffset() const;
   op::DataType GetDataType() const;
   op::Format GetViewFormat() const;
   op::Format GetStorageFormat() const;
@@ -129,7 +134,7 @@ struct aclTensor {
   op::Format viewFormat_ = op::Format::FORMAT_ND;
 };
 
-struct aclScalar {
+struct aclScalar : op::Object {
   // Throws std::invalid_argument for a type that a scalar cannot have.
   aclScalar(const void* value, op::DataType type);
 

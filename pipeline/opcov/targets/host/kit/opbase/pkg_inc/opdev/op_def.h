@@ -9,6 +9,8 @@
 
 namespace op {
 
+enum CoreType { AI_CORE, AI_CPU, DVPP, NO_CALC };
+
 enum class OpImplMode : uint32_t {
   IMPL_MODE_DEFAULT = 1 << 0,
   IMPL_MODE_HIGH_PERFORMANCE = 1 << 1,

@@ -30,7 +30,7 @@ constexpr op::DataType kDataTypeOf = DataTypeOf<T>();
 
 // It owns whatever it allocates. An allocation gives null when it fails.
 // Nothing is inlined, or gcov would not count the caller's line.
-struct aclOpExecutor {
+struct aclOpExecutor : op::Object {
   aclOpExecutor();
   ~aclOpExecutor();
 
