@@ -22,10 +22,6 @@ from opcov.targets.host import unit_driver
 from opcov.targets.supervision.gtest import run_gtest
 
 _LAYERS: dict[str, Layer] = {"api": "api", "tiling": "host", "shape": "host"}
-_HOST_SWITCHES = {
-    "OPCOV_HOST_CACHE": "0",  # The tests change the chip between equal calls.
-    "OPCOV_HOST_ANNOUNCE_STAND_IN": "1",
-}
 
 
 @dataclass(frozen=True)
@@ -65,7 +61,7 @@ class UnitSuite:
         environment = {
             **ws.target.environment(),
             **calls.test_environment(ws, stock=True),
-            **_HOST_SWITCHES,
+            "OPCOV_HOST_ANNOUNCE_STAND_IN": "1",
             "BUILD_PATH": str(ws.build),  # ops-cv's tests find their library by it.
         }
         programs = [ws.build / self._path_of(program) for program in self._selection]

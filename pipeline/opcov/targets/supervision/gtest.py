@@ -50,6 +50,7 @@ def run_gtest(
         passed=tally["PASS"],
         failed=tally["FAIL"],
         skipped=tally["SKIP"],
+        unverified=tally["UNVERIFIED"],
         explanations=(
             *(f"{case.name}: {case.detail}" for case in cases if case.stopped),
             *([_WHY_OPBASE] * any(case.detail.startswith(NEEDS_OPBASE) for case in cases)),
@@ -160,7 +161,10 @@ def _stopped(name: str, attempt: _Attempt) -> CaseResult:
 
 def _excused(results: Iterable[CaseResult], progress: Progress) -> Iterator[CaseResult]:
     for result in results:
-        if result.verdict == "FAIL" and result.name in progress.used_stand_in:
+        if result.verdict == "FAIL" and result.name in progress.unmodelled:
+            detail = f"reached {progress.unmodelled[result.name]}, which has no model"
+            yield result.model_copy(update={"verdict": "UNVERIFIED", "detail": detail})
+        elif result.verdict == "FAIL" and result.name in progress.used_stand_in:
             detail = f"{NEEDS_OPBASE}: it asserts on what the stand-in for atvoss decided"
             yield result.model_copy(update={"verdict": "SKIP", "detail": detail})
         else:

@@ -9,11 +9,11 @@ from opcov.records.runs import CaseResult, Verdict
 from opcov.support.logs import output_text
 
 _MAX_DETAIL = 2000
-_STAND_IN = b"[opcov] stand-in tiler"  # From the host runtime's atvoss.
 _PROGRESS = re.compile(
     rb"\[ RUN      \] (?P<case>.*)|\[ +(?P<end>OK|FAILED|SKIPPED) +\] (?P<ended>.*)"
-    rb"|\[-{10}\] \d+ tests? from (?P<suite>.*?)(?:, where TypeParam = .*| \(\d+ ms total\))?\n|"
-    + re.escape(_STAND_IN)
+    rb"|\[-{10}\] \d+ tests? from (?P<suite>.*?)(?:, where TypeParam = .*| \(\d+ ms total\))?\n"
+    # From the host runtime.
+    rb"|\[opcov\] (?:(?P<stand_in>stand-in tiler)|not modelled: (?P<unmodelled>.+))"
 )
 _ENDINGS: dict[bytes, Verdict] = {b"OK": "PASS", b"FAILED": "FAIL", b"SKIPPED": "SKIP"}
 
@@ -26,6 +26,8 @@ class Progress:
         self.running: bytes | None = None
         self.suite: bytes | None = None
         self.used_stand_in: set[str] = set()
+        self.unmodelled: dict[str, str] = {}
+        """For a case, the function that it called and `host` lacks."""
 
     def feed(self, block: bytes) -> None:
         for step in _PROGRESS.finditer(block):
@@ -33,8 +35,10 @@ class Progress:
                 self.running = step["case"]
             elif step["suite"]:
                 self.suite = step["suite"]
-            elif self.running and step[0] == _STAND_IN:
+            elif self.running and step["stand_in"]:
                 self.used_stand_in.add(case_name(self.running))
+            elif self.running and step["unmodelled"]:
+                self.unmodelled[case_name(self.running)] = output_text(step["unmodelled"])
             elif self.running and (step["ended"] or b"").startswith(self.running):
                 self.finished[self.running], self.running = _ENDINGS[step["end"]], None
 
