@@ -3,6 +3,8 @@
 
 #include "opdev/aicpu/aicpu_task.h"
 #include "opdev/data_type_utils.h"
+#include "opdev/make_op_executor.h"
+#include "opdev/platform.h"
 
 namespace l0op {
 

@@ -3,6 +3,7 @@
 
 #include "log/log.h"
 #include "register/op_impl_registry.h"
+#include "tiling/platform/platform_ascendc.h"
 
 namespace optiling {
 namespace {

@@ -2,10 +2,10 @@
 #include "cumsum_tiling.h"
 
 #include "log/log.h"
+#include "op_host/tiling_base_util.h"
 #include "register/op_impl_registry.h"
 #include "util/const_util.h"
 #include "util/platform_util.h"
-#include "util/shape_util.h"
 
 namespace optiling {
 
