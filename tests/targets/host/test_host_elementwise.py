@@ -1,4 +1,4 @@
-"""The Add, Polar and CeluV3 kernels against NumPy."""
+"""The elementwise kernels against NumPy."""
 
 import numpy as np
 import pytest
@@ -85,3 +85,19 @@ def test_polar_and_celu_check_their_arguments(device):
     assert device.call("CeluV3", ones, np.float32(0), ones).status == 161002
     assert device.call("CeluV3", ones, np.float32(1), ones.astype(np.float16)).status == 161002
     assert device.call("CeluV3", ones[:0], np.float32(1), ones[:0]).status == 0
+
+
+@given(shapes=SHAPES, dtype=st.sampled_from(ADDABLE))
+def test_mul_broadcasts_and_wraps(device, shapes, dtype):
+    first, second = (whole_numbers(s, seed) for seed, s in enumerate(shapes.input_shapes))
+    out = blank(shapes.result_shape, dtype)
+    outcome = device.call("Mul", first.astype(dtype), second.astype(dtype), out)
+    assert np.array_equal(outcome.out, np.array(first * second).astype(dtype))
+
+
+@given(shapes=SHAPES, dtype=st.sampled_from(["int8", "uint8", "int32", "int64", "float64"]))
+def test_pow_broadcasts_and_wraps(device, shapes, dtype):
+    base, exponent = (whole_numbers(s, seed) for seed, s in enumerate(shapes.input_shapes))
+    base, exponent = np.array(base - 30).astype(dtype), np.array(exponent % 10).astype(dtype)
+    outcome = device.call("PowTensorTensor", base, exponent, blank(shapes.result_shape, dtype))
+    assert np.array_equal(outcome.out, np.power(base, exponent))

@@ -21,6 +21,14 @@ def probe(device, operator, route):
     out = blank(values.shape, values.dtype)
     if operator == "add":
         return device.call("Add", values, values[0], np.int32(3), out)
+    if operator == "mul":
+        kind = np.complex128 if route == "aicpu" else np.complex64
+        first, second = (values * (1 + 2j)).astype(kind), (values[0] * (-3 + 1j)).astype(kind)
+        return device.call("Mul", first, second, blank(values.shape, kind))
+    if operator == "pow":
+        # Half of the exponents are whole, and half of those meet a negative base.
+        base, exponent = np.resize([-1, 1, 1, 1], 600) * values, np.resize([3, 1.5], 600)
+        return device.call("PowTensorTensor", *(x.astype(out.dtype) for x in (base, exponent)), out)
     if operator == "celu_v3":
         return device.call("CeluV3", -values, np.float32(2), out)
     return device.call("Polar", values.astype("f"), values[0].astype("f"), out.astype(np.complex64))

@@ -67,7 +67,8 @@ cases:
   - {name: null exponent, group: 异常, shape: [4], exponent: null, status: 161001, matrix: &powers {api: [aclnnPowTensorTensor, aclnnPowTensorScalar, aclnnPowScalarTensor]}}
   - {name: null output, group: 异常, shape: [4], out: null, status: 161001, matrix: *powers}
   - {name: unsupported, group: 异常, shape: [4], dtype: uint32, status: 161002, matrix: *powers}
-  - {name: both boolean, group: 异常, shape: [4], dtype: bool, status: 161002, matrix: *powers}
+  - {name: both boolean, group: 异常, shape: [4], dtype: bool, status: 161002}
+  - {name: boolean exponent of booleans, group: 异常, api: aclnnPowTensorScalar, shape: [4], dtype: bool, exponent: {value: 1, dtype: bool}, status: 161002}
   - {name: float into an integer output, group: 异常, shape: [4], out.dtype: int32, status: 161002, matrix: *powers}
   - {name: output shape differs, group: 异常, shape: [4], out.shape: [5], status: 161002, matrix: *powers}
   - {name: rank 9, group: 异常, shape: [1, 1, 1, 1, 1, 1, 1, 1, 2], status: 161002, matrix: *powers}

@@ -84,3 +84,47 @@ operators:
     - name: negative-zeroed
       description: Negative inputs give 0, as in ReLU.
       routes: [aicore]
+  mul:
+    - name: zeros
+      description: The output is all zeros.
+      routes: [aicore, aicpu]
+    - name: unwritten
+      description: The output is never written.
+      routes: [aicore, aicpu]
+    - name: last-element
+      description: The last element of the output is wrong.
+      routes: [aicore, aicpu]
+    - name: wrong-broadcast
+      description: A broadcast input repeats its first element.
+      routes: [aicore, aicpu]
+    - name: ignore-factor
+      description: The second factor is taken to be 1.
+      routes: [aicore, aicpu]
+    - name: lost-sign
+      description: A negative result comes out positive.
+      routes: [aicore, aicpu]
+    - name: product-by-parts
+      description: Real and imaginary parts are multiplied separately.
+      routes: [aicore, aicpu]
+  pow:
+    - name: zeros
+      description: The output is all zeros.
+      routes: [aicore, aicpu]
+    - name: unwritten
+      description: The output is never written.
+      routes: [aicore, aicpu]
+    - name: last-element
+      description: The last element of the output is wrong.
+      routes: [aicore, aicpu]
+    - name: wrong-broadcast
+      description: A broadcast input repeats its first element.
+      routes: [aicore, aicpu]
+    - name: swapped-operands
+      description: The base and the exponent change places.
+      routes: [aicore, aicpu]
+    - name: lost-sign
+      description: A negative result comes out positive.
+      routes: [aicore, aicpu]
+    - name: whole-exponent
+      description: The exponent loses its fraction.
+      routes: [aicore, aicpu]

@@ -11,8 +11,10 @@ void RunMul(const Launch& launch) {
     return Copy(launch.inputs[0], launch.output);
   const bool lostSign = launch.Has("lost-sign");
   if (op::IsComplexType(type)) {
-    MapPairs<Complex>(launch, [byParts = launch.Has("product-by-parts")](Complex a, Complex b) {
-      return byParts ? Complex(a.real() * b.real(), a.imag() * b.imag()) : a * b;
+    MapPairs<Complex>(launch, [lostSign, byParts = launch.Has("product-by-parts")](Complex a,
+                                                                                   Complex b) {
+      const Complex product = byParts ? Complex(a.real() * b.real(), a.imag() * b.imag()) : a * b;
+      return lostSign ? Complex(std::abs(product.real()), product.imag()) : product;
     });
   } else if (op::IsFloatingType(type)) {
     MapPairs<double>(launch,

@@ -1,6 +1,8 @@
 // Tensors, scalars and arrays as an operator's API layer sees them.
 #pragma once
 
+#include <atomic>
+#include <iostream>
 #include <map>
 #include <memory>
 #include <numeric>
@@ -11,7 +13,7 @@
 #include "graph/types.h"
 #include "opdev/fast_vector.h"
 #include "opdev/fp16_t.h"
-#include "opdev/op_errno.h"
+#include "opdev/op_def.h"
 #include "securec.h"
 
 namespace op {

@@ -4,8 +4,7 @@
 #include <array>
 #include <tuple>
 
-#include "opdev/op_def.h"
-#include "opdev/op_log.h"
+#include "opdev/common_types.h"
 
 namespace op {
 

@@ -5,7 +5,9 @@
 #include <unordered_map>
 
 #include "aclnn/aclnn_base.h"
-#include "opdev/common_types.h"
+#include "graph/types.h"
+#include "opdev/fast_vector.h"
+#include "opdev/op_log.h"
 
 namespace op {
 

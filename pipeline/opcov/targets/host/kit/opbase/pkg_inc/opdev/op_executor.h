@@ -1,9 +1,11 @@
 // The executor collects launches in the first phase of a call and runs them in the second.
 #pragma once
 
-#include "opdev/data_type_utils.h"
+#include <mutex>
+
 #include "opdev/op_arg_def.h"
 #include "opdev/op_dfx.h"
+#include "opdev/shape_utils.h"
 
 namespace opcov::host {
 

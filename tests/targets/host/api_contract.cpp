@@ -1,0 +1,212 @@
+// Checks the API layer from an operator's side. It prints each broken expectation.
+#include <cstdio>
+
+#include "acl/acl.h"
+#include "api_operator.h"
+#include "opcov/host.h"
+#include "opcov/op_def_call.h"
+
+namespace l0op {
+const aclTensor* Add(const aclTensor*, const aclTensor*, aclOpExecutor*);
+const aclTensor* Reshape(const aclTensor*, const op::Shape&, aclOpExecutor*);
+const aclTensor* Transpose(const aclTensor*, const aclIntArray*, aclOpExecutor*);
+const aclTensor* UnsqueezeNd(const aclTensor*, int64_t, aclOpExecutor*);
+const aclTensor* ReduceSumOp(const aclTensor*, const aclIntArray*, bool, aclOpExecutor*);
+const aclTensor* TransData(const aclTensor*, op::Format, int64_t, aclOpExecutor*);
+}  // namespace l0op
+
+int broken = 0;
+#define EXPECT(holds) \
+  if (!(holds)) broken += std::printf("line %d: %s\n", __LINE__, #holds) > 0
+
+void* Allocate(size_t bytes) {
+  void* data = nullptr;
+  EXPECT(aclrtMalloc(&data, bytes + 1, ACL_MEM_MALLOC_HUGE_FIRST) == 0);
+  return data;
+}
+
+aclTensor* Vector(int64_t length, aclDataType type = ACL_FLOAT, int64_t stride = 1) {
+  const int64_t stored = length * stride;
+  return aclCreateTensor(&length, 1, type, &stride, 0, ACL_FORMAT_ND, &stored, 1,
+                         Allocate(stored * 8));
+}
+
+bool ErrorsMention(const char* text) {
+  const char* errors = aclGetRecentErrMsg();
+  return errors != nullptr && std::strstr(errors, text) != nullptr;
+}
+
+struct Call {
+  explicit Call(aclDataType type = ACL_FLOAT)
+      : members{Vector(3, type), Vector(4, type)},
+        head(Vector(2, type)),
+        tail(Vector(5, ACL_FLOAT16, 2)) {}
+  int Plan() {
+    return aclnnHalvesGetWorkspaceSize(aclCreateTensorList(members, 2), aclCreateIntArray(&cut, 1),
+                                       mode, head, tail, &size, &executor);
+  }
+  int Run() { return CommonOpExecutorRun(Allocate(size), size, executor, nullptr); }
+
+  const aclTensor* members[2];
+  aclTensor *head, *tail;
+  int64_t cut = 2;
+  const char* mode = "plain";
+  uint64_t size = 0;
+  aclOpExecutor* executor = nullptr;
+};
+
+void Arguments() {
+  Call call;
+  EXPECT(call.Plan() == 0 && call.size >= 1000);
+  EXPECT(seen.mode == "plain" && seen.marks == std::vector<int64_t>{2} && seen.scale == 0.5);
+  // Only a plan that has run is cached, and only for the same list and string.
+  EXPECT(call.Plan() == 0 && seen.tilings == 2 && call.Run() == 0);
+  EXPECT(call.Plan() == 0 && seen.tilings == 2);
+  call.mode = "other";
+  EXPECT(call.Plan() == 0 && seen.tilings == 3);
+  delete call.executor;
+  EXPECT(call.Run() == ACLNN_ERR_PARAM_INVALID);
+  call.mode = "plain";
+  call.members[1] = Vector(5);
+  EXPECT(call.Plan() == ACLNN_ERR_INNER_NULLPTR &&
+         ErrorsMention("[6], but the output has shape [5]"));
+}
+
+void Refusals() {
+  Call beyond, untileable, undeclared(ACL_INT8);
+  beyond.cut = 8;
+  EXPECT(beyond.Plan() == ACLNN_ERR_INNER && opcovHostLastGap() == nullptr);
+  untileable.mode = "untileable";
+  EXPECT(untileable.Plan() == 0 && untileable.Run() == ACLNN_ERR_INNER);
+  EXPECT(undeclared.Plan() == 0 && undeclared.Run() == ACLNN_ERR_INNER && seen.tilings == 1);
+  EXPECT(ErrorsMention("no kernel whose parts is DT_INT8"));
+  EXPECT(INFER_SHAPE(Unheard, OP_INPUT(beyond.head), OP_OUTPUT(beyond.tail)) == ACLNN_ERR_INNER);
+  EXPECT(std::strstr(opcovHostLastGap(), "Unheard") != nullptr);
+}
+
+aclTensor* Doubled(const aclTensor* tensor, aclTensor* out) {
+  auto plan = CREATE_EXECUTOR();
+  aclOpExecutor* executor;
+  l0op::ViewCopy(l0op::Add(tensor, tensor, plan.get()), out, plan.get());
+  plan.ReleaseTo(&executor);
+  EXPECT(CommonOpExecutorRun(nullptr, 0, executor, nullptr) == 0);
+  return out;
+}
+
+void Unmodelled() {
+  Call call;
+  std::printf("launch");
+  EXPECT(call.Plan() == 0 && call.Run() == 0 && aclrtSynchronizeStream(nullptr) == 0);
+  const auto* tail = static_cast<uint16_t*>(call.tail->GetData());
+  EXPECT(tail[0] == 0x5A5A && tail[1] == 0 && tail[8] == 0x5A5A);
+  EXPECT(opcovHostNotModelled(call.members[0]->GetData(), 12) == nullptr);
+
+  std::puts("derive");
+  aclTensor* sum = Doubled(call.head, Vector(2));
+  EXPECT(opcovHostNotModelled(sum->GetData(), 8) == std::string("Halves"));
+
+  std::puts("overwrite");
+  const float values[] = {1, 2};
+  aclrtMemcpy(call.head->GetData(), 8, values, 4, ACL_MEMCPY_HOST_TO_DEVICE);
+  EXPECT(!opcovHostNotModelled(call.head->GetData(), 4) &&
+         opcovHostNotModelled(call.head->GetData(), 5));
+  aclrtMemcpy(call.head->GetData(), 8, values, 8, ACL_MEMCPY_HOST_TO_DEVICE);
+  EXPECT(static_cast<float*>(Doubled(call.head, sum)->GetData())[1] == 4);
+  EXPECT(opcovHostNotModelled(sum->GetData(), 8) == nullptr);
+}
+
+void Failures() {
+  std::string failed;
+  for (int64_t number = 1; number < 20; ++number) {
+    opcovHostFailCall(number);
+    Call call;
+    const bool succeeded = call.Plan() == 0 && call.Run() == 0;
+    EXPECT(succeeded == (opcovHostFailedCall() == nullptr));
+    if (!succeeded) failed.append(opcovHostFailedCall()).append(" ");
+  }
+  EXPECT(failed ==
+         "CREATE_EXECUTOR ConvertToTensor AllocTensor AllocTensor INFER_SHAPE "
+         "ADD_TO_LAUNCHER_LIST_AICORE Cast ViewCopy ViewCopy ");
+  EXPECT(opcovHostFallibleCalls() == 9);
+}
+
+void Poses() {
+  const op::PlatformInfo& chip = op::GetCurrentPlatformInfo();
+  for (size_t index = 0; opcovHostPose(index) != nullptr; ++index)
+    EXPECT(opcovHostPoseAs(opcovHostPose(index)));
+  EXPECT(opcovHostPoseAs("ascend910") && chip.GetCurNpuArch() == NpuArch::DAV_1001);
+  EXPECT(!opcovHostPoseAs("nonsense") && chip.GetSocVersion() == op::SocVersion::ASCEND910);
+  EXPECT(Call().Plan() == 0 && seen.tilings == 0);
+  EXPECT(opcovHostPoseAs(nullptr) && chip.GetCurNpuArch() == NpuArch::DAV_3510);
+}
+
+void Generated() {
+  const auto plan = [](Call& call, const aclTensor* tail) {
+    const aclIntArray* cut = aclCreateIntArray(&call.cut, 1);
+    auto* arguments = GetOpArgContext(OP_INPUT(aclCreateTensorList(call.members, 2), cut),
+                                      OP_OUTPUT(call.head, tail), OP_ATTR(call.mode, cut, 0.25));
+    return opcov::host::PlanFromOpDef("aclnnHalves", "Halves", arguments, &call.size,
+                                      &call.executor);
+  };
+  Call call;
+  EXPECT(plan(call, Vector(5)) == 0 && call.size == 1000 && seen.scale == 0.25 && call.Run() == 0);
+  EXPECT(plan(call, nullptr) == ACLNN_ERR_PARAM_NULLPTR && ErrorsMention("tail is null"));
+  EXPECT(plan(call, Vector(5, ACL_INT32)) == ACLNN_ERR_PARAM_INVALID);
+  call.mode = "untileable";
+  EXPECT(plan(call, Vector(5)) == ACLNN_ERR_INNER_TILING_ERROR);
+}
+
+void Scalars() {
+  auto plan = CREATE_EXECUTOR();
+  EXPECT(plan->AllocScalar(128)->CheckOverflows<int8_t>() &&
+         !plan->AllocScalar(-128)->CheckOverflows<int8_t>());
+  EXPECT(!plan->AllocScalar(-255)->CheckOverflows<uint8_t>() &&
+         plan->AllocScalar(-256)->CheckOverflows<uint8_t>());
+  EXPECT(plan->AllocScalar(65536.0)->CheckOverflows<op::fp16_t>() &&
+         !plan->AllocScalar(INFINITY)->CheckOverflows<op::fp16_t>());
+  EXPECT(plan->AllocScalar(NAN)->CheckOverflows<int32_t>() && !plan->AllocScalar(1e-9f)->ToBool());
+  op::complex64 value(2, 1);
+  const aclScalar* complex = aclCreateScalar(&value, ACL_COMPLEX64);
+  EXPECT(complex->CheckOverflows<float>() && complex->ToFloat() == 0 &&
+         complex->ToComplex128().imag() == 1);
+  EXPECT(aclCreateScalar(&value, ACL_FLOAT8_E5M2) == nullptr &&
+         plan->ConvertToTensor(complex, ge::DT_STRING) == nullptr);
+  EXPECT(aclCreateIntArray(nullptr, 3)->Size() == 0);
+}
+
+void BuiltIns() {
+  auto plan = CREATE_EXECUTOR();
+  const aclTensor* image = plan->AllocTensor({2, 20, 3, 5}, ge::DT_FLOAT16, ge::FORMAT_NCHW);
+  const auto axes = [&](std::vector<int64_t> dims) {
+    return plan->AllocIntArray(dims.data(), dims.size());
+  };
+  const auto is = [](const aclTensor* tensor, const op::Shape& shape) {
+    return tensor != nullptr && tensor->GetStorageShape() == shape;
+  };
+  EXPECT(is(l0op::Reshape(image, {-1, 15}, plan.get()), {40, 15}) &&
+         !l0op::Reshape(image, {-1, 7}, plan.get()));
+  EXPECT(is(l0op::Transpose(image, axes({0, 2, -1, 1}), plan.get()), {2, 3, 5, 20}) &&
+         !l0op::Transpose(image, axes({0, 1, 1, 2}), plan.get()));
+  EXPECT(is(l0op::UnsqueezeNd(image, -2, plan.get()), {2, 20, 3, 1, 5}) &&
+         !l0op::UnsqueezeNd(image, 5, plan.get()));
+  EXPECT(is(l0op::ReduceSumOp(image, axes({1, -1}), true, plan.get()), {2, 1, 3, 1}));
+  EXPECT(is(l0op::TransData(image, ge::FORMAT_NC1HWC0, 0, plan.get()), {2, 2, 3, 5, 16}));
+  EXPECT(is(l0op::TransData(image, ge::FORMAT_FRACTAL_Z, 1, plan.get()), {30, 1, 16, 16}));
+  EXPECT(!l0op::TransData(image, ge::FORMAT_FRACTAL_Z, 2, plan.get()) &&
+         opcovHostLastGap() != nullptr);
+}
+
+void Report() {
+  std::printf("%s %d\n", op::ToString(op::GetCurrentPlatformInfo().GetSocVersion()).GetString(),
+              Call().Plan());
+}
+
+int main(int, char** argv) {
+  const std::map<std::string, void (*)()> parts{
+      {"arguments", Arguments}, {"refusals", Refusals},  {"unmodelled", Unmodelled},
+      {"failures", Failures},   {"poses", Poses},        {"generated", Generated},
+      {"scalars", Scalars},     {"built-ins", BuiltIns}, {"report", Report}};
+  parts.at(argv[1])();
+  std::puts("checked");
+  return broken;
+}

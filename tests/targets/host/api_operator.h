@@ -1,0 +1,81 @@
+// An operator for api_contract.cpp. It joins a list of vectors, and returns the first `cut`
+// elements and the rest. Its kernel has no model.
+#pragma once
+
+#include "aclnn_kernels/contiguous.h"
+#include "opdev/make_op_executor.h"
+#include "register/op_def_registry.h"
+
+// What its tiling was last given.
+struct Seen {
+  int tilings = 0;
+  std::string mode;
+  std::vector<int64_t> marks;
+  float scale = 0;
+} seen;
+
+ge::graphStatus InferHalves(gert::InferShapeContext* context) {
+  int64_t length = 0;
+  for (size_t i = 0; const gert::Shape* part = context->GetDynamicInputShape(0, i); ++i)
+    length += part->GetDim(0);
+  const int32_t cut = *context->GetRequiredInputTensor(1)->GetData<int32_t>();
+  *context->GetOutputShape(0) = {cut};
+  *context->GetOutputShape(1) = {length - cut};
+  return cut <= length ? ge::GRAPH_SUCCESS : ge::GRAPH_FAILED;
+}
+
+ge::graphStatus TileHalves(gert::TilingContext* context) {
+  const gert::RuntimeAttrs* attributes = context->GetAttrs();
+  const auto* marks = attributes->GetListInt(1);
+  seen = {seen.tilings + 1,
+          attributes->GetStr(0),
+          {marks->GetData(), marks->GetData() + marks->GetSize()},
+          *attributes->GetFloat(2)};
+  context->GetWorkspaceSizes(1)[0] = 1000;
+  return seen.mode == "untileable" ? ge::GRAPH_FAILED : ge::GRAPH_SUCCESS;
+}
+
+struct Halves : ops::OpDef {
+  explicit Halves(const char* type) : OpDef(type) {
+    Input("parts").ParamType(ops::DYNAMIC).DataType({ge::DT_FLOAT, ge::DT_INT32});
+    Input("cut").DataType({ge::DT_INT32, ge::DT_INT32}).ValueDepend(ops::REQUIRED);
+    Output("head").DataType({ge::DT_FLOAT, ge::DT_INT32});
+    Output("tail").DataType({ge::DT_FLOAT, ge::DT_INT32});
+    Attr("mode").String();
+    Attr("marks").ListInt();
+    Attr("scale").Float();
+    SetInferShape(InferHalves).AICore().SetTiling(TileHalves).AddConfig("ascend950");
+  }
+};
+OP_ADD(Halves);
+
+OP_TYPE_REGISTER(Halves);
+OP_TYPE_REGISTER(Unheard);
+
+aclnnStatus aclnnHalvesGetWorkspaceSize(const aclTensorList* parts, const aclIntArray* cut,
+                                        const char* mode, aclTensor* head, aclTensor* tail,
+                                        uint64_t* workspaceSize, aclOpExecutor** executor) {
+  L2_DFX_PHASE_1(aclnnHalves, DFX_IN(parts, cut, mode), DFX_OUT(head, tail));
+  auto plan = CREATE_EXECUTOR();
+  CHECK_RET(plan.get() != nullptr, ACLNN_ERR_INNER_CREATE_EXECUTOR);
+  const aclnnStatus status = [&](aclOpExecutor* executor) {
+    const aclTensor* where = executor->ConvertToTensor(cut, ge::DT_INT32);
+    aclTensor* first = executor->AllocTensor(head->GetDataType(), ge::FORMAT_ND, ge::FORMAT_ND);
+    aclTensor* second = executor->AllocTensor(head->GetDataType(), ge::FORMAT_ND, ge::FORMAT_ND);
+    CHECK_RET(where != nullptr && first != nullptr && second != nullptr, ACLNN_ERR_INNER_NULLPTR);
+    CHECK_RET_CODE(INFER_SHAPE(Halves, OP_INPUT(parts, where), OP_OUTPUT(first, second)),
+                   "no shape");
+    // Like many real APIs, it ignores the status of the launch.
+    ADD_TO_LAUNCHER_LIST_AICORE(Halves, OP_INPUT(parts, where), OP_OUTPUT(first, second),
+                                OP_ATTR(std::string(mode), cut, 0.5f));
+    const aclTensor* cast = l0op::Cast(second, tail->GetDataType(), executor);
+    CHECK_RET(cast != nullptr && l0op::ViewCopy(first, head, executor) != nullptr &&
+                  l0op::ViewCopy(cast, tail, executor) != nullptr,
+              ACLNN_ERR_INNER_NULLPTR);
+    return ACLNN_SUCCESS;
+  }(plan.get());
+  CHECK_RET(status == ACLNN_SUCCESS, status);
+  *workspaceSize = plan->GetWorkspaceSize();
+  plan.ReleaseTo(executor);
+  return ACLNN_SUCCESS;
+}

@@ -1,0 +1,81 @@
+"""The API side of the runtime, seen from an operator's own code."""
+
+import json
+import os
+import platform
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import pytest
+
+HERE = Path(__file__).parent
+FLAGS = ["-std=c++17", "-fPIC", "-D_GLIBCXX_USE_CXX11_ABI=0"]
+
+
+def includes(toolkit):
+    return [f"-I{toolkit / 'include'}", f"-I{toolkit / 'pkg_inc'}"]
+
+
+@pytest.mark.skipif(
+    platform.machine() != "x86_64" or not shutil.which("g++-11"),
+    reason="the counts are those of GCC 11 on x86_64",
+)
+def test_each_macro_has_the_toolkits_branches(toolkit, tmp_path):
+    source = HERE / "api_macros.cpp"
+    scored = ["-O2", "-ftrapv", "-fstack-protector-all", "--coverage", "-fprofile-update=atomic"]
+    build = ["g++-11", *FLAGS, *scored, *includes(toolkit), "-c", source, "-o", "macros.o"]
+    subprocess.run(build, cwd=tmp_path, check=True)
+    report = json.loads(subprocess.check_output(["gcov-11", "-bjt", "macros.o"], cwd=tmp_path))
+    (lines,) = (file["lines"] for file in report["files"] if file["file"] == str(source))
+    counted = {line["line_number"]: len(line["branches"]) for line in lines}
+    pinned = {
+        number: int(found[1])
+        for number, text in enumerate(source.read_text().splitlines(), 1)
+        if (found := re.search(r"// (\d+)$", text))
+    }
+    assert {number: counted.get(number) for number in pinned} == pinned
+    assert (len(counted), sum(counted.values())) == (33, 136)
+
+
+@pytest.fixture(scope="module")
+def contract(toolkit, tmp_path_factory):
+    program, libraries = tmp_path_factory.mktemp("api") / "contract", toolkit / "lib64"
+    link = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lnnopbase", "-lascendcl"]
+    source = HERE / "api_contract.cpp"
+    subprocess.run(["g++", *FLAGS, *includes(toolkit), source, "-o", program, *link], check=True)
+
+    def run(part, **switches):
+        variables = {**os.environ, "OPCOV_HOST_SOC": "ascend950", **switches}
+        return subprocess.run([program, part], env=variables, capture_output=True, text=True)
+
+    return run
+
+
+@pytest.mark.parametrize(
+    "part", ["arguments", "refusals", "failures", "poses", "generated", "scalars", "built-ins"]
+)
+def test_the_runtime_keeps_its_contract(contract, part):
+    done = contract(part)
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert done.stdout.endswith("checked\n")
+
+
+def test_a_kernel_without_a_model_is_named_and_so_is_what_derives_from_it(contract):
+    done = contract("unmodelled")
+    assert done.returncode == 0, done.stdout
+    named = "[opcov] not modelled: Halves"
+    lines = [line for line in done.stdout.splitlines() if line]
+    assert lines == ["launch", named, "derive", named, "overwrite", "checked"]
+
+
+def test_the_switches_do_what_the_calls_do(contract):
+    assert "Ascend310P 0" in contract("report", OPCOV_HOST_POSE="ascend310p").stdout
+    assert "Ascend950 561101" in contract("report", OPCOV_HOST_FAIL_CALL="1").stdout
+
+
+@pytest.mark.parametrize("switch", ["OPCOV_HOST_POSE", "OPCOV_HOST_FAIL_CALL"])
+def test_a_mistyped_switch_stops_the_program(contract, switch):
+    done = contract("report", **{switch: "nonsense"})
+    assert done.returncode == 2 and switch in done.stderr
