@@ -1,6 +1,6 @@
 import pytest
+from contest_report import report_text
 
-from opcov.audit.chapter import audit_summary
 from opcov.audit.verdict import Baseline
 from opcov.records import runs
 from opcov.records.runs import Stop, TestOutcome
@@ -74,16 +74,19 @@ def test_a_partial_check_catches_just_what_it_looks_at_and_the_report_says_so(ho
         artifacts, opcov(home, "measure", "--test", "mine.cpp", "--json").json["run"]
     )
     opcov(home, "audit", "--run", run.id, "--fault", "zeros@aicore")
-    summary = audit_summary(run, artifacts)
+    summary = report_text(run, home)
     assert "21 个故障中检出 2 个" in summary
     assert "| 输出全为零 | 检出 | **漏检**（无用例走此路径） |" in summary
-    for change in ({"test_sha256": "0"}, {"sources": "0"}, {"toolkit": "older"}):
-        assert audit_summary(run.model_copy(update=change), artifacts) == ""
+    for change in ({"test_sha256": "0"}, {"build": "0"}, {"soc": "x"}):
+        assert "故障中检出" not in report_text(run.model_copy(update=change), home)
 
 
 @pytest.mark.parametrize(
     ("words", "message"),
-    [(["--fault", "zero"], "zeros@aicore"), (["--op", "mul"], "can be audited for: cumsum")],
+    [
+        (["--fault", "zero"], "zeros@aicore"),
+        (["--op", "min_max"], "nothing to judge.\nTests can be audited for: cumsum"),
+    ],
 )
 def test_refusals(tmp_path, opcov, words, message):
     assert message in opcov(tmp_path, "audit", *words, expect=2).text

@@ -5,30 +5,32 @@ from pathlib import Path
 
 from opcov.audit.faults import chosen_faults
 from opcov.audit.results import AuditResult, Trial
-from opcov.audit.trials import audit, save
+from opcov.audit.trials import audit, folder_of, on_host, save
 from opcov.cases.jobs import chosen_subject
-from opcov.records.settings import Settings
+from opcov.records.settings import BUILDING, Settings
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.latest import current_run
 from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support import console, storage
 
+SHARED = (*BUILDING, "test", "cases", "run", "fault", "timeout", "tolerances")
+
 
 def main(call: Invocation) -> Outcome:
     settings, profile = call.settings, call.profile()
     faults = chosen_faults(profile, settings.fault)
-    on_host = settings.model_copy(update={"target": "host", "fault": None})
-    with open_workspace(on_host, profile, side_job=True) as ws:
+    with open_workspace(on_host(settings), profile, console, side_job=True) as ws:
         origin, source = _test(ws, settings)
-        with console.progress(f"Auditing {origin.name} against {len(faults)} faults on host"):
-            result = audit(ws, source, faults, _show_trial)
+        result = audit(ws, source, origin, faults)
     if settings.fault is None:
         save(result, settings.artifacts)
-    folder = result.audited.folder(settings.artifacts)
+    folder = folder_of(result, settings.artifacts)
     _show(result, origin, folder)
     data = {"target": "host", "operator": profile.name, "test": origin, "logs": folder}
-    data |= {"caught": result.caught, **result.model_dump(exclude={"format", "audited"})}
-    return Outcome(data, ok=result.caught == len(result.faults))
+    stored = result.model_dump(exclude={"format", "audited", "build_key", "inputs"})
+    return Outcome(
+        data | {"caught": result.caught} | stored, ok=result.caught == len(result.faults)
+    )
 
 
 def _test(ws: Workspace, settings: Settings) -> tuple[Path, bytes]:
@@ -40,17 +42,15 @@ def _test(ws: Workspace, settings: Settings) -> tuple[Path, bytes]:
     return subject.origin, subject.source
 
 
-def _show_trial(trial: Trial) -> None:
-    if trial.route_used:
-        console.note(f"  {trial.name}: {trial.evidence[:200] or 'not noticed'}")
-
-
 def _show(result: AuditResult, origin: Path, folder: Path) -> None:
     def cell(trial: Trial | None) -> str:
         if trial is None:
             return "-"
         return "caught" if trial.caught else "MISSED" if trial.route_used else "MISSED (no case)"
 
+    for trial in result.faults:
+        if trial.route_used:
+            console.note(f"  {trial.name}: {trial.evidence[:200] or 'not noticed'}")
     console.table(
         f"Audit of {origin.name} on host",
         ["Fault", "What goes wrong", *result.routes],

@@ -11,6 +11,8 @@ Route = Literal["aicore", "cube", "aicpu"]
 
 class Fault(storage.Model):
     name: str
+    title: str = ""
+    """Its name in the contest report."""
     description: str
     routes: tuple[Route, ...]
 
@@ -26,7 +28,8 @@ def chosen_faults(profile: Profile, only: str | None) -> list[tuple[Fault, Route
     catalogue = storage.validate(_Catalogue, storage.read_yaml(path), str(path)).operators
     if profile.name not in catalogue:
         raise OpcovError(
-            f"`host` has no seeded faults for {profile.name}.",
+            f"`host` has no model of the kernel of {profile.name}. It computes no values for a "
+            "test to check, so an audit has nothing to judge.",
             f"Tests can be audited for: {', '.join(catalogue)}.",
         )
     seeded = [(fault, route) for fault in catalogue[profile.name] for route in fault.routes]

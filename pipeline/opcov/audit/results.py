@@ -2,24 +2,22 @@
 
 from pathlib import Path
 
+from pydantic import Field
+
 from opcov.audit.faults import Route
+from opcov.records.identity import build_key, read_alike
 from opcov.records.runs import Run
 from opcov.support import storage
+from opcov.targets.kinds import TRAITS
 
 RESULT_FILE = "result.json"
 
 
 class Audited(storage.Model):
-    """A result holds for just this."""
-
     operator: str
     soc: str
     sources: str
     test_sha256: str
-
-    def folder(self, artifacts: Path) -> Path:
-        key = storage.digest(self.model_dump_json().encode())[:12]
-        return artifacts / "audit" / f"{self.operator}-{key}"
 
 
 class Trial(storage.Model):
@@ -27,6 +25,7 @@ class Trial(storage.Model):
     """As --fault takes it: the fault, `@` and the route."""
     fault: str
     route: Route
+    title: str = ""
     description: str
     caught: bool
     route_used: bool
@@ -35,7 +34,11 @@ class Trial(storage.Model):
 
 
 class AuditResult(storage.Record):
+    format: int = 2
     audited: Audited
+    build_key: str = ""
+    """Empty in format 1."""
+    inputs: dict[str, str | None] = Field(default_factory=dict)
     toolkit: str
     failed_without_fault: int
     status_without_fault: int
@@ -51,6 +54,17 @@ class AuditResult(storage.Record):
     def routes(self) -> list[Route]:
         return list(dict.fromkeys(trial.route for trial in self.faults))
 
+    def fits(self, run: Run) -> bool:
+        audited, modelled = self.audited, TRAITS[run.target].modelled
+        if (audited.soc, audited.test_sha256) != (run.soc, run.test_sha256):
+            return False
+        if self.build_key:
+            return self.build_key == build_key(run) if modelled else read_alike(run, self.inputs)
+        # An audit with no sources ran a CPU stand-in for the call, which no checkout changes.
+        return audited.sources in (run.sources, "") and (
+            not modelled or self.toolkit == run.toolkit
+        )
+
     def by_fault(self) -> dict[str, dict[Route, Trial]]:
         grid: dict[str, dict[Route, Trial]] = {}
         for trial in self.faults:
@@ -58,15 +72,15 @@ class AuditResult(storage.Record):
         return grid
 
 
+def result_folder(artifacts: Path, operator: str, build: str, test_sha256: str) -> Path:
+    key = storage.digest(f"{build} {test_sha256}".encode())[:12]
+    return artifacts / "audit" / f"{operator}-{key}"
+
+
 def result_for(run: Run, artifacts: Path) -> AuditResult | None:
     """The audit of exactly the program that the run ran."""
-    # An audit with no sources ran a CPU stand-in for the call, which no checkout changes.
-    audited = Audited(
-        operator=run.operator, soc=run.soc, sources=run.sources, test_sha256=run.test_sha256
-    )
-    for sources in (run.sources, ""):
-        path = audited.model_copy(update={"sources": sources}).folder(artifacts) / RESULT_FILE
-        if path.exists():
-            result = storage.load_record(path, AuditResult)
-            return result if run.target != "host" or run.toolkit == result.toolkit else None
+    stored = artifacts.glob(f"audit/{run.operator}-*/{RESULT_FILE}")
+    for path in sorted(stored, key=lambda path: -path.stat().st_mtime):
+        if (result := storage.load_record(path, AuditResult)).fits(run):
+            return result
     return None
