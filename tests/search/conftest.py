@@ -1,4 +1,5 @@
 import shutil
+import subprocess
 
 import pytest
 
@@ -34,6 +35,31 @@ FLAWS = [
         "  if (auto status = CheckCumsum(self, dim, self->GetDataType(), out))",
         "  if (self->GetDataType() == ge::DT_INT16) {\n    return ACLNN_ERR_PARAM_INVALID;\n  }\n",
     ),
+    (API, "  const aclTensor* sums = nullptr;", "  Rarely(plan.get());\n"),
+    (
+        API,
+        "aclnnStatus aclnnCumsumGetWorkspaceSize(",
+        """#include "opdev/platform.h"
+volatile int seen;
+__attribute__((always_inline, used)) inline int Inlined(int n) {  // INLINED
+  return n + seen;
+}
+static void Rarely(aclOpExecutor* executor) {
+  if (op::GetCurrentPlatformInfo().GetSocVersion() == op::SocVersion::ASCEND310P) {
+    seen = 1;  // OLD CHIP
+  }
+  if (executor->AllocScalar(1.0f) == nullptr) {
+    seen = 2;  // NO MEMORY
+  }
+  if (std::getenv("ASCEND_GLOBAL_LOG_LEVEL")[0] == '0') {
+    seen = 3;  // DEBUG
+  }
+  if (Inlined(1) < 0) {
+    seen = 4;  // NEVER
+  }
+}
+""",
+    ),
 ]
 
 
@@ -53,5 +79,12 @@ def flawed(tmp_path_factory):
         before, found, after = source.read_text().partition(anchor)
         assert found, f"the sample no longer has {anchor}"
         source.write_text(before + addition + found + after)
+    # All is committed but one line.
+    final = (folder / "tree" / API).read_text()
+    (folder / "tree" / API).write_text(final.replace("// NEVER", ""))
+    author = "-c user.name=a -c user.email=a@example.com"
+    script = f"git init -q && git add . && git {author} commit -qm sample"
+    subprocess.run(script, shell=True, cwd=folder / "tree", check=True)
+    (folder / "tree" / API).write_text(final)
     (folder / "opcov.yaml").write_text("repo: tree\n")
     return folder

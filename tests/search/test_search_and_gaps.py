@@ -3,15 +3,18 @@ from pathlib import Path
 
 import pytest
 import yaml
+from contest_report import report_text
 
+from opcov.coverage.arcs import line_arcs
+from opcov.coverage.graphs import read_graphs
 from opcov.coverage.lines import load_lines
 from opcov.records import runs
-from opcov.records.profiles import read_profile
-from opcov.search.gaps.chapter import gap_analysis
-from opcov.search.goals import line_arcs
-from opcov.search.notes import read_graphs
+from opcov.records.identity import INPUTS, Inputs
+from opcov.search.results import result_for
+from opcov.support import storage
 from opcov.support.resources import OPERATORS
 
+API = "math/cumsum/op_api/aclnn_cumsum.cpp"
 SHORT = ["--candidates", 30_000]
 ONE_CASE = "format: 1\noperator: cumsum\ncases:\n  - {name: '我的 | *case*', shape: [5]}\n"
 
@@ -28,6 +31,9 @@ def story(flawed, opcov):
     told["unsearched"] = opcov(flawed, "gaps", "--json")
     told["search"] = opcov(flawed, "search", *SHORT, "--output", "found.yaml", "--json").json
     told["gaps"] = opcov(flawed, "gaps", "--json")
+    told["narrowed"] = opcov(flawed, "gaps", "--function", "optiling::SplitIntegers", "--json")
+    told["in_file"] = opcov(flawed, "gaps", "--file", "aclnn_cumsum.cpp", "--json")
+    told["changed"] = opcov(flawed, "gaps", "--since", "HEAD", "--json").json
     told["full"] = opcov(flawed, "measure", "--cases", "found.yaml", "--json").json
     told["left"] = opcov(flawed, "gaps", "--json").json
     return told
@@ -117,24 +123,63 @@ def test_the_suite_closes_exactly_the_gaps_that_its_cases_are_said_to_reach(stor
 
 def test_a_named_case_reaches_its_gap_by_itself(story, flawed, opcov):
     gap = next(g for g in story["gaps"].json["gaps"] if "kKeyWithinRow;" in g["source"])
-    assert (gap["function"], gap["alone"]) == ("optiling::SplitIntegers", True)
+    assert (gap["function"], gap["alone"]) == ("SplitIntegers", True)
     (flawed / "one.yaml").write_text(f"format: 1\ncases:\n  - {{{gap['call']['arguments']}}}\n")
     opcov(flawed, "measure", "--cases", "one.yaml")
     assert not places([gap]) & places(opcov(flawed, "gaps", "--json").json["gaps"])
 
 
 def test_the_report_uses_only_a_search_of_the_same_build(story, flawed):
-    artifacts, profile = flawed / "artifacts", read_profile(OPERATORS / "cumsum")
+    run = runs.load_run(flawed / "artifacts", story["thin"]["run"])
+    text = report_text(run, flawed)
+    assert all(words in text for words in ("缺少用例：", "SIGSEGV", "split.key = kKeyWithinRow;"))
+    for change in ({"build": "0"}, {"compiler": "GCC 9.1"}, {"soc": "x"}):
+        stale = report_text(run.model_copy(update=change), flawed)
+        assert "缺少用例：" not in stale and "尚未" in stale
+
+
+def test_a_run_on_a_device_uses_the_search_of_the_same_sources(story, flawed, tmp_path):
+    artifacts = flawed / "artifacts"
     run = runs.load_run(artifacts, story["thin"]["run"])
-    text = gap_analysis(run, profile, artifacts)
-    assert all(words in text for words in ("此用例可达", "SIGSEGV", r"split.key = kKeyWithinRow;"))
-    for change in ({"sources": "0"}, {"compiler": "GCC 9.1"}, {"soc": "x"}, {"toolkit": "older"}):
-        stale = gap_analysis(run.model_copy(update=change), profile, artifacts)
-        assert "此用例可达" not in stale and "尚未" in stale
+    on_npu = run.model_copy(update={"target": "npu", "build": "0", "toolkit": "CANN"})
+    assert result_for(on_npu, artifacts)
+    storage.save_record(tmp_path / INPUTS, Inputs(sources={run.files[0].path: "edited"}))
+    assert not result_for(on_npu.model_copy(update={"folder": tmp_path}), artifacts)
+
+
+def test_uncovered_lines_get_their_causes_by_experiment(story):
+    left = [gap for gap in story["left"]["gaps"] if gap["kind"] == "line"]
+    causes = {gap["source"].rpartition("// ")[2]: gap["cause"] for gap in left}
+    assert causes["OLD CHIP"] == {"kind": "chip", "detail": "ascend310p"}
+    assert causes["NO MEMORY"] == {"kind": "failure", "detail": "AllocScalar"}
+    assert causes["DEBUG"] == {"kind": "log_level", "detail": "DEBUG"}
+    assert causes["NEVER"] == {"kind": "unknown", "detail": ""}
+    assert causes["INLINED"] == {"kind": "inlined_copy", "detail": ""}
+
+
+def test_gaps_starts_with_a_summary_and_narrows(story):
+    whole, narrowed = story["gaps"].text, story["narrowed"]
+    assert "kKeyWithinRow" not in whole and "SplitIntegers" in whole
+    assert {gap["function"] for gap in narrowed.json["gaps"]} == {"SplitIntegers"}
+    assert "split.key = kKeyWithinRow;" in narrowed.text
+    assert {gap["path"] for gap in story["in_file"].json["gaps"]} == {API}
+    assert [gap["source"][-5:] for gap in story["changed"]["gaps"]] == ["NEVER"]
+
+
+def test_the_next_best_cases_compile_and_close_what_they_promise(story, flawed, opcov):
+    offer = story["gaps"].json
+    start = "aclInit(nullptr); aclrtSetDevice(0); aclrtStream stream; aclrtCreateStream(&stream);"
+    main = f"int main() {{ {start} return found_by_opcov::RunAll(stream); }}"
+    (flawed / "pasted.cpp").write_text(f"{offer['next_cases_cpp']}\n{main}\n")
+    opcov(flawed, "measure", "--test", "pasted.cpp")
+    after = opcov(flawed, "gaps", "--json").json["gaps"]
+    lines = [places(g for g in gaps if g["kind"] == "line") for gaps in (offer["gaps"], after)]
+    assert len(lines[0] - lines[1]) >= sum(case["line"] for case in offer["next_cases"]) > 0
 
 
 def test_a_seed_repeats_its_search_and_an_unedited_result_is_replaced(home, opcov):
     def found(seed):
+        shutil.rmtree(home / "artifacts/search/corpus", ignore_errors=True)
         opcov(home, "search", "--candidates", 5000, "--seed", seed)
         return (home / "search_cumsum.yaml").read_text()
 
@@ -164,10 +209,11 @@ def test_an_edited_result_is_not_replaced(story, tmp_path, opcov):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        (["search", "--output", "test.cpp"], "YAML case file"),
-        (["search", "--candidates", "0"], "out of range"),
-        (["search", "--seconds", "nan"], "out of range"),
+        (["search", "--output", "test.cpp"], "does not end in .yaml"),
+        (["search", "--candidates", "0"], "greater than 0"),
+        (["search", "--seconds", "nan"], "seconds"),
         (["search", "--op", "polar"], "no coverage to search"),
+        (["search", "--op", "all", "--output", "a.yaml"], "belongs to one operator"),
         (["gaps"], "opcov measure"),
     ],
 )

@@ -3,26 +3,26 @@ import dataclasses
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opcov.cases.api import load_description
+from opcov.cases.api import Description, load_description
 from opcov.cases.builder import build_case
 from opcov.cases.dtypes import DTYPES
-from opcov.cases.model import Case
+from opcov.cases.model import Case, Scalar, Tensor, Text
 from opcov.records.profiles import read_profile
+from opcov.search.corpus import Corpus
 from opcov.search.cover import greedy_cover, union
 from opcov.search.engine import Observed
-from opcov.search.space import load_space
 from opcov.search.wire import Wire
 from opcov.support.resources import OPERATORS
 
 ADD = read_profile(OPERATORS / "add")
 DESCRIPTION = load_description(ADD)
-WIRE = Wire(DESCRIPTION, load_space(ADD, DESCRIPTION))
+WIRE = Wire(DESCRIPTION)
 GOALS = st.integers(0, 2**40)
 
 
 @given(st.lists(GOALS, max_size=30), GOALS)
 def test_a_cover_reaches_all_that_the_pool_does_with_no_needless_case(sets, wanted):
-    pool = [Observed(Case("", "api", {}), 0, goals=goals) for goals in sets]
+    pool = [Observed("0 1", status=0, goals=goals) for goals in sets]
     chosen = greedy_cover(pool, wanted)
     assert union(chosen) & wanted == union(pool) & wanted
     for one in chosen:
@@ -51,5 +51,38 @@ def tensors(draw):
 def test_a_call_survives_the_engines_format(first, second, alpha, null_executor):
     written = {"self": first, "other": second, "alpha": alpha, "out": second, "status": "refused"}
     case = build_case(DESCRIPTION, written | ({"executor": None} if null_executor else {}))
-    settled = dataclasses.replace(WIRE.settle(case), name="")
-    assert WIRE.decode(WIRE.encode(case)) == settled
+    assert WIRE.decode(WIRE.encode(case)).args == case.args
+
+
+KINDS = ("input_list", "scalar_list", "int_array", "float_array", "bool_array", "string", "output")
+EVERY_KIND = Description(
+    apis={"aclnnAll": {"header": "all.h", "parameters": {kind: {"kind": kind} for kind in KINDS}}}
+)
+MEMBER = st.sampled_from([None, *(Tensor((n,), "int8", EVERY_KIND.values) for n in (0, 7))])
+
+
+def arrays(items):
+    return st.none() | st.lists(items, max_size=12).map(tuple)
+
+
+@given(
+    arrays(MEMBER),
+    arrays(st.builds(Scalar, st.integers(-9, 9), st.just("int32"))),
+    arrays(st.integers(-(2**63), 2**63 - 1)),
+    arrays(st.floats(allow_nan=False)),
+    arrays(st.booleans()),
+    st.builds(Text, st.text(max_size=8)),
+)
+def test_lists_arrays_and_texts_survive_it_too(tensors, scalars, integers, reals, flags, text):
+    values = tensors, scalars, integers, reals, flags, text, Tensor((), "bool")
+    case, wire = Case("", "aclnnAll", dict(zip(KINDS, values, strict=True))), Wire(EVERY_KIND)
+    assert wire.decode(wire.encode(case)).args == case.args
+
+
+def test_a_corpus_that_was_changed_or_has_other_signatures_is_not_used(tmp_path):
+    corpus = Corpus.of(tmp_path, "add", "soc", DESCRIPTION)
+    corpus.save(["0 1 0 0 0"], tried=5)
+    assert corpus.load().candidates == ("0 1 0 0 0",)
+    assert not dataclasses.replace(corpus, description=EVERY_KIND).load().candidates
+    corpus.path.write_text(corpus.path.read_text().replace("0 1", "9 1"))
+    assert not corpus.load().candidates

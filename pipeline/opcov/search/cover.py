@@ -2,11 +2,10 @@
 
 import functools
 import operator
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 
-from opcov.cases.model import Case
-from opcov.search.engine import Engine, Manner, Observed
-from opcov.search.shrinking import Holds, bulk, elements, shrink
+from opcov.search.engine import Duty, Engine, Manner, Observed
+from opcov.search.wire import Candidate
 
 _ELEMENTS_WORTH_A_CASE = 200_000
 _ENOUGH_ELEMENTS = 24
@@ -19,36 +18,49 @@ def union(observations: Iterable[Observed]) -> int:
 
 def greedy_cover(pool: Sequence[Observed], wanted: int) -> list[Observed]:
     """Cases that reach all of `wanted` that the pool reaches, none of them needless."""
-    priced = [(observed, _price(observed.case)) for observed in pool]
+    priced = [(observed, _price(observed)) for observed in pool]
     chosen: list[Observed] = []
     missing = wanted
     while priced := [entry for entry in priced if entry[0].goals & missing]:
         best, _ = max(priced, key=lambda entry: (entry[0].goals & missing).bit_count() / entry[1])
         chosen.append(best)
         missing &= ~best.goals
-    for observed in sorted(chosen, key=lambda observed: -_price(observed.case)):
+    for observed in sorted(chosen, key=_price, reverse=True):
         others = [other for other in chosen if other is not observed]
         if not observed.goals & wanted & ~union(others):
             chosen = others
     return chosen
 
 
-def covering_cases(engine: Engine, pool: Sequence[Observed], given: Sequence[Case]) -> list[Case]:
-    """The cases to add to `given`. One only plans where no case that runs can do the same."""
-    wanted = ~union(engine.replay(given, Manner.IN_SEQUENCE))
-    chosen = _two_tiers(pool, wanted)
-    shrunk = shrink(engine, _duties(chosen, wanted), floor=_ENOUGH_ELEMENTS)
-    chosen = sorted(_two_tiers(shrunk, wanted), key=_order)
-    cases = [observed.case for observed in chosen]
+def covering_cases(
+    engine: Engine,
+    pool: Sequence[Observed],
+    usable: Callable[[Observed], bool],
+    given: Sequence[Candidate] = (),
+    covered: int = 0,
+) -> list[Candidate]:
+    """The cases to add to `given`, and to a test that has `covered` some goals already."""
+    wanted = engine.goals.scored & ~covered & ~union(engine.replay(given, Manner.IN_SEQUENCE))
+    chosen = _in_tiers(_shrunk(engine, _in_tiers(pool, wanted), wanted, usable), wanted)
+    chosen.sort(key=lambda one: (bool(one.status), one.plans, one.elements, one.candidate))
+    cases = [observed.candidate for observed in chosen]
 
     # A test program differs from the search: plans are cached, and some code runs only once.
-    missing = union(pool) & ~union(engine.replay([*given, *cases], Manner.IN_SEQUENCE))
-    stand_ins = _two_tiers([observed for observed in pool if observed.case not in cases], missing)
-    repeats = sorted((case for case in [*given, *cases] if case.launches), key=_price)
-    tried = [*cases, *repeats, *(observed.case for observed in stand_ins)]
-    observations = engine.replay([*given, *tried], Manner.IN_SEQUENCE)
-    gains = added_goals(observations, 0)[len(given) :]
-    return [case for case, gain in zip(tried, gains, strict=True) if gain]
+    suite = engine.replay([*given, *cases], Manner.IN_SEQUENCE)
+    missing = union(pool) & wanted & ~union(suite)
+    stand_ins = _in_tiers([one for one in pool if one.candidate not in cases], missing)
+    repeats = sorted((one for one in suite if one.status == 0 and not one.plans), key=_price)
+    # If no added case runs, the simplest call that does is made twice, to hit the cache.
+    running = sorted((one for one in pool if one.status == 0 and not one.plans), key=_price)
+    spares = {engine.wire.api_of(one.candidate): one for one in reversed(running)}.values()
+    tried = [*cases, *(one.candidate for one in (*repeats, *stand_ins, *spares, *spares))]
+    gains = added_goals(engine.replay([*given, *tried], Manner.IN_SEQUENCE), ~wanted)[len(given) :]
+    useful = {case for case, gain in zip(tried, gains, strict=True) if gain}
+    return [
+        case
+        for place, case in enumerate(tried)
+        if gains[place] or (case in useful and case not in (*given, *tried[:place]))
+    ]
 
 
 def added_goals(observations: Sequence[Observed], reached: int) -> list[int]:
@@ -60,33 +72,34 @@ def added_goals(observations: Sequence[Observed], reached: int) -> list[int]:
     return gains
 
 
-def _two_tiers(pool: Sequence[Observed], wanted: int) -> list[Observed]:
-    running = greedy_cover([observed for observed in pool if not observed.case.plan], wanted)
-    return running + greedy_cover(pool, wanted & ~union(running))
+def _in_tiers(pool: Sequence[Observed], wanted: int) -> list[Observed]:
+    """Calls that run come first, then those that only plan, and refused ones last."""
+    accepted = [observed for observed in pool if observed.status == 0]
+    chosen: list[Observed] = []
+    for tier in ([observed for observed in accepted if not observed.plans], accepted, pool):
+        chosen += greedy_cover(tier, wanted & ~union(chosen))
+    return chosen
 
 
-def _price(case: Case) -> float:
-    count = elements(case)
-    if not case.launches:
-        return 1.5 + bulk(case)[0] + count.bit_length() / 64
-    return 1 + bulk(case)[0] + count / _ELEMENTS_WORTH_A_CASE + (count < _ENOUGH_ELEMENTS) / 2
+def _price(observed: Observed) -> float:
+    count, oddness = observed.elements, observed.quirks + 4 * (observed.oddity > 1)
+    if observed.status or observed.plans:
+        return 1.5 + oddness + count.bit_length() / 64
+    return 1 + oddness + count / _ELEMENTS_WORTH_A_CASE + (count < _ENOUGH_ELEMENTS) / 2
 
 
-def _order(observed: Observed) -> tuple[object, ...]:
-    case = observed.case
-    return bool(case.status), case.plan, elements(case), case.api
-
-
-def _duties(chosen: Sequence[Observed], wanted: int) -> list[tuple[Observed, Holds]]:
+def _shrunk(
+    engine: Engine, chosen: Sequence[Observed], wanted: int, usable: Callable[[Observed], bool]
+) -> list[Observed]:
     """Each goal is the duty of the smallest case that reaches it, which frees the large ones."""
-
-    def keeps(original: Observed, duty: int) -> Holds:
-        return lambda variant: (
-            variant.as_documented
-            and variant.status == original.status
-            and variant.goals & duty == duty
+    ordered = sorted(chosen, key=lambda observed: (observed.plans, observed.elements))
+    duties = [
+        Duty(one.candidate, 0, one.status or 0, goals, _ENOUGH_ELEMENTS)
+        for one, goals in zip(ordered, added_goals(ordered, ~wanted), strict=True)
+    ]
+    return [
+        new if usable(new) and new.goals & duty.goals == duty.goals else old
+        for old, duty, new in zip(
+            ordered, duties, engine.replay(engine.shrink(duties)), strict=True
         )
-
-    ordered = sorted(chosen, key=lambda observed: (observed.case.plan, elements(observed.case)))
-    duties = added_goals(ordered, ~wanted)
-    return [(one, keeps(one, duty)) for one, duty in zip(ordered, duties, strict=True)]
+    ]

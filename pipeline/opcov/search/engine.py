@@ -1,189 +1,194 @@
-"""Building and calling the C++ engine, which runs the installed operator in its own process."""
+"""Calling the C++ engine, which runs the installed operator in its own process."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
 from typing import NamedTuple
 
-from opcov.cases.model import Case
-from opcov.checkout.fingerprint import tree_fingerprint
-from opcov.search.goals import Goals
-from opcov.search.wire import Wire, words
-from opcov.support import resources, storage, templating
+from opcov.search.goals import Goals, bits
+from opcov.search.program import Installed, link_engine
+from opcov.search.stops import Stop
+from opcov.search.wire import Candidate, Wire, words
+from opcov.support import storage
 from opcov.support.process import Command, stream
-from opcov.targets import Target, machine
 from opcov.targets.diagnosis import failure_of
-from opcov.targets.supervision.execute import library_path
+from opcov.targets.kinds import MODEL
 
-_SOURCES = Path(__file__).parent / "engine"
 _PROGRESS = b"@progress "
-_MEMBERS = {"scalar": "scalar", "dtype": "type", "int": "integer", "bool": "flag", "float": "real"}
+_SANITIZER_OPTIONS = {
+    # The engine handles signals and names places itself, much faster.
+    "ASAN_OPTIONS": "symbolize=0:detect_leaks=0:handle_segv=0:handle_sigfpe=0:handle_sigbus=0:"
+    "detect_odr_violation=0:max_allocation_size_mb=1024:quarantine_size_mb=4:malloc_context_size=0",
+    "UBSAN_OPTIONS": "symbolize=0",
+}
 
 
 class Budget(NamedTuple):
     seed: int
     candidates: int
     seconds: float
+    """Of CPU time."""
     guided: bool = True
 
 
 class Progress(NamedTuple):
     candidates: int
+    accepted: int
     seconds: float
     reached: int
 
 
 class Manner(IntEnum):
-    """See replay.h."""
+    """See engine/replay.h."""
 
     STEADY = 0
     IN_SEQUENCE = 1
     ALONE = 2
-    HASTY = 3
 
 
-class Stop(NamedTuple):
-    signal: int
-    library: str
-    offset: int
+class Suspect(NamedTuple):
+    """A call that stopped during the search. A lower `cost` is a simpler call."""
+
+    candidate: Candidate
+    cost: float
+    stop: Stop
+
+
+class Explored(NamedTuple):
+    kept: list[Candidate]
+    samples: list[Candidate]
+    suspects: list[Suspect]
+    progress: Progress
 
 
 @dataclass(frozen=True)
 class Observed:
-    """What a case did. One that stopped has no status and no goals."""
+    """What a call did. One that stopped has no status and no goals. See engine/cost.h."""
 
-    case: Case
+    candidate: Candidate
+    oddity: int = 0
+    elements: int = 0
+    quirks: int = 0
     status: int | None = None
+    """Negative if the engine or the host runtime, not the operator, ended the call."""
     route: str = "none"
     tiling_key: int = -1
     goals: int = 0
     stop: Stop | None = None
 
     @property
-    def as_documented(self) -> bool:
-        return self.status == self.case.status
+    def answered(self) -> bool:
+        return self.status is not None and self.status >= 0
+
+    @property
+    def plans(self) -> bool:
+        """It is accepted, but too large to run."""
+        return self.status == 0 and self.candidate.split(maxsplit=2)[1] == "0"
 
 
-@dataclass(frozen=True)
-class Installed:
-    """The instrumented operator that the engine links."""
+class Duty(NamedTuple):
+    """What a call must go on doing as it is made simpler. See engine/shrink.h."""
 
-    target: Target
-    vendor: Path
-    scored_files: tuple[str, ...]
-    test_call: Command
-    """How a test is started; the engine gets the same environment."""
+    candidate: Candidate
+    site: int = 0
+    status: int = 0
+    goals: int = 0
+    enough_elements: int = 0
 
 
 class Engine:
-    def __init__(self, operator: Installed, folder: Path, goals: Goals, wire: Wire) -> None:
-        self.operator, self.folder, self.goals, self.wire = operator, folder, goals, wire
-        self.libraries = {p.name: p for p in sorted(operator.vendor.rglob("libcust_*.so"))}
-        graphs = [f"\n/{name}\n{words(flows)}" for name, flows in goals.flows.items()]
-        storage.write_atomically(self.folder / "graphs", words((len(goals.each), graphs)))
-        self._link()
+    def __init__(
+        self, operator: Installed, folder: Path, goals: Goals, wire: Wire, space: str
+    ) -> None:
+        self.operator, self.folder, self.goals = operator, folder, goals
+        self.wire, self.space = wire, space
+        graphs = [f"\n/{name}\n{words(flows)}" for name, flows in goals.flows().items()]
+        storage.write_atomically(folder / "setup", words((space, len(goals.each), graphs)))
+        link_engine(operator, wire.description, folder)
 
     def explore(
-        self, budget: Budget, seeds: Sequence[Case], on_progress: Callable[[Progress], None]
-    ) -> list[Case]:
-        """The simplest call for each path and each crash that was found, and a sample of others."""
+        self,
+        budget: Budget,
+        seeds: Sequence[Candidate],
+        *,
+        samples: int = 0,
+        switches: Mapping[str, str] | None = None,
+        on_progress: Callable[[Progress], None] = lambda progress: None,
+    ) -> Explored:
+        """Keeps the simplest call for each path and each stop, and so many `samples` of others."""
+        latest = Progress(0, 0, 0, 0)
 
         def on_lines(block: bytes) -> None:
+            nonlocal latest
             for line in block.splitlines():
                 if line.startswith(_PROGRESS):
-                    _, candidates, seconds, reached = line.decode().split()
-                    on_progress(Progress(int(candidates), float(seconds), _bit_set(reached)))
+                    _, tried, accepted, seconds, reached = line.split()
+                    latest = Progress(int(tried), int(accepted), float(seconds), int(reached, 16))
+                    on_progress(latest)
 
-        request = (budget, self.wire.encode_space(), [self.wire.encode(case) for case in seeds])
-        lines = self._call("explore", words(request), on_lines)
-        return [self.wire.decode(line) for line in dict.fromkeys(lines)]
+        rows = self._call("explore", (budget, samples, list(seeds)), switches, on_lines)
+        kept, sampled = (
+            [Candidate(row[1]) for row in rows if row[0] == kind] for kind in ("kept", "sampled")
+        )
+        stopped = (row for row in rows if row[0] == "stopped")
+        suspects = [Suspect(Candidate(r[1]), float(r[2]), Stop.parse(r[3:])) for r in stopped]
+        return Explored(kept, sampled, suspects, latest)
 
-    def replay(self, cases: Sequence[Case], manner: Manner = Manner.STEADY) -> list[Observed]:
-        request = (manner.value, [self.wire.encode(case) for case in cases])
-        _, *lines = self._call("replay", words(request))
-        return [_observed(case, line) for case, line in zip(cases, lines, strict=True)]
+    def replay(
+        self,
+        candidates: Sequence[Candidate],
+        manner: Manner = Manner.STEADY,
+        sites: Sequence[int] = (),
+    ) -> list[Observed]:
+        """With `sites`, undefined behaviour stops each call at its own."""
+        if not candidates:
+            return []
+        _, *rows = self._call("replay", (manner, list(sites), list(candidates)))
+        return [_observed(*pair) for pair in zip(candidates, rows, strict=True)]
+
+    def shrink(self, duties: Sequence[Duty]) -> list[Candidate]:
+        request = [(*duty[:3], list(bits(duty.goals)), duty.enough_elements) for duty in duties]
+        return [Candidate(row[0]) for row in self._call("shrink", request)] if duties else []
+
+    def with_failing_calls(self, candidates: Sequence[Candidate]) -> list[tuple[str, int]]:
+        """Runtime functions, each with the goals that were reached when it failed."""
+        return [(name, int(goals, 16)) for name, goals in self._call("fail", list(candidates))]
 
     def reached_by_loading(self) -> int:
-        return _bit_set(self._call("replay", words((Manner.ALONE.value, [])))[0])
+        return int(self._call("replay", (Manner.ALONE, [], []))[0][0], 16)
+
+    def poses(self) -> list[str]:
+        """The chips that the runtime can pose as."""
+        return [row[0] for row in self._call("poses", 0)]
 
     def _call(
-        self, mode: str, request: str, on_lines: Callable[[bytes], None] = lambda block: None
-    ) -> list[str]:
-        (self.folder / "input").write_text(request + "\n")
-        program = self.operator.test_call
+        self,
+        mode: str,
+        request: object,
+        switches: Mapping[str, str] | None = None,
+        on_lines: Callable[[bytes], None] = lambda block: None,
+    ) -> list[list[str]]:
+        (self.folder / "input").write_text(words(request) + "\n")
         environment = {
-            **program.env,
-            "LD_LIBRARY_PATH": os.pathsep.join(library_path(program, self.operator.vendor)),
+            **self.operator.environment,
             # An operator that calls exit() must not add to the scored counters.
-            "GCOV_PREFIX": str(self.folder / "counters"),
-            "OPCOV_HOST_TRACE": None,
+            "GCOV_PREFIX": os.fspath(self.folder / "counters"),
+            **dict.fromkeys(("OPCOV_HOST_TRACE", "OPCOV_HOST_POSE", "OPCOV_HOST_FAIL_CALL")),
+            **_SANITIZER_OPTIONS,
+            **(switches or {}),
         }
-        argv = ["./engine", mode, "graphs", "input", "output"]
-        self._run(Command(argv, self.folder, environment), "The search engine failed.", on_lines)
-        return (self.folder / "output").read_text().splitlines()
-
-    def _link(self) -> None:
-        apis, toolkit = self.wire.description.apis, self.operator.target.opp.parent
-        source = templating.render(
-            "search/calls.cpp.j2",
-            headers=sorted({api.header for api in apis.values()}),
-            calls={
-                name: [_MEMBERS.get(p.kind, "tensor") for p in api.parameters.values()]
-                for name, api in apis.items()
-            },
-        )
-        storage.write_atomically(self.folder / "calls.cpp", source)
-        folders = [_SOURCES, self.operator.vendor / "op_api/include", toolkit / "include/aclnnop"]
-        runpaths = dict.fromkeys(library.parent for library in self.libraries.values())
-        self._compile(
-            *(f"-I{folder}" for folder in folders),
-            *("calls.cpp", str(self._object()), "-o", "engine"),
-            # The runtime would load the tiling later, but its counters are looked up at the start.
-            "-Wl,--no-as-needed",
-            *self.libraries.values(),
-            *(word for folder in runpaths for word in ("-Xlinker", f"-rpath={folder}")),
-            *(f"-L{toolkit}/lib64", "-lnnopbase", "-lascendcl", "-ldl"),
-        )
-
-    def _object(self) -> Path:
-        """The engine is the same for every operator, so it is compiled once for each compiler."""
-        identity = [
-            tree_fingerprint(_SOURCES),
-            tree_fingerprint(resources.HOSTKIT / "include"),
-            machine.compiler_identity(self.operator.target.compiler),
-        ]
-        folder = (
-            resources.cache_folder() / f"search-{storage.digest(ascii(identity).encode())[:16]}"
-        )
-        folder.mkdir(parents=True, exist_ok=True)
-        with storage.locked(folder):
-            if not (folder / "engine.o").exists():
-                self._compile("-O2", "-fPIC", "-c", _SOURCES / "main.cpp", "-o", folder / "new.o")
-                (folder / "new.o").rename(folder / "engine.o")
-        return folder / "engine.o"
-
-    def _compile(self, *flags: str | Path) -> None:
-        target = self.operator.target
-        argv = [target.compiler, "-std=c++17", f"-I{target.opp.parent}/include", *flags]
-        command = Command(argv, self.folder, {**target.environment(), "LC_ALL": "C"})
-        self._run(command, "The search engine did not compile against the APIs in api.yaml.")
-
-    def _run(
-        self, command: Command, failure: str, on_lines: Callable[[bytes], None] = lambda block: None
-    ) -> None:
-        log = self.folder / "engine.log"
-        if stream(command, log, on_lines=on_lines).status:
-            raise failure_of(failure, log, "host")
+        command = Command(["./engine", mode, "setup", "input", "output"], self.folder, environment)
+        if stream(command, self.folder / "engine.log", on_lines=on_lines).status:
+            raise failure_of("The search engine failed.", self.folder / "engine.log", MODEL)
+        return [line.split("\t") for line in (self.folder / "output").read_text().splitlines()]
 
 
-def _bit_set(digits: str) -> int:
-    return int(digits[::-1], 2)
-
-
-def _observed(case: Case, line: str) -> Observed:
-    kind, *rest = line.split()
-    if kind == "stopped":
-        return Observed(case, stop=Stop(int(rest[0]), rest[1], int(rest[2])))
-    return Observed(case, int(rest[0]), rest[1], int(rest[2]), _bit_set(rest[3]))
+def _observed(candidate: Candidate, row: list[str]) -> Observed:
+    oddity, elements, quirks = map(int, row[1:4])
+    if row[0] == "stopped":
+        return Observed(candidate, oddity, elements, quirks, stop=Stop.parse(row[4:]))
+    status, route, key, goals = row[4:]
+    plan = int(status), route, int(key), int(goals, 16)
+    return Observed(candidate, oddity, elements, quirks, *plan)

@@ -1,46 +1,62 @@
 """`opcov gaps`"""
 
-import argparse
 import dataclasses
-from pathlib import Path, PurePosixPath
-from typing import get_args
+from collections.abc import Callable, Sequence
+from typing import Any, get_args
 
+from opcov.cases import snippets
+from opcov.cases.api import describe
+from opcov.cases.jobs import job_for
+from opcov.cases.native import parse_yaml_cases
+from opcov.history.changes import changes_since
 from opcov.records.runs import Run
-from opcov.search.gaps.analysis import Analysis, Gap, Kind, analyse, by_function
+from opcov.records.settings import WHICH_RUN
+from opcov.search.gaps import display
+from opcov.search.gaps.analysis import Analysis, Gap, Kind, analyse
 from opcov.search.results import CASES_FILE
 from opcov.stages.coverage import coverage
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.support import console
+from opcov.support import console, options, storage
 from opcov.support.errors import OpcovError
+from opcov.support.options import option, switch
 
-_HEADINGS: dict[Kind, str] = {
-    "line": "Lines not run",
-    "decision": "Decisions not taken",
-    "exception": "Exception edges",
-}
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--exceptions", action="store_true", help="list exception edges too; they are only counted"
-    )
-    parser.add_argument(
-        "--reachable", action="store_true", help="list only the gaps that a known case reaches"
-    )
+SHARED = (*WHICH_RUN, "since", "existing_build")
+_FEW_GAPS = 20
+_NEXT_CASES = 3
 
 
-def main(call: Invocation) -> Outcome:
-    run = coverage(call.settings, call.profile())
+class Options(options.Options):
+    file: str | None = option(None, "NAME", "list the gaps of the files whose path has this in it")
+    function: str | None = option(None, "NAME", "list the gaps of this function")
+    exceptions: bool = switch("list exception edges too; they are only counted")
+    reachable: bool = switch("list only the gaps that a known case reaches")
+
+
+def main(call: Invocation[Options]) -> Outcome:
+    settings, chosen = call.settings, call.options
+    run = coverage(settings, call.profile(), console, lambda s, p: job_for(s, p, console))
     if not run.files:
         raise OpcovError(
             f"No code of {run.operator} is instrumented on {run.target}, so there are no gaps.",
             "Measure it with --target npu or --target simulator.",
         )
-    analysis = analyse(run, call.settings.artifacts)
-    wanted = [gap for gap in analysis.gaps if gap.call or not call.args.reachable]
-    listed = [gap for gap in wanted if gap.kind != "exception" or gap.call or call.args.exceptions]
-    _show_gaps(listed)
-    _show_summary(run, analysis, call.settings.artifacts)
+    narrowed = bool(chosen.file or chosen.function or settings.since)
+    analysis = _narrowed(call, run, analyse(run, settings.artifacts, unscored=narrowed))
+    wanted = [gap for gap in analysis.gaps if gap.call or not chosen.reachable]
+    not_run = {(gap.path, gap.line) for gap in wanted if gap.kind == "line"}
+    listed = [
+        gap
+        for gap in wanted
+        if gap.kind == "line" or (gap.path, gap.line) not in not_run
+        if gap.kind != "exception" or gap.call or chosen.exceptions
+    ]
+    display.show_summary(run, analysis.gaps)
+    if narrowed or chosen.reachable or chosen.exceptions or len(listed) <= _FEW_GAPS:
+        display.show_gaps(listed)
+    else:
+        console.say("--file NAME, --function NAME or --since REF lists gaps with their source.")
+    offered = _offer(call, analysis)
+    display.show_search(run, analysis)
     return Outcome(
         {
             "run": run.id,
@@ -48,74 +64,63 @@ def main(call: Invocation) -> Outcome:
             "searched": analysis.search is not None,
             "total": {kind: analysis.tally()[kind] for kind in get_args(Kind)},
             "reachable": {kind: analysis.reachable()[kind] for kind in get_args(Kind)},
-            "gaps": [
-                dataclasses.asdict(gap) | {"call": gap.call and gap.call.model_dump()}
-                for gap in wanted
-            ],
+            "gaps": list(map(_data, wanted)),
+            **offered,
         }
     )
 
 
-def _show_gaps(gaps: list[Gap]) -> None:
-    for path, functions in by_function(gaps).items():
-        console.say(path, "bold")
-        for function, own in functions.items():
-            console.say(f"  {function or '(no function)'}", "cyan")
-            shown = None
-            for gap in own:
-                if gap.line != shown:
-                    console.say(f"  {gap.line:>6}  {gap.source}")
-                shown = gap.line
-                console.say(f"{'':>12}{_what(gap)}{_reach(gap)}", "green" if gap.call else "dim")
-    calls = dict.fromkeys(gap.call for gap in gaps if gap.call)
-    if calls:
-        console.say("The cases named above", "bold")
-    for call in calls:
-        console.say(f"  {call.name}")
-        console.say(f"      {{{call.arguments}}}", "dim")
-
-
-def _what(gap: Gap) -> str:
-    if gap.kind == "line":
-        return "line not run"
-    noun = "decision" if gap.kind == "decision" else "exception edge"
-    return f"{noun}{'s' * (gap.size > 1)} {', '.join(map(str, gap.branches))} not taken"
-
-
-def _reach(gap: Gap) -> str:
-    if gap.call:
-        when = "" if gap.alone else ", after the cases before it"
-        return f"; this case reaches it{when}: {gap.call.name}"
-    return "; not reached by search" if gap.reach == "not_reached" else ""
-
-
-def _show_summary(run: Run, analysis: Analysis, artifacts: Path) -> None:
-    def cells(path: str | None) -> list[str]:
-        tally, reachable = analysis.tally(path), analysis.reachable(path)
-        return [
-            f"{tally[kind]}{f' ({reachable[kind]} reachable)' if reachable[kind] else ''}"
-            for kind in _HEADINGS
-        ]
-
-    console.table(
-        f"Gaps of {run.title} on {run.target} ({run.soc}, {run.compiler})",
-        ["File", *(f">{heading}" for heading in _HEADINGS.values())],
-        [[PurePosixPath(file.path).name, *cells(file.path)] for file in run.files],
-        totals=[["Total", *cells(None)]],
-    )
-    if run.partial:
-        console.warn("The run is partial: the test did not reach its end.")
-    search = analysis.search
-    if search is None:
-        console.say(
-            f"No search was run for these sources and {run.compiler}. "
-            "`opcov search` finds out which gaps a case can reach.",
-            "yellow",
+def _narrowed(call: Invocation[Options], run: Run, analysis: Analysis) -> Analysis:
+    gaps: Sequence[Gap] = analysis.gaps
+    if part := call.options.file:
+        part = part.replace("\\", "/").removeprefix("./")
+        gaps = _those(
+            gaps, part, "file", lambda gap: part in gap.path or part.endswith(f"/{gap.path}")
         )
-        return
-    console.say(
-        f"The search tried {search.candidates:,} calls on host; what it missed is not proven "
-        f"unreachable. Its cases: {search.searched.folder(artifacts) / CASES_FILE}"
-    )
-    if unmatched := sum(gap.size for gap in analysis.gaps if gap.reach == "not_searched"):
-        console.say(f"{unmatched} gaps have no mark: host compiles their lines to other branches.")
+    if function := call.options.function:
+        name = function.rpartition("::")[2].lower()
+        gaps = _those(gaps, function, "function", lambda gap: gap.function.lower() == name)
+    if call.settings.since:
+        changed = changes_since(run.repo, call.settings.since).lines
+        gaps = [gap for gap in gaps if gap.line in changed.get(gap.path, ())]
+    return dataclasses.replace(analysis, gaps=tuple(gaps))
+
+
+def _those(gaps: Sequence[Gap], name: str, what: str, fits: Callable[[Gap], bool]) -> list[Gap]:
+    if not (kept := list(filter(fits, gaps))):
+        names = {
+            gap.function if what == "function" else gap.path.rpartition("/")[2] for gap in gaps
+        }
+        hint = storage.did_you_mean(name, sorted(names))
+        console.warn(f"No {what} named {name} has a gap.{hint}")
+    return kept
+
+
+def _offer(call: Invocation[Options], analysis: Analysis) -> dict[str, Any]:
+    """Prints the next best cases, as C++ to paste into a test."""
+    best = analysis.next_best(_NEXT_CASES)
+    if not best or not analysis.search:
+        return {"next_cases": [], "next_cases_cpp": None}
+    description, path = describe(call.settings, call.profile()), analysis.search.folder / CASES_FILE
+    found = parse_yaml_cases(description, storage.read_text(path), str(path), call.profile().name)
+    cases = {case.name: case for case in found}
+    best = [(one, gain) for one, gain in best if one.name in cases]
+    console.say("The next best cases", "bold")
+    for one, gain in best:
+        console.say(f"  +{gain['line']} lines, +{gain['decision']} decisions: {{{one.arguments}}}")
+    code = snippets.pasteable(description, [cases[one.name] for one, _ in best])
+    console.say("As C++, to paste into your test", "bold")
+    console.say(code)
+    console.say("`opcov search --test FILE` finds all that a test lacks.")
+    return {
+        "next_cases": [{"name": one.name, **gain} for one, gain in best],
+        "next_cases_cpp": code,
+    }
+
+
+def _data(gap: Gap) -> dict[str, Any]:
+    models = {
+        "call": gap.call and gap.call.model_dump(exclude={"goals"}),
+        "cause": gap.cause and gap.cause.model_dump(),
+    }
+    return {name: value for name, value in vars(gap).items() if name != "goals"} | models

@@ -1,67 +1,137 @@
-"""Names and notes for the cases that a search found."""
+"""Names and notes for the cases and findings of a search."""
 
 import dataclasses
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
+from typing import NamedTuple, get_args
 
 from opcov.cases import writer
 from opcov.cases.api import Description
 from opcov.cases.model import Case
-from opcov.search.engine import Observed
-from opcov.search.findings import Finding
+from opcov.cases.rules import Ruling
+from opcov.search.cover import added_goals
+from opcov.search.engine import Engine, Observed
+from opcov.search.faults import Fault
 from opcov.search.goals import Goals
+from opcov.search.results import Call, Needs
+from opcov.search.stops import Place
 
 GROUP = "覆盖率搜索"
 """Groups are shown in the contest report, which is in Chinese."""
-_MAX_ARGUMENTS_LENGTH = 400
+_MAX_ARGUMENTS_LENGTH = 600
+_MAX_OUTLINE = 4
+_MEANINGS = {
+    "integer-divide-by-zero": "integer division by zero",
+    "null-pointer-use": "use of a null pointer",
+    "signed-integer-overflow": "signed integer overflow",
+    "hang": "no return within a second",
+    "exit": "the operator ends the process",
+}
 
 
-def labelled(
-    goals: Goals, suite: Sequence[Observed], gains: Sequence[int], start: int, earlier: int
-) -> list[Case]:
-    """The cases of `suite` from `start` on. In their file, `earlier` cases come before them."""
-    cases: list[Case] = []
-    for place in range(start, len(suite)):
-        observed = suite[place]
-        repeats = any(other.case == observed.case for other in suite[:place])
-        name = f"search {earlier + len(cases) + 1}: {_outline(observed.case)}"
-        cases.append(
-            dataclasses.replace(
-                observed.case,
-                name=f"{name} again" if repeats else name,
-                group=GROUP,
-                note=f"{_gain(goals, gains[place])}; {_plan(observed)}",
-            )
-        )
-    return cases
+class Labelled(NamedTuple):
+    case: Case
+    call: Call
+    observed: Observed
 
 
-def of_finding(finding: Finding, number: int) -> Case:
-    case = finding.observed.case
-    name = f"finding {number}: {case.name or _outline(case)}"
-    return dataclasses.replace(case, name=name, note=finding.summary)
+def suite_cases(
+    engine: Engine, suite: Sequence[Observed], reached: int, earlier: int
+) -> list[Labelled]:
+    """In their file, `earlier` cases come before these, and have `reached` some goals."""
+    labelled: list[Labelled] = []
+    for place, (observed, gain) in enumerate(zip(suite, added_goals(suite, reached), strict=True)):
+        case = engine.wire.decode(observed.candidate, observed.status or 0)
+        repeats = any(other.candidate == observed.candidate for other in suite[:place])
+        name = f"search {earlier + place + 1}: {_outline(case)}{' again' * repeats}"
+        note = f"{_gain(engine.goals, gain)}; {_plan(observed)}"
+        case = dataclasses.replace(case, name=name, group=GROUP, note=note)
+        labelled.append(described(engine.wire.description, case, observed))
+    return labelled
 
 
-def arguments(description: Description, case: Case) -> str:
+def of_fault(engine: Engine, fault: Fault, name: str) -> Labelled:
+    stop, check, place = fault.stop, fault.diagnosis.check, fault.diagnosis.place
+    what = _MEANINGS.get(check, check.replace("-", " "))
+    if stop.signal_name:
+        what = f"{stop.signal_name} ({what})"
+    elif stop.message:
+        what = stop.message[0].lower() + re.sub(r"0x0*[1-9a-f][0-9a-f]{6,}", "…", stop.message[1:])
+    case = engine.wire.decode(fault.observed.candidate)
+    note = f"{what} in {_shown(place)}" if place else what
+    case = dataclasses.replace(case, name=f"{name}: {_outline(case)}", note=note)
+    fields = {"kind": stop.kind, "signal": stop.signal_name, "check": check, **_placed(place)}
+    return described(engine.wire.description, case, fault.observed, fields)
+
+
+def of_mismatch(
+    engine: Engine, observed: Observed, ruling: Ruling, place: Place | None, name: str
+) -> Labelled:
+    silent = ruling.status is None
+    case = engine.wire.decode(observed.candidate, (observed if silent else ruling).status or 0)
+    says = "is silent" if silent else f"says {ruling.status}"
+    reason = f" (`{ruling.field}`: {ruling.why})" if ruling.why else ""
+    case = dataclasses.replace(
+        case,
+        name=f"{name}: {_outline(case)}",
+        note=f"{case.api} returns {observed.status} where the documentation {says}{reason}",
+        plan=case.plan or (silent and not observed.status),
+    )
+    fields = {"kind": "undocumented" if silent else "mismatch", "documented_status": ruling.status}
+    return described(engine.wire.description, case, observed, fields | _placed(place))
+
+
+def described(
+    description: Description,
+    case: Case,
+    observed: Observed,
+    fields: Mapping[str, object] | None = None,
+) -> Labelled:
+    call = Call(
+        name=case.name,
+        arguments=_arguments(description, case, with_status=not observed.stop),
+        note=case.note,
+        api=case.api,
+        status=observed.status,
+        route=observed.route,
+        tiling_key=observed.tiling_key if observed.tiling_key != -1 else None,
+        needs=get_args(Needs)[observed.oddity],
+    )
+    return Labelled(case, call.model_copy(update=fields), observed)
+
+
+def _arguments(description: Description, case: Case, *, with_status: bool) -> str:
     """The call on one line, in the words of a case file."""
-    bare = dataclasses.replace(case, name="", group="", note="", known=())
+    bare = dataclasses.replace(case, name="", group="", note="", known=(), found_by="")
     written = writer.case_fields(description, bare)
-    del written["name"]
+    for key in ("name", *(() if with_status else ("status", "recorded", "plan"))):
+        written.pop(key, None)
     text = ", ".join(line[2:] for line in writer.block_list([written]))
     return text if len(text) <= _MAX_ARGUMENTS_LENGTH else f"{text[:_MAX_ARGUMENTS_LENGTH]}…"
 
 
+def _placed(place: Place | None) -> dict[str, object]:
+    return {"place": _shown(place), **place._asdict()} if place else {}
+
+
+def _shown(place: Place) -> str:
+    return f"{place.function} at {PurePosixPath(place.file).name}:{place.line}"
+
+
 def _outline(case: Case) -> str:
-    tensors = dict.fromkeys(f"{t.dtype} {list(t.shape)}" for t in case.tensors.values())
+    tensors = list(dict.fromkeys(f"{t.dtype} {list(t.shape)}" for t in case.all_tensors.values()))
     nulls = [f"null {name}" for name, argument in case.args.items() if argument is None]
-    return " ".join([case.api, *tensors, *nulls])
+    return " ".join([case.api, *tensors[:_MAX_OUTLINE], *nulls])
 
 
 def _gain(goals: Goals, gain: int) -> str:
     lines, _, taken = (count.hit for count in goals.counts(gain).each())
-    first = next(goals.among(gain & goals.masks["lines"] or gain), None)
-    place = f" from {PurePosixPath(first.path).name}:{first.line}" if first else ""
-    return f"adds {lines} line{'s' * (lines != 1)}, {taken} branch{'es' * (taken != 1)}{place}"
+    first = next(goals.among(gain & goals.masks["lines"] or gain & goals.scored), None)
+    if first is None:
+        return "fills the executor cache"
+    place = f"from {PurePosixPath(first.path).name}:{first.line}"
+    return f"adds {lines} line{'s' * (lines != 1)}, {taken} branch{'es' * (taken != 1)} {place}"
 
 
 def _plan(observed: Observed) -> str:
@@ -69,5 +139,5 @@ def _plan(observed: Observed) -> str:
         return "refused"
     if observed.route == "none":
         return "nothing to compute"
-    key = f"tiling key {observed.tiling_key}" if observed.tiling_key >= 0 else "no tiling key"
+    key = f"tiling key {observed.tiling_key}" if observed.tiling_key != -1 else "no tiling key"
     return f"{observed.route}, {key}"

@@ -3,24 +3,27 @@
 from pathlib import Path
 from typing import Literal
 
+from pydantic import Field
+
 from opcov.records.counts import Counts
+from opcov.records.identity import build_key, read_alike
 from opcov.records.runs import Run
 from opcov.support import storage
+from opcov.targets.kinds import TRAITS
 
-RESULT_FILE, CASES_FILE, FINDINGS_FILE = "result.json", "cases.yaml", "findings.yaml"
+RESULT_FILE, CASES_FILE = "result.json", "cases.yaml"
+FINDINGS_FILE, REPORTS_FILE = "findings.yaml", "findings.md"
+FindingKind = Literal["crash", "hang", "sanitizer", "mismatch", "undocumented"]
+Needs = Literal["ordinary", "null", "extreme"]
+"""What a finding's call takes: valid arguments, a null pointer, or a number of 2³¹ or more."""
+CauseKind = Literal["input", "chip", "failure", "log_level", "inlined_copy", "unknown"]
 
 
 class Searched(storage.Model):
-    """A result holds for just this."""
-
     operator: str
     soc: str
     sources: str
     compiler: str
-
-    def folder(self, artifacts: Path) -> Path:
-        key = storage.digest(self.model_dump_json().encode())[:12]
-        return artifacts / "search" / f"{self.operator}-{key}"
 
 
 class Call(storage.Model):
@@ -28,10 +31,25 @@ class Call(storage.Model):
 
     name: str
     arguments: str
-    kind: Literal["case", "crash", "hang", "mismatch", "undocumented"] = "case"
+    kind: Literal["case"] | FindingKind = "case"
     note: str = ""
+    api: str = ""
+    status: int | None = None
+    documented_status: int | None = None
+    route: str = "none"
+    tiling_key: int | None = None
+    goals: str = "0"
+    """What it reaches as the only call, in hexadecimal; see `LineWitnesses.first_goal`."""
     signal: str | None = None
+    check: str | None = None
+    """The kind of fault, such as `integer-divide-by-zero`."""
+    needs: Needs = "ordinary"
     place: str | None = None
+    file: str | None = None
+    line: int | None = None
+    function: str | None = None
+    reproducer: str | None = None
+    """A file in the result's folder."""
 
 
 class Witness(storage.Model):
@@ -44,30 +62,87 @@ class Witness(storage.Model):
 class LineWitnesses(storage.Model):
     line: Witness | None = None
     branches: tuple[Witness | None, ...] = ()
+    first_goal: int | None = None
+    """The line's bit in a set of goals. Each branch has two after it: executed, and taken."""
+
+    def goal(self, branch: int | None) -> int:
+        if self.first_goal is None:
+            return 0
+        return 1 << self.first_goal + (0 if branch is None else 2 + 2 * branch)
+
+
+class Cause(storage.Model):
+    """Why code did not run. The detail is a chip, the runtime call that failed, or a log level."""
+
+    kind: CauseKind
+    detail: str = ""
+
+
+class Experiment(storage.Model):
+    cause: Cause
+    goals: str
 
 
 class SearchResult(storage.Record):
+    format: int = 2
     searched: Searched
+    build_key: str = ""
+    """Empty in format 1."""
+    inputs: dict[str, str | None] = Field(default_factory=dict)
     toolkit: str
     seed: int
     candidates: int
     seconds: float
     total: Counts
+    counts: dict[str, Counts] = Field(default_factory=dict)
+    accepted: dict[str, bool] = Field(default_factory=dict)
+    """For each API, whether any call of it was accepted."""
     calls: tuple[Call, ...]
+    runtime_faults: tuple[Call, ...] = ()
+    """Calls that stopped inside the host runtime, for which the operator is not to blame."""
     files: dict[str, dict[int, LineWitnesses]]
+    experiments: tuple[Experiment, ...] | None = None
+    """None if the causes of what stays uncovered were not looked for."""
+    folder: Path = Field(Path(), exclude=True)
 
     @property
     def findings(self) -> list[Call]:
         return [call for call in self.calls if call.kind != "case"]
 
+    def cause_of(self, goal: int) -> Cause | None:
+        if self.experiments is None or not goal:
+            return None
+        found = (one.cause for one in self.experiments if int(one.goals, 16) & goal)
+        return next(found, Cause(kind="unknown"))
+
+    def fits(self, run: Run) -> bool:
+        searched = self.searched
+        if (searched.soc, searched.compiler) != (run.soc, run.compiler):
+            return False
+        modelled = TRAITS[run.target].modelled
+        if not self.build_key:
+            return searched.sources == run.sources and (not modelled or self.toolkit == run.toolkit)
+        if modelled:
+            return self.build_key == build_key(run)
+        return read_alike(run, self.inputs) and all(file.path in self.files for file in run.files)
+
+
+def result_folder(artifacts: Path, operator: str, key: str) -> Path:
+    return artifacts / "search" / f"{operator}-{key[:12]}"
+
 
 def result_for(run: Run, artifacts: Path) -> SearchResult | None:
     """The last search of the sources, chip and compiler that the run measured."""
-    searched = Searched(
-        operator=run.operator, soc=run.soc, sources=run.sources, compiler=run.compiler
-    )
-    path = searched.folder(artifacts) / RESULT_FILE
-    if not path.exists():
-        return None
-    result = storage.load_record(path, SearchResult)
-    return result if run.target != "host" or run.toolkit == result.toolkit else None
+    own = result_folder(artifacts, run.operator, build_key(run)) / RESULT_FILE
+    stored = [own] if own.exists() else artifacts.glob(f"search/{run.operator}-*/{RESULT_FILE}")
+    for path in sorted(stored, key=lambda path: -path.stat().st_mtime):
+        result = storage.load_record(path, SearchResult)
+        if result.fits(run):
+            return result.model_copy(update={"folder": path.parent})
+    return None
+
+
+def finding_count(run: Run, artifacts: Path) -> int | None:
+    """None if the run's build was not searched."""
+    result = result_for(run, artifacts)
+    return len(result.findings) if result else None

@@ -1,119 +1,103 @@
 """`opcov search`"""
 
-import argparse
+import os
+from pathlib import Path
+from typing import Any
 
 from opcov.cases.generator import chosen_suite
-from opcov.records.counts import METRICS
-from opcov.records.settings import BUILTIN
-from opcov.search import output, results
-from opcov.search.campaign import Search, prepare, search
-from opcov.search.engine import Budget, Progress
+from opcov.history.affected import profiles_for
+from opcov.records.profiles import Profile
+from opcov.records.settings import BUILDING, BUILTIN, Settings
+from opcov.scheduling.local import run_tasks, worker_count
+from opcov.scheduling.tasks import Task
+from opcov.search import display, output, results
+from opcov.search.bench import open_bench
+from opcov.search.campaign import BUDGET, search, sweep_one
+from opcov.search.engine import Budget
+from opcov.search.results import SearchResult
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.stages.workspace import open_workspace
-from opcov.support import console
+from opcov.support import console, options
 from opcov.support.errors import OpcovError
+from opcov.support.options import option, switch
 
-CANDIDATES = 500_000
-SECONDS = 120
-
-
-def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--seed", metavar="N", type=int, default=0, help="random seed (default: 0)")
-    parser.add_argument(
-        "--candidates",
-        metavar="N",
-        type=int,
-        default=CANDIDATES,
-        help=f"how many calls to try (default: {CANDIDATES:,})",
-    )
-    parser.add_argument(
-        "--seconds",
-        metavar="N",
-        type=float,
-        default=SECONDS,
-        help=f"stop trying after this long (default: {SECONDS})",
-    )
-    parser.add_argument(
-        "--force", action="store_true", help="replace a file that opcov did not generate"
-    )
+SHARED = (*BUILDING, "test", "cases", "timeout", "since", "output")
 
 
-def main(call: Invocation) -> Outcome:
-    settings, profile, force = call.settings, call.profile(), call.args.force
-    budget = _budget(call.args)
-    destination = settings.output or call.path(f"search_{profile.name}.yaml")
+class Options(options.Options):
+    seed: int = option(BUDGET.seed, "N", "random seed", ge=0, lt=2**62)
+    candidates: int = option(BUDGET.candidates, "N", "how many calls to try", gt=0, lt=2**62)
+    seconds: float = option(BUDGET.seconds, "N", "CPU time to search each operator", gt=0, lt=1e9)
+    force: bool = switch("replace a file that opcov did not generate")
+
+
+def main(call: Invocation[Options]) -> Outcome:
+    budget = Budget(call.options.seed, call.options.candidates, call.options.seconds)
+    profiles = profiles_for(call.settings)
+    if len(profiles) == 1 and not call.settings.sweeping:
+        return _one(call, profiles[0], budget)
+    if typed := sorted(call.typed & {"test", "cases", "output"} if call.alone else ()):
+        raise OpcovError(f"--{typed[0]} belongs to one operator.", "Name that one with --op.")
+    return _many(call.settings, profiles, budget)
+
+
+def _one(call: Invocation[Options], profile: Profile, budget: Budget) -> Outcome:
+    settings, force = call.settings, call.options.force
+    destination = call.output(".yaml", ".yml") or call.path(f"search_{profile.name}.yaml")
     output.check_destination(destination, force=force)
-    given = chosen_suite(settings, profile).cases if settings.cases else ()
-    if settings.test:
-        console.note(
-            f"`search` extends case files only, so it does not count {settings.test.name}."
-        )
-    on_host = settings.model_copy(update={"target": "host", "fault": None})
-    with open_workspace(on_host, profile, side_job=True) as ws:
-        engine = prepare(ws)
-        with console.progress(f"Searching {profile.name} on host, seed {budget.seed}") as update:
-            best = 0
-
-            def show(progress: Progress) -> None:
-                nonlocal best
-                lines, _, taken = engine.goals.counts(progress.reached).each()
-                text = (
-                    f"{progress.seconds:5.1f} s, {progress.candidates:,} candidates: "
-                    f"{lines.hit} lines, {taken.hit} branches taken"
-                )
-                update(text)
-                if lines.hit > best:
-                    console.note(text)
-                best = lines.hit
-
-            found = search(ws, engine, budget, given, show)
-    _show(found, budget, len(given), ws.sample)
+    given = chosen_suite(settings, profile, console).cases if settings.cases else ()
+    with open_bench(settings, profile, console) as bench:
+        covered = bench.covered_by(settings.test) if settings.test else None
+        found = search(bench, budget, given, covered)
+        total = bench.engine.goals.counts(found.reached)
+    display.show_search(found, total, settings.test)
     own = settings.cases in (None, BUILTIN)
     output.write_cases(destination, found.cases_yaml, replaceable=own, force=force)
-    console.say(f"Wrote {destination}. `opcov measure --cases {destination.name}` runs it.")
-    result = found.result
+    test = f"--test {os.path.relpath(settings.test, settings.folder)} " if settings.test else ""
+    cases = os.path.relpath(destination, settings.folder)
+    console.say(f"Wrote {destination}. `opcov measure {test}--cases {cases}` runs it.")
+    counts = {"cases": found.given + len(found.added), "added": len(found.added)}
+    return Outcome(_data(found.result, destination) | counts | {"total": total.model_dump()})
+
+
+def _many(settings: Settings, profiles: list[Profile], budget: Budget) -> Outcome:
+    if not profiles:
+        console.say("No operator is affected, so there is nothing to search.")
+        return Outcome({"target": "host", "operators": [], "findings": []})
+    each = settings.model_copy(update={"test": None, "cases": None, "jobs": 1})
+    tasks = [Task(profile.directory, sweep_one, (each, profile, budget)) for profile in profiles]
+    done = sorted(run_tasks(tasks, worker_count(settings.jobs), console), key=lambda one: one.index)
+    rows = [(profiles[one.index], one) for one in done]
+    display.show_sweep(
+        {profile.directory: one.value for profile, one in rows if one.value},
+        {profile.directory: one for profile, one in rows if not one.value},
+    )
+    operators = [
+        _data(one.value, one.value.folder / results.CASES_FILE)
+        if one.value
+        else {"operator": profile.name, "problems": [one.problem]}
+        for profile, one in rows
+    ]
+    findings = [finding for operator in operators for finding in operator.get("findings", ())]
+    complete = all(one.value or one.idle for one in done)
     return Outcome(
-        {
-            "target": "host",
-            "operator": profile.name,
-            "output": destination,
-            "cases": len(given) + len(found.added),
-            "added": len(found.added),
-            **result.model_dump(include={"seed", "candidates", "seconds", "total"}),
-            "findings": [finding.model_dump() for finding in result.findings],
-            "findings_file": found.folder / results.FINDINGS_FILE if result.findings else None,
-        }
+        {"target": "host", "operators": operators, "findings": findings}, complete=complete
     )
 
 
-def _budget(args: argparse.Namespace) -> Budget:
-    if not (0 <= args.seed < 2**63 and 0 < args.candidates < 2**63 and 0 < args.seconds < 1e9):
-        raise OpcovError(
-            "--seed, --candidates or --seconds is out of range.",
-            "Give a seed of 0 or more, and a positive number of candidates and of seconds.",
-        )
-    return Budget(args.seed, args.candidates, args.seconds)
-
-
-def _show(found: Search, budget: Budget, given: int, sample: bool) -> None:
-    result = found.result
-    console.say(f"Tried {result.candidates:,} candidates in {result.seconds:.1f} s.")
-    if result.candidates < budget.candidates:
-        console.say(
-            f"Time ran out; --candidates {result.candidates} repeats this search.", "yellow"
-        )
-    planned = sum(case.plan for case in found.added)
-    refused = sum(bool(case.status) for case in found.added)
-    labels = [result.searched.soc, result.searched.compiler, *(["sample tree"] if sample else [])]
-    console.table(
-        f"Coverage of the suite on host ({', '.join(labels)})",
-        [">Given", ">Added to verify", ">To be refused", ">To plan only"]
-        + [f">{label}" for label in METRICS.values()],
-        [[given, len(found.added) - planned - refused, refused, planned, *result.total.each()]],
-    )
-    for finding in result.findings:
-        style = "red" if finding.kind in ("crash", "hang") else "yellow"
-        console.say(f"{finding.name.partition(':')[0]} ({finding.kind}): {finding.note}", style)
-        console.say(f"  {finding.arguments}")
-    if result.findings:
-        console.say(f"These are not added to the suite. See {found.folder / results.FINDINGS_FILE}")
+def _data(result: SearchResult, cases: Path) -> dict[str, Any]:
+    folder = result.folder
+    findings = [
+        finding.model_dump(exclude={"goals"}) | {"reproducer": folder / str(finding.reproducer)}
+        for finding in result.findings
+    ]
+    return {
+        "target": "host",
+        "operator": result.searched.operator,
+        "soc": result.searched.soc,
+        "output": cases,
+        **result.model_dump(include={"seed", "candidates", "seconds", "total", "accepted"}),
+        "files": {path: counts.model_dump() for path, counts in result.counts.items()},
+        "findings": findings,
+        "findings_file": folder / results.FINDINGS_FILE if findings else None,
+        "runtime_faults": [one.model_dump(exclude={"goals"}) for one in result.runtime_faults],
+    }

@@ -1,5 +1,8 @@
-"""An operator's `search.yaml`: the calls that the search may try."""
+"""The calls that the search may try: defaults, the source's constants, and a `search.yaml`."""
 
+import math
+import re
+from collections.abc import Iterable
 from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator
@@ -7,16 +10,24 @@ from pydantic import Field, PlainValidator
 from opcov.cases import fields
 from opcov.cases.api import Api, Description
 from opcov.cases.arguments import FORMATS
-from opcov.cases.builder import build_case
-from opcov.cases.dtypes import DTYPES
-from opcov.cases.model import Argument, Case, Scalar
+from opcov.cases.dtypes import ALL_DTYPES, DTYPES
 from opcov.records.profiles import Profile
+from opcov.search.wire import MAX_ITEMS, number_words, words
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 
 SPACE_FILE = "search.yaml"
-_USUAL_VALUES: tuple[fields.Number, ...] = (0, 1, -1, 2, 0.5)
-_FIRST_SHAPE = [4, 6]
+_NUMBERS: tuple[fields.Number, ...] = (
+    *(0, 1, 0, 1, -1, 2, 3, 0.5, 0.5, 0.1, -0.5, 1e-5, 2 + 1j, 255, 65520, 1e39, -1e39),
+    *(math.inf, -math.inf, math.nan),
+)
+_COMMON_TYPES = ("float32", "float16", "bfloat16", "int32", "int64")
+_AXIS_NAME = re.compile(r"(^|_)(dims?\d?|axis|axes|perm)$")
+_TOKEN = re.compile(
+    r'//[^\n]*|/\*.*?\*/|"(?P<text>(?:\\.|[^"\\\n])*)"'
+    r"|(?<![\w.])(?P<product>\d{1,18}[uUlL]*(?:\s*\*\s*\d{1,18}[uUlL]*)*)(?![\w.])",
+    re.S,
+)
 
 Size = Annotated[int, Field(ge=1, le=2**48)]
 Format = Annotated[
@@ -28,38 +39,61 @@ Values = Annotated[tuple[Annotated[Any, PlainValidator(fields.number)], ...], Fi
 class Space(storage.Record):
     max_rank: int = Field(9, ge=3, le=fields.MAX_RANK)
     max_elements: int = Field(2**32, ge=2**8, le=2**48)
-    run_elements: int = Field(2**23, ge=2**8, le=2**27)
+    run_elements: int | None = Field(None, ge=2**8, le=2**27)
     """A case with a larger tensor only plans."""
     sizes: tuple[Size, ...] = ()
-    """Lengths at which the operator is known to change its ways."""
-    formats: tuple[Format, ...] = Field(("ND",), min_length=1)
+    """Lengths at which the operator changes its ways, besides the constants in its source."""
+    formats: tuple[Format, ...] = Field(
+        ("ND", "NCHW", "NHWC", "NCL", "NCDHW", "NDHWC", "HWCN", "NC1HWC0", "FRACTAL_NZ"),
+        min_length=1,
+    )
     values: dict[str, Values] = Field(default_factory=dict)
     """For scalars and numeric attributes, by parameter."""
 
-    def choices(self, api: Api, name: str) -> list[Argument]:
-        """What a parameter can be. For a tensor, its dtypes."""
-        kind = api.parameters[name].kind
-        numbers = self.values.get(name, _USUAL_VALUES)
-        if kind == "scalar":
-            return [
-                Scalar(number, dtype.name)
-                for dtype in DTYPES.values()
-                for number in numbers
-                if dtype.holds(number)
-            ]
-        if kind == "bool":
-            return [False, True]
-        if kind == "float":
-            return [float(number.real) for number in numbers]
-        if kind != "int":
-            return list(DTYPES)
-        if is_axis(api, name) and name not in self.values:
-            return list(range(-self.max_rank - 1, self.max_rank + 1))
-        return [int(number.real) for number in numbers if DTYPES["int64"].holds(number)]
+    def encode(self, description: Description, sources: Iterable[str], chip: Iterable[int]) -> str:
+        """See engine/space.h."""
+        tokens = [token for source in sources for token in _TOKEN.finditer(source)]
+        products = (re.findall(r"\d+", token["product"]) for token in tokens if token["product"])
+        constants = {1, *chip, *(math.prod(map(int, factors)) for factors in products)}
+        texts = {t["text"] for t in tokens if re.fullmatch(r"\w{1,24}", t["text"] or "", re.A)}
+        # Without rules there is no reference, and a large case would verify no more than a plan.
+        documented = any(api.documented for api in description.apis.values())
+        return words(
+            (
+                min(self.max_rank, MAX_ITEMS),
+                self.max_elements,
+                self.run_elements or (2**23 if documented else 2**16),
+                [*self.sizes, *sorted(n for n in constants if 0 < n <= self.max_elements)],
+                [FORMATS[name] for name in self.formats],
+                [
+                    ALL_DTYPES[name].code
+                    for name in (*_COMMON_TYPES * 2, *DTYPES, *DTYPES, *ALL_DTYPES)
+                ],
+                [dtype.code for dtype in DTYPES.values()],
+                list(map(number_words, _NUMBERS)),
+                [list(text.encode()) for text in ("", *sorted(texts))],
+                [
+                    [self._parameter(api, n) for n in api.parameters]
+                    for api in description.apis.values()
+                ],
+            )
+        )
 
+    def _parameter(self, api: Api, name: str) -> tuple[object, ...]:
+        parameter = api.parameters[name]
+        bits = 31 if re.search(r"\bu?int(32_t)?$", parameter.c_type) else 63
+        return (
+            parameter.kind.startswith("output"),
+            bool(_AXIS_NAME.search(name)) or name in (api.rules.axis or ())[:1],
+            parameter.optional,
+            0 if re.search(r"uint|unsigned|size_t", parameter.c_type) else -(2**bits),
+            2**bits - 1,
+            list(map(number_words, self.usable_values(api, name))),
+        )
 
-def is_axis(api: Api, name: str) -> bool:
-    return bool(api.rules.axis and api.rules.axis[0] == name)
+    def usable_values(self, api: Api, name: str) -> list[fields.Number]:
+        whole = api.parameters[name].kind == "int"
+        return [n for n in self.values.get(name, ()) if not whole or DTYPES["int64"].holds(n)]
 
 
 def load_space(profile: Profile, description: Description) -> Space:
@@ -81,21 +115,6 @@ def load_space(profile: Profile, description: Description) -> Space:
                 f"Choose from: {', '.join(names) or 'none, for this operator'}.",
             )
     for api, name in numeric:
-        if not space.choices(api, name):
+        if name in space.values and not space.usable_values(api, name):
             raise OpcovError(f"{path}: values.{name}: needs a whole number.", "Add one.")
     return space
-
-
-def first_cases(description: Description, space: Space) -> list[Case]:
-    """One plain call of each API, for mutation to start from."""
-    cases = []
-    for name, api in description.apis.items():
-        dtypes = api.parameters[api.inputs[0]].dtypes
-        written: dict[str, Any] = {"api": name, "shape": _FIRST_SHAPE, "status": 0, "plan": True}
-        written |= {"dtype": dtypes[0]} if dtypes else {}
-        for key in api.named("scalar", "int", "float", "bool"):
-            if api.parameters[key].default is None:
-                choice = space.choices(api, key)[0]
-                written[key] = choice.value if isinstance(choice, Scalar) else choice
-        cases.append(build_case(description, written))
-    return cases

@@ -11,6 +11,12 @@ namespace opcov::search {
 union Passed {
   aclTensor* tensor;
   aclScalar* scalar;
+  aclTensorList* tensors;
+  aclScalarList* scalars;
+  aclIntArray* integers;
+  aclFloatArray* reals;
+  aclBoolArray* flags;
+  char* text;
   aclDataType type;
   int64_t integer;
   bool flag;
@@ -23,7 +29,7 @@ struct Phases {
   aclnnStatus (*launch)(void* workspace, uint64_t size, aclOpExecutor*, aclrtStream);
 };
 
-// In the order of api.yaml.
+// In the order of the operator's description.
 extern const Phases kPhases[];
 
 }  // namespace opcov::search

@@ -3,22 +3,54 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <istream>
 #include <ostream>
 
 namespace opcov::search {
 
-// wire.py has the same limit, and the other side of this text format.
-constexpr int kMaxArguments = 12;
-constexpr int kMaxRank = 32;
+// wire.py has the same limits and kinds, and the other side of this text format.
+constexpr int kMaxArguments = 48;
+constexpr int kMaxItems = 32;
 constexpr int64_t kFormatNd = 2;
 
-enum Kind { kTensor, kScalar, kType, kAxis, kPlain };
+enum Kind {
+  kTensor,
+  kScalar,
+  kTensorList,
+  kScalarList,
+  kIntegers,
+  kReals,
+  kFlags,
+  kText,
+  // Those above are pointers.
+  kType,
+  kInteger,
+  kReal,
+  kFlag,
+};
 
+// Copies only the items in use, since a candidate is copied for every call.
 template <typename T, int kCapacity>
 struct List {
   int size = 0;
-  T items[kCapacity];
+  union {
+    T items[kCapacity];
+  };
+
+  List() {}
+  List(std::initializer_list<T> all) : size(all.size()) {
+    std::copy(all.begin(), all.end(), items);
+  }
+  List(const List& other) { *this = other; }
+  List& operator=(const List& other) {
+    size = other.size;
+    for (int index = 0; index < size; ++index) items[index] = other.items[index];
+    return *this;
+  }
+  bool operator==(const List& other) const {
+    return std::equal(begin(), end(), other.begin(), other.end());
+  }
 
   T* begin() { return items; }
   T* end() { return items + size; }
@@ -27,40 +59,72 @@ struct List {
   T& operator[](int index) { return items[index]; }
   const T& operator[](int index) const { return items[index]; }
 
+  // A full list stays as it is.
   void Insert(int index, T item) {
+    if (size == kCapacity) return;
     std::copy_backward(items + index, end(), end() + 1);
     items[index] = item;
     ++size;
   }
+  void Append(T item) { Insert(size, item); }
   void Erase(int index) {
     std::copy(items + index + 1, end(), items + index);
     --size;
   }
 };
 
-using Shape = List<int64_t, kMaxRank>;
+using Shape = List<int64_t, kMaxItems>;
 
-// A tensor has only the type. The bits are those of a scalar or an attribute.
-struct Value {
-  int type = 0;
-  int64_t bits[2] = {};
+inline int64_t Bits(double real) {
+  int64_t bits;
+  std::memcpy(&bits, &real, sizeof bits);
+  return bits;
+}
+
+inline double Real(int64_t bits) {
+  double real;
+  std::memcpy(&real, &bits, sizeof real);
+  return real;
+}
+
+// The dtype says which members count. The two real parts are held as the bits of doubles.
+struct Number {
+  int64_t whole = 0, real = 0, imaginary = 0;
 };
 
+// How a shape follows from other arguments; see recipes.h.
+struct Recipe {
+  int rule = 0;
+  int source = 0, operand = 0;  // Parameters.
+  int variant = 0;
+};
+
+// A list is followed by its members, which have the same `parameter`.
 struct Argument {
-  int kind = kPlain;
+  int parameter = 0;
+  int kind = kInteger;
   bool null = false;
-  Value value;
+  int copies = 1;  // How often a member stands in its list.
+  int type = 0;
+  Number number;
   int64_t format = kFormatNd;
   int64_t offset = 0;
-  int64_t storage = -1;  // Its length in elements, or -1 for just what the view spans.
-  Shape shape;
+  Recipe recipe;
+  Shape shape;    // Also the items of an array, and the characters of a text.
   Shape strides;  // Empty for a dense tensor.
+  Shape storage;  // Empty for just what the view spans.
 
   // As a double, which cannot overflow.
   double Count() const {
     double count = 1;
     for (int64_t size : shape) count *= size;
     return count;
+  }
+
+  // The shape, for changing it.
+  Shape& Dense() {
+    strides.size = storage.size = 0;
+    return shape;
   }
 };
 
@@ -70,11 +134,35 @@ struct Candidate {
   bool null_workspace_size = false;
   bool null_executor = false;
   List<Argument, kMaxArguments> arguments;
+
+  // Leaves the room for further arguments untouched, so that it takes no memory.
+  Candidate() {}
+
+  // The parameter's first argument of that kind, unless it is null.
+  const Argument* Find(int parameter, int kind) const {
+    for (const Argument& argument : arguments) {
+      if (argument.parameter == parameter && argument.kind == kind) {
+        return argument.null ? nullptr : &argument;
+      }
+    }
+    return nullptr;
+  }
+
+  // Of the list at `place`, not counting copies.
+  int Members(int place) const {
+    int end = place + 1;
+    while (end < arguments.size && arguments[end].parameter == arguments[place].parameter) ++end;
+    return end - place - 1;
+  }
 };
 
 template <typename T, int kCapacity>
 std::istream& operator>>(std::istream& in, List<T, kCapacity>& list) {
   in >> list.size;
+  if (list.size < 0 || list.size > kCapacity) {
+    list.size = 0;
+    in.setstate(std::ios::failbit);
+  }
   for (T& item : list) in >> item;
   return in;
 }
@@ -86,19 +174,24 @@ std::ostream& operator<<(std::ostream& out, const List<T, kCapacity>& list) {
   return out;
 }
 
-inline std::istream& operator>>(std::istream& in, Value& value) {
-  return in >> value.type >> value.bits[0] >> value.bits[1];
+inline std::istream& operator>>(std::istream& in, Number& number) {
+  return in >> number.whole >> number.real >> number.imaginary;
 }
 
 inline std::istream& operator>>(std::istream& in, Argument& a) {
-  return in >> a.kind >> a.null >> a.value >> a.format >> a.offset >> a.storage >> a.shape >>
-         a.strides;
+  in >> a.parameter >> a.kind >> a.null >> a.copies >> a.type >> a.number >> a.format >> a.offset;
+  in >> a.recipe.rule >> a.recipe.source >> a.recipe.operand >> a.recipe.variant;
+  return in >> a.shape >> a.strides >> a.storage;
 }
 
 inline std::ostream& operator<<(std::ostream& out, const Argument& a) {
-  return out << a.kind << ' ' << a.null << ' ' << a.value.type << ' ' << a.value.bits[0] << ' '
-             << a.value.bits[1] << ' ' << a.format << ' ' << a.offset << ' ' << a.storage << ' '
-             << a.shape << ' ' << a.strides;
+  const Recipe& r = a.recipe;
+  for (int64_t field : std::initializer_list<int64_t>{
+           a.parameter, a.kind, a.null, a.copies, a.type, a.number.whole, a.number.real,
+           a.number.imaginary, a.format, a.offset, r.rule, r.source, r.operand, r.variant}) {
+    out << field << ' ';
+  }
+  return out << a.shape << ' ' << a.strides << ' ' << a.storage;
 }
 
 inline std::istream& operator>>(std::istream& in, Candidate& c) {

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "input.h"
+#include "space.h"
 
 namespace opcov::search {
 
@@ -33,10 +34,13 @@ struct GcovLibrary {
   const GcovLibrary* next;
 };
 
-extern "C" struct GcovMaster {
+struct GcovMaster {
   uint32_t version;
   const GcovLibrary* libraries;
-} __gcov_master;
+};
+
+// A build for the sanitizers has no counters.
+extern "C" __attribute__((weak)) GcovMaster __gcov_master;
 
 inline const GcovObject& FindObject(const std::string& ending) {
   for (auto* library = __gcov_master.libraries; library != nullptr; library = library->next) {
@@ -84,12 +88,17 @@ inline std::istream& operator>>(std::istream& in, Function& f) {
   return in >> f.ident >> f.counter_count >> f.derivations >> f.goals_by_arc;
 }
 
-inline uint64_t Mix(uint64_t hash, uint64_t value) {
-  hash = (hash ^ value) * 0x9E3779B97F4A7C15;
-  return hash ^ (hash >> 29);
+// A goal is a line or a branch, as gcov counts them. This holds 1 for each that was reached.
+using Goals = std::vector<char>;
+
+// As a hexadecimal number, whose bit n stands for goal n.
+inline std::string Digits(const char* goals, size_t count) {
+  std::string digits(count / 4 + 1, 0);
+  for (size_t goal = 0; goal < count; ++goal) digits.rbegin()[goal / 4] |= goals[goal] << goal % 4;
+  for (char& digit : digits) digit = "0123456789abcdef"[static_cast<int>(digit)];
+  return digits;
 }
 
-// A goal is a line or a branch, as gcov counts them.
 class Counters {
  public:
   explicit Counters(std::istream& in) {
@@ -107,11 +116,15 @@ class Counters {
 
   // Zeroes the counters. For each function that ran, first calls `on_path` with a hash of the set
   // of arcs that it took; if that returns true, `on_goal` is called with each goal they reach.
+  // Returns the sum of the counters, a measure of the work done that is the same in every run.
   template <typename OnPath, typename OnGoal>
-  void Collect(OnPath on_path, OnGoal on_goal) {
+  int64_t Collect(OnPath on_path, OnGoal on_goal) {
+    int64_t work = 0;
     for (size_t index = 0; index < functions_.size(); ++index) {
       const Function& function = functions_[index];
-      if (!TakeCounts(function)) continue;
+      const int64_t sum = TakeCounts(function);
+      if (sum == 0) continue;
+      work += sum;
       const size_t arcs = function.goals_by_arc.size();
       uint64_t path = index + 1, taken = 0;
       for (size_t arc = 0; arc < arcs; ++arc) {
@@ -124,12 +137,13 @@ class Counters {
         for (int goal : function.goals_by_arc[arc]) on_goal(goal);
       }
     }
+    return work;
   }
 
-  // One character for each goal, 1 if it was reached since the counters were last read.
-  std::string TakeGoals() {
-    std::string goals(goal_count_, '0');
-    Collect([](uint64_t) { return true; }, [&](int goal) { goals[goal] = '1'; });
+  // What was reached since the counters were last read.
+  Goals TakeGoals() {
+    Goals goals(goal_count_);
+    Collect([](uint64_t) { return true; }, [&](int goal) { goals[goal] = 1; });
     return goals;
   }
 
@@ -145,10 +159,10 @@ class Counters {
     functions_.push_back(std::move(function));
   }
 
-  bool TakeCounts(const Function& function) {
-    int64_t any = 0;
-    for (size_t arc = 0; arc < function.counter_count; ++arc) any |= function.counters[arc];
-    if (any == 0) return false;
+  int64_t TakeCounts(const Function& function) {
+    int64_t sum = 0;
+    for (size_t arc = 0; arc < function.counter_count; ++arc) sum += function.counters[arc];
+    if (sum == 0) return 0;
     int64_t* next = std::copy_n(function.counters, function.counter_count, counts_.data());
     std::fill_n(function.counters, function.counter_count, 0);
     for (const Derivation& derivation : function.derivations) {
@@ -157,7 +171,7 @@ class Counters {
       for (int arc : derivation.subtracted) count -= counts_[arc];
       *next++ = count;
     }
-    return true;
+    return sum;
   }
 
   size_t goal_count_ = 0;

@@ -1,11 +1,16 @@
-// The search proper: keeps, for every path through every function, its simplest candidate.
+// The search proper: changes kept calls, and keeps those that take a new path or go wrong.
 #pragma once
 
-#include <chrono>
-#include <map>
+#include <set>
+#include <sstream>
+#include <utility>
 
+#include "acl/acl.h"
+#include "corpus.h"
+#include "counters.h"
 #include "invoke.h"
 #include "mutator.h"
+#include "repair.h"
 #include "worker.h"
 
 namespace opcov::search {
@@ -13,7 +18,7 @@ namespace opcov::search {
 struct Budget {
   uint64_t seed = 0;
   int64_t candidates = 0;
-  double seconds = 0;
+  double seconds = 0;  // Of CPU time.
   bool guided = true;
 };
 
@@ -21,171 +26,185 @@ inline std::istream& operator>>(std::istream& in, Budget& budget) {
   return in >> budget.seed >> budget.candidates >> budget.seconds >> budget.guided;
 }
 
-// Lower for a candidate that is smaller and has fewer peculiarities.
-inline double Cost(const Candidate& candidate) {
-  // Fewer elements than this would verify little, so they count against a candidate too.
-  constexpr double kEnough = 24;
-  double elements = 0;
-  int peculiarities = candidate.null_executor + candidate.null_workspace_size;
-  const Argument* previous = nullptr;
-  for (const Argument& argument : candidate.arguments) {
-    if (argument.kind > kType) continue;
-    peculiarities += argument.null + (previous && previous->value.type != argument.value.type);
-    previous = &argument;
-    if (argument.kind != kTensor) continue;
-    const double count = argument.Count();
-    elements += kEnough + std::abs(count - kEnough) + 4 * argument.shape.size;
-    peculiarities += (argument.format != kFormatNd) + (argument.offset != 0);
-    peculiarities += argument.strides.size > 0;
-  }
-  return elements * (1 + 3 * peculiarities);
-}
-
 class Explorer {
  public:
-  Explorer(std::istream& in, Counters& counters) : counters_(counters) {
-    in >> budget_ >> space_ >> seeds_;
+  Explorer(std::istream& in, const Space& space, Counters& counters)
+      : counters_(counters), space_(space), seeds_by_api_(space.apis.size()) {
+    in >> budget_ >> samples_wanted_ >> seeds_;
+    if (!in) GiveUp("Could not read the seeds");
     if (counters.goal_count() > kMaxGoals) GiveUp("The scored files are too large to search");
     state_.random.state = Mix(budget_.seed, 1);
-    const std::string at_start = counters.TakeGoals();
+    for (Candidate& seed : seeds_) {
+      Relations(space_, state_.random, seed).Explain();
+      seeds_by_api_[seed.api].push_back(&seed);
+    }
+    const Goals at_start = counters.TakeGoals();
     std::copy(at_start.begin(), at_start.end(), state_.reached);
   }
 
   void Run(std::ostream& out) {
-    using Site = std::tuple<int, std::string, uintptr_t>;
-    std::map<Site, Candidate> stops;
-    auto patience = Worker::kPatient;
-    while (const auto stop = Worker::Run([&] { Search(); }, patience)) {
-      // A hang is interrupted at any of its instructions.
-      const bool hung = stop->signal == SIGALRM;
-      const Site site{stop->signal, stop->library, hung ? 0 : stop->offset};
-      Candidate& known = stops.try_emplace(site, state_.current).first->second;
-      if (!hung && Cost(state_.current) < Cost(known)) known = state_.current;
-      // One sure hang is enough; waiting out each further one would starve the search.
-      if (hung) patience = Worker::kHasty;
+    Worker::on_undefined = [&](const Stop& stop) { return NoteStop(stop), true; };
+    // Waiting out each hang would starve the search, so a slow call is only noted as a suspect.
+    while (const auto stop = Worker::Run([&] { Search(); }, Worker::kHasty)) {
+      NoteStop(*stop);
+      Blame(stop->signal == SIGALRM ? 256 : 4);
     }
-    Announce();
-    for (int index = 0; index < state_.kept; ++index) out << state_.corpus[index] << '\n';
-    for (int index = 0; index < state_.sampled; ++index) out << state_.samples[index] << '\n';
-    for (const auto& [site, candidate] : stops) out << candidate << '\n';
+    std::set<std::string> written;
+    const auto write = [&](const char* kind, const Candidate& candidate) {
+      std::ostringstream line;
+      line << candidate;
+      if (written.insert(line.str()).second) out << kind << '\t' << line.str() << '\n';
+    };
+    for (int place = 0; place < state_.corpus.size(); ++place) write("kept", state_.corpus[place]);
+    for (const Candidate& sample : state_.samples) write("sampled", sample);
+    for (const Failure& failure : state_.failures) {
+      out << "stopped\t" << failure.candidate << '\t' << failure.cost << '\t' << failure.stop
+          << '\n';
+    }
   }
 
  private:
-  static constexpr int kMaxKept = 1 << 14;
-  static constexpr int kMaxSamples = 1 << 12;
-  static constexpr int kSlots = 4 * kMaxKept;
   static constexpr size_t kMaxGoals = 1 << 20;
+  static constexpr int kHazards = 1 << 12;
+  static constexpr int64_t kOrdinaryWork = 20'000;
+  static constexpr double kEnoughElements = 24;
 
-  struct Path {
-    uint64_t hash;
+  struct Failure {
+    uint64_t site;
     double cost;
-    int64_t visits;
+    Stop stop;
+    Candidate candidate;
   };
 
-  // All that must survive a crash of the operator. Shared memory starts out zeroed.
+  // All that must survive a crash of the operator.
   struct State {
     Random random;
-    int64_t tried = 0;
+    int64_t tried = 0, accepted = 0;
     size_t seeds_tried = 0;
-    int kept = 0;
-    int sampled = 0;
     double announced = 0;
     Candidate current;
-    int slots[kSlots];  // A hash table of places in the corpus, plus one.
-    Path paths[kMaxKept];
+    List<int, 8> moves;     // Those that led to it, as places in `hazards`.
+    int hazards[kHazards];  // High for a move that tends to crash or slow the operator.
     char reached[kMaxGoals];
-    union {  // Not constructed, so that unused entries take no memory.
-      Candidate corpus[kMaxKept];
-    };
-    union {
-      Candidate samples[kMaxSamples];
-    };
+    Corpus corpus;
+    List<Candidate, 1 << 12> samples;
+    List<Failure, 256> failures;
     State() {}
   };
 
   void Search() {
-    while (state_.tried < budget_.candidates) {
-      const double now = Seconds();
-      if (now >= budget_.seconds) return;
-      if (now > state_.announced + std::min(state_.announced / 4 + 0.001, 0.25)) Announce();
-      if (!Propose(state_.current)) continue;
+    began_ = began_ > 0 ? began_ : Worker::CpuSeconds();
+    int repairs = 0;
+    for (int64_t round = 0; state_.tried < budget_.candidates; ++round) {
+      if (round % 32 == 0 && !InTime()) break;
+      if (!(repairs > 0 && Mend()) && (repairs = 0, !Propose())) continue;
       ++state_.tried;
+      const aclnnStatus status = Invoke(state_.current);
       Worker::Progress();
-      Judge(state_.current, Invoke(state_.current));
+      Judge(status);
+      const bool mendable = status != 0 && budget_.guided && repairs < 3;
+      repairs = mendable && state_.random.OneIn(2) ? repairs + 1 : 0;
+      // Read in any case, so that the next message stands alone.
+      message_ = aclGetRecentErrMsg();
     }
+    Announce(Worker::CpuSeconds() - began_);
   }
 
-  bool Propose(Candidate& candidate) {
+  bool InTime() {
+    Worker::Progress();
+    const double now = Worker::CpuSeconds() - began_;
+    if (now > state_.announced + std::min(state_.announced / 4 + 0.001, 0.25)) Announce(now);
+    return now < budget_.seconds;
+  }
+
+  bool Mend() {
+    Candidate& candidate = state_.current;
+    state_.moves = {Hazard(8)};
+    return Repair(message_).Apply(state_.random, candidate) &&
+           Mutator(space_, state_.random, candidate).Finish() && Dares();
+  }
+
+  bool Propose() {
     Random& random = state_.random;
+    Candidate& candidate = state_.current;
+    state_.moves.size = 0;
+    Mutator mutator(space_, random, candidate);
     if (state_.seeds_tried < seeds_.size()) {
       candidate = seeds_[state_.seeds_tried++];
-      return Mutator(space_, random, candidate).Finish();
+      return mutator.Finish();
     }
-    const bool afresh = !budget_.guided || state_.kept == 0 || random.OneIn(4);
-    candidate = afresh ? random.Pick(seeds_) : state_.corpus[Parent()];
-    Mutator mutator(space_, random, candidate);
-    if (afresh) mutator.Scramble();
-    for (int64_t steps = random.Between(0, 3) + !afresh; steps > 0; --steps) mutator.Step();
-    return mutator.Finish();
+    const bool afresh = !budget_.guided || state_.corpus.size() == 0 || random.OneIn(5);
+    candidate = afresh ? *random.Pick(random.Pick(seeds_by_api_)) : state_.corpus.Parent(random);
+    const bool scrambled = random.OneIn(afresh ? 2 : 16);
+    if (scrambled) mutator.Scramble(), state_.moves.Append(Hazard(0));
+    const int64_t steps = random.Below(random.OneIn(2) ? 2 : 4) + !scrambled;
+    for (int step = 0; step < steps; ++step) state_.moves.Append(Hazard(mutator.Step()));
+    return mutator.Finish() && Dares();
   }
 
-  // The rarest of a few paths, since what lies next to a common one has been seen already.
-  int Parent() {
-    int best = state_.random.Below(state_.kept);
-    for (int rivals = state_.random.Below(8); rivals > 0; --rivals) {
-      const int rival = state_.random.Below(state_.kept);
-      if (state_.paths[rival].visits < state_.paths[best].visits) best = rival;
-    }
-    return best;
+  int Hazard(int move) const { return (state_.current.api * Mutator::kMoves + move) % kHazards; }
+
+  // A crash costs as much time as a hundred calls, so moves that cause many are seldom tried.
+  bool Dares() {
+    int hazard = 0;
+    for (int move : state_.moves) hazard = std::max(hazard, state_.hazards[move]);
+    return hazard < 8 || state_.random.OneIn(hazard / 4);
   }
 
-  void Judge(const Candidate& candidate, aclnnStatus status) {
+  void Blame(int64_t weight) {
+    for (int move : state_.moves) {
+      int& hazard = state_.hazards[move];
+      hazard = std::min<int64_t>(weight > 0 ? hazard + hazard / 4 + weight : hazard * 7 / 8, 4096);
+    }
+  }
+
+  void Judge(aclnnStatus status) {
+    const Candidate& candidate = state_.current;
+    state_.accepted += status == 0;
     // A missing or wrong check may have no path of its own, so some calls are kept blindly, to be
     // held against the documentation.
-    if (state_.sampled < kMaxSamples && state_.tried % 8 == 0)
-      state_.samples[state_.sampled++] = candidate;
-    const double cost = Cost(candidate);
+    if (state_.samples.size < samples_wanted_ && state_.tried % 8 == 0) {
+      state_.samples.Append(candidate);
+    }
+    const double cost = Measure(space_, candidate, kEnoughElements).cost;
     const uint64_t context = Mix(Mix(candidate.api, status), candidate.launch);
-    counters_.Collect([&](uint64_t path) { return Keep(Mix(context, path), cost, candidate); },
-                      [&](int goal) { state_.reached[goal] = '1'; });
+    bool news = false;
+    const int64_t work = counters_.Collect(
+        [&](uint64_t path) {
+          return state_.corpus.Visit(Mix(context, path), candidate, cost, status == 0);
+        },
+        [&](int goal) { news |= !std::exchange(state_.reached[goal], 1); });
+    if (news) state_.corpus.KeepAnyway(candidate, status == 0);
+    Blame(status == kOutOfMemory ? 256 : work / kOrdinaryWork);
   }
 
-  // Returns whether the path may be new.
-  bool Keep(uint64_t path, double cost, const Candidate& candidate) {
-    int slot = path % kSlots;
-    for (; state_.slots[slot] != 0; slot = (slot + 1) % kSlots) {
-      const int place = state_.slots[slot] - 1;
-      Path& known = state_.paths[place];
-      if (known.hash != path) continue;
-      ++known.visits;
-      if (cost < known.cost) state_.corpus[place] = candidate;
-      known.cost = std::min(known.cost, cost);
-      return false;
+  void NoteStop(const Stop& stop) {
+    const uint64_t site = Mix(stop.Site(), stop.signal == SIGALRM ? state_.current.api : 0);
+    const Failure failure{site, Measure(space_, state_.current).cost, stop, state_.current};
+    for (Failure& known : state_.failures) {
+      if (known.site != failure.site) continue;
+      if (failure.cost < known.cost) known = failure;
+      return;
     }
-    if (state_.kept < kMaxKept) {
-      state_.paths[state_.kept] = {path, cost, 1};
-      state_.corpus[state_.kept] = candidate;
-      state_.slots[slot] = ++state_.kept;
-    }
-    return true;
+    state_.failures.Append(failure);
   }
 
-  double Seconds() const {
-    return std::chrono::duration<double>(std::chrono::steady_clock::now() - began_).count();
-  }
-
-  void Announce() {
-    state_.announced = Seconds();
-    std::printf("\n@progress %ld %.4f %s\n", state_.tried, state_.announced, state_.reached);
+  void Announce(double seconds) {
+    state_.announced = seconds;
+    std::printf("\n@progress %ld %ld %.4f %s\n", state_.tried, state_.accepted, seconds,
+                Digits(state_.reached, counters_.goal_count()).c_str());
     std::fflush(stdout);
   }
 
   Counters& counters_;
+  const Space& space_;
   Budget budget_;
-  Space space_;
+  int samples_wanted_ = 0;
   std::vector<Candidate> seeds_;
+  std::vector<std::vector<const Candidate*>> seeds_by_api_;
   State& state_ = NewShared<State>();
-  const std::chrono::steady_clock::time_point began_ = std::chrono::steady_clock::now();
+  double& began_ = NewShared<double>();
+  const char* message_ = nullptr;
 };
 
 }  // namespace opcov::search

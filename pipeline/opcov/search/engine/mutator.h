@@ -1,251 +1,117 @@
 // Turns one candidate into a nearby one, inside the operator's input space.
 #pragma once
 
-#include <cmath>
-
-#include "candidate.h"
-#include "counters.h"
-#include "input.h"
+#include "cost.h"
+#include "relations.h"
+#include "shape_moves.h"
+#include "value_moves.h"
 
 namespace opcov::search {
 
-struct Space {
-  int max_rank = 0;
-  double max_elements = 0;
-  double run_elements = 0;  // A candidate with a larger tensor only plans.
-  std::vector<int64_t> sizes, formats;
-  std::vector<std::vector<std::vector<Value>>> choices;  // By API and parameter.
-};
-
-inline std::istream& operator>>(std::istream& in, Space& s) {
-  return in >> s.max_rank >> s.max_elements >> s.run_elements >> s.sizes >> s.formats >> s.choices;
-}
-
-// Its numbers are the same with every compiler, unlike those of <random>'s distributions.
-struct Random {
-  uint64_t state = 0;
-
-  int64_t Below(int64_t bound) { return Mix(Mix(0, ++state), 1) % bound; }
-  int64_t Between(int64_t low, int64_t high) { return low + Below(high - low + 1); }
-  bool OneIn(int chances) { return Below(chances) == 0; }
-  template <typename T>
-  const T& Pick(const std::vector<T>& items) {
-    return items[Below(items.size())];
-  }
-};
-
-// Axes are counted from the last one, as in broadcasting, so that a change of shape can be made
-// to all tensors alike and keep a valid call valid.
 class Mutator {
  public:
+  // Step returns a number under this, which stands for what it did and to which parameter.
+  static constexpr int kMoves = 4 * kMaxArguments;
+
   Mutator(const Space& space, Random& random, Candidate& candidate)
-      : space_(space), random_(random), candidate_(candidate) {
-    for (Argument& argument : candidate.arguments) {
-      if (argument.kind == kTensor) tensors_.Insert(tensors_.size, &argument);
+      : space_(space),
+        random_(random),
+        candidate_(candidate),
+        values_(space, random, candidate),
+        relations_(space, random, candidate) {}
+
+  int Step() {
+    ShapeMoves shapes(space_, random_, candidate_);
+    const int64_t roll = random_.Below(shapes.HasTensors() ? 100 : 30);
+    if (roll < 28) {
+      const int place = DrawPlace(), parameter = candidate_.arguments[place].parameter;
+      values_.Change(place);
+      return kMaxArguments + parameter;
     }
+    if (roll < 30) return 2 * kMaxArguments + 2 + values_.ToggleNull();
+    if (roll < 39) return values_.ChangeTypes(random_.Pick(space_.tensor_types)), 1;
+    if (roll < 73) return shapes.Resize(), 2;
+    if (roll < 76) return shapes.SwapAxes(), 3;
+    if (roll < 81) return shapes.InsertAxis(), 4;
+    if (roll < 86) return shapes.EraseAxis(random_.OneIn(4)), 5;
+    if (roll < 90) return shapes.ChangeLayout(shapes.AnyTensor()), 6;
+    Argument& tensor = roll < 94 ? shapes.Lead() : shapes.AnyTensor();
+    if (roll < 97) return shapes.Reshape(tensor), 3 * kMaxArguments + tensor.parameter;
+    relations_.Choose(random_.Pick(candidate_.arguments), roll == 99);
+    return 7;
   }
 
-  void Step() {
-    const int64_t roll = random_.Below(100);
-    if (roll < 52) return ResizeAxis();
-    if (roll < 56) return SwapAxes();
-    if (roll < 60) return InsertAxis();
-    if (roll < 65) return EraseAxis();
-    if (roll < 72) return SetEveryType();
-    if (roll < 90) return SetValue(random_.Below(candidate_.arguments.size));
-    if (roll < 95) return ReshapeOne(AnyTensor());
-    if (roll < 98) return ChangeLayout(AnyTensor());
-    ToggleNull();
-  }
-
-  // Draws the shape, the type and every attribute anew.
+  // Draws the rank, the lengths, the dtype and the attributes anew.
   void Scramble() {
-    Shape shape;
-    shape.size = random_.Between(1, random_.OneIn(4) ? space_.max_rank : 3);
-    for (int64_t& size : shape) size = DrawSize();
-    for (Argument* tensor : tensors_) Dense(*tensor) = shape;
-    SetEveryType();
-    for (int index = 0; index < candidate_.arguments.size; ++index) {
-      if (candidate_.arguments[index].kind >= kAxis) SetValue(index);
+    if (ShapeMoves shapes(space_, random_, candidate_); shapes.HasTensors()) {
+      for (int64_t more = random_.Between(-3, 3); more != 0; more += more > 0 ? -1 : 1) {
+        if (random_.OneIn(2)) more > 0 ? shapes.InsertAxis() : shapes.EraseAxis(false);
+      }
+      shapes.ResizeAll();
+    }
+    values_.ChangeTypes(random_.Pick(space_.tensor_types));
+    for (int place = 0; place < candidate_.arguments.size; ++place) {
+      const int kind = candidate_.arguments[place].kind;
+      if (kind != kTensor && kind != kType && random_.OneIn(2)) values_.Change(place);
     }
   }
 
-  // Returns whether the candidate lies inside the space.
+  // A step that is likely to lower the cost.
+  void Simplify() {
+    ShapeMoves shapes(space_, random_, candidate_);
+    const int64_t roll = random_.Below(shapes.HasTensors() ? 20 : 8);
+    if (roll < 5) return values_.Simplify(random_.Below(candidate_.arguments.size));
+    if (roll < 7) return void(Step());
+    if (roll < 8) return values_.ChangeTypes(space_.tensor_types[0]);
+    if (roll < 11) return shapes.EraseAxis(random_.OneIn(2));
+    shapes.Shorten();
+  }
+
+  // Derives the shapes that have a recipe. Returns whether the candidate lies inside the space.
   bool Finish() {
-    candidate_.launch = true;
-    for (Argument* tensor : tensors_) {
-      tensor->storage = -1;
-      double extent = 1;
-      for (int64_t size : tensor->shape) extent *= std::max<int64_t>(size, 1);
-      if (extent > space_.max_elements) return false;
-      if (tensor->Count() > space_.run_elements) candidate_.launch = false;
+    if (!Fits()) return false;
+    relations_.Follow();
+    if (!Fits()) return false;
+    const Bulk bulk = Measure(space_, candidate_);
+    candidate_.launch = bulk.elements <= space_.run_elements && bulk.oddity != kExtreme &&
+                        !candidate_.null_executor && !candidate_.null_workspace_size;
+    // A test can make data only for the dtypes that a scalar can have.
+    const auto& plain = space_.scalar_types;
+    for (const Argument& argument : candidate_.arguments) {
+      candidate_.launch &= std::count(plain.begin(), plain.end(), argument.type) > 0;
     }
     return true;
   }
 
  private:
-  Argument& AnyTensor() { return *tensors_[random_.Below(tensors_.size)]; }
-
-  static Shape& Dense(Argument& tensor) {
-    tensor.strides.size = 0;
-    return tensor.shape;
+  // Attributes are preferred to tensors, whose dtypes have a move of their own.
+  int DrawPlace() {
+    const int place = random_.Below(candidate_.arguments.size);
+    const bool again = candidate_.arguments[place].kind == kTensor;
+    return again ? random_.Below(candidate_.arguments.size) : place;
   }
 
-  int64_t DrawSize() {
-    const int64_t power = int64_t{1} << random_.Below(random_.OneIn(4) ? 28 : 14);
-    switch (random_.Below(5)) {
-      case 0:
-        return random_.Between(1, 64);
-      case 1:
-        return std::max<int64_t>(1, power + random_.Between(-1, 1));
-      case 2:
-        if (space_.sizes.empty()) return power;
-        return std::max<int64_t>(1, random_.Pick(space_.sizes) + random_.Between(-1, 1));
-      default:
-        return random_.Between(power, 2 * power);
-    }
-  }
-
-  int64_t NearSize(int64_t size) {
-    switch (random_.Below(6)) {
-      case 0:
-        return size + random_.Between(-4, 4);
-      case 1:
-        return size * random_.Between(2, 4);
-      case 2:
-        return size / random_.Between(2, 4);
-      case 3:
-        return size + size * random_.Between(-256, 256) / 1024;
-      case 4:
-        return size + size * random_.Between(-32, 32) / 1024;
-      default:
-        return size >> 3 << 3;
-    }
-  }
-
-  void ResizeAxis() {
-    const Shape& lead = AnyTensor().shape;
-    if (lead.size == 0) return InsertAxis();
-    const int back = random_.Between(1, lead.size);
-    const int64_t old = lead[lead.size - back];
-    int64_t size = random_.OneIn(3) ? DrawSize() : std::max<int64_t>(NearSize(old), 1);
-    if (random_.OneIn(200)) size = 0;
-    for (Argument* tensor : tensors_) {
-      Shape& shape = tensor->shape;
-      if (shape.size < back || shape[shape.size - back] != old) continue;
-      Dense(*tensor)[shape.size - back] = std::min<double>(size, space_.max_elements + 1);
-    }
-  }
-
-  void SwapAxes() {
-    const int rank = AnyTensor().shape.size;
-    if (rank < 2) return;
-    const int first = random_.Between(1, rank), second = random_.Between(1, rank);
-    for (Argument* tensor : tensors_) {
-      Shape& shape = Dense(*tensor);
-      if (shape.size < std::max(first, second)) continue;
-      std::swap(shape[shape.size - first], shape[shape.size - second]);
-    }
-  }
-
-  void InsertAxis() {
-    const int back = random_.Between(0, AnyTensor().shape.size);
-    const int64_t size = random_.OneIn(2) ? DrawSize() : random_.Between(1, 3);
-    for (Argument* tensor : tensors_) {
-      Shape& shape = Dense(*tensor);
-      if (back <= shape.size && shape.size < space_.max_rank) shape.Insert(shape.size - back, size);
-    }
-  }
-
-  void EraseAxis() {
-    const int back = random_.Between(1, std::max(AnyTensor().shape.size, 1));
-    for (Argument* tensor : tensors_) {
-      if (back <= tensor->shape.size) Dense(*tensor).Erase(tensor->shape.size - back);
-    }
-  }
-
-  // Makes one tensor broadcast, disagree with the others, or agree with them again.
-  void ReshapeOne(Argument& tensor) {
-    Shape& shape = Dense(tensor);
-    const int64_t roll = shape.size > 0 ? random_.Below(8) : 0;
-    if (roll < 2) {
-      shape = AnyTensor().shape;
-    } else if (roll == 2) {
-      shape.Erase(0);
-    } else if (roll == 3) {
-      shape.size = random_.Below(2);
-      shape[0] = 1;
-    } else if (roll == 4) {
-      while (shape.size < space_.max_rank) shape.Insert(0, 1);
-    } else {
-      shape[random_.Below(shape.size)] = roll == 5 ? random_.Below(4) : 1;
-    }
-  }
-
-  void ChangeLayout(Argument& tensor) {
-    const int64_t roll = random_.Below(5);
-    if (roll == 0) {
-      const int64_t format = random_.Pick(space_.formats);
-      for (Argument* each : tensors_) {
-        if (each == &tensor || random_.OneIn(2)) each->format = format;
+  bool Fits() const {
+    for (const Argument& argument : candidate_.arguments) {
+      const Parameter& parameter = space_.Of(candidate_, argument);
+      const int64_t whole = argument.number.whole;
+      if (argument.kind == kInteger && (whole < parameter.lowest || whole > parameter.highest)) {
+        return false;
       }
-      return;
+      if (argument.kind != kTensor) continue;
+      double extent = 1;
+      for (int64_t size : argument.shape)
+        extent *= size < 0 ? INFINITY : std::max<int64_t>(size, 1);
+      if (extent > space_.max_elements || argument.shape.size > space_.max_rank) return false;
     }
-    tensor.offset = roll == 1 ? random_.Below(2) * 8 : 0;
-    const int rank = tensor.strides.size = roll >= 3 ? tensor.shape.size : 0;
-    // Either every other element, or the axes stored in reverse order.
-    uint64_t step = roll == 3 ? 2 : 1;
-    for (int place = 0; place < rank; ++place) {
-      const int axis = roll == 3 ? rank - 1 - place : place;
-      tensor.strides[axis] = step;
-      step *= std::max<int64_t>(tensor.shape[axis], 1);
-    }
-  }
-
-  const std::vector<Value>& Choices(int index) const {
-    return space_.choices[candidate_.api][index];
-  }
-
-  void SetValue(int index) {
-    Argument& argument = candidate_.arguments[index];
-    const int rank = std::max(tensors_[0]->shape.size, 1);
-    if (argument.kind == kAxis && !random_.OneIn(8)) {
-      argument.value.bits[0] = random_.Between(-rank, rank - 1);
-    } else if (argument.kind == kScalar && random_.OneIn(2)) {
-      SetType(index, argument.value.type);
-    } else {
-      argument.value = random_.Pick(Choices(index));
-    }
-  }
-
-  // Picks among the choices that have this type, if there are any.
-  void SetType(int index, int type) {
-    int seen = 0;
-    for (const Value& choice : Choices(index)) {
-      if (choice.type == type && random_.OneIn(++seen)) candidate_.arguments[index].value = choice;
-    }
-  }
-
-  void SetEveryType() {
-    const int type = random_.Pick(Choices(tensors_[0] - candidate_.arguments.begin())).type;
-    for (int index = 0; index < candidate_.arguments.size; ++index) {
-      if (candidate_.arguments[index].kind <= kType) SetType(index, type);
-    }
-  }
-
-  void ToggleNull() {
-    const int index = random_.Between(-2, candidate_.arguments.size - 1);
-    if (index < 0) {
-      (index == -1 ? candidate_.null_executor : candidate_.null_workspace_size) ^= true;
-    } else if (candidate_.arguments[index].kind <= kScalar) {
-      candidate_.arguments[index].null ^= true;
-    }
+    return true;
   }
 
   const Space& space_;
   Random& random_;
   Candidate& candidate_;
-  List<Argument*, kMaxArguments> tensors_;
+  ValueMoves values_;
+  Relations relations_;
 };
 
 }  // namespace opcov::search

@@ -1,20 +1,26 @@
 // Runs the operator in a child process, and says how and where it crashed or hung.
 #pragma once
 
-#include <dlfcn.h>
-#include <execinfo.h>
-#include <signal.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cstring>
+#include <functional>
 #include <new>
 #include <optional>
 
 #include "input.h"
+#include "stop.h"
+
+// Null unless the engine is linked with the sanitizers.
+extern "C" {
+__attribute__((weak)) const char* __asan_get_report_description();
+__attribute__((weak)) void __ubsan_get_current_report_data(const char** check, const char** message,
+                                                           const char** file, unsigned* line,
+                                                           unsigned* column, char** address);
+}
 
 namespace opcov::search {
 
@@ -27,28 +33,23 @@ T& NewShared() {
   return *new (memory) T;
 }
 
-struct Stop {
-  int signal = 0;  // SIGALRM for a hang, and 0 if the operator ended the process.
-  // The innermost frame in the operator's own libraries.
-  uintptr_t offset = 0;
-  char library[64] = "-";
-};
-
-inline std::ostream& operator<<(std::ostream& out, const Stop& stop) {
-  return out << stop.signal << ' ' << stop.library << ' ' << stop.offset;
-}
-
 class Worker {
  public:
   // How long a call may take, in ticks of 10 ms. Ticks that fall due while the process waits for
   // a core count as one, so a busy machine does not make a hang.
   enum Patience { kHasty = 3, kPatient = 100 };
 
+  // Told of undefined behaviour, after which the call can go on. Returns whether it should.
+  inline static std::function<bool(const Stop&)> on_undefined = [](const Stop&) { return false; };
+
   // Returns nothing if `work` came to its end.
   template <typename Work>
   static std::optional<Stop> Run(Work work, Patience patience) {
     *report_ = {};
-    patience_ = patience;
+    patience_ = patience + (__asan_get_report_description ? kSanitizedAllowance : 0);
+    rusage ended;
+    getrusage(RUSAGE_CHILDREN, &ended);
+    earlier_seconds_ = Seconds(ended) + OwnSeconds();
     const pid_t child = fork();
     if (child < 0) GiveUp("Could not start a process");
     if (child == 0) {
@@ -67,51 +68,69 @@ class Worker {
   // Tells the watchdog that the last call has returned.
   static void Progress() { ticks_ = 0; }
 
+  // In a worker: the CPU time of the engine and of all its workers.
+  static double CpuSeconds() { return earlier_seconds_ + OwnSeconds(); }
+
+  static void OnSanitizer(const char* check, const char* message, bool fatal) {
+    Stop stop;
+    stop.signal = Stop::kSanitizer;
+    stop.check.Set(check);
+    stop.message.Set(message);
+    stop.Locate();
+    if (!fatal && on_undefined(stop)) return;
+    report_->stop = stop;
+    _exit(1);
+  }
+
  private:
+  static constexpr int kSanitizedAllowance = 10;
   static constexpr timeval kTick = {0, 10'000};
-  static constexpr rlim_t kMaxHeap = rlim_t{2} << 30;
+  static constexpr rlim_t kMaxHeap = rlim_t{1} << 30;
 
   struct Report {
     Stop stop;
     bool finished = false;
   };
 
+  static double Seconds(const rusage& usage) {
+    return usage.ru_utime.tv_sec + usage.ru_stime.tv_sec +
+           (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) / 1e6;
+  }
+
+  static double OwnSeconds() {
+    rusage own;
+    getrusage(RUSAGE_SELF, &own);
+    return Seconds(own);
+  }
+
   static void Watch() {
     static char stack_space[1 << 16];
     const stack_t stack{stack_space, 0, sizeof stack_space};
     sigaltstack(&stack, nullptr);
     struct sigaction action{};
-    action.sa_handler = OnSignal;
-    action.sa_flags = SA_ONSTACK | SA_RESTART;
+    action.sa_sigaction = OnSignal;
+    action.sa_flags = SA_ONSTACK | SA_RESTART | SA_SIGINFO;
+    sigaddset(&action.sa_mask, SIGALRM);
     for (int signal : {SIGFPE, SIGSEGV, SIGBUS, SIGILL, SIGABRT, SIGTRAP, SIGALRM}) {
       sigaction(signal, &action, nullptr);
     }
     const rlimit heap{kMaxHeap, kMaxHeap}, no_core{0, 0};
-    setrlimit(RLIMIT_DATA, &heap);
+    // The address sanitizer maps terabytes, and has a limit of its own.
+    if (__asan_get_report_description == nullptr) setrlimit(RLIMIT_DATA, &heap);
     setrlimit(RLIMIT_CORE, &no_core);
     const itimerval timer{kTick, kTick};
     setitimer(ITIMER_REAL, &timer, nullptr);
   }
 
-  static void OnSignal(int signal) {
+  static void OnSignal(int signal, siginfo_t* info, void*) {
     if (signal == SIGALRM && (ticks_ = ticks_ + 1) < patience_) return;
     Stop& stop = report_->stop;
     stop.signal = signal;
-    void* frames[64];
-    const int depth = backtrace(frames, 64);
-    // After this handler and the kernel's trampoline comes the instruction that was running.
-    constexpr int kInterrupted = 2;
-    for (int index = kInterrupted; index < depth; ++index) {
-      Dl_info place;
-      if (dladdr(frames[index], &place) == 0 || place.dli_fname == nullptr) continue;
-      const char* name = std::strstr(place.dli_fname, "/libcust_");
-      if (name == nullptr) continue;
-      std::strncpy(stop.library, name + 1, sizeof stop.library - 1);
-      // A return address lies just after its call.
-      stop.offset = static_cast<char*>(frames[index]) - static_cast<char*>(place.dli_fbase) -
-                    (index > kInterrupted);
-      break;
-    }
+    stop.near_null = signal == SIGSEGV && info->si_code == SEGV_MAPERR &&
+                     reinterpret_cast<uintptr_t>(info->si_addr) < 4096;
+    // After Locate, this handler and the kernel's trampoline comes the instruction that was
+    // running. The address sanitizer adds its own backtrace function.
+    stop.Locate(3 + (__asan_get_report_description != nullptr));
     _exit(1);
   }
 
@@ -123,8 +142,9 @@ class Worker {
   }
 
   inline static Report* const report_ = Prepare();
-  inline static Patience patience_ = kPatient;
+  inline static int patience_ = kPatient;
   inline static volatile sig_atomic_t ticks_ = 0;
+  inline static double earlier_seconds_ = 0;
 };
 
 }  // namespace opcov::search

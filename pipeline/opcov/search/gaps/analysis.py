@@ -1,21 +1,24 @@
 """A run's gaps, each with what the search knows about it."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 from pathlib import Path
 from typing import Literal
 
-from opcov.coverage.lines import Line, load_lines
-from opcov.records.runs import Run, ScoredFile
-from opcov.search.goals import LineArcs, line_arcs
-from opcov.search.notes import read_graphs
-from opcov.search.results import Call, LineWitnesses, SearchResult, Witness, result_for
+from opcov.coverage.arcs import line_arcs
+from opcov.coverage.graphs import read_graphs
+from opcov.coverage.lines import Line, load_line_data, source_lines
+from opcov.records.runs import Run
+from opcov.search.gaps.decisions import Decisions
+from opcov.search.results import Call, Cause, LineWitnesses, SearchResult, Witness, result_for
+from opcov.support.symbols import short_name
 
 Kind = Literal["line", "decision", "exception"]
 Reach = Literal["reached", "not_reached", "not_searched"]
 _MAX_SOURCE_LENGTH = 160
+_Verdict = tuple[Kind, Reach, Witness | None, Cause | None]
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,11 @@ class Gap:
     call: Call | None = None
     alone: bool = True
     """False if the call reaches it only after the cases before it."""
+    what: str = ""
+    """What did not happen, in the words of the source line."""
+    cause: Cause | None = None
+    """None for an exception edge, and where no search looked for one."""
+    goals: int = 0
 
     @property
     def size(self) -> int:
@@ -45,15 +53,34 @@ class Analysis:
     search: SearchResult | None
 
     def tally(self, path: str | None = None) -> Counter[Kind]:
-        return _tally([gap for gap in self.gaps if path in (None, gap.path)])
+        return tally(gap for gap in self.gaps if path in (None, gap.path))
 
     def reachable(self, path: str | None = None) -> Counter[Kind]:
-        return _tally([gap for gap in self.gaps if gap.call and path in (None, gap.path)])
+        return tally(gap for gap in self.gaps if gap.call and path in (None, gap.path))
+
+    def next_best(self, most: int) -> list[tuple[Call, Counter[Kind]]]:
+        """The cases that close the most lines, then decisions, each after those before it."""
+        kinds: tuple[Kind, ...] = ("line", "decision")
+        missing = {kind: sum(gap.goals for gap in self.gaps if gap.kind == kind) for kind in kinds}
+        calls = self.search.calls if self.search else ()
+        reach = [(call, int(call.goals, 16)) for call in calls if call.kind == "case"]
+        chosen: list[tuple[Call, Counter[Kind]]] = []
+
+        def gain(goals: int) -> tuple[int, ...]:
+            return tuple((goals & missing[kind]).bit_count() for kind in kinds)
+
+        while len(chosen) < most and (reach := [one for one in reach if any(gain(one[1]))]):
+            call, goals = max(reach, key=lambda one: gain(one[1]))
+            chosen.append((call, Counter(dict(zip(kinds, gain(goals), strict=True)))))
+            missing = {kind: left & ~goals for kind, left in missing.items()}
+        return chosen
 
 
-def analyse(run: Run, artifacts: Path) -> Analysis:
-    lines, search = load_lines(run), result_for(run, artifacts)
-    gaps = (gap for file in run.files for gap in _in_file(run, file, lines[file.path], search))
+def analyse(run: Run, artifacts: Path, *, unscored: bool = False) -> Analysis:
+    """With `unscored`, also shape inference, headers and whatever else the run recorded."""
+    data, search = load_line_data(run), result_for(run, artifacts)
+    files = data.every_file if unscored else data.files
+    gaps = (gap for path, lines in files.items() for gap in _in_file(run, path, lines, search))
     return Analysis(tuple(gaps), search)
 
 
@@ -65,66 +92,70 @@ def by_function(gaps: Sequence[Gap]) -> dict[str, dict[str, list[Gap]]]:
     return files
 
 
-def _tally(gaps: Sequence[Gap]) -> Counter[Kind]:
-    tally: Counter[Kind] = Counter()
+def tally(gaps: Iterable[Gap]) -> Counter[Kind]:
+    counted: Counter[Kind] = Counter()
     for gap in gaps:
-        tally[gap.kind] += gap.size
-    return tally
+        counted[gap.kind] += gap.size
+    return counted
 
 
 def _in_file(
-    run: Run, file: ScoredFile, lines: Sequence[Line], search: SearchResult | None
+    run: Run, path: str, lines: Sequence[Line], search: SearchResult | None
 ) -> Iterator[Gap]:
-    # As bytes, since the compiler does not end a line at a form feed or a Unicode separator.
-    text = dict(enumerate(run.source(file).read_bytes().splitlines(), 1))
-    arcs = line_arcs(read_graphs(run.gcno(file)), file.path)
-    known: Mapping[int, LineWitnesses] = search.files.get(file.path, {}) if search else {}
+    text = source_lines(run, path)
+    file = next((file for file in (*run.files, *run.unscored) if file.path == path), None)
+    graphs = read_graphs(run.gcno(file), [posixpath.basename(path)]) if file else []
+    arcs, decisions = line_arcs(graphs, path), Decisions(path, text, graphs)
+    function = ""
     for line in lines:
-        source = " ".join(text.get(line.number, b"").decode(errors="replace").split())
+        function = short_name(line.function) or function
+        source = " ".join(text[line.number - 1].split()) if line.number <= len(text) else ""
         if len(source) > _MAX_SOURCE_LENGTH:
             source = f"{source[:_MAX_SOURCE_LENGTH]}…"
-        missed = _missed(line, arcs.get(line.number, LineArcs()), known.get(line.number))
-        for (kind, reach, witness), alike in groupby(missed, key=lambda entry: entry[1]):
+        known = search.files.get(path, {}).get(line.number) if search else None
+        own = arcs.get(line.number)
+        # Runs of format 1 marked only the first edge of an exception's path.
+        graphed = own.branches if own and len(own.branches) == len(line.branches) else []
+        thrown = {index for index, branch in enumerate(graphed) if branch.exceptional}
+        for (kind, reach, witness, cause), alike in _missed(line, thrown, known, search).items():
+            branches = tuple(index for index in alike if index is not None)
+            if kind == "decision":
+                what = decisions.describe(line, own, branches)
+            else:
+                what = (
+                    "not run" if kind == "line" else f"no exception on {len(branches)} of its edges"
+                )
             yield Gap(
-                path=file.path,
-                function=_short_name(line.function),
-                line=line.number,
-                source=source,
-                kind=kind,
-                branches=tuple(index for index, _ in alike if kind != "line"),
-                reach=reach,
+                *(path, function, line.number, source, kind, branches, reach),
                 call=search.calls[witness.call] if search and witness else None,
                 alone=witness.alone if witness else True,
+                what=what,
+                cause=cause,
+                goals=sum(map(known.goal, alike)) if known and reach == "reached" else 0,
             )
 
 
 def _missed(
-    line: Line, arcs: LineArcs, known: LineWitnesses | None
-) -> list[tuple[int, tuple[Kind, Reach, Witness | None]]]:
-    def entry(kind: Kind, searched: bool, by: Witness | None) -> tuple[Kind, Reach, Witness | None]:
-        return kind, "reached" if by else "not_reached" if searched else "not_searched", by
+    line: Line, thrown: set[int], known: LineWitnesses | None, search: SearchResult | None
+) -> dict[_Verdict, list[int | None]]:
+    """The line itself, as None, and its branches."""
 
-    missed = [] if line.hit else [(0, entry("line", bool(known), known.line if known else None))]
-    # A toolkit's headers may give a line other branches than ours do; then numbers say nothing.
-    witnesses = known.branches if known and len(known.branches) == len(line.branches) else ()
-    graphed = arcs.branches if len(arcs.branches) == len(line.branches) else []
-    branches = []
+    def verdict(kind: Kind, branch: int | None) -> _Verdict:
+        # A toolkit's headers may give a line other branches than ours do; then numbers say nothing.
+        if not (search and known) or (
+            branch is not None and len(known.branches) != len(line.branches)
+        ):
+            return kind, "not_searched", None, None
+        if witness := known.line if branch is None else known.branches[branch]:
+            return kind, "reached", witness, Cause(kind="input")
+        cause = None if kind == "exception" else search.cause_of(known.goal(branch))
+        return kind, "not_reached", None, cause
+
+    missed: dict[_Verdict, list[int | None]] = defaultdict(list)
+    if not line.hit:
+        missed[verdict("line", None)].append(None)
     for index, branch in enumerate(line.branches):
         if not branch.taken:
-            exceptional = branch.exception or bool(graphed and graphed[index].exceptional)
-            by = witnesses[index] if witnesses else None
-            branches.append(
-                (index, entry("exception" if exceptional else "decision", bool(witnesses), by))
-            )
-    return missed + sorted(branches, key=lambda item: repr(item[1]))
-
-
-def _short_name(demangled: str) -> str:
-    """Without the parameters, which can run to hundreds of characters."""
-    name = demangled.replace("(anonymous namespace)::", "")
-    depth = 0
-    for place, character in enumerate(name):
-        depth += (character == "<") - (character == ">")
-        if character == "(" and depth <= 0 and not name[:place].endswith("operator"):
-            return name[:place]
-    return name
+            kind: Kind = "exception" if branch.exception or index in thrown else "decision"
+            missed[verdict(kind, index)].append(index)
+    return missed

@@ -1,0 +1,80 @@
+// For every path through every function, the simplest candidate that takes it.
+#pragma once
+
+#include "space.h"
+
+namespace opcov::search {
+
+// It lies in shared memory, which starts out zeroed and takes no room until it is used.
+class Corpus {
+ public:
+  Corpus() {}
+
+  int size() const { return size_; }
+  const Candidate& operator[](int place) const { return candidates_[place]; }
+
+  // Returns whether the path may be new.
+  bool Visit(uint64_t hash, const Candidate& candidate, double cost, bool accepted) {
+    int slot = hash % kSlots;
+    for (; slots_[slot] != 0; slot = (slot + 1) % kSlots) {
+      const int place = slots_[slot] - 1;
+      Path& known = paths_[place];
+      if (known.hash != hash) continue;
+      ++known.visits;
+      if (cost < known.cost) candidates_[place] = candidate;
+      known.cost = std::min(known.cost, cost);
+      return false;
+    }
+    if (size_ < kMaxPaths) {
+      Add({hash, cost, 1, accepted}, candidate);
+      slots_[slot] = size_;
+    }
+    return true;
+  }
+
+  // There is always room for a candidate that reaches a new goal.
+  void KeepAnyway(const Candidate& candidate, bool accepted) {
+    if (size_ >= kMaxPaths && size_ < kCapacity) Add({0, 0, 1, accepted}, candidate);
+  }
+
+  // The rarest of a few paths, since what lies next to a common one has been seen already.
+  // Accepted calls are preferred: most changes leave a refused call refused for the same reason.
+  const Candidate& Parent(Random& random) {
+    const auto wear = [&](int place) {
+      return paths_[place].visits * (paths_[place].accepted ? 1 : 8);
+    };
+    int best = random.Below(size_);
+    for (int rivals = random.Below(12); rivals > 0; --rivals) {
+      const int rival = random.Below(size_);
+      if (wear(rival) < wear(best)) best = rival;
+    }
+    ++paths_[best].visits;
+    return candidates_[best];
+  }
+
+ private:
+  static constexpr int kMaxPaths = 12'000;
+  static constexpr int kCapacity = 1 << 14;
+  static constexpr int kSlots = 4 * kCapacity;
+
+  struct Path {
+    uint64_t hash;
+    double cost;
+    int64_t visits;
+    bool accepted;
+  };
+
+  void Add(const Path& path, const Candidate& candidate) {
+    paths_[size_] = path;
+    candidates_[size_++] = candidate;
+  }
+
+  int size_ = 0;
+  int slots_[kSlots];  // A hash table of places, plus one.
+  Path paths_[kCapacity];
+  union {
+    Candidate candidates_[kCapacity];
+  };
+};
+
+}  // namespace opcov::search

@@ -1,0 +1,58 @@
+// How cumbersome a candidate is. Of those that do the same, the search keeps the plainest.
+#pragma once
+
+#include "space.h"
+
+namespace opcov::search {
+
+// In the order in which findings are ranked.
+enum Oddity { kOrdinary, kNull, kExtreme };
+
+struct Bulk {
+  Oddity oddity = kOrdinary;
+  double elements = 0;  // Of the largest argument.
+  int quirks = 0;       // Views, formats, nulls, empty tensors and mixed dtypes.
+  double cost = 0;
+};
+
+// A tensor with fewer than `enough` elements would verify little, and counts against it too.
+inline Bulk Measure(const Space& space, const Candidate& candidate, double enough = 0) {
+  constexpr double kHuge = 2147483647.0;
+  Bulk bulk;
+  int nulls = candidate.null_executor + candidate.null_workspace_size;
+  double size = 1, largest = 0, details = 0;
+  const auto note = [&](double number) {
+    const double magnitude = std::isfinite(number) ? std::abs(number) : kHuge;
+    largest = std::max(largest, magnitude);
+    details += std::min(magnitude, 1e19) / (std::min(magnitude, 1e19) + 1e6) * 1e3;
+  };
+  const Argument* previous = nullptr;
+  for (const Argument& argument : candidate.arguments) {
+    if (argument.null) {
+      nulls += !space.Of(candidate, argument).optional;
+      continue;
+    }
+    if (argument.kind == kInteger) note(argument.number.whole);
+    if (argument.kind == kScalar || argument.kind == kReal) note(Real(argument.number.real));
+    if (argument.kind == kIntegers) {
+      for (int64_t item : argument.shape) note(item), ++size;
+    }
+    if (argument.kind != kTensor && argument.kind != kScalar && argument.kind != kType) continue;
+    bulk.quirks += previous && previous->type != argument.type;
+    details += argument.type != space.tensor_types[0];
+    previous = &argument;
+    if (argument.kind != kTensor) continue;
+    const double count = argument.Count();
+    bulk.elements = std::max(bulk.elements, count * argument.copies);
+    size += (1 + enough + std::abs(count - enough) + 4 * argument.shape.size) * argument.copies;
+    for (int64_t length : argument.shape) note(length);
+    bulk.quirks += (argument.format != kFormatNd) + (argument.offset != 0) + (count == 0) +
+                   (argument.strides.size > 0);
+  }
+  bulk.quirks += nulls;
+  bulk.oddity = std::max(largest, bulk.elements) >= kHuge ? kExtreme : nulls ? kNull : kOrdinary;
+  bulk.cost = 100 * bulk.oddity + std::log((size + details) * (1 + 3 * bulk.quirks));
+  return bulk;
+}
+
+}  // namespace opcov::search

@@ -1,0 +1,145 @@
+"""The calls that an operator's examples and unit tests make, read from their source.
+
+They only seed the search, so the reading is loose and needs no compiler: an expression stands for
+the numbers, lists, dtypes and tensors that it mentions, and a name for what it was last given.
+"""
+
+import contextlib
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+from opcov.cases import signatures
+from opcov.cases.arguments import FORMATS
+from opcov.cases.dtypes import dtype_name
+from opcov.cases.model import Tensor, Text
+
+if TYPE_CHECKING:
+    from tree_sitter import Node
+
+Mentions = list[Any]
+"""Numbers, tuples for braced lists, dtypes' names, `Layout`, `Text`, `Tensor`, and None."""
+_LITERALS: dict[str, Mentions] = {"true": [True], "false": [False], "null": [None]}
+_NUMBER = re.compile(r"[-+]?(?:\d{1,19}(?![\d.e])|(\d*\.?\d*(?:e[-+]?\d+)?))", re.I)
+_MAX_MENTIONS = 64
+
+
+@dataclass(frozen=True)
+class Layout:
+    name: str
+
+
+def calls_in(source: bytes) -> Iterator[tuple[str, list[Mentions]]]:
+    """Each first-phase call's API, and what each of its arguments mentions."""
+    reader = _Reader()
+    with contextlib.suppress(RecursionError):
+        reader.read(signatures.cpp_parser().parse(source).root_node)
+    return iter(reader.calls)
+
+
+def _text(node: "Node | None") -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def _arguments(node: "Node") -> list["Node"]:
+    listed = node.child_by_field_name("arguments") or node
+    return [child for child in listed.named_children if child.type != "comment"]
+
+
+class _Reader:
+    def __init__(self) -> None:
+        self.calls: list[tuple[str, list[Mentions]]] = []
+        self._names: dict[str, Mentions] = {}
+
+    def read(self, node: "Node | None") -> Mentions:
+        if node is None:
+            return []
+        field = node.child_by_field_name
+        match node.type:
+            case "true" | "false" | "null":
+                return _LITERALS[node.type]
+            case "number_literal":
+                return _number(_text(node))
+            case "string_content":
+                return [Text(_text(node))]
+            case "identifier":
+                return self._named(_text(node))
+            case "initializer_list":
+                return [tuple(self._all(node.named_children))]
+            case "field_expression":
+                return self.read(field("argument"))
+            case "subscript_expression":
+                return _first_item(self.read(field("argument")))
+            case "call_expression":
+                return self._call(node)
+            case "init_declarator":
+                value = self.read(field("value"))
+                made = _text(node.parent and node.parent.child_by_field_name("type"))
+                return self._assign(field("declarator"), _made_by(made, value))
+            case "assignment_expression":
+                return self._assign(field("left"), self.read(field("right")))
+            case "for_range_loop":
+                self._assign(field("declarator"), _first_item(self.read(field("right"))))
+                return self.read(field("body"))
+        return self._all(node.named_children)
+
+    def _all(self, nodes: list["Node"]) -> Mentions:
+        return [mention for node in nodes for mention in self.read(node)][:_MAX_MENTIONS]
+
+    def _named(self, name: str) -> Mentions:
+        if (layout := name.removeprefix("ACL_FORMAT_")) != name:
+            return [Layout(layout)] if layout in FORMATS else []
+        if name.startswith("ACL_"):
+            with contextlib.suppress(ValueError):
+                return [dtype_name(name)]
+        return self._names.get(name, [])
+
+    def _assign(self, target: "Node | None", value: Mentions) -> Mentions:
+        if name := re.match(r"[*&\s]*(\w+)", _text(target)):
+            self._names[name[1]] = value
+        return []
+
+    def _call(self, node: "Node") -> Mentions:
+        function, arguments = node.child_by_field_name("function"), _arguments(node)
+        if function and function.type == "field_expression":
+            return [] if _text(function).endswith("size") else self.read(function)
+        name = _text(function)
+        if name.endswith("GetWorkspaceSize"):
+            self.calls.append((name, [self.read(argument) for argument in arguments[:-2]]))
+        elif name == "OP_API_UT" and arguments:
+            passed = [self.read(one) for group in arguments[1:] for one in _arguments(group)]
+            self.calls.append((_text(arguments[0]), passed))
+        mentions = _made_by(name, self._all(arguments))
+        # As in CreateAclTensor(data, shape, &address, dtype, &tensor).
+        if "Tensor" in name and arguments and _text(arguments[-1]).startswith("&"):
+            self._assign(arguments[-1], mentions)
+        return mentions
+
+
+def _number(text: str) -> Mentions:
+    found = _NUMBER.match(text)
+    with contextlib.suppress(ValueError):
+        return [float(found[0]) if found[1] else int(found[0])] if found else []
+    return []
+
+
+def _first_item(mentions: Mentions) -> Mentions:
+    return list(mentions[0][:1]) if mentions and isinstance(mentions[0], tuple) else mentions
+
+
+def _made_by(function: str, mentions: Mentions) -> Mentions:
+    """A function with `Tensor` in its name makes one, of the last list before the dtype."""
+    if "Tensor" not in function or "List" in function or "<aclTensor" in function:
+        return mentions
+    dtypes = [place for place, mention in enumerate(mentions) if isinstance(mention, str)]
+    before = mentions[: dtypes[0]] if dtypes else mentions
+    shapes = [
+        mention
+        for mention in before
+        if isinstance(mention, tuple) and all(type(size) is int and size >= 0 for size in mention)
+    ]
+    if not shapes or isinstance(mentions[0], Tensor):
+        return mentions
+    layout = next((mention.name for mention in mentions if isinstance(mention, Layout)), "ND")
+    return [Tensor(shapes[-1], mentions[dtypes[0]] if dtypes else "float32", format=layout)]

@@ -1,0 +1,58 @@
+import subprocess
+
+import pytest
+
+from opcov.coverage.arcs import line_arcs
+from opcov.coverage.counting import count_object
+from opcov.coverage.graphs import read_graphs
+from opcov.search.gaps.decisions import Decisions
+
+# Each comment is what `gaps` must say of its line.
+SOURCE = """
+#define REQUIRE(x) if (!(x)) return -1
+int yes = 1, no = 0;
+volatile int seen;
+int main() {
+  if (no) {  // `no` was never true
+    seen = 1;
+  }
+  if (!no)  // `!no` was never false
+  {
+    seen = 2;
+  } else {
+    seen = 3;
+  }
+  if (yes && no) {  // `yes` was never false; `no` was never true
+    seen = 4;
+  }
+  if (yes > 0 || no) {  // `yes > 0` was never false; `no` was never evaluated
+    seen = 5;
+  }
+  while (no != 0) {  // `no != 0` was never true
+    seen = 6;
+  }
+  REQUIRE(yes);  // the condition in REQUIRE went only one way
+  switch (yes) {  // never went on to line 28
+    case 1:
+      seen = 7; break;
+    default:
+      seen = 8; seen = 9;
+  }
+  return 0;
+}
+"""
+
+
+@pytest.mark.parametrize("level", ["-O0", "-O2"])
+def test_branches_are_told_in_the_words_of_their_line(tmp_path, level):
+    (tmp_path / "a.cpp").write_text(SOURCE)
+    script = f"g++ {level} --coverage -c a.cpp && g++ --coverage a.o && ./a.out"
+    subprocess.run(script, shell=True, cwd=tmp_path, check=True)
+    text, graphs = SOURCE.split("\n"), read_graphs(tmp_path / "a.gcno")
+    arcs, decisions = line_arcs(graphs, "a.cpp"), Decisions("a.cpp", text, graphs)
+    said = {
+        line.number: decisions.describe(line, arcs[line.number], untaken)
+        for line in count_object(tmp_path / "a.gcno", ["a.cpp"])["a.cpp"].lines
+        if (untaken := [n for n, branch in enumerate(line.branches) if not branch.taken])
+    }
+    assert said == {n: line.split("// ")[1] for n, line in enumerate(text, 1) if "// " in line}
