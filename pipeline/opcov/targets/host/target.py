@@ -122,6 +122,8 @@ class HostTarget:
         for entry in runtime.iterdir():
             link = self._prefix / entry.name
             if link != self.opp and link.resolve() != entry.resolve():
+                # A package built for another runtime may not load, and would stop every test.
+                storage.remove_tree(self.opp / "vendors")
                 link.unlink(missing_ok=True)
                 link.symlink_to(entry)
 
