@@ -227,3 +227,17 @@ def test_an_ambiguous_csv_file_is_refused(load, text, cause):
 def test_a_bad_api_description_is_refused(api, cause):
     with pytest.raises(OpcovError, match=cause):
         validate(Description, {"apis": {"aclnnX": {"header": "x.h", **api}}}, "api.yaml")
+
+
+@pytest.mark.parametrize(
+    ("text", "suffix", "limit"),
+    [
+        (f"defaults: {{note: {'x' * 2**20}}}\ncases:\n" + "- shape: 4\n" * 5000, ".yaml", "charac"),
+        ("input_shapes\n" + "4\n" * 3_000_000, ".csv", "20,000 cases"),
+        ("[" + "{}," * 30_000 + "{}]", ".json", "20,000 cases"),
+    ],
+    ids=range(3),
+)
+def test_a_file_that_multiplies_is_refused_before_it_fills_the_memory(load, text, suffix, limit):
+    with pytest.raises(OpcovError, match=limit):
+        load(text, suffix=suffix)

@@ -7,6 +7,7 @@ from typing import Any
 
 from opcov.cases import fields, matrix
 from opcov.cases.api import Description, api_key
+from opcov.cases.budget import Budget
 from opcov.cases.builder import COMMON_KEYS, build_case
 from opcov.cases.model import Case
 from opcov.cases.writer import FORMAT, FORMULA_STARTS, TEXT_COLUMNS
@@ -14,7 +15,6 @@ from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.tables import Row
 
-MAX_LISTED_NUMBERS = 500_000
 _MAX_PROBLEMS = 5
 _OTHER_KEYS = ("format", "matrix", "expand", "atol", "rtol", "seed", "range", "input", "output")
 _RUN_FACTS = ("signatures", "added_to")
@@ -105,18 +105,13 @@ def _build_all(
 ) -> list[Case]:
     cases: list[Case] = []
     problems: list[str] = []
-    listed = 0
+    budget = Budget(origin)
     for place, entry in entries:
         current = entry
         try:
             for current in matrix.expand(defaults, entry):
                 cases.append(build_case(description, current))
-                listed += sum(
-                    len(t.values.first + t.values.numbers)
-                    for t in cases[-1].all_tensors.values()
-                    if t.values
-                )
-                check_size(len(cases), listed, origin)
+                budget.spend(cases[-1])
         except ValueError as error:
             name = current.get("name") if isinstance(current, Mapping) else None
             problems.append(f"{origin}, {place}{f' ({name})' if name else ''}, {error}")
@@ -127,12 +122,3 @@ def _build_all(
     if not cases:
         raise OpcovError(f"{origin} holds no cases.", "Add one; docs/cases.md shows how.")
     return cases
-
-
-def check_size(cases: int, listed_numbers: int, origin: str) -> None:
-    if cases > matrix.MAX_CASES or listed_numbers > MAX_LISTED_NUMBERS:
-        raise OpcovError(
-            f"{origin} is past the limit of {matrix.MAX_CASES:,} cases "
-            f"or {MAX_LISTED_NUMBERS:,} listed values.",
-            "Split it.",
-        )

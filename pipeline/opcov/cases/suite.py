@@ -12,6 +12,7 @@ from typing import Any
 
 from opcov.cases import fields, native
 from opcov.cases.api import Description, api_key, load_description
+from opcov.cases.budget import Budget
 from opcov.cases.builder import ADD_PLAN
 from opcov.cases.importers.ascendoptest import ascendoptest_row
 from opcov.cases.importers.atk import atk_row
@@ -82,21 +83,23 @@ def _table(path: Path) -> Iterator[tables.Row]:
         f"{path} has no header with a column `shape`, `input_shapes` or `tensor_view_shapes`.",
         "See docs/case-files.md for the columns.",
     )
-    for count, row in enumerate(tables.read_rows(path, is_header, no_header), 1):
-        native.check_size(count, 0, str(path))
+    budget = Budget(str(path))
+    for row in tables.read_rows(path, is_header, no_header):
+        budget.add_rows(1)
         yield row
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-    for key, count in Counter(key for key, _ in pairs).items():
-        if count > 1:
-            raise ValueError(f"the key `{key}` is given twice")
-    return dict(pairs)
+    if len(unique := dict(pairs)) < len(pairs):
+        ((key, _),) = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key `{key}` is given twice")
+    return unique
 
 
 def _json_rows(text: str, origin: str) -> list[Row]:
     try:
         document = json.loads(text, object_pairs_hook=_unique_keys)
+        Budget(origin).add_rows(len(fields.items(document)))
         entries = [fields.mapping(entry) for entry in fields.items(document)]
     except (ValueError, RecursionError) as error:
         raise OpcovError(f"{origin} is not a JSON list of cases: {error}", "Correct it.") from None
@@ -117,7 +120,7 @@ def _json_rows(text: str, origin: str) -> list[Row]:
 def _imported(
     description: Description, rows: list[Row], profile: Profile, origin: str, soc: str
 ) -> tuple[list[Case], list[str]]:
-    native.check_size(len(rows), 0, origin)
+    budget = Budget(origin)
 
     def is_ours(row: Row) -> bool:
         named = api_key(row.operator) in (api_key(profile.name), api_key(profile.title))
@@ -137,6 +140,7 @@ def _imported(
                 raise ValueError(f"it is for {fields.shown(row.operator)}, not {profile.name}.")
             _check_chip(row.chips, soc)
             cases.append(to_case(description, row))
+            budget.spend(cases[-1])
         except ValueError as error:
             left_out.append(f"{origin}, {row.place} ({row.name}), {error}".removesuffix(ADD_PLAN))
     if not cases:

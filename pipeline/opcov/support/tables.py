@@ -122,6 +122,8 @@ def _rows(
             raise OpcovError(f"{path} has the column `{heading}` twice.", "Keep one of them.")
     width = max(place for place, heading in enumerate(header, 1) if heading)
     for line, cells, problem in records:
+        if not (problem or any(cells)):
+            continue
         pairs = zip(header, map(str.strip, cells), strict=False)
         named = {heading: cell for heading, cell in pairs if cell}
         if named.pop("", "") or any(map(str.strip, cells[len(header) :])):
