@@ -1,5 +1,4 @@
-# The cases down to the search's are written from the documentation. docs/search.md says how the
-# rest were found, and how to find them again.
+# Written from the documentation, for ascend950.
 format: 1
 operator: mul
 cases:

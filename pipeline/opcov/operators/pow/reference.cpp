@@ -54,7 +54,10 @@ void Reference(const Call& call, Checker& check) {
     if (narrowed) relative += working * order;
     const double tiny = format.smallest_normal * (type == kFloat16 ? format.unit_roundoff : 1);
     const double slack = (IsFinite(relative) ? relative * size : 0) + tiny;
-    const bool may_overflow = IsFinite(size) ? size + slack > format.largest : IsComplex(type);
-    check.Expect(index, {result, slack, may_overflow});
+    // Libraries disagree about a complex power whose operands or parts are not finite.
+    const bool unspecified = IsComplex(type) && !IsFinite(size + order + std::hypot(x.re, x.im));
+    check.Expect(index, unspecified ? Expected{0.0, kInf, true}
+                                    : Expected{result, slack,
+                                               size + slack > format.largest && IsFinite(size)});
   }
 }
