@@ -1,13 +1,19 @@
 """APIs read from headers, and cases with every kind of argument."""
 
+import dataclasses
 from pathlib import Path
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from opcov.cases import native, rules, writer
 from opcov.cases.api import load_description
+from opcov.cases.arguments import FORMATS
 from opcov.cases.builder import build_case
-from opcov.cases.model import Scalar, Tensor, Text
+from opcov.cases.dtypes import ALL_DTYPES
+from opcov.cases.model import Case, Scalar, Tensor, Text
+from opcov.cases.patterns import Pattern
 from opcov.cases.signatures import operator_signatures, read_signatures
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
@@ -101,6 +107,44 @@ def test_every_kind_survives_being_written(mixing, mixer):
     stored = storage.parse_yaml(text, "run", as_text=True)["signatures"]
     without_checkout = load_description(mixer, stored=stored)
     assert native.parse_yaml_cases(without_checkout, text, "run", "mixer") == cases
+
+
+DTYPES = st.sampled_from(list(ALL_DTYPES))
+TENSORS = st.builds(
+    Tensor,
+    shape=st.lists(st.integers(0, 2**9), max_size=3).map(tuple),
+    dtype=DTYPES,
+    offset=st.integers(0, 2),
+    format=st.sampled_from(list(FORMATS)),
+    storage_shape=st.none() | st.just((2, 2)),
+)
+INPUTS = TENSORS.map(lambda tensor: dataclasses.replace(tensor, values=Pattern("ramp", (1, 2))))
+SCALARS = st.builds(Scalar, st.floats(), st.just("float16"))
+ELEMENTS = {
+    "input": INPUTS | st.none(),
+    "inout": INPUTS | st.none(),
+    "output": TENSORS | st.none(),
+    "scalar": SCALARS | st.none(),
+    "int": st.integers(0, 2**31 - 1),
+    "float": st.floats(),
+    "bool": st.booleans(),
+    "dtype": DTYPES,
+    "string": st.none() | st.builds(Text, st.text("aN: #'[")),
+}
+
+
+@settings(max_examples=60)
+@given(st.data())
+def test_any_call_survives_being_written(mixing, data):
+    name = data.draw(st.sampled_from(list(mixing.apis)))
+    args = {}
+    for key, parameter in mixing.apis[name].parameters.items():
+        kind, _, many = parameter.kind.partition("_")
+        listed = st.none() | st.lists(ELEMENTS[kind], max_size=2).map(tuple)
+        args[key] = data.draw(listed if many else ELEMENTS[kind])
+    case = Case("any", name, args, plan=True, recorded=True)
+    text = writer.to_yaml(mixing, [case], "mixer")
+    assert repr(native.parse_yaml_cases(mixing, text, "file", "mixer")) == repr([case])
 
 
 def test_api_yaml_only_adds_rules(mixer, tmp_path):
