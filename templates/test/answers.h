@@ -14,5 +14,3 @@ Verdict Run(const Test& test, int) {
   }
   return CheckValues(test, call, answers);
 }
-
-int Main(const Suite& suite) { return RunAll(suite, Run); }

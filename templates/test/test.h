@@ -98,7 +98,7 @@ struct Test {
   Test& Returns(int code) { return Set(status, code); }
   Test& Refused() { return Set(status, kAnyRefusal); }
   Test& AsRecorded() { return Set(recorded, true); }
-  Test& OutputsGuessed() { return Set(guessed, true); }
+  Test& OutputsMayAlsoBe(List<Shape> shapes) { return Set(other_shapes, shapes); }
   Test& PlanOnly() { return Set(extent, kPlanOnly); }
   Test& NotCalled() { return Set(extent, kNoCall); }
   Test& Within(double atol, double rtol) { return Set(limits, Tolerance{kPlain, atol, rtol}); }
@@ -129,10 +129,10 @@ struct Test {
   int computed_in = -1;   // The promoted type of the inputs, if it is not the output's.
   int status = 0;         // What the first phase must return.
   bool recorded = false;  // The operator was seen to return it, and no document says so.
-  bool guessed = false;   // The case file gave no shapes or types for the outputs.
   Extent extent = kLaunch;
   Tolerance limits = {};
   std::vector<KnownFailure> known = {};
+  std::vector<Shape> other_shapes = {};
 };
 
 bool IsWritten(const Argument& argument) {

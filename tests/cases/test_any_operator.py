@@ -84,6 +84,16 @@ def test_outputs_that_were_never_written_fail(run):
     assert output.failures["mix"].startswith("never written")
 
 
+def test_outputs_that_a_file_does_not_give_are_looked_for(compiled, mixer, mixing):
+    """Without `keep_dim`, the operator wants nine elements: the inputs joined along axis 0."""
+    guessed = MIX | {"guessed": True, "keep_dim": False, "shape_arg": [0]}
+    cases = [build_case(mixing, guessed | more) for more in ({}, {"tensors": [{"shape": [2]}]})]
+    output = compiled(render_program(mixer, mixing, cases))()
+    found, lost = (result.detail for result in output.results)
+    assert output.status == 0 and found.startswith("written")
+    assert lost.startswith("no guess at the outputs was accepted: status 161002")
+
+
 def test_the_cases_come_first_and_unused_helpers_are_left_out(source):
     before, _, _ = source.partition("suite.Case(")
     assert before.count("\n") < 40 and "// ---- 列表 ----" in before

@@ -93,7 +93,7 @@ class Case:
     recorded: bool = False
     """The status is one that the operator was seen to return, not one that is documented."""
     guessed: bool = False
-    """Its file gave no outputs, so a refusal may be due to the guess and not to the operator."""
+    """Its file gave no outputs, so the program looks for ones that the operator accepts."""
     found_by: str = ""
     """`builtin` or `search` for a case that came from opcov, and empty for the user's own."""
 

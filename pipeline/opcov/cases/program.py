@@ -59,6 +59,7 @@ def render_program(
         "verified": bool(verified),
         "unverified": len(verified) < len(apis),
         "recorded": any(case.recorded for case in cases),
+        "guessed": on_device and any(case.guessed for case in cases),
         "task_tolerances": description.fixed_tolerances,
         "reference": storage.read_text(profile.require(REFERENCE_FILE)) if verified else "",
     }

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from opcov.cases import cpp, rules
 from opcov.cases.api import Api, Description
 from opcov.cases.arguments import with_default_values
+from opcov.cases.guesses import other_shapes
 from opcov.cases.model import ANY_REFUSAL, Argument, Case, Scalar, Tensor, Text, members
 from opcov.cases.patterns import Pattern
 from opcov.cases.symptoms import forbids_call
@@ -32,6 +33,9 @@ def statement(
             steps.append(_argument(kind.partition("_")[0], label, member, case.launches))
     if case.launches and verified:
         steps += _comparison(api, case, limits)
+    if case.guessed:
+        shapes = map(cpp.numbers, other_shapes(api, case))
+        steps.append(f".OutputsMayAlsoBe({cpp.braces(shapes)})")
     steps += _expectations(case)
     return "\n".join([*cpp.comment(case.note, "  "), cpp.wrapped(steps, "  ") + ";"])
 
@@ -96,8 +100,6 @@ def _comparison(api: Api, case: Case, limits: Tolerance | None) -> Iterator[str]
 def _expectations(case: Case) -> Iterator[str]:
     if case.status:
         yield ".Refused()" if case.status == ANY_REFUSAL else f".Returns({case.status})"
-    if case.guessed:
-        yield ".OutputsGuessed()"
     if case.recorded:
         yield ".AsRecorded()"
     # The program gives the first declaration as its reason for leaving a call out.

@@ -53,6 +53,7 @@ aclnnStatus aclnnMixGetWorkspaceSize(const aclTensorList* tensors, const aclTens
   std::printf("got %s %s %s %s %d %d %lu %d %g\n", ShowAll(tensors).c_str(), Show(bias).c_str(),
               ShowAll(shape).c_str(), Show(alpha).c_str(), dtype, offset, seed, keep, eps);
   outputs = {values, indices};
+  if (!keep && values->Size() != 9) return 161002;
   return shape ? 0 : 161001;
 }
 
