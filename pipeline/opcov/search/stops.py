@@ -108,7 +108,9 @@ def _check(stop: Stop, stack: list[Place]) -> str:
     functions = " ".join([stop.callee, *(place.function for place in stack[:2])])
     if stop.kind != "crash":
         return stop.sanitizer_check or "hang"
-    if stop.signal == signal.SIGABRT and _TRAPPING_ARITHMETIC.search(functions):
+    # -ftrapv aborts in a helper of libgcc's, whose name only a static copy keeps.
+    trapped = stop.callee_library.startswith("libgcc_s") and "Unwind" not in stop.callee
+    if stop.signal == signal.SIGABRT and (trapped or _TRAPPING_ARITHMETIC.search(functions)):
         return "signed-integer-overflow"
     if stop.signal == signal.SIGABRT and re.search("throw|terminate", functions):
         return "uncaught-exception"

@@ -32,25 +32,31 @@ class Corpus {
     return true;
   }
 
-  // There is always room for a candidate that reaches a new goal.
-  void KeepAnyway(const Candidate& candidate, bool accepted) {
-    if (size_ >= kMaxPaths && size_ < kCapacity) Add({0, 0, 1, accepted}, candidate);
+  // A candidate that was the first to reach a goal is kept as it is.
+  void Favour(const Candidate& candidate, bool accepted) {
+    if (size_ == kCapacity) return;
+    favoured_.Append(size_);
+    Add({0, 0, 1, accepted}, candidate);
   }
 
-  // The rarest of a few paths, since what lies next to a common one has been seen already.
-  // Accepted calls are preferred: most changes leave a refused call refused for the same reason.
-  const Candidate& Parent(Random& random) {
+  // Either the least used of a few favoured candidates, or the rarest of a few paths: what lies
+  // next to a common one has been seen already. Accepted calls are preferred, since most changes
+  // leave a refused call refused for the same reason.
+  int Parent(Random& random) {
+    const bool favoured = favoured_.size > 0 && !random.OneIn(3);
+    const auto draw = [&] { return favoured ? random.Pick(favoured_) : random.Below(size_); };
     const auto wear = [&](int place) {
-      return paths_[place].visits * (paths_[place].accepted ? 1 : 8);
+      return paths_[place].visits * (paths_[place].accepted ? 1 : 4);
     };
-    int best = random.Below(size_);
+    int best = draw();
     for (int rivals = random.Below(12); rivals > 0; --rivals) {
-      const int rival = random.Below(size_);
+      const int rival = draw();
       if (wear(rival) < wear(best)) best = rival;
     }
-    ++paths_[best].visits;
-    return candidates_[best];
+    return best;
   }
+
+  void Wear(int place, int64_t effort) { paths_[place].visits += effort; }
 
  private:
   static constexpr int kMaxPaths = 12'000;
@@ -71,6 +77,7 @@ class Corpus {
 
   int size_ = 0;
   int slots_[kSlots];  // A hash table of places, plus one.
+  List<int, kCapacity> favoured_;
   Path paths_[kCapacity];
   union {
     Candidate candidates_[kCapacity];

@@ -122,20 +122,25 @@ class Counters {
     int64_t work = 0;
     for (size_t index = 0; index < functions_.size(); ++index) {
       const Function& function = functions_[index];
-      const int64_t sum = TakeCounts(function);
+      uint64_t sum = 0, fingerprint = 0;
+      for (size_t arc = 0; arc < function.counter_count; ++arc) {
+        sum += function.counters[arc];
+        fingerprint += function.counters[arc] * weights_[arc];
+      }
       if (sum == 0) continue;
       work += sum;
-      const size_t arcs = function.goals_by_arc.size();
-      uint64_t path = index + 1, taken = 0;
-      for (size_t arc = 0; arc < arcs; ++arc) {
-        taken = taken << 1 | (counts_[arc] != 0);
-        if (arc % 32 == 31 || arc + 1 == arcs) path = Mix(path << 7 | path >> 57, taken);
+      // Most calls repeat counts that were seen before, whose path need not be derived again.
+      fingerprint = Mix(Mix(0, index + 1), fingerprint);
+      auto& [known, path] = paths_[fingerprint % paths_.size()];
+      if (known != fingerprint) known = fingerprint, path = PathOf(index);
+      if (on_path(path)) {
+        Derive(function);
+        for (size_t arc = 0; arc < function.goals_by_arc.size(); ++arc) {
+          if (counts_[arc] == 0) continue;
+          for (int goal : function.goals_by_arc[arc]) on_goal(goal);
+        }
       }
-      if (!on_path(path)) continue;
-      for (size_t arc = 0; arc < arcs; ++arc) {
-        if (counts_[arc] == 0) continue;
-        for (int goal : function.goals_by_arc[arc]) on_goal(goal);
-      }
+      std::fill_n(function.counters, function.counter_count, 0);
     }
     return work;
   }
@@ -156,27 +161,35 @@ class Counters {
     }
     function.counters = found->counters;
     counts_.resize(std::max(counts_.size(), function.goals_by_arc.size()));
+    while (weights_.size() < counts_.size())
+      weights_.push_back(Mix(Mix(1, weights_.size()), 1) | 1);
     functions_.push_back(std::move(function));
   }
 
-  int64_t TakeCounts(const Function& function) {
-    int64_t sum = 0;
-    for (size_t arc = 0; arc < function.counter_count; ++arc) sum += function.counters[arc];
-    if (sum == 0) return 0;
+  void Derive(const Function& function) {
     int64_t* next = std::copy_n(function.counters, function.counter_count, counts_.data());
-    std::fill_n(function.counters, function.counter_count, 0);
     for (const Derivation& derivation : function.derivations) {
       int64_t count = 0;
       for (int arc : derivation.added) count += counts_[arc];
       for (int arc : derivation.subtracted) count -= counts_[arc];
       *next++ = count;
     }
-    return sum;
+  }
+
+  uint64_t PathOf(size_t index) {
+    Derive(functions_[index]);
+    uint64_t taken = 0;
+    for (size_t arc = 0; arc < functions_[index].goals_by_arc.size(); ++arc) {
+      taken += counts_[arc] != 0 ? weights_[arc] : 0;
+    }
+    return Mix(Mix(0, index + 1), taken);
   }
 
   size_t goal_count_ = 0;
   std::vector<Function> functions_;
   std::vector<int64_t> counts_;
+  std::vector<uint64_t> weights_;  // A random number for each arc.
+  std::vector<std::pair<uint64_t, uint64_t>> paths_{1 << 12};
 };
 
 }  // namespace opcov::search

@@ -133,9 +133,10 @@ class Explorer {
       candidate = seeds_[state_.seeds_tried++];
       return mutator.Finish();
     }
-    const bool afresh = !budget_.guided || state_.corpus.size() == 0 || random.OneIn(5);
-    candidate = afresh ? *random.Pick(random.Pick(seeds_by_api_)) : state_.corpus.Parent(random);
-    const bool scrambled = random.OneIn(afresh ? 2 : 16);
+    const bool afresh = !budget_.guided || state_.corpus.size() == 0 || random.OneIn(4);
+    parent_ = afresh ? -1 : state_.corpus.Parent(random);
+    candidate = afresh ? *random.Pick(random.Pick(seeds_by_api_)) : state_.corpus[parent_];
+    const bool scrambled = random.OneIn(afresh ? 2 : 8);
     if (scrambled) mutator.Scramble(), state_.moves.Append(Hazard(0));
     const int64_t steps = random.Below(random.OneIn(2) ? 2 : 4) + !scrambled;
     for (int step = 0; step < steps; ++step) state_.moves.Append(Hazard(mutator.Step()));
@@ -174,7 +175,8 @@ class Explorer {
           return state_.corpus.Visit(Mix(context, path), candidate, cost, status == 0);
         },
         [&](int goal) { news |= !std::exchange(state_.reached[goal], 1); });
-    if (news) state_.corpus.KeepAnyway(candidate, status == 0);
+    if (news) state_.corpus.Favour(candidate, status == 0);
+    if (parent_ >= 0) state_.corpus.Wear(parent_, 1 + 16 * work / kOrdinaryWork);
     Blame(status == kOutOfMemory ? 256 : work / kOrdinaryWork);
   }
 
@@ -204,6 +206,7 @@ class Explorer {
   std::vector<std::vector<const Candidate*>> seeds_by_api_;
   State& state_ = NewShared<State>();
   double& began_ = NewShared<double>();
+  int parent_ = -1;
   const char* message_ = nullptr;
 };
 
