@@ -166,7 +166,7 @@ def test_a_bad_row_of_another_kernel_is_left_out_with_a_warning(tmp_path):
 
 
 def test_different_clock_speeds_give_no_verdict(opcov, tmp_path):
-    for name, clock in (("a.csv", 1800), ("b.csv", 800)):
+    for name, clock in (("a.csv", '"1,800"'), ("b.csv", 800)):
         (tmp_path / name).write_text(f"Op Name,Task Duration(us),Current Freq\nk,18.5,{clock}\n")
     result = opcov(tmp_path, "perf", "a.csv", "--baseline", "b.csv", "--json", expect=2)
     assert result.json["passed"] is None

@@ -6,7 +6,9 @@ from dataclasses import dataclass, replace
 
 from opcov.cases import symptoms
 from opcov.contest.case_rows import CaseRow
+from opcov.contest.findings import is_serious, worded
 from opcov.contest.wording import call_text, code, ranges
+from opcov.coverage.lines import source_lines
 from opcov.numerics.study.formula import formulas
 from opcov.numerics.study.records import Sample, Study
 from opcov.numerics.study.wording import SOURCES, figure, in_chinese
@@ -18,11 +20,6 @@ from opcov.support.templating import md
 from opcov.targets.kinds import TRAITS
 
 ANALYSES_FILE = "defects.yaml"
-_SIGNALS = {
-    "SIGFPE": ("整数除零，进程崩溃", "该行的除数为 0，而此前没有检查。"),
-    "SIGSEGV": ("非法访存，进程崩溃", "该行访问了无效的地址，通常是空指针或越界的下标。"),
-    "SIGABRT": ("进程中止", "该行发生了有符号整数溢出（-ftrapv）、断言失败或未捕获的异常。"),
-}
 _ZEROS = (
     "接口返回成功，而精确结果不为零，任何舍入都得不到这样的输出。"
     "若构建时改过 SoC 到 tiling 目录的映射，"
@@ -68,19 +65,19 @@ def defects(
     path = profile.companion(ANALYSES_FILE)
     document = storage.read_yaml(path, as_text=True) if path else {}
     analyses = storage.validate(Analyses, document, str(path)).defects
-    findings = [f for f in search.findings if f.kind != "undocumented"] if search else []
+    found = [f for f in search.findings if f.kind != "undocumented"] if search else []
     return [
-        *(_of_finding(run, finding, analyses) for finding in findings),
+        *_of_findings(run, [finding for finding in found if is_serious(finding)], analyses),
         *_of_failures(run, rows),
         *(defect for study in studies for defect in _of_study(run, study, analyses)),
+        *_of_findings(run, [finding for finding in found if not is_serious(finding)], analyses),
     ]
 
 
 def _lines(run: Run) -> Iterator[tuple[str, int, str]]:
-    for file in run.files:
-        if run.source(file).is_file():
-            for number, line in enumerate(run.source(file).read_bytes().splitlines(), 1):
-                yield file.path, number, line.decode(errors="replace").strip()
+    for file in () if run.pruned else run.files:
+        for number, line in enumerate(source_lines(run, file.path), 1):
+            yield file.path, number, line.strip()
 
 
 def _place(path: str, number: int, text: str) -> str:
@@ -91,9 +88,28 @@ def _explained(defect: Defect, analysis: Analysis) -> Defect:
     return replace(defect, title=analysis.title, cause=analysis.cause, remedy=analysis.remedy)
 
 
-def _of_finding(run: Run, finding: Call, analyses: Sequence[Analysis]) -> Defect:
-    title, cause = _SIGNALS.get(finding.signal or "", (finding.kind, ""))
-    return Defect(title, finding.arguments, md(finding.note), cause, md(finding.place or ""))
+def _of_findings(run: Run, found: Sequence[Call], analyses: Sequence[Analysis]) -> Iterator[Defect]:
+    """What differs only in the API that was called is one defect."""
+    groups: dict[tuple[str, str, str], list[Call]] = defaultdict(list)
+    for finding in sorted(found, key=lambda finding: finding.kind == "mismatch"):
+        title, observed, cause = worded(finding)
+        groups[title, observed, cause if finding.needs == "null" else finding.place or ""].append(
+            finding
+        )
+    for first, *others in groups.values():
+        title, observed, cause = worded(first)
+        apis = "、".join(dict.fromkeys(one.api for one in others if one.api != first.api))
+        observed = f"CPU 模型上的搜索，{observed}" + (apis and f"{apis} 也是如此。")
+        defect = Defect(title, first.arguments, observed, cause, md(first.place or ""))
+        if first.file and first.line:
+            text = "".join(source_lines(run, first.file)[first.line - 1 : first.line]).strip()
+            place = f"{code(first.function)}，{_place(first.file, first.line, text)}"
+            defect = replace(defect, place=place)
+            for analysis in (one for one in analyses if not one.scenario and one.line in text):
+                defect = _explained(defect, analysis)
+        elif first.kind == "mismatch" and first.api:
+            defect = replace(defect, place=f"{code(f'{first.api}GetWorkspaceSize')} 的参数检查")
+        yield defect
 
 
 def _of_failures(run: Run, rows: Sequence[CaseRow]) -> Iterator[Defect]:

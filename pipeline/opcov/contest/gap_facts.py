@@ -1,14 +1,16 @@
 """The report's account of what the run left uncovered."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from opcov.contest.wording import ranges
 from opcov.search.gaps.analysis import Analysis, Gap
+from opcov.search.results import Call, SearchResult
 
-_DETAILED_BLOCKS = 22
-_LISTED_FUNCTIONS = 6
+_DETAILED_BLOCKS = 30
+_LISTED_FUNCTIONS = 5
+_TILING_KEYS = range(3, 15)
 
 
 @dataclass(frozen=True)
@@ -16,47 +18,62 @@ class Block:
     """Lines of one file with one cause. A detailed block is also of one function."""
 
     gaps: list[Gap]
-    cause: str
     detailed: bool
 
     @property
     def lines(self) -> str:
         return ranges((gap.line for gap in self.gaps), most=None)
 
+    @property
+    def details(self) -> list[str]:
+        """The chips, failing calls or log levels with which its lines ran."""
+        return list(dict.fromkeys(g.cause.detail for g in self.gaps if g.cause and g.cause.detail))
+
 
 def cause_of(gap: Gap) -> str:
-    return "input" if gap.call else "unknown" if gap.reach == "not_reached" else "not_searched"
+    return gap.cause.kind if gap.cause else "not_searched"
 
 
-def line_blocks(analysis: Analysis) -> list[Block]:
-    """Every uncovered line is in one. Past a page of them, the shortest are merged by file."""
+def line_blocks(analysis: Analysis) -> dict[str, list[Block]]:
+    """By cause. Every uncovered line is in one; past a page, the shortest are merged by file."""
     by_function: dict[tuple[str, str, str], list[Gap]] = defaultdict(list)
     for gap in analysis.gaps:
         if gap.kind == "line":
-            by_function[gap.path, gap.function, cause_of(gap)].append(gap)
+            by_function[cause_of(gap), gap.path, gap.function].append(gap)
     longest = sorted(by_function, key=lambda key: -len(by_function[key]))[:_DETAILED_BLOCKS]
+    blocks: dict[str, list[Block]] = defaultdict(list)
     rest: dict[tuple[str, str], list[Gap]] = defaultdict(list)
     for key, gaps in by_function.items():
-        if key not in longest:
-            rest[key[0], key[2]] += gaps
-    blocks = [Block(gaps, key[2], True) for key, gaps in by_function.items() if key in longest]
-    blocks += [Block(gaps, cause, False) for (_, cause), gaps in rest.items()]
-    return sorted(blocks, key=lambda block: (block.gaps[0].path, not block.detailed))
+        if key in longest:
+            blocks[key[0]].append(Block(gaps, detailed=True))
+        else:
+            rest[key[:2]] += gaps
+    for (cause, _), gaps in rest.items():
+        blocks[cause].append(Block(gaps, detailed=False))
+    return blocks
 
 
 def by_cause(gaps: Sequence[Gap], kind: str) -> dict[str, int]:
-    counts: dict[str, int] = defaultdict(int)
+    counts: Counter[str] = Counter()
     for gap in gaps:
         if gap.kind == kind:
             counts[cause_of(gap)] += gap.size
-    return dict(sorted(counts.items(), key=lambda item: -item[1]))
+    return dict(counts.most_common())
 
 
-def busiest_functions(analysis: Analysis) -> list[tuple[int, Gap]]:
-    """Those with the most untaken decisions: how many, and the line that has the most."""
+def busiest_functions(analysis: Analysis) -> list[tuple[Gap, dict[str, int]]]:
+    """Those with the most untaken decisions: a gap in each, and their number by cause."""
     functions: dict[tuple[str, str], list[Gap]] = defaultdict(list)
     for gap in analysis.gaps:
         if gap.kind == "decision":
             functions[gap.path, gap.function].append(gap)
-    rows = [(sum(g.size for g in gs), max(gs, key=lambda g: g.size)) for gs in functions.values()]
-    return sorted(rows, key=lambda row: -row[0])[:_LISTED_FUNCTIONS]
+    rows = [(gaps[0], by_cause(gaps, "decision")) for gaps in functions.values()]
+    return sorted(rows, key=lambda row: -sum(row[1].values()))[:_LISTED_FUNCTIONS]
+
+
+def tiling_keys(search: SearchResult) -> list[Call]:
+    """The shortest call for each key, if there are enough keys for a table and not too many."""
+    cases = (call for call in search.calls if call.kind == "case" and not call.status)
+    calls = sorted(cases, key=lambda call: -len(call.arguments))
+    shortest = {call.tiling_key: call for call in calls if call.tiling_key is not None}
+    return [shortest[key] for key in sorted(shortest)] if len(shortest) in _TILING_KEYS else []

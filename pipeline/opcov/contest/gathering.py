@@ -2,11 +2,15 @@
 
 from collections.abc import Callable
 
+from opcov.audit import results as audits
+from opcov.audit.trials import audit_run
 from opcov.numerics.study.chapter import studies_for
 from opcov.numerics.study.running import plan_digest, run_study
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import SAMPLE, Settings
+from opcov.search import results as searches
+from opcov.search.campaign import survey
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
 from opcov.targets.kinds import MODEL, TRAITS
@@ -21,12 +25,18 @@ def gather(run: Run, profile: Profile, settings: Settings, events: Events) -> li
             "repo": SAMPLE if run.sample else run.repo,
             **dict.fromkeys(("fault", "test", "cases", "run")),
             "existing_build": False,
+            "suite": "system",
         }
     )
     missing: dict[str, Callable[[], object]] = {}
     # A model's values must not stand in a device's chapter, so only a model's run gets a study.
     if TRAITS[run.target].modelled and _lacks_study(run, profile, settings):
         missing["precision study"] = lambda: run_study(on_model, profile, events, stock=False)
+    search = searches.result_for(run, settings.artifacts)
+    if search is None or search.experiments is None:
+        missing["search"] = lambda: survey(on_model, profile, events)
+    if audits.result_for(run, settings.artifacts) is None:
+        missing["audit"] = lambda: audit_run(run, on_model, profile, events)
     remarks = []
     for name, experiment in missing.items():
         events.note(f"The report lacks the {name}; making it on {MODEL}.")

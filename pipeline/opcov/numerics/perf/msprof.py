@@ -78,6 +78,7 @@ def _launch(read: tables.Row, path: Path) -> Launch:
     row, place = read.cells, f"{path}, line {read.line}"
     name, device = row.get(_NAME, ""), row.get("deviceid", "")
     written_start, clock = row.get("taskstarttimeus", ""), row.get("currentfreq", "")
+    clock = re.sub(r"(?<=[0-9]),(?=[0-9]{3}\b)", "", clock)
     start = Decimal(written_start) if _NUMBER.fullmatch(written_start) else None
     try:
         if read.problem or read.short:

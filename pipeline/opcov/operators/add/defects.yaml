@@ -5,5 +5,5 @@ defects:
     scenario: near_one
     line: return !(alpha->ToFloat() > 1 || alpha->ToFloat() < 1);
     cause: >-
-      在非 RegBase 的芯片上，`IsEqualToOne` 把 alpha 转成 float 再与 1 比较，相等就跳过乘法。fp64 的 1.00000001 转换后恰好是 1。复数的 alpha 转换后只剩实部，所以 1+2j 同样被当作 1。
-    remedy: 在计算类型中比较，复数不走快速路径；同一函数的 RegBase 分支已经这样做了。
+      在非 RegBase 的芯片上，`IsEqualToOne` 把 alpha 转成 float 再与 1 比较，相等就跳过乘法。fp64 的 1.00000001 转换后恰好是 1。
+    remedy: 在计算类型中比较；同一函数的 RegBase 分支已经这样做了。
