@@ -108,7 +108,7 @@ Verdict Run(const Test& test, int number) {
 
 // Looks for a shape and a type of the outputs that the first phase accepts.
 bool SettleOutputs(Test& test) {
-  for (int type : {-1, +ACL_BOOL, +ACL_FLOAT, +ACL_INT64}) {
+  for (int type : {-1, +ACL_BOOL, +ACL_FLOAT, +ACL_INT64, +ACL_INT32, +ACL_UINT8}) {
     for (size_t shape = 0; shape <= test.other_shapes.size(); ++shape) {
       Test tried = test;
       bool first = true;

@@ -16,7 +16,7 @@ from opcov.cases.tolerances import POLICIES
 from opcov.records.profiles import Profile, case_file
 from opcov.records.settings import Settings, TargetName
 from opcov.support.errors import OpcovError
-from opcov.support.events import Collected, Events
+from opcov.support.events import Events
 
 _LARGE_BYTES = 1 << 30
 _WARNED_ROWS = 20
@@ -33,8 +33,7 @@ class GeneratedTest:
     left_out: tuple[str, ...]
 
 
-def chosen_suite(settings: Settings, profile: Profile, events: Events | None = None) -> Suite:
-    events = events or Collected()
+def chosen_suite(settings: Settings, profile: Profile, events: Events) -> Suite:
     suite = load_suite(
         case_file(settings, profile), profile, headers_root(settings), settings.soc or ""
     )

@@ -49,6 +49,7 @@ def _related(inputs: list[Shape], numbers: tuple[int, ...]) -> Iterator[Shape]:
         place = numbers[0] % (rank + 1)
         yield (*shape[:place], len(inputs), *shape[place:])
         yield (math.prod(shape[:place]), math.prod(shape[place:]))
+    yield shape + numbers
     factors = itertools.zip_longest(reversed(shape), reversed(numbers), fillvalue=1)
     yield tuple(size * factor for size, factor in factors)[::-1]
     margins = [*map(sum, zip(numbers[::2], numbers[1::2], strict=False)), *[0] * rank]
