@@ -50,10 +50,16 @@ class UnitSuite:
         return {"build": str(build), "run": "; ".join(programs)}
 
     def compile(self, log: Path) -> int:
+        self.subject()  # With no tests, there is nothing to build for.
         return stream(self._build_call(), log).status
 
     def subject(self) -> Subject:
-        first, *others = self._files or [self._refuse_for_want_of_tests()]
+        if not self._files:
+            raise NothingToRunError(
+                " ".join([f"{self.ws.profile.name} has no unit tests.", *self._passed_over()]),
+                "Add one under tests/ut, name a gtest file with --test, or try --suite system.",
+            )
+        first, *others = self._files
         return Subject.of_file(first, tuple(others))
 
     def execute(self, subject: Subject, folder: Path) -> TestOutcome:
@@ -97,14 +103,6 @@ class UnitSuite:
         layers = set(self.scored_files().values())
         wanted = {"op_api": "api" in layers, "op_host": "host" in layers}
         return [p for p in unit_tests.PROGRAMS if wanted[p] or p in self._selection]
-
-    def _refuse_for_want_of_tests(self) -> Path:
-        raise NothingToRunError(
-            " ".join(
-                [f"{self.ws.profile.name} builds, but has no unit tests.", *self._passed_over()]
-            ),
-            "Add one under tests/ut, name a gtest file with --test, or try --suite system.",
-        )
 
     def _passed_over(self) -> list[str]:
         left = unit_tests.unselected_tests(self._repository, self._sources, self._selection)

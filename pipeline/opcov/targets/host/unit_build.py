@@ -10,7 +10,7 @@ from opcov.checkout.unit_tests import Program, Selection, program_path
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.targets.host import unit_tools
-from opcov.targets.host.compiling import Builder, Unit
+from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.libraries import Libraries
 from opcov.targets.host.recipe import COUNTERS
 
@@ -44,7 +44,11 @@ class UnitBuild:
         self._builder.compile([*own, *(unit for units in tests.values() for unit in units)])
         host = self._host_library()
         if "op_api" in tests:
-            self._api_program(tests["op_api"], host)
+            try:
+                self._api_program(tests["op_api"], host, [])
+            except BuildError:
+                # Few tests call another operator themselves, and their symbols are slow to list.
+                self._api_program(tests["op_api"], host, tests["op_api"])
         if "op_host" in tests:
             self._program("op_host", tests["op_host"])
         self.libraries.finish([*own, *self._linked])
@@ -57,8 +61,8 @@ class UnitBuild:
         self._library(path, self.libraries.linker.complete(units, "tiling"), "-Wl,--no-undefined")
         return path
 
-    def _api_program(self, tests: list[Unit], host: str | None) -> None:
-        found = self._api.linker.complete([*self._api.own_units("api"), *tests], "api")
+    def _api_program(self, tests: list[Unit], host: str | None, callers: list[Unit]) -> None:
+        found = self._api.linker.complete([*self._api.own_units("api"), *callers], "api")
         api = [unit for unit in found if unit not in tests]
         path = f"tests/ut/op_api/libopapi_{self._family}_ut.so"
         # Planning infers shapes, which upstream's tests get from the toolkit's stock operators.
