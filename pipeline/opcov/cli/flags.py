@@ -22,7 +22,7 @@ def own_options(command: str) -> type[Options]:
 
 
 def shared(command: str) -> Fields:
-    names = getattr(commands.module(command), "SHARED", SETTINGS.keys() - {"dry_run"})
+    names = commands.module(command).SHARED
     return {name: SETTINGS[name] for name in (*names, "json")}
 
 
@@ -38,10 +38,6 @@ def command_parser(command: str, others: Iterable[Fields] = ()) -> argparse.Argu
         allow_abbrev=False,
         argument_default=argparse.SUPPRESS,
     )
-    if add_arguments := getattr(commands.module(command), "add_arguments", None):
-        parser.argument_default = None
-        add_arguments(parser)
-        parser.argument_default = argparse.SUPPRESS
     fields = {**own_options(command).model_fields, **shared(command)}
     for name, field in fields.items():
         _add(parser, name, field)

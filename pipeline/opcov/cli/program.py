@@ -44,7 +44,7 @@ def execute(name: str, given: Mapping[str, Any], folder: Path, *, alone: bool = 
         if (settings.dry_run or "dry_run" in given) and "dry_run" not in flags.shared(name):
             raise errors.OpcovError(f"`{name}` has no dry run.", "Use --dry-run with the stages.")
         options = from_folder(storage.validate(model, own, "Command line"), folder)
-        call = Invocation(settings, options, frozenset(shared), alone, argparse.Namespace(**given))
+        call = Invocation(settings, options, frozenset(shared), alone)
         # With --json, stdout holds one object, whatever a library may print.
         with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
             outcome = commands.module(name).main(call)

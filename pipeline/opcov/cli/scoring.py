@@ -14,6 +14,7 @@ from opcov.history.display import show_conclusion
 from opcov.history.results import Result
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
+from opcov.search.results import finding_count
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console
 from opcov.support.errors import NothingToRunError, OpcovError
@@ -69,6 +70,7 @@ def _judge(
     row: dict[str, Any] = {"operator": result.operator, "suite": result.suite}
     if (run := result.run) is None:
         return result, row | {"problems": [result.problem]}
+    result = replace(result, findings=finding_count(run, settings.artifacts))
     if in_full and with_tests:
         display.show_tests(run)
     baseline = None

@@ -140,10 +140,6 @@ class Settings(storage.Record):
         """Whether the operators are chosen by a rule, so that some may have nothing to run."""
         return len(self.op) == 1 and self.op[0] in _RULES
 
-    def output_ending(self, suffix: str) -> Path | None:
-        """`output` is shared, so a page must not land on the file meant for `generate`."""
-        return self.output if self.output and self.output.suffix.lower() == suffix else None
-
 
 def load_settings(folder: Path, flags: Mapping[str, Any]) -> Settings:
     stored = _read_file(folder / SETTINGS_FILE)

@@ -69,7 +69,3 @@ def another_test(run: Run, settings: Settings, profile: Profile) -> Path | None:
     if settings.test and settings.cases and not run.cases_file.exists():
         return named_test(settings.model_copy(update={"test": None}), profile)
     return None
-
-
-def test_changed(run: Run) -> bool:  # TEMPORARY
-    return bool(changed_tests(run))

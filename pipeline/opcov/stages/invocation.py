@@ -4,7 +4,6 @@ A command is a module `FEATURE/NAME_command.py` with `SHARED`, the settings that
 `Options`, a model of its own flags if it has any; and `main(call) -> Outcome`.
 """
 
-import argparse
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -39,7 +38,6 @@ class Invocation(Generic[OwnOptions]):
     """The settings that were given as flags."""
     alone: bool = True
     """False under nox, where a flag may be meant for another session."""
-    args: argparse.Namespace = field(default_factory=argparse.Namespace)
 
     def output(self, *suffixes: str) -> Path | None:
         """`output` is shared, so a page must not land on the file meant for `generate`."""

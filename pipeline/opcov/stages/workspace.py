@@ -61,16 +61,6 @@ class Workspace:
         return self.selection.checkout is None and self.project.has_sources
 
     @property
-    def stand_in(self) -> bool:  # TEMPORARY
-        return not self.project.has_sources
-
-    @property
-    def sources(self) -> str:  # TEMPORARY
-        from opcov.stages.build import require_build
-
-        return require_build(self).sources or ""
-
-    @property
     def soc_family(self) -> str:
         return patching.family(self.selection.soc)
 

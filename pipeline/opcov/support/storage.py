@@ -16,7 +16,6 @@ import pydantic
 import yaml
 
 from opcov.support.errors import OpcovError
-from opcov.support.locks import locked as locked
 
 MAX_TEXT_BYTES = 32 << 20
 MAX_YAML_DEPTH = 32
