@@ -1,5 +1,6 @@
 """The commands as nox sessions."""
 
+import logging
 import sys
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,7 @@ def _register(name: str, broken_stages: list[str]) -> None:
         if broken_stages and name in STAGES + _USE_THE_RUN:
             session.error(f"not run, since `{broken_stages[0]}` could not do its work")
         status = errors.COULD_NOT_WORK
+        logging.disable(logging.INFO)  # nox would print every library's debugging lines.
         try:
             words = session.posargs
             selected = commands.COMMANDS.keys() & sys.argv[1 : len(sys.argv) - len(words)]
@@ -33,6 +35,7 @@ def _register(name: str, broken_stages: list[str]) -> None:
                 name, given, Path(session.invoked_from), alone=selected == {name}
             )
         finally:
+            logging.disable(logging.NOTSET)
             if status == errors.COULD_NOT_WORK and name in ["patch", "measure", *STAGES]:
                 broken_stages.append(name)
         if status == errors.INTERRUPTED:
