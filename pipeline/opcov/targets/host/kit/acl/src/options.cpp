@@ -1,7 +1,7 @@
 // Process-wide options. Only the choice of deterministic algorithms reaches an operator.
 #include <atomic>
 
-#include "acl/acl.h"
+#include "opcov/inner_runtime.h"
 
 namespace {
 
@@ -29,4 +29,8 @@ aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value) {
 
 aclError aclrtCtxGetSysParamOpt(aclSysParamOpt option, int64_t* value) {
   return aclrtGetSysParamOpt(option, value);
+}
+
+rtError_t rtCtxGetSysParamOpt(rtSysParamOpt option, int64_t* value) {
+  return aclrtGetSysParamOpt(static_cast<aclSysParamOpt>(option), value);
 }

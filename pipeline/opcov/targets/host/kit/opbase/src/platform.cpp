@@ -7,6 +7,7 @@
 #include "acl/src/device.h"
 #include "opbase/src/experiments.h"
 #include "opcov/host.h"
+#include "opcov/inner_runtime.h"
 #include "platform/platform_info.h"
 
 namespace opcov::host {
@@ -114,4 +115,14 @@ int opcovHostPoseAs(const char* chip) {
 const char* opcovHostPose(size_t index) {
   using opcov::host::kFamilies;
   return index < std::size(kFamilies) ? kFamilies[index].key : nullptr;
+}
+
+rtError_t rtGetSocSpec(const char* label, const char* key, char* value, uint32_t capacity) {
+  std::string text;
+  if (!opcov::host::CurrentPlatform().GetPlatformRes(label, key, text) || text.size() >= capacity) {
+    return opcov::host::Fail(ACL_ERROR_RT_PARAM_INVALID, "host has no %s in the chip's %s", key,
+                             label);
+  }
+  std::strcpy(value, text.c_str());
+  return RT_ERROR_NONE;
 }
