@@ -11,6 +11,7 @@
 #include "metadef/src/op_host.h"
 #include "op_host/infershape_broadcast_util.h"
 #include "op_host/infershape_reduce_util.h"
+#include "opcov/host.h"
 #include "register/op_def_registry.h"
 #include "tiling/tiling_api.h"
 #include "util/const_util.h"
@@ -141,6 +142,7 @@ void UnitTest() {
   record.inner.set_small(4);
   record.SaveToBuffer(context->GetRawTilingData()->GetData(), 24);
   const int32_t saved[] = {1, 2, 3, 0, 4, 0};
+  static_assert(sizeof(Inner) == 248 && sizeof(Record) == 552, "as with metadef's macros");
   EXPECT(record.GetDataSize() == 24 &&
          !std::memcmp(context->GetRawTilingData()->GetData(), saved, 24));
 
@@ -288,6 +290,30 @@ void StandIn() {
          strides == decltype(dims){{1, 0}, {0, 1}, {4, 1}});
 }
 
+void Failures() {
+  std::string missing;
+  tile = [&](gert::TilingContext* context) {
+    const std::pair<const char*, const void*> answers[] = {
+        {"GetPlatformInfo", context->GetPlatformInfo()},
+        {"GetCompileInfo", context->GetCompileInfo()},
+        {"GetInputDesc", context->GetInputDesc(0)},
+        {"GetOutputDesc", context->GetOutputDesc(0)},
+        {"GetOutputShape", context->GetOutputShape(0)},
+        {"GetInputShape", context->GetInputShape(0)},
+        {"GetAttrs", context->GetAttrs()},
+        {"GetRawTilingData", context->GetRawTilingData()},
+        {"GetWorkspaceSizes", context->GetWorkspaceSizes(1)}};
+    for (const auto& [getter, answer] : answers) {
+      if (answer == nullptr) missing = getter;
+    }
+    return ge::GRAPH_SUCCESS;
+  };
+  for (int call = 1; call <= 9; ++call) {
+    opcovHostFailCall(call);
+    EXPECT(TileShapes({{8}}, {8}) == Outcome::kDone && missing == opcovHostFailedCall());
+  }
+}
+
 void MissingQuery() {
   tile = [](gert::TilingContext*) {
     uint32_t most = 0, least = 0;
@@ -300,9 +326,9 @@ void MissingQuery() {
 
 int main(int, char** argv) {
   const std::map<std::string, void (*)()> parts{
-      {"launch", Launch},    {"unit-test", UnitTest},        {"inference", Inference},
-      {"keys", Keys},        {"declarations", Declarations}, {"helpers", Helpers},
-      {"stand-in", StandIn}, {"unsupported", MissingQuery}};
+      {"launch", Launch},   {"unit-test", UnitTest}, {"inference", Inference},
+      {"keys", Keys},       {"failures", Failures},  {"declarations", Declarations},
+      {"helpers", Helpers}, {"stand-in", StandIn},   {"unsupported", MissingQuery}};
   parts.at(argv[1])();
   return broken != 0;
 }

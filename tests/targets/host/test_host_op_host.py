@@ -46,7 +46,8 @@ def contract(compile_tiling, toolkit):
 
 
 @pytest.mark.parametrize(
-    "part", ["launch", "unit-test", "inference", "keys", "declarations", "helpers", "stand-in"]
+    "part",
+    ["launch", "unit-test", "inference", "keys", "declarations", "helpers", "stand-in", "failures"],
 )
 def test_the_contract_holds(contract, part):
     assert contract(part) == []

@@ -1,11 +1,9 @@
 #include "atvoss/broadcast/broadcast_tiling.h"
-#include "atvoss/src/trace.h"
+#include "atvoss/src/stand_in.h"
 
 namespace Ops::Base {
 inline namespace stand_in {
 namespace {
-
-constexpr size_t kBroadcastWorkspace = 16 << 20;
 
 bool CanBroadcast(const std::vector<gert::Shape>& inputs, const gert::Shape& output) {
   AnnounceStandIn();
@@ -89,12 +87,12 @@ ge::graphStatus BroadcastTiler::DoTiling(int64_t, int64_t, bool) {
                                                      : input->GetStorageShape());
     }
   }
+  OP_CHECK_NULL_WITH_CONTEXT(context_, context_->GetOutputShape(0));
   const gert::Shape& output = context_->GetOutputShape(0)->GetStorageShape();
   if (!CanBroadcast(inputs_, EnsureNotScalar(output))) return ge::GRAPH_FAILED;
   const auto whole = [&](const gert::Shape& input) { return input == output; };
   mode_ = std::all_of(inputs_.begin(), inputs_.end(), whole) ? 1 : 2;
-  context_->GetWorkspaceSizes(1)[0] = kBroadcastWorkspace;
-  return context_->SetBlockDim(1);
+  return LaunchOneBlock(context_);
 }
 
 }  // namespace stand_in

@@ -1,5 +1,5 @@
 #include "atvoss/elewise/elewise_tiling.h"
-#include "atvoss/src/trace.h"
+#include "atvoss/src/stand_in.h"
 
 namespace Ops::Base {
 inline namespace stand_in {
@@ -30,7 +30,7 @@ ge::graphStatus ElewiseTiling(const ElewiseTilingParams& problem, ElewiseTilingD
 
 int64_t ElewiseBaseTiling::GetBlockDim() const { return 1; }
 
-ge::graphStatus ElewiseBaseTiling::Fill(EleBaseTilingData& record, bool checkShapes) {
+ge::graphStatus ElewiseBaseTiling::Fill(EleBaseTilingData* record, bool checkShapes) {
   const gert::StorageShape* output = context_->GetOutputShape(0);
   if (output == nullptr) output = context_->GetInputShape(0);
   OP_CHECK_NULL_WITH_CONTEXT(context_, output);
@@ -40,13 +40,14 @@ ge::graphStatus ElewiseBaseTiling::Fill(EleBaseTilingData& record, bool checkSha
         OP_LOGE(context_, "input %zu does not have the output's shape", index),
         return ge::GRAPH_FAILED);
   }
-  return InOneBlock(output->GetStorageShape(), record);
+  return InOneBlock(output->GetStorageShape(), *record);
 }
 
-ge::graphStatus ElewiseBaseTiling::Fill(EleBaseTilingData16B& record, bool checkShapes) {
+ge::graphStatus ElewiseBaseTiling::Fill(EleBaseTilingData16B* record, bool checkShapes) {
+  OP_CHECK_NULL_WITH_CONTEXT(context_, record);
   EleBaseTilingData whole{};
-  const ge::graphStatus status = Fill(whole, checkShapes);
-  record = whole;
+  const ge::graphStatus status = Fill(&whole, checkShapes);
+  *record = whole;
   return status;
 }
 

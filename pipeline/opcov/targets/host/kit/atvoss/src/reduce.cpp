@@ -2,7 +2,7 @@
 #include <utility>
 
 #include "atvoss/reduce/reduce_tiling.h"
-#include "atvoss/src/trace.h"
+#include "atvoss/src/stand_in.h"
 #include "util/const_util.h"
 #include "util/shape_util.h"
 
@@ -92,8 +92,7 @@ ge::graphStatus TileReduction(gert::TilingContext* context, ReduceOpInputParam& 
   OP_CHECK_NULL_WITH_CONTEXT(context, record);
   *record = {};
   record->coreNum = record->realCoreNum = record->groupR = 1;
-  context->GetWorkspaceSizes(1)[0] = WORKSPACE_SIZE;
-  return context->SetBlockDim(1);
+  return LaunchOneBlock(context);
 }
 
 }  // namespace stand_in

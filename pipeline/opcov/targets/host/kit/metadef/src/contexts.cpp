@@ -5,13 +5,18 @@
 namespace gert {
 namespace {
 
+size_t TensorCount(const ComputeNodeInfo::Items<AnchorInstanceInfo>& declared) {
+  const AnchorInstanceInfo* last = declared.At(declared.count - 1);
+  return last != nullptr ? last->start + last->count : 0;
+}
+
 const Tensor* InputOf(const TilingContext& context, size_t index) {
-  return index < context.node_->inputs.count ? context.GetInputTensor(index) : nullptr;
+  return index < TensorCount(context.node_->irInputs) ? context.GetInputTensor(index) : nullptr;
 }
 
 const Tensor* OutputOf(const TilingContext& context, size_t index) {
-  if (index >= context.node_->outputs.count) return nullptr;
-  return context.GetInputTensor(context.node_->inputs.count + index);
+  if (index >= TensorCount(context.node_->irOutputs)) return nullptr;
+  return context.GetInputTensor(TensorCount(context.node_->irInputs) + index);
 }
 
 const StorageShape* ShapeOf(const Tensor* tensor) {

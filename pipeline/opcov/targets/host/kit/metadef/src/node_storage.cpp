@@ -76,16 +76,16 @@ void NodeStorage::AppendAttr(const AttrValue& value) {
 }
 
 gert::KernelContext NodeStorage::Common(bool withOutputs) {
-  node_ = {type.c_str(),
-           name.c_str(),
-           ItemsOf(inputs.declared),
-           ItemsOf(outputs.declared),
-           ItemsOf(inputs.descs),
-           ItemsOf(outputs.descs),
-           &attrs};
+  node = {type.c_str(),
+          name.c_str(),
+          ItemsOf(inputs.declared),
+          ItemsOf(outputs.declared),
+          ItemsOf(inputs.descs),
+          ItemsOf(outputs.descs),
+          &attrs};
   tensors_ = inputs.tensors;
   if (withOutputs) tensors_.insert(tensors_.end(), outputs.tensors.begin(), outputs.tensors.end());
-  return {&node_,       ItemsOf(tensors_), &platform,     &compileInfo,
+  return {&node,        ItemsOf(tensors_), &platform,     &compileInfo,
           json.c_str(), &result,           deterministic, deterministicLevel};
 }
 

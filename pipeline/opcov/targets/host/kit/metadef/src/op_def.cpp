@@ -83,6 +83,10 @@ OpAICoreDef& OpAICoreDef::SetTiling(gert::OpImplKernelRegistry::TilingKernelFunc
   return Set(this, tiling, function);
 }
 
+OpAICoreDef& OpAICoreDef::SetCheckSupport(optiling::OP_CHECK_FUNC function) {
+  return Set(this, checkSupport, function);
+}
+
 OpDef::OpDef(const char* type) : opType(type) {}
 
 OpAttrDef& OpDef::Attr(const char* name) { return FindOrAdd(attributes, name); }

@@ -1,6 +1,7 @@
 #include "metadef/src/op_host.h"
 
 #include "metadef/src/registry.h"
+#include "opbase/src/experiments.h"
 #include "opcov/gaps.h"
 #include "opcov/node_storage.h"
 #include "platform/platform_info.h"
@@ -52,6 +53,19 @@ gert::TilingResult EmptyResult() {
   return result;
 }
 
+// The getters are pure, so one that is to fail on request loses its value before the tiling starts.
+void WithholdOnRequest(NodeStorage& storage, gert::TilingContext& context) {
+  if (FailsOnRequest("GetPlatformInfo")) storage.platform = nullptr;
+  if (FailsOnRequest("GetCompileInfo")) storage.compileInfo = nullptr;
+  if (FailsOnRequest("GetInputDesc")) storage.node.inputs.count = 0;
+  if (FailsOnRequest("GetOutputDesc")) storage.node.outputs.count = 0;
+  if (FailsOnRequest("GetInputShape")) context.tensors_.count = 0;
+  if (FailsOnRequest("GetOutputShape")) context.tensors_.count = storage.inputs.tensors.size();
+  if (FailsOnRequest("GetAttrs")) storage.node.attrs = nullptr;
+  if (FailsOnRequest("GetRawTilingData")) storage.result.data = nullptr;
+  if (FailsOnRequest("GetWorkspaceSizes")) storage.result.workspaces = nullptr;
+}
+
 ge::graphStatus ParseAndTile(RegisteredOperator& known, NodeStorage& storage) {
   storage.platform = &CurrentPlatform();
   std::call_once(known.parsed, [&] {
@@ -63,7 +77,9 @@ ge::graphStatus ParseAndTile(RegisteredOperator& known, NodeStorage& storage) {
   if (known.parseStatus != ge::GRAPH_SUCCESS) return known.parseStatus;
   storage.compileInfo = known.compileInfo;
   storage.result = EmptyResult();
-  return known.functions.tiling(storage.ForTiling());
+  gert::TilingContext* context = storage.ForTiling();
+  WithholdOnRequest(storage, *context);
+  return known.functions.tiling(context);
 }
 
 }  // namespace
@@ -98,6 +114,7 @@ Outcome Tile(const Node& node, Tiling& tiling) {
   }
   const gert::TilingResult& result = storage.result;
   tiling = {result.key, result.blockDim, 0};
+  if (result.workspaces == nullptr) return Outcome::kDone;
   const auto* sizes = static_cast<const size_t*>(result.workspaces->GetData());
   for (size_t index = 0; index < result.workspaces->GetSize(); ++index) {
     tiling.workspaceBytes += sizes[index];

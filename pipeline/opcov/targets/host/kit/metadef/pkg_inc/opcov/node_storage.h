@@ -43,10 +43,11 @@ struct NodeStorage {
   std::vector<ge::DataType> outputTypes;
   std::vector<gert::TensorRange> inputRanges;
 
+  gert::ComputeNodeInfo node;
+
  private:
   gert::KernelContext Common(bool withOutputs);
 
-  gert::ComputeNodeInfo node_;
   std::vector<const gert::Tensor*> tensors_;
   std::vector<gert::Range<gert::Shape>> shapeRanges_;
   std::variant<gert::TilingContext, gert::TilingParseContext, gert::InferShapeContext,

@@ -14,6 +14,19 @@
     return *this;                    \
   }
 
+#define FUNC_CHECK_SUPPORTED "check_supported"
+
+namespace optiling {
+
+using OP_CHECK_FUNC = ge::graphStatus (*)(const ge::Operator&, ge::AscendString&);
+
+// Offers a support check to the graph engine.
+struct OpCheckFuncHelper {
+  OpCheckFuncHelper(const char* /*kind*/, const char* /*type*/, OP_CHECK_FUNC) {}
+};
+
+}  // namespace optiling
+
 namespace ops {
 
 enum Option { IGNORE, OPTIONAL, REQUIRED, DYNAMIC, VIRTUAL };
@@ -122,7 +135,8 @@ struct OpAICoreConfig : Parameters {
 struct OpAICoreDef {
   OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
   OpAICoreDef& SetTiling(gert::OpImplKernelRegistry::TilingKernelFunc function);
-  OPCOV_UNREAD(OpAICoreDef, SetCheckSupport)
+  OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC function);
+  optiling::OP_CHECK_FUNC GetCheckSupport() const { return checkSupport; }
   OPCOV_UNREAD(OpAICoreDef, SetOpSelectFormat)
   OPCOV_UNREAD(OpAICoreDef, SetOpSupportInfo)
   OPCOV_UNREAD(OpAICoreDef, SetOpSpecInfo)
@@ -131,6 +145,7 @@ struct OpAICoreDef {
 
   std::map<std::string, OpAICoreConfig> configs;
   gert::OpImplKernelRegistry::TilingKernelFunc tiling = nullptr;
+  optiling::OP_CHECK_FUNC checkSupport = nullptr;
 };
 
 struct OpAICPUDef {

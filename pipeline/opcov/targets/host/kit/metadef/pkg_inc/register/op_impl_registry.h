@@ -5,6 +5,7 @@
 #include "exe_graph/runtime/tiling_context.h"
 
 using UINT32 = unsigned int;
+#define VAR_UNUSED __attribute__((unused))
 
 namespace gert {
 

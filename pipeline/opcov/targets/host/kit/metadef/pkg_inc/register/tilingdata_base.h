@@ -46,6 +46,8 @@ class TilingDef {
   TilingDef* firstChild_ = nullptr;
   TilingDef* nextSibling_ = nullptr;
   bool owner_ = false;
+  // Some tilings subtract sizeof(Record) from their buffer, so every part has the toolkit's size.
+  char padding_[175];
 };
 
 }  // namespace optiling
@@ -68,7 +70,8 @@ class TilingDef {
                                                               \
  private:                                                     \
   Type name##_ = 0;                                           \
-  size_t name##Offset_ = AddField(sizeof(Type));
+  size_t name##Offset_ = AddField(sizeof(Type));              \
+  char name##Padding_[16];
 
 #define TILING_DATA_FIELD_DEF_ARR(Type, count, name)                             \
  public:                                                                         \
@@ -78,14 +81,16 @@ class TilingDef {
   Type* get_##name() { return reinterpret_cast<Type*>(bytes_ + name##Offset_); } \
                                                                                  \
  private:                                                                        \
-  size_t name##Offset_ = AddField(sizeof(Type), count);
+  size_t name##Offset_ = AddField(sizeof(Type), count);                          \
+  char name##Padding_[24];
 
 #define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \
  public:                                         \
   Type name{nullptr};                            \
                                                  \
  private:                                        \
-  size_t name##Offset_ = AddRecord(name);
+  size_t name##Offset_ = AddRecord(name);        \
+  char name##Padding_[16];
 
 #define END_TILING_DATA_DEF \
   }                         \

@@ -47,6 +47,10 @@ extern "C" int32_t CheckLogLevel(int32_t module, int32_t level);
 #define OP_LOGI(subject, ...) OPCOV_TILING_LOG(kInfo, subject, __VA_ARGS__)
 #define OP_LOGW(subject, ...) OPCOV_TILING_LOG(kWarning, subject, __VA_ARGS__)
 #define OP_LOGE_WITHOUT_REPORT(subject, ...) OPCOV_TILING_LOG(kError, subject, __VA_ARGS__)
+#define D_OP_LOGD OP_LOGD
+#define D_OP_LOGI OP_LOGI
+#define D_OP_LOGW OP_LOGW
+#define D_OP_LOGE OP_LOGE_WITHOUT_REPORT
 #define OP_LOGE(subject, ...)                           \
   do {                                                  \
     OPCOV_TILING_LOG(kError, subject, __VA_ARGS__);     \

@@ -54,19 +54,19 @@ class ElewiseBaseTiling {
   template <typename Dag, bool kCheckShapes = true, typename Record>
   ge::graphStatus DoTiling(Record& record, int64_t /*extraBytes*/ = 0,
                            int64_t /*extraBuffers*/ = 0) {
-    return Fill(record, kCheckShapes);
+    return Fill(&record, kCheckShapes);
   }
   template <typename Dag, bool kCheckShapes = true, typename Record>
   ge::graphStatus DoTiling4Bits(Record& record, int64_t = 0, int64_t = 0) {
-    return Fill(record, kCheckShapes);
+    return Fill(&record, kCheckShapes);
   }
   template <typename Dag, bool kCheckShapes = true>
   ge::graphStatus DoTiling24B(int64_t = 0, int64_t = 0) {
-    return Fill(*context_->GetTilingData<EleBaseTilingData24B>(), kCheckShapes);
+    return Fill(context_->GetTilingData<EleBaseTilingData24B>(), kCheckShapes);
   }
   template <typename Dag, bool kCheckShapes = true>
   ge::graphStatus DoTiling32B(int64_t = 0, int64_t = 0) {
-    return Fill(*context_->GetTilingData<EleBaseTilingData32B>(), kCheckShapes);
+    return Fill(context_->GetTilingData<EleBaseTilingData32B>(), kCheckShapes);
   }
   template <typename T>
   void SetScalar(T) {}
@@ -74,8 +74,8 @@ class ElewiseBaseTiling {
   int64_t GetNumBlocks() const { return GetBlockDim(); }
 
  private:
-  ge::graphStatus Fill(EleBaseTilingData& record, bool checkShapes);
-  ge::graphStatus Fill(EleBaseTilingData16B& record, bool checkShapes);
+  ge::graphStatus Fill(EleBaseTilingData* record, bool checkShapes);
+  ge::graphStatus Fill(EleBaseTilingData16B* record, bool checkShapes);
 
   gert::TilingContext* context_;
 };

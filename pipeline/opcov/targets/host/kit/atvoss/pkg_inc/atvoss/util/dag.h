@@ -80,6 +80,9 @@ OPCOV_NODE_OF(ElemwiseQuinaryOP, class, class, class, class, class, class)
 OPCOV_NODE_OF(Elemwise6OP, class, class, class, class, class, class, class)
 OPCOV_NODE_OF(Elemwise7OP, class, class, class, class, class, class, class, class)
 OPCOV_NODE_OF(Elemwise8OP, class, class, class, class, class, class, class, class, class)
+OPCOV_NODE_OF(Elemwise9OP, class, class, class, class, class, class, class, class, class, class)
+OPCOV_NODE_OF(Elemwise10OP, class, class, class, class, class, class, class, class, class, class,
+              class)
 }  // namespace Vec
 // clang-format on
 

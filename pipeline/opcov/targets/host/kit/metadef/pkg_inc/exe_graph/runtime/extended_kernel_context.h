@@ -60,6 +60,9 @@ struct ComputeNodeInfo {
   const AnchorInstanceInfo* GetOutputInstanceInfo(size_t ir) const { return irOutputs.At(ir); }
   const CompileTimeTensorDesc* GetInputTdInfo(size_t index) const { return inputs.At(index); }
   const CompileTimeTensorDesc* GetOutputTdInfo(size_t index) const { return outputs.At(index); }
+  CompileTimeTensorDesc* MutableOutputTdInfo(size_t index) const {
+    return const_cast<CompileTimeTensorDesc*>(outputs.At(index));
+  }
   const RuntimeAttrs* GetAttrs() const { return attrs; }
 
   const char* type;
