@@ -118,6 +118,8 @@ void Unmodelled() {
 void Failures() {
   std::string failed;
   for (int64_t number = 1; number < 20; ++number) {
+    if (number > 6 && number <= 15)
+      continue;  // Tiling's getters, which this tiling does not check.
     opcovHostFailCall(number);
     Call call;
     const bool succeeded = call.Plan() == 0 && call.Run() == 0;
@@ -127,7 +129,7 @@ void Failures() {
   EXPECT(failed ==
          "CREATE_EXECUTOR ConvertToTensor AllocTensor AllocTensor INFER_SHAPE "
          "ADD_TO_LAUNCHER_LIST_AICORE Cast ViewCopy ViewCopy ");
-  EXPECT(opcovHostFallibleCalls() == 9);
+  EXPECT(opcovHostFallibleCalls() == 18);
 }
 
 void Poses() {

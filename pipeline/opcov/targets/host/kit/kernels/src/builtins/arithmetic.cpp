@@ -75,6 +75,7 @@ std::tuple<aclTensor*, aclTensor*> QueueRanking(const char* type, const aclTenso
     return QueueReduction(type, tensor, dims, keepDims, executor);                       \
   }
 
+OPCOV_UNARY(Abs)
 OPCOV_UNARY(Exp)
 OPCOV_UNARY(OnesLike)
 OPCOV_UNARY(Rsqrt)
@@ -163,6 +164,17 @@ OPCOV_BUILT_IN const std::tuple<aclTensor*, aclTensor*> Sort(const aclTensor* te
                                                              op::DataType indexType,
                                                              aclOpExecutor* executor) {
   return QueueRanking(__func__, tensor, tensor->GetViewShape(), indexType, executor);
+}
+
+OPCOV_BUILT_IN std::tuple<aclTensor*, aclTensor*> Topk(const aclTensor* tensor, int64_t count,
+                                                       int64_t dim, bool /*largest*/,
+                                                       bool /*sorted*/, op::DataType indexType,
+                                                       aclOpExecutor* executor) {
+  op::Shape shape = tensor->GetViewShape();
+  const auto axis = AxisOf(dim, shape.GetDimNum());
+  if (axis) shape[*axis] = count;
+  return QueueRanking(__func__, tensor, axis ? MaybeShape(shape) : std::nullopt, indexType,
+                      executor);
 }
 
 }  // namespace l0op

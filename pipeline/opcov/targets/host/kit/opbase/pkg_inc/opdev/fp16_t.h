@@ -41,8 +41,9 @@ struct bfloat16 {
 
   bfloat16() = default;
   constexpr bfloat16(uint16_t bits, from_bits_t) : value(bits) {}
-  template <typename T, typename = std::enable_if_t<std::is_convertible_v<T, float>>>
-  bfloat16(T number) : value(Round(number)) {}
+  // It takes scoped enumerations too, and sources print those by way of it.
+  template <typename T, typename = decltype(static_cast<float>(std::declval<T>()))>
+  bfloat16(T number) : value(Round(static_cast<float>(number))) {}
 
   operator float() const {
     const uint32_t bits = uint32_t{value} << 16;
@@ -56,5 +57,9 @@ struct bfloat16 {
  private:
   __attribute__((const)) static uint16_t Round(float number) noexcept;
 };
+
+inline std::ostream& operator<<(std::ostream& stream, const bfloat16& number) {
+  return stream << static_cast<float>(number);
+}
 
 }  // namespace op
