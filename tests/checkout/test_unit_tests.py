@@ -56,6 +56,15 @@ def test_the_default_soc_is_one_that_compiles_the_tiling(tmp_path, lists, soc):
     assert unit_tests.default_soc(operator(tmp_path, lists), "math/x") == soc
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk"])
+def test_a_gtest_file_is_known_however_it_was_saved(tmp_path, encoding):
+    test = tmp_path / "测试.cpp"
+    test.write_bytes('#include <gtest/gtest.h>\r\n// 注释\r\n#include "aclnn_x.h"'.encode(encoding))
+    assert unit_tests.select_file(test) == {"op_api": [test]}
+    test.write_bytes("// #include <gtest/gtest.h> 注释".encode(encoding))
+    assert not unit_tests.is_gtest(test)
+
+
 def test_doctor_names_what_unit_tests_need_unless_the_checkout_has_it(tmp_path, monkeypatch):
     def advice():
         checks = doctor.examine(tmp_path, unit_tests=True)["host"]

@@ -21,7 +21,7 @@ Selection = dict[Program, list[Path]]
 _SCRIPT = Path(__file__).with_name("read_tests.cmake")
 _SCRIPT_ROOT = "/proc/self/cwd"
 _SOCS = ("ascend910b", "ascend950", "ascend910_93")  # The first is build.sh's default.
-_INCLUDE = r'(?m)^\s*#\s*include\s*[<"]'
+_INCLUDE = rb'(?m)^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*include[ \t]*[<"]'
 
 
 def default_soc(repository: Repository, directory: str) -> str:
@@ -58,15 +58,20 @@ def unselected_tests(repository: Repository, operator: Sources, chosen: Selectio
 
 
 def is_gtest(test: Path) -> bool:
-    return test.is_file() and bool(re.search(rf"{_INCLUDE}g(test|mock)/", storage.read_text(test)))
+    return test.is_file() and _includes(test, rb"g(test|mock)/")
 
 
 def select_file(test: Path) -> Selection:
     """A file that the user named, in the program whose framework it needs."""
     if test.is_file() and not is_gtest(test):
         raise OpcovError(f"{test} does not include gtest.", "Run it without --suite unit.")
-    calls_an_api = re.search(rf"{_INCLUDE}.*(op_api|aclnn|opdev/)", storage.read_text(test))
+    calls_an_api = _includes(test, rb".*(op_api|aclnn|opdev/)")
     return {"op_api" if calls_an_api else "op_host": [test]}
+
+
+def _includes(source: Path, pattern: bytes) -> bool:
+    """Read as bytes, since the compiler takes comments in any encoding."""
+    return bool(re.search(_INCLUDE + pattern, storage.read_bytes(source)))
 
 
 def _test_folders(

@@ -96,7 +96,7 @@ class UnitBuild:
         framework = [
             p for pattern in _FRAMEWORK[program] for p in sorted(self._tests.glob(pattern))
         ]
-        if not any(re.search(r"\bint\s+main\s*\(", storage.read_text(file)) for file in files):
+        if not any(re.search(rb"(?m)^int\s+main\s*\(", storage.read_bytes(file)) for file in files):
             framework.append(self._main(program))
         flags = self._test_flags(program)
         gtest = self._googletest / unit_tools.GTEST_SOURCE
