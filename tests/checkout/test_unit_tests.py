@@ -3,7 +3,7 @@ import pytest
 from opcov.checkout import unit_tests
 from opcov.checkout.repository import Repository
 from opcov.checkout.sources import read_sources
-from opcov.targets import doctor
+from opcov.cli import checkup
 from opcov.targets.host import unit_tools
 
 FILES = [
@@ -67,7 +67,7 @@ def test_a_gtest_file_is_known_however_it_was_saved(tmp_path, encoding):
 
 def test_doctor_names_what_unit_tests_need_unless_the_checkout_has_it(tmp_path, monkeypatch):
     def advice():
-        checks = doctor.examine(tmp_path, unit_tests=True)["host"]
+        checks = checkup.examine(tmp_path, unit_tests=True)["host"]
         return " ".join(check.detail for check in checks if check.required and not check.ok)
 
     monkeypatch.setattr(unit_tools, "SYSTEM", ())
