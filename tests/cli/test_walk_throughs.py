@@ -1,0 +1,77 @@
+"""The walk-throughs' commands, run as written. A copy of the sample stands for ops-math."""
+
+import os
+import re
+import shlex
+import shutil
+import subprocess
+import sysconfig
+import zipfile
+
+import pytest
+from tiny_project import ROOT, commit, git
+
+from opcov.support import resources
+
+
+def blocks(page, language):
+    return re.findall(rf"(?s)```{language}\n(.*?)```", (ROOT / "docs" / page).read_text())
+
+
+def commands(page):
+    lines = "".join(blocks(page, "sh")).splitlines()
+    return [shlex.join(shlex.split(line, comments=True)) for line in lines]
+
+
+def follow(lines, folder):
+    path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
+    done = subprocess.run(
+        ["bash", "-ec", "\n".join(lines)],
+        cwd=folder,
+        env=os.environ | {"PATH": path},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout
+    return done.stdout
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    root = shutil.copytree(resources.SAMPLE, tmp_path / "ops-math")
+    git(root, "init", "-q")
+    git(root, "update-ref", "refs/remotes/origin/master", commit(root, "Add the sample"))
+    return root
+
+
+def test_a_contest_team_in_english_and_chinese(checkout, tmp_path):
+    steps = commands("quickstart.zh.md")
+    assert steps == commands("contest.md")
+    folder = tmp_path / "team"
+    folder.mkdir()
+    shutil.copy(checkout / "math/cumsum/examples/test_aclnn_cumsum.cpp", folder / "my_test.cpp")
+    output = follow(steps[:-1], folder)
+    first, *_, last = (int(hit) for hit in re.findall(r"Total +(\d+)/147", output))
+    assert last > first
+    assert "charset_normalizer" not in output
+    with (folder / "opcov.yaml").open("a") as settings:
+        settings.write(*blocks("quickstart.zh.md", "yaml"))
+    follow(steps[-1:], folder)
+    report = zipfile.ZipFile(folder / "artifacts/submissions/队名_Cumsum.rehearsal.zip")
+    assert f"{last}/147" in report.read("队名/report.md").decode()
+    assert git(checkout, "status", "--porcelain") == ""
+
+
+def test_an_operators_developer(checkout, tmp_path):
+    if not os.path.isdir("/usr/src/googletest"):  # noqa: PTH112
+        pytest.skip("googletest is not installed")
+    api = checkout / "math/min_max/op_api/aclnn_min_max.cpp"
+    api.write_text(f"{api.read_text()}\nint Added() {{ return 1; }}\nint added = Added();\n")
+    output = follow(
+        [line.replace("sort", "min_max") for line in commands("developer.md")], tmp_path
+    )
+    assert "unverified" in output
+    assert re.search(r"Changed lines since origin/master.* 100\.00%", output)
+    assert "candidates" in output
+    assert (checkout / "out/index.html").exists()
