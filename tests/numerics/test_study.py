@@ -238,3 +238,8 @@ def test_add_shows_absorption_and_cancellation(opcov, tmp_path):
     assert causes(first["absorption"])["absorbed"]["spacing"] == 1024
     assert causes(first["cancellation"])["cancelled"]["relative"] == pytest.approx(0.192, abs=1e-3)
     assert study.fits[0].nearest[0][0].name == "separate in fp32"
+
+
+def test_without_a_study_or_a_model_there_is_nothing_to_judge(opcov, tmp_path):
+    result = opcov(tmp_path, "precision", "--repo", "sample", "--op", "min_max", expect=2)
+    assert "nothing to judge" in result.stderr

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from opcov.cases import symptoms
 from opcov.contest.case_rows import CaseRow
-from opcov.contest.findings import is_serious, worded
+from opcov.contest.findings import worded
 from opcov.contest.wording import call_text, code, ranges
 from opcov.coverage.lines import source_lines
 from opcov.numerics.study.formula import formulas
@@ -20,6 +20,7 @@ from opcov.support.templating import md
 from opcov.targets.kinds import TRAITS
 
 ANALYSES_FILE = "defects.yaml"
+_FAULTS = ("crash", "hang", "sanitizer")
 _ZEROS = (
     "接口返回成功，而精确结果不为零，任何舍入都得不到这样的输出。"
     "若构建时改过 SoC 到 tiling 目录的映射，"
@@ -65,12 +66,12 @@ def defects(
     path = profile.companion(ANALYSES_FILE)
     document = storage.read_yaml(path, as_text=True) if path else {}
     analyses = storage.validate(Analyses, document, str(path)).defects
-    found = [f for f in search.findings if f.kind != "undocumented"] if search else []
+    found = [f for f in search.findings if f.kind in _FAULTS] if search else []
     return [
-        *_of_findings(run, [finding for finding in found if is_serious(finding)], analyses),
+        *_of_findings(run, [one for one in found if one.needs == "ordinary"], analyses),
         *_of_failures(run, rows),
         *(defect for study in studies for defect in _of_study(run, study, analyses)),
-        *_of_findings(run, [finding for finding in found if not is_serious(finding)], analyses),
+        *_of_findings(run, [one for one in found if one.needs != "ordinary"], analyses),
     ]
 
 
@@ -91,7 +92,7 @@ def _explained(defect: Defect, analysis: Analysis) -> Defect:
 def _of_findings(run: Run, found: Sequence[Call], analyses: Sequence[Analysis]) -> Iterator[Defect]:
     """What differs only in the API that was called is one defect."""
     groups: dict[tuple[str, str, str], list[Call]] = defaultdict(list)
-    for finding in sorted(found, key=lambda finding: finding.kind == "mismatch"):
+    for finding in found:
         title, observed, cause = worded(finding)
         groups[title, observed, cause if finding.needs == "null" else finding.place or ""].append(
             finding
@@ -100,15 +101,15 @@ def _of_findings(run: Run, found: Sequence[Call], analyses: Sequence[Analysis]) 
         title, observed, cause = worded(first)
         apis = "、".join(dict.fromkeys(one.api for one in others if one.api != first.api))
         observed = f"CPU 模型上的搜索，{observed}" + (apis and f"{apis} 也是如此。")
-        defect = Defect(title, first.arguments, observed, cause, md(first.place or ""))
+        defect = Defect(
+            title, first.arguments.removeprefix("api: "), observed, cause, md(first.place or "")
+        )
         if first.file and first.line:
             text = "".join(source_lines(run, first.file)[first.line - 1 : first.line]).strip()
             place = f"{code(first.function)}，{_place(first.file, first.line, text)}"
             defect = replace(defect, place=place)
             for analysis in (one for one in analyses if not one.scenario and one.line in text):
                 defect = _explained(defect, analysis)
-        elif first.kind == "mismatch" and first.api:
-            defect = replace(defect, place=f"{code(f'{first.api}GetWorkspaceSize')} 的参数检查")
         yield defect
 
 

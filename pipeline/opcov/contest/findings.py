@@ -1,6 +1,6 @@
 """A search's findings, in the report's words."""
 
-from opcov.search.results import Call
+from opcov.search.results import Call, SearchResult
 
 # By check, or else by signal: a title, and what it means for the line.
 _FAULTS = {
@@ -19,11 +19,6 @@ _NEEDS = {"ordinary": "", "null": "（传入空指针时）", "extreme": "（参
 
 def worded(finding: Call) -> tuple[str, str, str]:
     """Its title, what was observed, and its cause."""
-    if finding.kind == "mismatch":
-        status, documented = finding.status, finding.documented_status
-        cause = "没有检查文档规定的这项约束" if not status else "对这组参数的判断与文档不同"
-        observed = f"第一段接口返回 {status}，按文档应为 {documented}。"
-        return "返回值与文档不符", observed, f"参数检查{cause}。"
     signs = (finding.check or "", finding.signal or "", finding.kind)
     known = (words for sign in signs for key, words in _FAULTS.items() if sign.endswith(key))
     title, cause = next(known, _OTHER_FAULT)
@@ -34,5 +29,13 @@ def worded(finding: Call) -> tuple[str, str, str]:
     return title + _NEEDS[finding.needs], observed, cause
 
 
-def is_serious(finding: Call) -> bool:
-    return finding.kind != "mismatch" and finding.needs == "ordinary"
+def mismatches(search: SearchResult) -> list[tuple[Call, list[str]]]:
+    """For each pair of statuses the shortest call, and the APIs that show it.
+
+    They are not counted as defects: the rules, which were read off the documentation, may be wrong.
+    """
+    groups: dict[object, list[Call]] = {}
+    for finding in sorted(search.findings, key=lambda finding: len(finding.arguments)):
+        if finding.kind == "mismatch" and finding.api:
+            groups.setdefault((finding.status, finding.documented_status), []).append(finding)
+    return [(alike[0], sorted({one.api for one in alike})) for alike in groups.values()]

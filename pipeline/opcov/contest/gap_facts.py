@@ -1,16 +1,20 @@
 """The report's account of what the run left uncovered."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from opcov.contest.wording import ranges
+from opcov.coverage.lines import source_lines
+from opcov.records.runs import Run
 from opcov.search.gaps.analysis import Analysis, Gap
 from opcov.search.results import Call, SearchResult
 
 _DETAILED_BLOCKS = 30
 _LISTED_FUNCTIONS = 5
-_TILING_KEYS = range(3, 15)
+_TILING_KEYS = range(4, 15)
+_GUARD = re.compile(r"\s*(}\s*else\b|if\b|default\b|case\b|OP_CHECK)")
 
 
 @dataclass(frozen=True)
@@ -32,6 +36,15 @@ class Block:
 
 def cause_of(gap: Gap) -> str:
     return gap.cause.kind if gap.cause else "not_searched"
+
+
+def telling_line(run: Run, gap: Gap) -> str:
+    """A log statement says less about why it did not run than the condition above it."""
+    if not gap.source.startswith("OP_LOG"):
+        return gap.source
+    above = source_lines(run, gap.path)[max(gap.line - 5, 0) : gap.line - 1]
+    starts = [place for place, line in enumerate(above) if _GUARD.match(line)]
+    return " ".join(above[starts[-1] :]) if starts else gap.source
 
 
 def line_blocks(analysis: Analysis) -> dict[str, list[Block]]:

@@ -8,7 +8,15 @@ from typing import Any
 
 from opcov.checkout.patching import family
 from opcov.checkout.project import project_of
-from opcov.contest import case_facts, gap_facts, machine_paths, pictures, report_format, wording
+from opcov.contest import (
+    case_facts,
+    findings,
+    gap_facts,
+    machine_paths,
+    pictures,
+    report_format,
+    wording,
+)
 from opcov.contest.evidence import Evidence
 from opcov.contest.report_format import SECTIONS
 from opcov.numerics.study import chapter
@@ -100,6 +108,7 @@ def _values(
     run: Run, profile: Profile, settings: Settings, known: Evidence, precision: str
 ) -> dict[str, Any]:
     members = [f"{member.name}-{member.school}" for member in settings.members]
+    search = known.gaps.search if known.gaps else None
     scrub = machine_paths.scrubber(run, settings)
     return {
         "metadata": report_format.metadata_block(
@@ -116,6 +125,7 @@ def _values(
         "plan": read_plan(profile) if not precision and profile.companion(STUDY_FILE) else None,
         "commands": contest_commands(run, profile),
         "case_facts": case_facts,
+        "mismatches": findings.mismatches(search) if search else [],
         "gap_facts": gap_facts,
         "wording": wording,
         "figure": figure,

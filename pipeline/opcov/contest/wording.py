@@ -6,6 +6,7 @@ from collections.abc import Iterable
 
 from opcov.cases import fields
 from opcov.cases.model import Argument, Case, Scalar, Tensor, Text
+from opcov.search.results import Call
 from opcov.support.text import visible
 
 _LONGEST_RANGES = 12
@@ -29,6 +30,12 @@ def code(value: object, longest: int = 200, *, in_table: bool = False) -> str:
     fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
     text = f" {text} " if "`" in text or not text else text
     return fence + (text.replace("|", r"\|") if in_table else text) + fence
+
+
+def call_of(found: Call, longest: int = 160, *, in_table: bool = False) -> str:
+    """A search's call, without what its case file expects of it."""
+    arguments = re.sub(r"^api: |, (status|recorded|plan): \w+", "", found.arguments)
+    return code(arguments, longest, in_table=in_table)
 
 
 def call_text(case: Case) -> str:

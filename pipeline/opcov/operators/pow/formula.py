@@ -35,6 +35,8 @@ def _whole_power(base: Decimal, exponent: Decimal) -> Decimal:
 
 
 def _input_error_amplified(seen: Solved) -> Figures:
+    if (seen.error > seen.bound).any():
+        return None
     return amplified(seen, np.abs(seen.operands[1].stored.astype(FP64)))
 
 

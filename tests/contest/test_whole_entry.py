@@ -1,0 +1,114 @@
+"""From a run of the sample's Add on `host` to an entry, with every experiment made on the way."""
+
+import re
+import zipfile
+
+import pytest
+from contest_report import report_text
+
+from opcov.contest.choosing import choose_run
+from opcov.contest.defects import defects
+from opcov.contest.gathering import gather
+from opcov.contest.packaging import package
+from opcov.contest.pictures import local_links, parser
+from opcov.numerics.study.records import load_studies
+from opcov.records.profiles import find_profile
+from opcov.records.settings import load_settings
+from opcov.search import campaign
+from opcov.search.results import Call, result_for
+from opcov.support.events import Collected
+
+CASES = """
+cases:
+  - {name: tenths, shape: [4], self.values: 0.1, other.values: 0.2, note: 小数}
+  - {name: scalar, api: aclnnAddV3, shape: [4]}
+  - {name: refused, shape: [4], dtype: uint32, status: 161002}
+"""
+
+
+@pytest.fixture(scope="module")
+def entry(opcov, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("entry")
+    (folder / "cases.yaml").write_text(CASES, encoding="utf-8")
+    (folder / "opcov.yaml").write_text("{repo: sample, op: add, cases: cases.yaml}")
+    (folder / "report/add/assets").mkdir(parents=True)
+    (folder / "report/add/assets/fig1.png").write_bytes(b"picture")
+    (folder / "report/add/4-precision.md").write_text(r"![](./assets/fig1.png) ![](D:\w\b.png)")
+    opcov(folder, "measure")
+    settings = load_settings(folder, {})
+    profile = find_profile(settings, "add")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(campaign, "BUDGET", campaign.BUDGET._replace(candidates=2000))
+        chosen = choose_run(settings, profile, frozenset(), Collected())
+        return package(chosen, profile, settings, Collected()), profile, settings
+
+
+def test_package_makes_what_the_report_lacks_once(entry):
+    made, profile, settings = entry
+    text = (made.pull_request / "report/Add.md").read_text(encoding="utf-8")
+    assert all(words in text for words in ("大数吞没小数", "缺少用例（", "个故障中检出"))
+    assert text.index("## 摘要") < text.index("## 一、") and len(text.encode()) <= 40_000
+    assert (made.pull_request / "code/Add/precision_add.cpp").is_file()
+    events = Collected()
+    assert (gather(made.run, profile, settings, events), events.notes) == ([], [])
+
+
+def test_the_report_is_in_chinese_and_says_whose_the_cases_are(entry):
+    text = report_text(entry[0].run, entry[2].folder).split("------")[2]
+    inline = (child for token in parser().parse(text) for child in token.children or ())
+    prose = "\n".join(token.content for token in inline if token.type == "text")
+    assert not re.findall(r"(?:[a-z]+ ){3}[a-z]+", prose)
+    assert "参赛队编写：3 个（用例 1–3）" in text
+    assert "| 2/2 | 1/1 |" in text and "uint32（" not in text
+    assert not any("wrote none" in remark for remark in entry[0].remarks)
+
+
+def test_pictures_go_into_the_pull_request_and_dead_links_are_named(entry):
+    made = entry[0]
+    folder = made.pull_request / "report"
+    links = local_links((folder / "Add.md").read_text(encoding="utf-8"))
+    assert [link for link in links if not (folder / link).is_file()] == [r"D:\w\b.png"]
+    assert (folder / "assets/Add/fig1.png").read_bytes() == b"picture"
+    assert any(r"D:\w\b.png" in remark for remark in made.remarks)
+    archived = zipfile.ZipFile(made.archive).read("team/report.md").decode()
+    assert local_links(archived) == [r"D:\w\b.png"]
+
+
+def test_a_devices_chapter_has_the_runs_errors_and_none_of_the_models(entry):
+    made, profile, settings = entry
+    on_npu = made.run.model_copy(update={"target": "npu", "build": "another"})
+    chapter = report_text(on_npu, settings.folder).partition("## 四、")[2].partition("## 五、")[0]
+    assert "CPU 模型" not in chapter and "opcov precision --op add" in chapter
+    assert r"| 1 | float32 | \[0.1\]×4，\[0.2\]×4 | 小数 | 7.45e-9 |" in chapter
+    events = Collected()
+    gather(on_npu, profile, settings, events)
+    assert not any("study" in note for note in events.notes)
+
+
+def test_unverified_cases_are_neither_passed_nor_failed(entry):
+    run = entry[0].run
+    outcome = run.outcome.model_copy(update={"unverified": 2})
+    text = report_text(run.model_copy(update={"outcome": outcome}), entry[2].folder)
+    assert "没有失败，但未全部校验" in text and "2 个未校验" in text
+
+
+def test_a_defect_has_its_call_place_and_cause(entry, tmp_path):
+    made, profile, settings = entry
+    run, source = made.run, made.run.files[0].path
+    (tmp_path / "defects.yaml").write_text(
+        "defects: [{title: T, scenario: near_one, line: L2_DFX_PHASE_1, cause: C, remedy: R}]"
+    )
+    profile = profile.model_copy(update={"folder": tmp_path})
+    (study,) = load_studies(settings.artifacts)
+    assert not defects(run, profile, [], None, [study])
+    wrong = [
+        s.model_copy(update={"state": "deviates"})
+        for s in study.samples
+        if s.scenario == "near_one"
+    ]
+    crash = Call(name="", arguments="a", kind="crash", signal="SIGFPE", file=source, line=1)
+    search = result_for(run, settings.artifacts).model_copy(update={"calls": (crash,)})
+    first, second = defects(run, profile, [], search, [study.model_copy(update={"samples": wrong})])
+    assert (first.title, first.call) == ("整数除零", "a") and "aclnn_add.cpp:1" in first.place
+    assert (second.title, second.cause) == ("T", "C") and "alpha=1.00000001" in second.call
+    assert re.match(r"aclnn_add.cpp:\d+，`L2_DFX_PHASE_1", second.place)
