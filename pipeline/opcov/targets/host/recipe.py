@@ -46,10 +46,12 @@ class Recipe:
 
     def flags(self, layer: str) -> tuple[str, ...]:
         """All but the optimisation level and the counters."""
-        ours = (self.toolkit / part for part in ("include", "include/aclnnop", "pkg_inc"))
+        ours = [self.toolkit / part for part in ("include", "include/aclnnop", "pkg_inc")]
+        theirs = self.repository.include_folders(layer)
+        in_upstreams_order = [*theirs, *ours] if layer == "api" else [*ours, *theirs]
         # opbase comes last: it supplies atvoss, but our log macros decide the totals.
         tilers = include_folders(self.opbase) if self.opbase else [self.toolkit / STAND_INS]
-        folders = (*self.first_includes, *self.repository.include_folders(layer), *ours, *tilers)
+        folders = (*self.first_includes, *in_upstreams_order, *tilers)
         return (*_EVERY_LAYER, *(() if layer == "api" else _HIDDEN), *(f"-I{f}" for f in folders))
 
     @property
