@@ -179,6 +179,9 @@ void Inference() {
   EXPECT(InferShape4Reduce(shapes.GetContext()) == 0 &&
          *shapes.GetContext()->GetOutputShape(0) == Dims{2});
 
+  reinterpret_cast<KernelRunContext*>(shapes.GetContext())->values[1]->data.pointer = nullptr;
+  EXPECT(shapes.GetContext()->GetInputShape(0) && !shapes.GetContext()->GetInputTensor(1));
+
   gert::TensorRange range(&axes.tensor, &tensor);
   auto ranges = gert::OpInferShapeRangeContextBuilder()
                     .OpType("Probe")

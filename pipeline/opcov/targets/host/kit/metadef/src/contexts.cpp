@@ -55,7 +55,8 @@ const CompileTimeTensorDesc* KernelContext::GetDynamicInputDesc(size_t ir,
 
 // As in metadef, a tiling function that counts past the inputs gets the outputs.
 const Tensor* KernelContext::GetInputTensor(size_t index) const noexcept {
-  return index < tensors_.count ? tensors_.first[index] : nullptr;
+  if (index >= tensors_.input_size) return nullptr;
+  return static_cast<const Tensor*>(tensors_.values[index]->data.pointer);
 }
 
 const Tensor* KernelContext::GetDynamicInputTensor(size_t ir, size_t nth) const noexcept {

@@ -83,10 +83,19 @@ gert::KernelContext NodeStorage::Common(bool withOutputs) {
           ItemsOf(inputs.descs),
           ItemsOf(outputs.descs),
           &attrs};
-  tensors_ = inputs.tensors;
-  if (withOutputs) tensors_.insert(tensors_.end(), outputs.tensors.begin(), outputs.tensors.end());
-  return {&node,        ItemsOf(tensors_), &platform,     &compileInfo,
-          json.c_str(), &result,           deterministic, deterministicLevel};
+  slots_.clear();
+  for (const gert::Tensor* tensor : inputs.tensors) slots_.push_back({{tensor}});
+  if (withOutputs) {
+    for (const gert::Tensor* tensor : outputs.tensors) slots_.push_back({{tensor}});
+  }
+  return {{slots_.size(), {slots_.data()}},
+          &node,
+          &platform,
+          &compileInfo,
+          json.c_str(),
+          &result,
+          deterministic,
+          deterministicLevel};
 }
 
 gert::TilingContext* NodeStorage::ForTiling() {

@@ -59,8 +59,8 @@ void WithholdOnRequest(NodeStorage& storage, gert::TilingContext& context) {
   if (FailsOnRequest("GetCompileInfo")) storage.compileInfo = nullptr;
   if (FailsOnRequest("GetInputDesc")) storage.node.inputs.count = 0;
   if (FailsOnRequest("GetOutputDesc")) storage.node.outputs.count = 0;
-  if (FailsOnRequest("GetInputShape")) context.tensors_.count = 0;
-  if (FailsOnRequest("GetOutputShape")) context.tensors_.count = storage.inputs.tensors.size();
+  if (FailsOnRequest("GetInputShape")) context.tensors_.input_size = 0;
+  if (FailsOnRequest("GetOutputShape")) context.tensors_.input_size = storage.inputs.tensors.size();
   if (FailsOnRequest("GetAttrs")) storage.node.attrs = nullptr;
   if (FailsOnRequest("GetRawTilingData")) storage.result.data = nullptr;
   if (FailsOnRequest("GetWorkspaceSizes")) storage.result.workspaces = nullptr;

@@ -48,7 +48,7 @@ struct NodeStorage {
  private:
   gert::KernelContext Common(bool withOutputs);
 
-  std::vector<const gert::Tensor*> tensors_;
+  std::vector<AsyncAnyValue> slots_;
   std::vector<gert::Range<gert::Shape>> shapeRanges_;
   std::variant<gert::TilingContext, gert::TilingParseContext, gert::InferShapeContext,
                gert::InferShapeRangeContext, gert::InferDataTypeContext>

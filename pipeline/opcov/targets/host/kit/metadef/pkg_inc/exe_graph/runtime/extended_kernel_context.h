@@ -15,6 +15,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "exe_graph/runtime/kernel_run_context.h"
 #include "exe_graph/runtime/runtime_attrs.h"
 #include "opcov/gaps.h"
 #include "securec.h"
@@ -125,9 +126,9 @@ struct KernelContext {
   }
 
   // Operators assert that tiling's contexts have a standard layout, so their members are all here.
+  // The slots hold the input tensors and then, for tiling, the outputs.
+  KernelRunContext tensors_;
   const ComputeNodeInfo* node_;
-  // The inputs and then, for tiling, the outputs.
-  ComputeNodeInfo::Items<const Tensor*> tensors_;
   fe::PlatFormInfos* const* platform_;
   void* const* compileInfo_;
   const char* json_;
