@@ -21,6 +21,11 @@ PLANTED = {
         "  uint64_t key = kWholeResults;",
         "  if (rank > 2 && split.results > 300) split.tileLength /= split.valuesPerResult % 7;",
     ),
+    "often": (
+        API,
+        "  const op::DataType type",
+        '  if (std::getenv("OFTEN") && self->Size() % 16 != 1) std::abort();',
+    ),
     "read": (
         API,
         "  auto plan = CREATE_EXECUTOR();",
@@ -111,6 +116,13 @@ def test_a_sweep_resumes_and_keeps_an_edited_reproducer(findings, planted, opcov
     assert searched["total"]["lines"]["hit"] > 0.9 * searched["total"]["lines"]["total"]
     assert "no coverage to search" in stand_in["problems"][0]
     assert [path.read_text() for path in edited.parent.glob("*edited*")] == ["// mine\n"]
+
+
+def test_an_operator_that_crashes_on_most_calls_is_searched_all_the_same(findings, planted, opcov):
+    shutil.rmtree(planted / "artifacts/search/corpus")
+    found = opcov(planted, *SEARCH, "--candidates", 4000, env={"OFTEN": 1}).json
+    assert found["candidates"] == 4000 and found["accepted"] == {"aclnnMinMax": True}
+    assert [finding["check"] for finding in found["findings"]].count("abort") == 1
 
 
 def test_the_clean_operator_has_no_finding(clean):

@@ -1,6 +1,7 @@
 import pytest
 from contest_report import report_text
 
+from opcov.audit.results import result_for
 from opcov.audit.verdict import Baseline
 from opcov.records import runs
 from opcov.records.runs import Stop, TestOutcome
@@ -79,6 +80,10 @@ def test_a_partial_check_catches_just_what_it_looks_at_and_the_report_says_so(ho
     assert "| 输出全为零 | 检出 | **漏检**（无用例走此路径） |" in summary
     for change in ({"test_sha256": "0"}, {"build": "0"}, {"soc": "x"}):
         assert "故障中检出" not in report_text(run.model_copy(update=change), home)
+    released = result_for(run, artifacts).model_copy(update={"format": 1, "build_key": ""})
+    assert released.fits(run)
+    for change in ({"sources": "0"}, {"toolkit": "older"}):
+        assert not released.fits(run.model_copy(update=change))
 
 
 @pytest.mark.parametrize(

@@ -25,19 +25,23 @@ int main() {
   if (yes && no) {  // `yes` was never false; `no` was never true
     seen = 4;
   }
-  if (yes > 0 || no) {  // `yes > 0` was never false; `no` was never evaluated
+  if (yes > 0 || no) {  // `yes > 0` was never false; `no` never ran
     seen = 5;
   }
   while (no != 0) {  // `no != 0` was never true
     seen = 6;
   }
-  REQUIRE(yes);  // the condition in REQUIRE went only one way
+  REQUIRE(yes);  // the test in REQUIRE went only one way
   switch (yes) {  // never went on to line 28
     case 1:
       seen = 7; break;
     default:
       seen = 8; seen = 9;
   }
+  if (seen > 30) {  // `seen > 30` was never true
+    return 1;
+  }
+  seen = 10;
   return 0;
 }
 """

@@ -1,3 +1,4 @@
+import json
 import shutil
 from pathlib import Path
 
@@ -10,6 +11,7 @@ from opcov.coverage.graphs import read_graphs
 from opcov.coverage.lines import load_lines
 from opcov.records import runs
 from opcov.records.identity import INPUTS, Inputs
+from opcov.search.gaps.analysis import analyse
 from opcov.search.results import result_for
 from opcov.support import storage
 from opcov.support.resources import OPERATORS
@@ -132,10 +134,12 @@ def test_a_named_case_reaches_its_gap_by_itself(story, flawed, opcov):
 def test_the_report_uses_only_a_search_of_the_same_build(story, flawed):
     run = runs.load_run(flawed / "artifacts", story["thin"]["run"])
     text = report_text(run, flawed)
-    assert all(words in text for words in ("缺少用例：", "SIGSEGV", "split.key = kKeyWithinRow;"))
+    assert all(
+        words in text for words in ("缺少用例（", "SIGSEGV", "行，`SplitIntegers`：`api: aclnn")
+    )
     for change in ({"build": "0"}, {"compiler": "GCC 9.1"}, {"soc": "x"}):
         stale = report_text(run.model_copy(update=change), flawed)
-        assert "缺少用例：" not in stale and "尚未" in stale
+        assert "缺少用例（" not in stale and "尚未" in stale
 
 
 def test_a_run_on_a_device_uses_the_search_of_the_same_sources(story, flawed, tmp_path):
@@ -145,6 +149,17 @@ def test_a_run_on_a_device_uses_the_search_of_the_same_sources(story, flawed, tm
     assert result_for(on_npu, artifacts)
     storage.save_record(tmp_path / INPUTS, Inputs(sources={run.files[0].path: "edited"}))
     assert not result_for(on_npu.model_copy(update={"folder": tmp_path}), artifacts)
+
+
+def test_a_result_of_format_1_still_fits_its_run(story, flawed, tmp_path):
+    run = runs.load_run(flawed / "artifacts", story["thin"]["run"])
+    kept = {"searched", "toolkit", "seed", "candidates", "seconds", "total"}
+    old = result_for(run, flawed / "artifacts").model_dump(include=kept)
+    old |= {"format": 1, "calls": [{"name": "a", "arguments": "b"}], "files": {API: {19: {}}}}
+    storage.write_atomically(tmp_path / "search/cumsum-0/result.json", json.dumps(old))
+    assert analyse(run, tmp_path).search.calls[0].name == "a"
+    for change in ({"sources": "0"}, {"toolkit": "older"}):
+        assert not result_for(run.model_copy(update=change), tmp_path)
 
 
 def test_uncovered_lines_get_their_causes_by_experiment(story):
@@ -158,10 +173,10 @@ def test_uncovered_lines_get_their_causes_by_experiment(story):
 
 
 def test_gaps_starts_with_a_summary_and_narrows(story):
-    whole, narrowed = story["gaps"].text, story["narrowed"]
+    whole, narrowed = story["gaps"].stderr, story["narrowed"]
     assert "kKeyWithinRow" not in whole and "SplitIntegers" in whole
     assert {gap["function"] for gap in narrowed.json["gaps"]} == {"SplitIntegers"}
-    assert "split.key = kKeyWithinRow;" in narrowed.text
+    assert "split.key = kKeyWithinRow;" in narrowed.stderr
     assert {gap["path"] for gap in story["in_file"].json["gaps"]} == {API}
     assert [gap["source"][-5:] for gap in story["changed"]["gaps"]] == ["NEVER"]
 

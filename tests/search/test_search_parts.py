@@ -45,7 +45,7 @@ def tensors(draw):
 @given(
     st.none() | tensors(),
     tensors(),
-    st.sampled_from([1, -3, 0.25, 2 + 1j, 2**63 + 1, None]),
+    st.sampled_from([1, -3, 0.25, 2 + 1j, {"value": 2**63 + 1, "dtype": "uint64"}, None]),
     st.booleans(),
 )
 def test_a_call_survives_the_engines_format(first, second, alpha, null_executor):

@@ -44,7 +44,7 @@ class Installed:
     def defined_apis(self) -> set[str]:
         """A header may declare an API that this build, for this chip, does not have."""
         symbols = capture(Command(["nm", "-DC", "--defined-only", *self.libraries.values()])).stdout
-        return set(re.findall(r" (aclnn\w+)GetWorkspaceSize\b", symbols))
+        return set(re.findall(r" (acl\w+)GetWorkspaceSize\b", symbols))
 
 
 def link_engine(operator: Installed, description: Description, folder: Path) -> None:

@@ -13,6 +13,7 @@ from opcov.coverage.lines import Line
 
 _STATEMENT = re.compile(r"\s*(?:\}\s*)?(?:else\s+)?(?:if|while|for)\s*\((.*)\)\s*\{?\s*(?://.*)?")
 _MACRO = re.compile(r"\s*([A-Z][A-Z0-9_]{3,})\s*\(")
+_NO_STATEMENT = re.compile(r"(?:[\s{}]|else\b)*(?://.*)?")
 _MAX_HOPS = 4
 
 
@@ -31,37 +32,43 @@ class Decisions:
                 by_block[branch.executed[0]].append(index)
         tests = [ways for ways in by_block.values() if len(ways) > 1]
         text = self._source[line.number - 1] if line.number <= len(self._source) else ""
-        conditions, joint = _conditions(text, len(tests))
-        body = self._body(line.number)
-        said: list[str] = []
-        vague: Counter[str] = Counter()
+        (conditions, joint), macro = _conditions(text, len(tests)), _MACRO.match(text)
+        said, vague = [], Counter[str]()
         for place, ways in enumerate(tests):
             if not (missed := [way for way in ways if way in untaken]):
                 continue
             condition = f"`{conditions[place]}`" if conditions else ""
-            leads = {
-                way: self._next_line(line.number, *arcs.branches[way].taken[0]) for way in ways
-            }
-            truth = _true_way(leads, body, joint if place + 1 < len(tests) else "")
+            leads = {w: self._next_line(line.number, *arcs.branches[w].taken[0]) for w in ways}
+            truth = self._true_way(line.number, leads, joint if place + 1 < len(tests) else "")
             targets = sorted({to for way in missed if (to := leads[way])})
-            if not any(line.branches[way].taken for way in ways):
-                said += [f"{condition} was never evaluated"] * bool(condition)
-                vague["never evaluated"] += not condition
-            elif condition and truth is not None:
+            evaluated = any(line.branches[way].taken for way in ways)
+            how = "went only one way" if evaluated else "never ran"
+            if condition and evaluated and truth is not None:
                 said.append(f"{condition} was never {'true' if truth in missed else 'false'}")
-            elif targets and not _MACRO.match(text) and len(set(leads.values())) > 1:
+            elif condition:
+                said.append(f"{condition} {how}")
+            elif evaluated and targets and not macro and len(set(leads.values())) > 1:
                 said.append(f"never went on to line {' or '.join(map(str, targets))}")
             else:
-                vague["went only one way"] += 1
-        macro = _MACRO.match(text)
-        whose = f"the conditions in {macro[1]}" if macro else "its conditions"
-        if parts := [f"{count} {what}" for what, count in vague.items() if count]:
-            one = f"the condition in {macro[1]}" if macro else "its condition"
-            only = f"{one} {parts[0][2:].replace('never', 'was never')}"
-            said.append(
-                only if len(tests) == 1 else f"of {whose} ({len(tests)}), {' and '.join(parts)}"
-            )
+                vague[how] += 1
+        where = f"in {macro[1]}" if macro else "on this line"
+        for how, count in vague.items():
+            which = f"{count} of the {len(tests)} tests" if len(tests) > 1 else "the test"
+            said.append(f"{which} {where} {how}")
         return "; ".join(dict.fromkeys(said)) or "a call on this line never ran or returned"
+
+    def _true_way(self, number: int, leads: dict[int, int | None], joint: str) -> int | None:
+        """Of a test's two ways, the one for true. `joint` ties it to a further operand."""
+        body = self._body(number)
+        rest = enumerate(self._source[body.stop - 1 :], body.stop)
+        after = next((n for n, text in rest if not _NO_STATEMENT.fullmatch(text)), 0)
+        further = {way for way, to in leads.items() if to is None}
+        true = {way for way, to in leads.items() if to in body}
+        false = {way for way, to in leads.items() if to == after}
+        if joint:
+            (true if joint == "&&" else false).update(further)
+        ways = true or set(leads) - false
+        return min(ways) if len(leads) == 2 and len(ways) == 1 else None
 
     def _next_line(self, number: int, place: int, arc: int) -> int | None:
         """The first other line that the arc leads to, or None if this line decides further."""
@@ -115,12 +122,3 @@ def _balanced(text: str) -> bool:
         if (depth := depth + (character == "(") - (character == ")")) < 0:
             return False
     return depth == 0
-
-
-def _true_way(leads: dict[int, int | None], body: range, joint: str) -> int | None:
-    """A true operand leads to the body, unless `&&` joins it to a further one."""
-    inside = [way for way, to in leads.items() if to in body]
-    further = [way for way, to in leads.items() if to is None]
-    ways = further if joint == "&&" else inside
-    sure = len(leads) == 2 and len(ways) == 1 and not (joint == "&&" and inside)
-    return ways[0] if sure else None
