@@ -26,3 +26,10 @@ class AscendString {
 };
 
 }  // namespace ge
+
+template <>
+struct std::hash<ge::AscendString> {
+  size_t operator()(const ge::AscendString& text) const {
+    return hash<string_view>()(text.GetString());
+  }
+};
