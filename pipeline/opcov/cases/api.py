@@ -74,6 +74,9 @@ class Rules(storage.Model):
     promote: tuple[Name, Name] | None = None
     """These have a common type, which can be cast to the output's."""
     cast_to_promoted: tuple[Name, ...] = ()
+    within_promoted: tuple[Name, ...] = ()
+    """These lie in the range of that type, and are not negative if it is an integer."""
+    not_all_bool: tuple[Name, ...] = ()
     axis: tuple[Name, Name] | None = None
     """The first is an axis of the second."""
     nonzero: tuple[Name, ...] = ()
@@ -88,6 +91,8 @@ _KINDS_BY_RULE = {
     "broadcast": TENSORS,
     "promote": _TYPED,
     "cast_to_promoted": _TYPED,
+    "within_promoted": ("scalar",),
+    "not_all_bool": _TYPED,
     "nonzero": ("scalar", "int", "float"),
 }
 

@@ -1,12 +1,13 @@
 """What an API's documentation says about a call. The operator's code is never asked."""
 
 import itertools
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from opcov.cases import dtypes
 from opcov.cases.api import RESULT_POINTERS, Api, Description
-from opcov.cases.fields import Shape
+from opcov.cases.fields import Number, Shape
 from opcov.cases.model import (
     INVALID_PARAMETER,
     NULL_POINTER,
@@ -20,6 +21,11 @@ from opcov.cases.model import (
 )
 
 Arguments = Mapping[str, Argument]
+_LARGEST = {
+    "float16": 65504.0,
+    "bfloat16": float.fromhex("0x1.fep127"),
+    **dict.fromkeys(("float32", "complex64"), float.fromhex("0x1.fffffep127")),
+}
 
 
 class Ruling(NamedTuple):
@@ -106,6 +112,8 @@ def _dtype_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
     for first, second in itertools.pairwise(n for n in rules.same_dtype if args[n] is not None):
         if dtype_of(args[first]) != dtype_of(args[second]):
             yield second, f"its dtype differs from that of `{first}`"
+    if rules.not_all_bool and all(dtype_of(args[name]) == "bool" for name in rules.not_all_bool):
+        yield rules.not_all_bool[-1], f"cannot be bool when `{rules.not_all_bool[0]}` is"
     if not rules.promote:
         return
     promoted = promoted_dtype(api, args)
@@ -117,8 +125,20 @@ def _dtype_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
         # A whole number may scale booleans.
         if not dtypes.can_cast(source, "int64" if promoted == "bool" else promoted):
             yield name, f"{source} cannot be cast to {promoted}"
+    for name in rules.within_promoted:
+        scalar = args[name]
+        if isinstance(scalar, Scalar) and not _is_within(scalar.value, promoted):
+            yield name, f"is outside the range allowed for {promoted}"
     if not dtypes.can_cast(promoted, str(dtype_of(args[api.output]))):
         yield api.output, f"{promoted} cannot be cast to its dtype"
+
+
+def _is_within(value: Number, dtype: str) -> bool:
+    described = dtypes.ALL_DTYPES[dtype]
+    if described.category <= dtypes.Category.INTEGER:
+        return 0 <= value.real <= described.highest
+    largest = _LARGEST.get(dtype, math.inf)
+    return not any(largest < abs(part) < math.inf for part in (value.real, value.imag))
 
 
 def _limit_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:

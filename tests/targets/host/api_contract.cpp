@@ -78,8 +78,11 @@ void Refusals() {
   EXPECT(beyond.Plan() == ACLNN_ERR_INNER && opcovHostLastGap() == nullptr);
   untileable.mode = "untileable";
   EXPECT(untileable.Plan() == 0 && untileable.Run() == ACLNN_ERR_INNER);
-  EXPECT(undeclared.Plan() == 0 && undeclared.Run() == ACLNN_ERR_INNER && seen.tilings == 1);
-  EXPECT(ErrorsMention("no kernel whose parts is DT_INT8"));
+  EXPECT(undeclared.Plan() == 0 && seen.tilings == 2 && opcovHostLastGap() != nullptr);
+  auto plan = CREATE_EXECUTOR();
+  aclOpExecutor* executor = plan.get();
+  EXPECT(ADD_TO_LAUNCHER_LIST_AICORE(Halves, OP_INPUT(beyond.head, nullptr)) == ACLNN_ERR_INNER);
+  EXPECT(ErrorsMention("no kernel whose cut is null") && seen.tilings == 2);
   EXPECT(INFER_SHAPE(Unheard, OP_INPUT(beyond.head), OP_OUTPUT(beyond.tail)) == ACLNN_ERR_INNER);
   EXPECT(std::strstr(opcovHostLastGap(), "Unheard") != nullptr);
 }

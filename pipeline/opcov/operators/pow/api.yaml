@@ -13,6 +13,7 @@ apis:
     rules: &tensor_rules
       supported: [self, exponent]
       promote: [self, exponent]
+      not_all_bool: [self, exponent]
       broadcast: [self, exponent]
       max_rank: 8
   aclnnInplacePowTensorTensor:
@@ -30,6 +31,8 @@ apis:
     rules:
       supported: [self, exponent]
       promote: [self, exponent]
+      within_promoted: [exponent]
+      not_all_bool: [self, exponent]
       same_shape: [self, out]
       max_rank: 8
   aclnnInplacePowTensorScalar:
@@ -40,6 +43,8 @@ apis:
     rules:
       supported: [self, exponent]
       promote: [self, exponent]
+      within_promoted: [exponent]
+      not_all_bool: [self, exponent]
       max_rank: 8
   aclnnPowScalarTensor:
     header: aclnn_pow.h
@@ -50,6 +55,7 @@ apis:
     rules:
       supported: [self, exponent]
       promote: [self, exponent]
+      not_all_bool: [self, exponent]
       same_shape: [exponent, out]
       max_rank: 8
   aclnnExp2:

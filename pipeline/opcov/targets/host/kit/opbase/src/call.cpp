@@ -176,8 +176,10 @@ bool IsDeterministic() {
   return chosen == 1;
 }
 
+void NoteGap(const std::string& gap) { lastGap = gap; }
+
 aclnnStatus ReportGap(const std::string& gap) {
-  lastGap = gap;
+  NoteGap(gap);
   return Fail(ACLNN_ERR_INNER, "the host runtime lacks %s", gap.c_str());
 }
 

@@ -26,7 +26,7 @@ void ForEachTensor(const op::OpArg& argument, Visitor visit) {
 const Node* DescribeNode(const char* type, const op::OpArgList& inputs,
                          const op::OpArgList& outputs, const op::OpArgList& attributes);
 
-// Whether the type's OpDef, if one is loaded, promises a kernel for these tensors. Logs why not.
+// False, with a message, when the type's OpDef rules out a kernel for these tensors.
 bool HasKernelFor(const Node& node);
 
 }  // namespace opcov::host

@@ -163,14 +163,16 @@ bool HasKernelFor(const Node& node) {
   // On the other chips the toolkit's own kernels run, and nothing here describes them.
   if (def == nullptr || def->aiCore.configs.count(CurrentChip().soc) == 0) return true;
   return AllParameters(*def, node, [&](const ops::OpParamDef& parameter, const auto& tensors) {
-    if (tensors.empty() ? parameter.option != ops::REQUIRED
-                        : Lists(parameter, tensors[0]->GetDataType()))
-      return true;
-    const auto given =
-        tensors.empty() ? ge::AscendString("null") : op::ToString(tensors[0]->GetDataType());
-    Fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "%s declares no kernel whose %s is %s",
-         node.type.c_str(), parameter.name.c_str(), given.GetString());
-    return false;
+    if (tensors.empty() && parameter.option == ops::REQUIRED) {
+      Fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "%s has no kernel whose %s is null",
+           node.type.c_str(), parameter.name.c_str());
+      return false;
+    }
+    // Some operators are built for more dtypes than they declare, so this is no reason to refuse.
+    // But whatever goes wrong in tiling now, the toolkit may well have refused first.
+    if (!tensors.empty() && !Lists(parameter, tensors[0]->GetDataType()))
+      NoteGap("the list of the kernels of " + node.type);
+    return true;
   });
 }
 

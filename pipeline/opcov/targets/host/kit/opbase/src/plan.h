@@ -75,7 +75,8 @@ void AdoptArguments(ExecutorState& state);
 void RecordOutcome(const Plan& plan);
 void CachePlan(const ExecutorState& state);
 bool IsDeterministic();
-// Fails the call because of something that this runtime lacks.
+// Each records something that this runtime lacks, and the second fails the call because of it.
+void NoteGap(const std::string& gap);
 aclnnStatus ReportGap(const std::string& gap);
 
 // plan.cpp
