@@ -70,3 +70,14 @@ def test_damaged_notes_give_an_error_or_counts_but_never_a_traceback(tmp_path):
         except OpcovError:
             refused += 1
     assert refused > 10
+
+
+def test_an_inlined_line_with_its_callers_number_counts_as_in_gcov(tmp_path):
+    (tmp_path / "cap.h").write_text("\n\n\ninline int Cap(int n) { return n > 9 ? 1 : n; }\n")
+    lines = ['#include "cap.h"', "volatile int v;", "int main(int n, char**) {"]
+    (tmp_path / "main.cpp").write_text("\n".join([*lines, "v = n; if (Cap(v) == 7) v = 3;", "}"]))
+    gcno, tool = built_and_run(tmp_path, tmp_path / "main.cpp", level="-O2")
+    printed = subprocess.check_output([tool, "-b", "-c", "-n", gcno], text=True, env={})
+    taken = count_object(gcno, ["main.cpp"])["main.cpp"].counts.branches_taken
+    own = printed.partition("main.cpp'\n")[2].partition("File")[0]
+    assert f"Taken at least once:{taken.percent_text} of {taken.total}\n" in own

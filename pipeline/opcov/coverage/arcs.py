@@ -6,11 +6,11 @@ These are the only rules of counting: the score applies them to a run, and `sear
 import functools
 import posixpath
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from opcov.coverage.graphs import ENTRY, Graph
+from opcov.coverage.graphs import ENTRY, Graph, Location
 
 Arcs = list[tuple[int, int]]
 """Each is a graph's place in its file, and the arc's place in that graph."""
@@ -66,8 +66,8 @@ def source_arcs(graphs: list[Graph], paths: Iterable[str]) -> dict[str, dict[int
     for place, graph in counted.items():
         exits, normal = graph.exits(), graph.without_exceptions()
         normal_blocks = {ENTRY, *(graph.arcs[arc].target for arc in normal)}
-        for block, source, numbers in sorted(graph.locations, key=lambda entry: entry.block):
-            if not (path := path_of(source)) or not numbers:
+        for block, source, numbers in _locations(graph):
+            if not (path := path_of(source)):
                 continue
             body = range(graph.first_line, graph.last_line + 1) if source == graph.source else ()
             # Functions that share a start line, such as a template's, are counted apart.
@@ -97,3 +97,16 @@ def source_arcs(graphs: list[Graph], paths: Iterable[str]) -> dict[str, dict[int
         if copy is not None and graphs[copy].gcc >= _SUMS_INSTANTIATIONS:
             files[path][number].copies.append(deciding)
     return {path: dict(sorted(lines.items())) for path, lines in files.items()}
+
+
+def _locations(graph: Graph) -> Iterator[Location]:
+    """GCC omits a line whose number equals the one before, even from another file.
+
+    gcov then counts the block's branches once more on that earlier line.
+    """
+    earlier = None
+    for location in sorted(graph.locations, key=lambda entry: entry.block):
+        if location.lines:
+            earlier = location
+        if earlier and earlier.block == location.block:
+            yield earlier
