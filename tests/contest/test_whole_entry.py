@@ -6,6 +6,7 @@ import zipfile
 import pytest
 from contest_report import report_text
 
+from opcov.contest import report
 from opcov.contest.choosing import choose_run
 from opcov.contest.defects import defects
 from opcov.contest.gathering import gather
@@ -61,6 +62,20 @@ def test_the_report_is_in_chinese_and_says_whose_the_cases_are(entry):
     assert "参赛队编写：3 个（用例 1–3）" in text
     assert "| 2/2 | 1/1 |" in text and "uint32（" not in text
     assert not any("wrote none" in remark for remark in entry[0].remarks)
+
+
+def test_lists_get_shorter_until_the_report_fits_and_every_line_keeps_its_cause(entry, monkeypatch):
+    def listed_lines(text):
+        spans = "、".join(re.findall(r"\.cpp 第 (\S+) 行", text)).split("、")
+        return sum(int(span.split("–")[-1]) - int(span.split("–")[0]) + 1 for span in spans)
+
+    run, folder = entry[0].run, entry[2].folder
+    whole = report_text(run, folder)
+    assert "| 1 | tenths | `aclnnAdd(self=float32[4], " in whole and "| 小数 | 通过 |" in whole
+    monkeypatch.setattr(report, "MAX_BYTES", 1000)
+    short = report_text(run, folder)
+    assert len(short) < len(whole)
+    assert listed_lines(short) == listed_lines(whole) == run.total.lines.total - run.total.lines.hit
 
 
 def test_pictures_go_into_the_pull_request_and_dead_links_are_named(entry):

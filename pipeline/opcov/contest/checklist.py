@@ -27,7 +27,7 @@ def checklist(
         return f"{reachable} more {noun} can be reached: see `opcov gaps`." if reachable else ""
 
     return [
-        _runs(run),
+        _runs(run, known),
         Item("Line coverage", " ".join(str(total.lines).split()), top_up("line", "lines")),
         Item(
             "Branch coverage",
@@ -39,7 +39,7 @@ def checklist(
     ]
 
 
-def _runs(run: Run) -> Item:
+def _runs(run: Run, known: Evidence) -> Item:
     name, outcome = "Compiles and runs", run.outcome
     if outcome is None:
         return Item(name, "not recorded", "Run `opcov measure`.")
@@ -52,6 +52,8 @@ def _runs(run: Run) -> Item:
         return Item(
             name, state, "Check results and print [PASS] or [FAIL]; printing alone loses marks."
         )
+    if known.audit and (missed := len(known.audit.faults) - known.audit.caught):
+        return Item(name, state, f"The test misses {missed} seeded faults: see `opcov audit`.")
     rehearsal = TRAITS[run.target].modelled
     return Item(name, state, "Measure and package again on the contest's machine." * rehearsal)
 
@@ -73,7 +75,12 @@ def _report(profile: Profile, settings: Settings, report: Report, known: Evidenc
     state = f"{len(report.text.encode()) / 1000:.0f} KB"
     to_do = [f"Mend {len(report.dead_links)} dead link(s)."] if report.dead_links else []
     if not settings.report_file:
-        written = sum(map(bool, own_words(settings, profile).values()))
+        words = own_words(settings, profile)
+        written = sum(map(bool, words.values()))
         state += f", {len(known.defects)} defect(s), your own words in {written} of 5 sections"
         to_do += [] if written else [f"Add them in {settings.prose.name}/{profile.name}/."]
+        if known.test.own and not words["strategy"]:
+            to_do.append(
+                "Only you can describe your test's reference and tolerances, in section 2."
+            )
     return Item("Report", state, " ".join(to_do))

@@ -11,7 +11,6 @@ from opcov.records.runs import Run
 from opcov.search.gaps.analysis import Analysis, Gap
 from opcov.search.results import Call, SearchResult
 
-_DETAILED_BLOCKS = 30
 _LISTED_FUNCTIONS = 5
 _TILING_KEYS = range(4, 15)
 _GUARD = re.compile(r"\s*(}\s*else\b|if\b|default\b|case\b|OP_CHECK)")
@@ -47,13 +46,13 @@ def telling_line(run: Run, gap: Gap) -> str:
     return " ".join(above[starts[-1] :]) if starts else gap.source
 
 
-def line_blocks(analysis: Analysis) -> dict[str, list[Block]]:
-    """By cause. Every uncovered line is in one; past a page, the shortest are merged by file."""
+def line_blocks(analysis: Analysis, most: int) -> dict[str, list[Block]]:
+    """By cause. Every uncovered line is in one; past `most`, the shortest are merged by file."""
     by_function: dict[tuple[str, str, str], list[Gap]] = defaultdict(list)
     for gap in analysis.gaps:
         if gap.kind == "line":
             by_function[cause_of(gap), gap.path, gap.function].append(gap)
-    longest = sorted(by_function, key=lambda key: -len(by_function[key]))[:_DETAILED_BLOCKS]
+    longest = sorted(by_function, key=lambda key: -len(by_function[key]))[:most]
     blocks: dict[str, list[Block]] = defaultdict(list)
     rest: dict[tuple[str, str], list[Gap]] = defaultdict(list)
     for key, gaps in by_function.items():

@@ -29,6 +29,8 @@ from opcov.support import storage, templating
 from opcov.support.text import visible
 from opcov.targets.kinds import TRAITS
 
+MAX_BYTES = 40_000
+_LIST_LENGTHS = (30, 20, 10, 3)
 _VENDOR = "custom"
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
@@ -92,16 +94,26 @@ def make_report(run: Run, profile: Profile, settings: Settings, known: Evidence)
         precision = chapter.render(known.studies, assets) if known.studies else None
         values = _values(run, profile, settings, known, precision.text if precision else "")
         folders, drawn = [settings.prose / profile.name], precision.pictures if precision else {}
-        if settings.report_template:
-            text = templating.render_file(settings.report_template, **values)
-            folders.append(settings.report_template.parent)
-        else:
-            text = templating.render("contest/report.md.j2", **values)
+        text = _within_size(values, settings.report_template)
+        folders += [settings.report_template.parent] if settings.report_template else []
     if TRAITS[run.target].modelled:
         text = report_format.with_rehearsal_notice(text)
     whole = pictures.take_along(visible(text), drawn, folders, assets)
     linked = {link: data for link, data in whole.pictures.items() if link in whole.text}
     return Report(whole.text, linked, tuple(linked.keys() - drawn), tuple(whole.dead_links))
+
+
+def _within_size(values: dict[str, Any], template: Path | None) -> str:
+    """Lists get shorter until what opcov writes is no longer than real reports are."""
+    allowed = MAX_BYTES + sum(len(words.encode()) for words in values["prose"].values())
+    for most in _LIST_LENGTHS:
+        if template:
+            text = templating.render_file(template, **values, most=most)
+        else:
+            text = templating.render("contest/report.md.j2", **values, most=most)
+        if len(report_format.with_rehearsal_notice(text).encode()) <= allowed:
+            break
+    return text
 
 
 def _values(
