@@ -5,7 +5,7 @@ from pathlib import Path
 
 from opcov.checkout.affected import affected_operators
 from opcov.checkout.locate import named_checkout
-from opcov.checkout.patching import family
+from opcov.checkout.patching import declared, family
 from opcov.checkout.repository import EXPERIMENTAL, Repository
 from opcov.checkout.sources import Sources, read_many, read_sources
 from opcov.records import profiles
@@ -133,8 +133,12 @@ def _profile_at(settings: Settings, directory: str, known: dict[str, Profile]) -
 
 
 def _completed(repository: Repository, chosen: list[Profile]) -> list[Profile]:
-    """With a note on any namesake, and a SoC for those that name none."""
-    open_ones = [p.directory for p in chosen if not p.scored and "soc" not in p.model_fields_set]
+    """With a note on any namesake, and a SoC for those that name none and have no patch."""
+    open_ones = [
+        profile.directory
+        for profile in chosen
+        if not (profile.scored or "soc" in profile.model_fields_set or declared(profile))
+    ]
     by_soc = _read_for_each_soc(repository, open_ones)
     completed = []
     for profile in chosen:

@@ -139,12 +139,12 @@ def _outdated(ws: Workspace, record: BuildRecord | None) -> str | None:
         return f"opcov has not built {ws.profile.name} for {ws.target.name} here."
     if record.sources is None:
         return "The last build did not succeed."
-    if record.configuration != _configuration(ws):
-        return "The SoC, vendor, compiler, flags, toolkit or patch changed since the build."
     if record.tests != _tests(ws):
         return "Other tests are selected than were built."
     if changed := inputs.changed(ws, record.inputs):
         return f"The sources changed since the build: {changed[0]}."
+    if record.configuration != _configuration(ws):
+        return "The SoC, vendor, compiler, flags, toolkit or patch changed since the build."
     if replaced := build_tree.replaced_products(ws, record):
         return f"{replaced[0]} is not the file that the build made."
     return None
