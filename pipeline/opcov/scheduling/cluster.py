@@ -70,11 +70,17 @@ def _joined(address: str) -> Iterator[Any]:
         socket.create_connection((place.hostname, place.port), _CONNECT_SECONDS).close()
         ray.init(address, log_to_driver=False, logging_level=logging.ERROR)
     except (OSError, ValueError, RuntimeError, ray.exceptions.RayError) as error:
-        raise OpcovError(f"Cannot join the cluster {address}: {error}", _HOW_TO_START) from None
+        cause = f"Cannot join the cluster {address}: {_last_line(error)}"
+        raise OpcovError(cause, _HOW_TO_START) from None
     try:
         yield ray
     finally:
         ray.shutdown()
+
+
+def _last_line(error: Exception) -> str:
+    """Ray's errors carry the other side's traceback."""
+    return str(error).strip().rpartition("\n")[2]
 
 
 def _finished(
@@ -100,7 +106,7 @@ def _finished(
             try:
                 answer = ray.get(reference)
             except ray.exceptions.RayError as error:
-                cause = str(error).strip().splitlines()[-1]
+                cause = _last_line(error)
                 yield Done(index, problem=f"No worker finished it: {cause}\nSee Ray's logs.")
                 continue
             if isinstance(answer, str):
