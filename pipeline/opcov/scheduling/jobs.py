@@ -15,11 +15,12 @@ from opcov.stages.coverage import outdated
 from opcov.stages.job import Job
 from opcov.stages.measuring import measure
 from opcov.stages.selection import check_runnable, select
-from opcov.stages.workspace import Workspace, describe_workspace
+from opcov.stages.workspace import target_for
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
-from opcov.targets import machine
+from opcov.targets import Target, machine
+from opcov.targets.kinds import TRAITS
 
 _BYTES_PER_SECOND = 10_000  # Of source; a guess for a job that has never run.
 
@@ -37,8 +38,8 @@ def measure_all(jobs: Sequence[Job], settings: Settings, events: Events) -> list
     folder = settings.artifacts / "work" / "schedule"
     timings = folder / "seconds.json"
     seconds = dict(storage.load_record(timings, _Schedule).seconds) if timings.exists() else {}
-    ws = None if settings.cluster else _prepared(jobs[0], settings, events)
-    notes = [folder / f"finished-{_key(job, ws)}" for job in jobs]
+    target = None if settings.cluster else _prepared(jobs[0], folder, events)
+    notes = [folder / f"finished-{_key(job, target)}" for job in jobs]
     results = {
         index: Done(index, run)
         for index, job in enumerate(jobs)
@@ -50,7 +51,7 @@ def measure_all(jobs: Sequence[Job], settings: Settings, events: Events) -> list
         (index for index in range(len(jobs)) if index not in results),
         key=lambda index: -(seconds.get(jobs[index].title) or _guessed_seconds(jobs[index])),
     )
-    for done in _measured([jobs[index] for index in order], settings, ws, events):
+    for done in _measured([jobs[index] for index in order], settings, target, events):
         index = order[done.index]
         results[index] = replace(done, index=index)
         seconds[jobs[index].title] = round(done.seconds, 2)
@@ -62,23 +63,23 @@ def measure_all(jobs: Sequence[Job], settings: Settings, events: Events) -> list
     return [results[index] for index in range(len(jobs))]
 
 
-def _prepared(job: Job, settings: Settings, events: Events) -> Workspace:
+def _prepared(job: Job, logs: Path, events: Events) -> Target:
     """What all jobs need is made once, with all cores, and what all lack is one error."""
-    check_runnable(select(job.settings, job.profile), job.settings, job.profile)
-    bare = job.profile.model_copy(update={"directory": ".", "layout": "standalone"})
-    ws = describe_workspace(job.settings, bare)
-    ws.target.prepare(ws.logs, events)
-    return ws
+    selection = select(job.settings, job.profile)
+    check_runnable(selection, job.settings, job.profile)
+    target = target_for(job.settings, selection)
+    target.prepare(logs, events)
+    return target
 
 
 def _measured(
-    jobs: list[Job], settings: Settings, ws: Workspace | None, events: Events
+    jobs: list[Job], settings: Settings, target: Target | None, events: Events
 ) -> Iterator[Done[Path]]:
-    if ws is None:
+    if target is None:
         from opcov.scheduling.cluster import measure_on_cluster
 
         return measure_on_cluster(jobs, settings, events)
-    if ws.traits.builds_in_checkout:
+    if TRAITS[target.name].builds_in_checkout:
         return local.run_tasks([Task(job.title, measure, (job,)) for job in jobs], 1, events)
     workers = local.worker_count(settings.jobs)
     compilers = max(1, workers // max(1, len(jobs)))
@@ -86,11 +87,11 @@ def _measured(
     return local.run_tasks(tasks, workers, events)
 
 
-def _key(job: Job, ws: Workspace | None) -> str:
-    tools = ws and (
-        ws.target.toolkit(),
-        ws.target.options(),
-        machine.compiler_identity(ws.target.compiler),
+def _key(job: Job, target: Target | None) -> str:
+    tools = target and (
+        target.toolkit(),
+        target.options(),
+        machine.compiler_identity(target.compiler),
     )
     asked = job.with_options(jobs=None, reports=None, json_output=False).model_dump_json()
     return storage.digest(ascii((asked, tools)).encode())[:24]

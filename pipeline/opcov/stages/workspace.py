@@ -81,12 +81,11 @@ def describe_workspace(settings: Settings, profile: Profile) -> Workspace:
     """Changes nothing on disk."""
     selection = select(settings, profile)
     traits = TRAITS[selection.target]
-    work = settings.artifacts / "work" / selection.key
-    root = selection.checkout or work / "tree"
+    work, root = _folders(settings, selection)
     if traits.modelled:
         fault = settings.fault or os.environ.get("OPCOV_HOST_FAULT") or None
         settings = settings.model_copy(update={"fault": fault})
-    target = _target(settings, selection, root, work)
+    target = target_for(settings, selection)
     project, profile = project_of(root, profile, modelled=traits.modelled)
     if selection.checkout and not (root / profile.directory).is_dir():
         raise OpcovError(
@@ -144,7 +143,13 @@ def open_workspace(
         yield ws
 
 
-def _target(settings: Settings, selection: Selection, root: Path, work: Path) -> Target:
+def _folders(settings: Settings, selection: Selection) -> tuple[Path, Path]:
+    work = settings.artifacts / "work" / selection.key
+    return work, selection.checkout or work / "tree"
+
+
+def target_for(settings: Settings, selection: Selection) -> Target:
+    work, root = _folders(settings, selection)
     if not TRAITS[selection.target].modelled:
         return CannTarget(selection.target, root, work, settings.jobs)
     switches = {"OPCOV_HOST_SOC": selection.soc, "OPCOV_HOST_FAULT": settings.fault}

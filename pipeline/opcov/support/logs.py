@@ -54,11 +54,11 @@ class Lines:
 
     def __init__(self, *consumers: Callable[[bytes], None]) -> None:
         self._consumers = consumers
-        self._pending = b""
+        self._pending = bytearray()
 
     def feed(self, block: bytes) -> None:
         self._pending += block
-        end = self._pending.rfind(b"\n") + 1
+        end = self._pending.rfind(b"\n", -len(block)) + 1
         if not end and len(self._pending) > _MAX_LINE_BYTES:
             tag = self._pending.find(b"[", -_MAX_TAG_BYTES)
             end = tag if tag > 0 else len(self._pending)
@@ -69,6 +69,7 @@ class Lines:
 
     def _pass_on(self, end: int) -> None:
         if end:
-            whole, self._pending = self._pending[:end], self._pending[end:]
+            whole = bytes(self._pending[:end])
+            del self._pending[:end]
             for consume in self._consumers:
                 consume(whole)

@@ -7,6 +7,7 @@ from opcov.records.settings import TargetName
 from opcov.support.errors import OpcovError
 from opcov.support.logs import log_edges, output_text
 from opcov.targets.host.unit_tools import HOW_TO_GET
+from opcov.targets.kinds import TRAITS
 from opcov.targets.machine import SOURCE_THE_TOOLKIT
 
 _EDGE_BYTES = 1 << 19
@@ -60,7 +61,7 @@ def failure_of(cause: str, log: Path, target: TargetName) -> OpcovError:
     )
     hints = [
         hint.format(*match.groups())
-        for pattern, hint in [*(_ON_HOST if target == "host" else _ON_CANN), *_ANYWHERE]
+        for pattern, hint in [*(_ON_HOST if TRAITS[target].modelled else _ON_CANN), *_ANYWHERE]
         if (match := re.search(pattern, "\n".join(lines)))
     ]
     evidence = "".join(f"\n  | {line}" for line in shown)
