@@ -1,11 +1,12 @@
 import json
 import os
-import subprocess
-import sys
 from dataclasses import dataclass
 
 import pytest
+from forked import run_opcov
 from hypothesis import settings
+
+from opcov.targets.host import unit_tools
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -43,19 +44,26 @@ def opcov():
     """`opcov(folder, *words, expect=0, env={})` runs the real command; None expects anything."""
 
     def run(folder, *words, expect=0, env=None):
-        done = subprocess.run(
-            [sys.executable, "-m", "opcov", *map(str, words)],
-            cwd=folder,
-            env={**os.environ, **{name: str(value) for name, value in (env or {}).items()}},
-            capture_output=True,
-            text=True,
-        )
+        changes = {name: str(value) for name, value in (env or {}).items()}
+        done = run_opcov(folder, list(map(str, words)), os.environ | changes)
         result = Result(done.returncode, done.stdout, done.stderr)
         assert "Traceback" not in result.stderr, result.text
         assert expect is None or result.status == expect, result.text
         return result
 
     return run
+
+
+@pytest.fixture(scope="session")
+def home(tmp_path_factory):
+    """One folder for searches and audits of the sample, so that each operator is built once."""
+    return tmp_path_factory.mktemp("搜索 home")
+
+
+@pytest.fixture(scope="session")
+def googletest():
+    if not unit_tools.find_googletest(None):
+        pytest.skip("googletest is not installed")
 
 
 @pytest.fixture

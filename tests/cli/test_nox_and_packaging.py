@@ -40,7 +40,8 @@ def test_the_noxfile_lists_the_projects_dependencies():
 
 
 def test_the_sample_goes_from_build_to_a_verified_rehearsal(folder, opcov):
-    done = nox(folder, "-s", "build", "install", "run", "coverage", "package")
+    sessions = ["build", "install", "run", "coverage", "search", "package"]
+    done = nox(folder, "-s", *sessions, "--", "--candidates", "2000")
     assert done.returncode == 0, done.stdout
     assert "copy of the sample" in done.stdout
     (archive,) = folder.glob("artifacts/submissions/*.zip")
@@ -78,7 +79,7 @@ def test_what_host_lacks_is_named(folder, opcov):
     assert "lacks the header acl/acl_tdt_queue.h" in result.stderr
     assert "Choose from" in opcov(folder, "measure", "--fault", "zero", expect=2).stderr
     assert "ascend910b" in opcov(folder, "measure", "--soc", "ascend310p", expect=2).stderr
-    assert "no kernels for mul" in opcov(folder, "build", "--op", "mul", expect=2).stderr
+    assert "The sample has no mul" in opcov(folder, "build", "--op", "mul", expect=2).stderr
 
 
 def test_init_writes_files_that_work(tmp_path, opcov):
@@ -136,6 +137,6 @@ def test_the_report_lists_each_generated_case(folder, opcov):
     (folder / "cases.yaml").write_text("cases:\n  - {name: a|b, shape: [2, 3], dim: 1, note: 行}\n")
     opcov(folder, "measure", "--cases", "cases.yaml")
     report = Path(opcov(folder, "report", "--json").json["report"]).read_text()
-    row = report.splitlines()[-1]
-    assert row.startswith(r"| 1 | a\|b | aclnnCumsum | self float32 \[2, 3\]")
-    assert row.endswith("| 行 | PASS |")
+    (row,) = (line for line in report.splitlines() if line.startswith("| 1 | "))
+    assert row.startswith(r"| 1 | a\|b | `aclnnCumsum(self=float32[2,3], dim=1")
+    assert row.endswith("| 行 | 通过 |")

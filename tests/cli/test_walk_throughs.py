@@ -63,9 +63,7 @@ def test_a_contest_team_in_english_and_chinese(checkout, tmp_path):
     assert git(checkout, "status", "--porcelain") == ""
 
 
-def test_an_operators_developer(checkout, tmp_path):
-    if not os.path.isdir("/usr/src/googletest"):  # noqa: PTH112
-        pytest.skip("googletest is not installed")
+def test_an_operators_developer(checkout, tmp_path, googletest):
     api = checkout / "math/min_max/op_api/aclnn_min_max.cpp"
     api.write_text(f"{api.read_text()}\nint Added() {{ return 1; }}\nint added = Added();\n")
     output = follow(

@@ -46,7 +46,7 @@ def shell(folder, script, **variables):
 
 
 @pytest.fixture(scope="module")
-def pull(tmp_path_factory):
+def pull(tmp_path_factory, googletest):
     folder = tmp_path_factory.mktemp("ci")
     origin, clone = shutil.copytree(resources.SAMPLE, folder / "origin"), folder / "clone"
     git(origin, "init", "-q", "-b", "master")

@@ -64,12 +64,6 @@ static void Rarely(aclOpExecutor* executor) {
 
 
 @pytest.fixture(scope="session")
-def home(tmp_path_factory):
-    """One folder for the runs on the sample, so that each operator is built once."""
-    return tmp_path_factory.mktemp("搜索 home")
-
-
-@pytest.fixture(scope="session")
 def flawed(tmp_path_factory):
     """A folder whose opcov.yaml names a copy of the sample that crashes, hangs and misbehaves."""
     folder = tmp_path_factory.mktemp("flawed")

@@ -134,9 +134,8 @@ def test_a_named_case_reaches_its_gap_by_itself(story, flawed, opcov):
 def test_the_report_uses_only_a_search_of_the_same_build(story, flawed):
     run = runs.load_run(flawed / "artifacts", story["thin"]["run"])
     text = report_text(run, flawed)
-    assert all(
-        words in text for words in ("缺少用例（", "SIGSEGV", "行，`SplitIntegers`：`api: aclnn")
-    )
+    for words in ("缺少用例（", "SIGSEGV", "行，`SplitIntegers`：`aclnnCumsum"):
+        assert words in text
     for change in ({"build": "0"}, {"compiler": "GCC 9.1"}, {"soc": "x"}):
         stale = report_text(run.model_copy(update=change), flawed)
         assert "缺少用例（" not in stale and "尚未" in stale

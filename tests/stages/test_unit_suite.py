@@ -52,7 +52,7 @@ OPCOV_SOURCE_DIR=$PWD CXX={compiler} {python} -m opcov.targets.host.unit_driver 
 
 
 @pytest.fixture(scope="module")
-def checkout(tmp_path_factory):
+def checkout(tmp_path_factory, googletest):
     root = shutil.copytree(resources.SAMPLE, tmp_path_factory.mktemp("unit") / "ops 算子")
     git(root, "init", "-q")
     commit(root, "Start")

@@ -253,7 +253,7 @@ def test_several_operators_give_one_summary(project):
     project("patch", "--op", "twin")
     result = project("measure", "--op", "tiny,twin", "--json")
     assert [data["operator"] for data in result.json["operators"]] == ["tiny", "twin"]
-    assert "Summary" in result.stderr
+    assert "Total of 2 of 2 operators" in result.stderr
     assert not list(project.vendors.glob("*.before-*"))
     assert "Use `measure`" in project("build", "--op", "tiny,twin", expect=2).stderr
 
