@@ -65,6 +65,15 @@ def test_a_division_by_zero_is_placed_in_the_tiling(built):
     assert "aarch64 does not trap" in text
 
 
+def test_a_heap_too_corrupt_to_save_with_is_named_by_its_own_signal(built):
+    broken = 'extern "C" void* __libc_malloc(size_t); bool corrupt;\n'
+    broken += "void* malloc(size_t n) { if (corrupt) abort(); return __libc_malloc(n); }"
+    built.write_test(PASSING + "corrupt = true; abort();", broken)
+    (problem,) = built.measure(expect=2).json["problems"]
+    assert "no counters" in problem
+    assert "died of SIGABRT" in problem
+
+
 def test_a_status_that_looks_like_a_signal_is_no_crash(built):
     built.write_test(PASSING + "return 139;")
     assert built.measure(expect=1).json["partial"] is False

@@ -25,6 +25,7 @@ int event_log = -1;
 const char* package = nullptr;  // Part of the path of every instrumented library.
 pid_t test_process = 0;
 int first_signal = 0;
+__thread bool saving = false;
 char handler_stack[1 << 18];  // A stack overflow leaves no room on the usual one.
 
 int LogLibrary(dl_phdr_info* library, size_t, void*) {
@@ -61,16 +62,20 @@ __attribute__((noinline)) void LogStack() {
   }
 }
 
+void DieOf(int number) {
+  signal(number, SIG_DFL);
+  raise(number);
+}
+
 void OnSignal(int number, siginfo_t* info, void*) {
   // A forked child dies as it would in the contest, so that the score stays the contest's.
-  if (getpid() != test_process) {
-    signal(number, SIG_DFL);
-    raise(number);
-    return;
-  }
+  if (getpid() != test_process) return DieOf(number);
+  // Saving needs the heap, and fails again if the test corrupted that.
+  if (saving) return DieOf(first_signal);
   if (__atomic_exchange_n(&first_signal, number, __ATOMIC_SEQ_CST) != 0) {
     for (;;) pause();  // Another thread is already saving.
   }
+  saving = true;
   signal(SIGALRM, SIG_DFL);
   alarm(kSecondsToSave);
   dprintf(event_log, "signal %d %d\n", number, info->si_code);
