@@ -247,7 +247,7 @@ void Helpers() {
   Dims merged;
   EXPECT(BroadcastShape(&unknown, &known, &merged) && merged == known);
   EXPECT(BroadcastShape(&known, &anyRank, &merged) && IsUnknownRank(merged));
-  EXPECT(!BroadcastShape(&known, &other, &merged));
+  EXPECT(!BroadcastShape(&known, &other, &merged) && merged == known);
   EXPECT(ge::GetSizeInBytes(3, ge::DT_INT4) == 2 &&
          ge::GetSizeInBytes(INT64_MAX, ge::DT_FLOAT) == -1);
   EXPECT(ge::FORMAT_NCL == 47 && ToString(ge::FORMAT_FRACTAL_NZ) == "FRACTAL_NZ");

@@ -41,15 +41,15 @@ bool BroadcastShape(const gert::Shape* first, const gert::Shape* second, gert::S
     return true;
   }
   if (first->GetDimNum() < second->GetDimNum()) std::swap(first, second);
-  gert::Shape merged = *first;
-  const size_t skipped = first->GetDimNum() - second->GetDimNum();
-  for (size_t axis = 0; axis < second->GetDimNum(); ++axis) {
-    OP_CHECK_IF(!MergeLength(merged[skipped + axis], (*second)[axis]),
+  const gert::Shape shorter = *second;
+  *result = *first;  // As in opbase, a failure leaves what was merged so far.
+  const size_t skipped = result->GetDimNum() - shorter.GetDimNum();
+  for (size_t axis = 0; axis < shorter.GetDimNum(); ++axis) {
+    OP_CHECK_IF(!MergeLength((*result)[skipped + axis], shorter[axis]),
                 OP_LOGE("BroadcastShape", "%s do not broadcast",
-                        ToString(std::vector{first, second}).c_str()),
+                        ToString(std::vector<const gert::Shape*>{result, &shorter}).c_str()),
                 return false);
   }
-  *result = merged;
   return true;
 }
 
