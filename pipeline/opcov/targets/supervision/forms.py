@@ -19,7 +19,8 @@ _MARKS = (
     *("PASS", "Pass", "pass", "FAIL", "Fail", "fail", "OK", "PLAN", "UNVERIFIED", "通过", "失败"),
     *("RUN", "CASE", "TEST", "Test c", "Test C", "测试用例", "Max error", "[opcov]"),
 )
-MARKS = {mark.encode(encoding) for mark in _MARKS for encoding in ("utf-8", "gbk")}
+_ENCODED_MARKS = {mark.encode(encoding) for mark in _MARKS for encoding in ("utf-8", "gbk")}
+MARK = re.compile(b"|".join(map(re.escape, sorted(_ENCODED_MARKS))))
 """A line that holds none of these says nothing about a case, so it is never decoded."""
 
 HEADING = re.compile(

@@ -67,13 +67,10 @@ class OutputReader:
     def feed(self, block: bytes) -> None:
         block = _COLOUR.sub(b"", block)
         self._ending = (self._ending + block[-_ENDING_BYTES:])[-_ENDING_BYTES:]
-        lines: dict[int, int] = {}
-        for mark in forms.MARKS:
-            end = 0
-            while (place := block.find(mark, end)) >= 0:
-                end = block.find(b"\n", place) + 1 or len(block)
-                lines[block.rfind(b"\n", 0, place) + 1] = end
-        for start, end in sorted(lines.items()):
+        end = 0
+        while mark := forms.MARK.search(block, end):
+            start = block.rfind(b"\n", 0, mark.start()) + 1
+            end = block.find(b"\n", mark.end()) + 1 or len(block)
             self._read(_shortened(output_text(block[start:end])))
 
     def finish(self, status: int = 0, *, stopped: bool = False) -> bool:
