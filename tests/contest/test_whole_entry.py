@@ -127,3 +127,6 @@ def test_a_defect_has_its_call_place_and_cause(entry, tmp_path):
     assert (first.title, first.call) == ("整数除零", "a") and "aclnn_add.cpp:1" in first.place
     assert (second.title, second.cause) == ("T", "C") and "alpha=1.00000001" in second.call
     assert re.match(r"aclnn_add.cpp:\d+，`L2_DFX_PHASE_1", second.place)
+    elsewhere = crash.model_copy(update={"file": "math/other/op_api/other.cpp"})
+    (called,) = defects(run, profile, [], search.model_copy(update={"calls": (elsewhere,)}), [])
+    assert called.place.endswith("other.cpp:1")

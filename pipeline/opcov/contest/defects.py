@@ -105,7 +105,8 @@ def _of_findings(run: Run, found: Sequence[Call], analyses: Sequence[Analysis]) 
             title, first.arguments.removeprefix("api: "), observed, cause, md(first.place or "")
         )
         if first.file and first.line:
-            text = "".join(source_lines(run, first.file)[first.line - 1 : first.line]).strip()
+            # The run has no copy of a line in an operator that this one calls.
+            text = next((at[2] for at in _lines(run) if at[:2] == (first.file, first.line)), "")
             place = f"{code(first.function)}，{_place(first.file, first.line, text)}"
             defect = replace(defect, place=place)
             for analysis in (one for one in analyses if not one.scenario and one.line in text):

@@ -176,6 +176,7 @@ void Scalars() {
          complex->ToComplex128().imag() == 1);
   EXPECT(aclCreateScalar(&value, ACL_FLOAT8_E5M2) == nullptr &&
          plan->ConvertToTensor(complex, ge::DT_STRING) == nullptr);
+  EXPECT(opcovHostLastGap() != nullptr);
   EXPECT(aclCreateIntArray(nullptr, 3)->Size() == 0);
 }
 

@@ -61,6 +61,20 @@ def test_checkouts_at_other_paths_share_objects(tree):
     assert results == [(True, 1), (True, 2), (False, 1), (False, 2)]
 
 
+def test_a_shared_object_places_the_checkouts_lines_apart_from_the_toolkits(tree):
+    toolkit = tree / "artifacts/toolkit"
+    toolkit.mkdir(parents=True)
+    (toolkit / "ours.h").write_text("int Ours() { return 1; }\n")
+    (tree / "main.cpp").write_text('#include "ours.h"\nint main() { return Ours(); }\n')
+    places = Recipe(Repository(tree), toolkit).places
+    builder = Builder(host_compiler(), tree / "artifacts/build", places)
+    unit = Unit(tree / "main.cpp", "main.o", ("-g", f"-I{toolkit}"), shared=True)
+    builder.compile([unit])
+    listing = capture(Command(["nm", "-l", "--defined-only", builder.folder / "main.o"])).stdout
+    found = {os.path.normpath(line.split("\t")[1]) for line in listing.splitlines()}
+    assert found == {"main.cpp:2", "/T/ours.h:1"}
+
+
 def test_precompiled_headers_change_no_count(tree, monkeypatch):
     monkeypatch.setattr(precompiled, "_BREAK_EVEN", 1)
     source = tree / "main.cpp"

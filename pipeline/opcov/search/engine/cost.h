@@ -30,6 +30,7 @@ inline Bulk Measure(const Space& space, const Candidate& candidate, double enoug
   for (const Argument& argument : candidate.arguments) {
     if (argument.null) {
       nulls += !space.Of(candidate, argument).optional;
+      size += argument.copies - 1;
       continue;
     }
     if (argument.kind == kInteger) note(argument.number.whole);

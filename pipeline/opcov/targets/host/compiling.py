@@ -18,6 +18,8 @@ from opcov.support.process import UNTRANSLATED, Command, capture
 from opcov.targets import machine
 from opcov.targets.host.precompiled import with_precompiled
 
+CHECKOUT = "R"
+"""Its name among a builder's places."""
 _Digests = dict[str, str | None]
 
 
@@ -111,11 +113,18 @@ class Builder:
         write_depfile(Path(f"{target}.d"), unit.output, files)
 
     def _fill(self, unit: Unit, compiled: list[Unit], entry: Path) -> None:
-        relative = [f"-ffile-prefix-map={place}=." for _, place in reversed(self._places)]
-        inputs = self._compile(unit, relative)
+        inputs = self._compile(unit, self._neutral_paths())
         shutil.copyfile(self.folder / unit.output, entry / "object.o")
         (entry / "inputs.json").write_text(json.dumps(inputs))
         compiled.append(unit)
+
+    def _neutral_paths(self) -> list[str]:
+        """A crash is placed from the checkout's root, and in other trees by an absolute path."""
+        names = {place: name[1:] for name, place in self._places} | {str(self.folder): CHECKOUT}
+        return [
+            f"-ffile-prefix-map={place}={'.' if names[place] == CHECKOUT else f'/{names[place]}'}"
+            for place in sorted(names, key=len)  # The last one that fits wins.
+        ]
 
     def _compile(self, unit: Unit, more_flags: Sequence[str] = ()) -> _Digests:
         self.say(f"Building CXX object {unit.output}")

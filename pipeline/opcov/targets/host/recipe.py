@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.checkout.repository import EXPERIMENTAL, Repository
-from opcov.targets.host.compiling import Unit
+from opcov.targets.host.compiling import CHECKOUT, Unit
 from opcov.targets.host.opbase import include_folders
 from opcov.targets.host.precompiled import STANDARD_HEADERS
 from opcov.targets.host.toolkit import STAND_INS
@@ -38,7 +38,7 @@ class Recipe:
     def places(self) -> dict[str, Path]:
         opbase = {"O": self.opbase} if self.opbase else {}
         return {
-            "R": self.repository.root,
+            CHECKOUT: self.repository.root,
             "T": self.toolkit,
             "K": STANDARD_HEADERS.parent,
             **opbase,

@@ -48,7 +48,9 @@ aclTensor* MoveToHost(aclTensor* tensor) {
   return tensor;
 }
 
+// opbase converts to these types too, so what follows is not the operator's fault.
 aclTensor* RefuseType(op::DataType type) {
+  NoteGap("a conversion to a type that has no CPU model");
   Fail(ACL_ERROR_API_NOT_SUPPORT, "cannot convert values to %s", op::ToString(type).GetString());
   return nullptr;
 }
