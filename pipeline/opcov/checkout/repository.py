@@ -35,6 +35,11 @@ class Repository:
     def experimental_operators(self) -> list[str]:
         return self._operators_in(EXPERIMENTAL)
 
+    @cached_property
+    def api_defines(self) -> list[str]:
+        """Those of upstream's flags for the API layer that differ between its versions."""
+        return re.findall(r"-DOP_LOG_LIBOPAPI_ONLY\b", self._read("cmake/func.cmake"))[:1]
+
     def named(self, name: str, *, experimental: bool = False) -> str | None:
         tree = EXPERIMENTAL if experimental else "."
         return next(iter(self._operators_in(tree, glob.escape(name))), None)

@@ -135,3 +135,12 @@ def test_a_sibling_runs_a_called_operator_and_stops_at_what_it_lacks(bench):
     assert "tiling key 101" in output
     assert "rank 1" in output
     assert "supply the symbol l0op::Elsewhere(int)" in output
+
+
+def test_an_api_may_include_both_log_headers_where_its_checkout_allows_that(bench):
+    api = bench.operator / "op_api/cumsum.cpp"
+    both = '#include "opdev/op_log.h"\n#include "log/log.h"\nvoid Log() { OP_LOGE(161002, "a"); }\n'
+    api.write_text(both + api.read_text())
+    assert "GetOpInfo(int)" in bench.package(expect=1)
+    write(bench.source, {"cmake/func.cmake": "target_compile_options(x -DOP_LOG_LIBOPAPI_ONLY)"})
+    bench.package()

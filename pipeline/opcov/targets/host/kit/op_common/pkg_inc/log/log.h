@@ -43,6 +43,8 @@ extern "C" int32_t CheckLogLevel(int32_t module, int32_t level);
 #define REPORT_INNER_ERR_MSG(code, ...) opcov::host::RecordError(code, __VA_ARGS__)
 #define REPORT_PREDEFINED_ERR_MSG(code, labels, values) Ops::Base::RecordFields(labels, values)
 
+// In the API layer, newer checkouts keep the macros of opdev/op_log.h.
+#if !defined(OP_LOG_LIBOPAPI_ONLY) || !defined(OPCOV_API_LOG)
 #define OP_LOGD(subject, ...) OPCOV_TILING_LOG(kDebug, subject, __VA_ARGS__)
 #define OP_LOGI(subject, ...) OPCOV_TILING_LOG(kInfo, subject, __VA_ARGS__)
 #define OP_LOGW(subject, ...) OPCOV_TILING_LOG(kWarning, subject, __VA_ARGS__)
@@ -56,6 +58,7 @@ extern "C" int32_t CheckLogLevel(int32_t module, int32_t level);
     OPCOV_TILING_LOG(kError, subject, __VA_ARGS__);     \
     opcov::host::RecordError("tiling", "" __VA_ARGS__); \
   } while (false)
+#endif
 
 #define OP_CHECK_IF(failed, log, action) \
   do {                                   \
