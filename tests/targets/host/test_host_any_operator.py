@@ -69,11 +69,15 @@ CALLER = {
     "op_api/aclnn_probe.cpp": """
 #include "math/min_max/op_api/min_max.h"
 #include "opdev/make_op_executor.h"
-namespace l0op { int Elsewhere(int); }
+namespace l0op {
+int Elsewhere(int);
+const aclTensor* UnsqueezeNd(const aclTensor*, int64_t, aclOpExecutor*);  // The toolkit's.
+}
 int Rank(const aclTensor* x, bool elsewhere) {
   if (elsewhere) return l0op::Elsewhere(1);
   auto plan = CREATE_EXECUTOR();
   const int64_t axis = 0;
+  x = l0op::UnsqueezeNd(x, axis, plan.get());
   const aclIntArray* dims = plan->AllocIntArray(&axis, 1);
   return l0op::MinMax(x, dims, false, plan.get()).first->GetViewShape().GetDimNum();
 }""",
@@ -133,7 +137,7 @@ def test_a_sibling_runs_a_called_operator_and_stops_at_what_it_lacks(bench):
     bench.run(installer, "--force")
     output = bench.driver(*RUN, expect=2)
     assert "tiling key 101" in output
-    assert "rank 1" in output
+    assert "rank 2" in output
     assert "supply the symbol l0op::Elsewhere(int)" in output
 
 

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import NamedTuple
 
 from opcov.checkout.graph import Graph
 from opcov.checkout.repository import EXPERIMENTAL
@@ -15,6 +16,12 @@ from opcov.support.process import UNTRANSLATED, Command, capture
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 
 _SYMBOL = re.compile(r"^[0-9a-f ]{16} (\w) (.+)$", re.MULTILINE)
+
+
+class _Symbols(NamedTuple):
+    defined: set[str]
+    weak: set[str]
+    needed: set[str]
 
 
 @dataclass
@@ -27,7 +34,7 @@ class Linker:
     unit_for: Callable[[Path, str], Unit]
     """How to compile a source that is found, given its layer."""
     more_sources: Sequence[Path] = ()
-    _tables: dict[str, tuple[set[str], set[str]]] = field(default_factory=dict)
+    _tables: dict[tuple[str, ...], _Symbols] = field(default_factory=dict)
 
     def complete(self, units: Sequence[Unit], layer: str) -> list[Unit]:
         """The units, compiled, and those that they need. The linker names what nothing defines."""
@@ -47,7 +54,9 @@ class Linker:
             tried.update(unit.source for unit in batch)
             errors.update(self.builder.try_compile(batch))
             for unit in dict.fromkeys(batch):
-                if unit not in errors and (supplied := self._symbols(unit.output)[0] & missing):
+                if unit not in errors and (
+                    supplied := self._symbols(unit.output).defined & missing
+                ):
                     chosen.append(unit)
                     missing -= supplied
         if needed := [error for unit, error in errors.items() if guesses[unit] & missing]:
@@ -56,13 +65,16 @@ class Linker:
 
     def missing(self, units: Sequence[Unit]) -> set[str]:
         tables = [self._symbols(unit.output) for unit in units]
-        defined = self._runtime.union(*(table[0] for table in tables))
-        wanted = {symbol for table in tables for symbol in table[1]} - defined
+        # The runtime's weak functions give way to a checkout's own, so those are looked for.
+        strong = self._runtime.defined - self._runtime.weak
+        defined = strong.union(*(table.defined for table in tables))
+        wanted = {symbol for table in tables for symbol in table.needed} - defined
         return {symbol for symbol in wanted if not _from_the_system(symbol)}
 
     def missing_primitives(self, units: Sequence[Unit]) -> dict[str, str]:
         """The `l0op` functions that nothing defines, by their mangled names."""
         names = {symbol for symbol in self.missing(units) if symbol.startswith("l0op::")}
+        names -= self._runtime.defined
         if not names:
             return {}
         command = ["nm", "--undefined-only", "--no-sort", *(unit.output for unit in units)]
@@ -109,22 +121,21 @@ class Linker:
         return self.graph.api_sources([*repository.operators, *more])
 
     @cached_property
-    def _runtime(self) -> set[str]:
+    def _runtime(self) -> _Symbols:
         libraries = (self.toolkit / "lib64" / name for name in ("libnnopbase.so", "libascendcl.so"))
-        return {s for library in libraries for s in self._symbols(str(library), "--dynamic")[0]}
+        return self._symbols("--dynamic", *map(str, libraries))
 
-    def _symbols(self, path: str, *flags: str) -> tuple[set[str], set[str]]:
-        """Those that a file defines, and those that it needs."""
-        if path not in self._tables:
-            command = ["nm", "--demangle", "--extern-only", *flags, path]
+    def _symbols(self, *words: str) -> _Symbols:
+        if words not in self._tables:
+            command = ["nm", "--demangle", "--extern-only", *words]
             listing = capture(Command(command, self.builder.folder, UNTRANSLATED)).stdout
-            absent = "UvwW"  # The runtime's weak functions give way to a checkout's own.
             rows = _SYMBOL.findall(listing)
-            self._tables[path] = (
-                {name for kind, name in rows if kind not in (absent if flags else "Uvw")},
-                {name for kind, name in rows if kind == "U"},
+            self._tables[words] = _Symbols(
+                defined={name for kind, name in rows if kind not in "Uvw"},
+                weak={name for kind, name in rows if kind == "W"},
+                needed={name for kind, name in rows if kind == "U"},
             )
-        return self._tables[path]
+        return self._tables[words]
 
 
 def _from_the_system(symbol: str) -> bool:
