@@ -51,6 +51,15 @@ def test_tests_are_selected_by_the_operators_cmake_files(tmp_path, lists, soc, e
     assert set(unit_tests.unselected_tests(repository, sources, chosen)) == set(paths) - wanted
 
 
+def test_ops_nn_reads_the_tests_folder_unasked(tmp_path):
+    call = CALL.replace("UT_NAME", "HOSTNAME").format("OP_INFERSHAPE_MODULE_NAME")
+    repository = operator(tmp_path, OLD | {".": "", "tests/ut/op_host": call})
+    (tmp_path / "CMakeLists.txt").write_text("set(PKG_NAME nn)")
+    sources = read_sources(repository, "math/x", "ascend950")
+    (chosen,) = unit_tests.select_tests(repository, sources, "ascend950")["op_host"]
+    assert chosen.name == "test_x_infershape.cpp"
+
+
 @pytest.mark.parametrize(("lists", "soc"), [({".": NEW}, "ascend950"), (OLD, "ascend910b")])
 def test_the_default_soc_is_one_that_compiles_the_tiling(tmp_path, lists, soc):
     assert unit_tests.default_soc(operator(tmp_path, lists), "math/x") == soc

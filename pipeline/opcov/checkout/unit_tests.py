@@ -86,8 +86,12 @@ def _test_folders(
             yield "shape", tests / "op_host", ""
             yield "tiling", tests / "op_host", operator.tiling_directory or ""
         elif command == "add_modules_ut_sources" and "DIR" in after:
-            kind = after.get("HOSTNAME" if repository.family == "nn" else "UT_NAME", "")
-            yield kind, _local(repository, place, after["DIR"]), after.get("TILING_DIR", "")
+            folder = _local(repository, place, after["DIR"])
+            if repository.family == "nn":  # It looks in the SoC's subfolder for every kind.
+                yield after.get("HOSTNAME", ""), folder, ""
+                yield after.get("HOSTNAME", ""), folder / (operator.tiling_directory or ""), ""
+            else:
+                yield after.get("UT_NAME", ""), folder, after.get("TILING_DIR", "")
 
 
 def _calls(repository: Repository, directory: str, soc: str) -> list[list[str]]:
