@@ -63,6 +63,19 @@ def test_stages_take_several_operators_on_host(fleet, alone, opcov, tmp_path):
     assert totals(result.json) == {name: alone[name] for name in ("op0", "op1")}
 
 
+def test_each_stage_passes_over_what_has_no_test(fleet, alone, opcov, tmp_path):
+    root = shutil.copytree(fleet, tmp_path / "ops")
+    shutil.rmtree(root / "math/op0/examples")
+    shutil.rmtree(root / "math/op1")
+    words = ["--op", "all", "--suite", "all", "--json"]
+    assert "opcov build" in opcov(root, "install", *words, expect=2).stderr
+    for stage in ("build", "install", "run", "coverage"):
+        rows = opcov(root, stage, *words).json["operators"]
+    assert [row.get("total") for row in rows] == [None, None, alone["op2"], None]
+    assert "no example" in rows[0]["problems"][0]
+    assert "no unit tests" in rows[3]["problems"][0]
+
+
 def test_a_broken_or_hanging_operator_costs_its_own_row(fleet, alone, opcov, tmp_path):
     root = shutil.copytree(fleet, tmp_path / "ops")
     (root / "math/op0/op_api/aclnn_op0.cpp").write_text("#error broken\n")

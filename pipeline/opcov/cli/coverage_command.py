@@ -1,10 +1,14 @@
 """`opcov coverage`"""
 
+from collections.abc import Sequence
+from functools import partial
+
 from opcov.cli.requests import Request, make_job, requests_of
 from opcov.cli.scoring import result_of, scored
-from opcov.cli.stage_commands import dry_run
+from opcov.cli.stage_commands import dry_run, unless_idle
 from opcov.history.affected import profiles_for
 from opcov.history.results import Result
+from opcov.records.runs import Run
 from opcov.records.settings import GATES, WHICH_RUN
 from opcov.stages.coverage import coverage
 from opcov.stages.invocation import Invocation, Outcome
@@ -16,10 +20,13 @@ SHARED = (*WHICH_RUN, *GATES, "existing_build", "dry_run")
 def main(call: Invocation) -> Outcome:
     if call.settings.dry_run:
         return dry_run(requests_of(call, profiles_for(call.settings)), ["coverage"])
-    return scored(call, lambda requests: list(map(_score, requests)), judge_tests=False)
+    return scored(call, _results, judge_tests=False)
 
 
-def _score(request: Request) -> Result:
-    return result_of(
-        request, lambda: coverage(request.settings, request.profile, console, make_job)
-    )
+def _results(requests: Sequence[Request]) -> list[Result]:
+    score = _score if len(requests) == 1 else partial(unless_idle, _score)
+    return [result_of(request, partial(score, request)) for request in requests]
+
+
+def _score(request: Request) -> Run:
+    return coverage(request.settings, request.profile, console, make_job)

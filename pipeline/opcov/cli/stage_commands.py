@@ -3,11 +3,13 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
+from typing import TypeVar
 
 from opcov.cli.display import show_edit
 from opcov.cli.requests import Request, requests_of
 from opcov.history.affected import profiles_for
 from opcov.stages import patch
+from opcov.stages.build import check_sources
 from opcov.stages.invocation import Invocation, Outcome, for_each
 from opcov.stages.selection import select
 from opcov.stages.suite import suite_of
@@ -15,6 +17,8 @@ from opcov.stages.workspace import Workspace, describe_workspace, open_workspace
 from opcov.support import console
 from opcov.support.errors import OpcovError
 from opcov.targets.kinds import TRAITS
+
+T = TypeVar("T")
 
 
 def one_stage(call: Invocation, stage: str, work: Callable[[Request], Outcome]) -> Outcome:
@@ -28,7 +32,22 @@ def one_stage(call: Invocation, stage: str, work: Callable[[Request], Outcome]) 
             f"On {shared[0]}, each build replaces the one before.",
             "Use `measure`, which takes the operators and suites one after another.",
         )
-    return each(requests, work)
+    if stage == "build" or len(requests) == 1:
+        return each(requests, work)
+    return each(requests, partial(unless_idle, work))
+
+
+def unless_idle(work: Callable[[Request], T], request: Request) -> T:
+    """Among several, a suite with nothing to run says so, and not that an earlier stage is due."""
+    try:
+        return work(request)
+    except OpcovError:
+        ws = describe_workspace(request.settings, request.profile)
+        if ws.root.is_dir():
+            check_sources(ws)
+            if not ws.settings.cases:
+                suite_of(ws).subject()
+        raise
 
 
 def each(requests: Sequence[Request], work: Callable[[Request], Outcome]) -> Outcome:

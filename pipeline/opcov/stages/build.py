@@ -40,7 +40,7 @@ def _build(ws: Workspace) -> bool:
     ws.target.prepare(ws.logs, ws.events)
     if not ws.project.has_sources:
         return False
-    _check_sources(ws)
+    check_sources(ws)
     patch.before_build(ws)
     record = build_tree.read_record(ws)
     if not _outdated(ws, record):
@@ -150,7 +150,7 @@ def _outdated(ws: Workspace, record: BuildRecord | None) -> str | None:
     return None
 
 
-def _check_sources(ws: Workspace) -> None:
+def check_sources(ws: Workspace) -> None:
     scored = suite_of(ws).scored_files()
     if absent := [path for path in scored if not (ws.root / path).is_file()]:
         raise OpcovError(
