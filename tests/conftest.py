@@ -1,5 +1,6 @@
 import json
 import os
+import signal
 from dataclasses import dataclass
 
 import pytest
@@ -32,6 +33,9 @@ def isolated_machine(tmp_path_factory):
     """No toolkit of the developer's, and one runtime cache for all test workers."""
     base = tmp_path_factory.getbasetemp()
     shared = base.parent if "PYTEST_XDIST_WORKER" in os.environ else base
+    # Under nohup or in the background, opcov would inherit that these are ignored.
+    signal.signal(signal.SIGHUP, signal.SIG_DFL)
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", os.environ.get("OPCOV_TEST_CACHE", str(shared / "cache")))
         for name in [name for name in os.environ if name.startswith("ASCEND_")]:
