@@ -137,6 +137,6 @@ def test_the_report_lists_each_generated_case(folder, opcov):
     (folder / "cases.yaml").write_text("cases:\n  - {name: a|b, shape: [2, 3], dim: 1, note: 行}\n")
     opcov(folder, "measure", "--cases", "cases.yaml")
     report = Path(opcov(folder, "report", "--json").json["report"]).read_text()
-    (row,) = (line for line in report.splitlines() if line.startswith("| 1 | "))
+    (row,) = (line for line in report.splitlines() if line.startswith("| 1 | a"))
     assert row.startswith(r"| 1 | a\|b | `aclnnCumsum(self=float32[2,3], dim=1")
     assert row.endswith("| 行 | 通过 |")
