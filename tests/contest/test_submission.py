@@ -271,6 +271,10 @@ def test_a_build_made_by_hand_needs_the_explicit_option(project):
     assert "--existing-build" in project("coverage", expect=2).stderr
     data = project("coverage", "--existing-build", "--json").json
     assert data["tests_passed"] is None
+    unsourced = project.opcov(project.folder, "coverage", "--existing-build", "--json").json
+    assert unsourced["total"] == data["total"]
+    assert "build.sh --pkg" in project.opcov(project.folder, "measure", "--dry-run").stdout
+    assert "No CANN toolkit" in project.opcov(project.folder, "build", expect=2).stderr
     made = project("package", "--existing-build", "--json").json
     assert made["total"] == data["total"]
     assert "precision chapter holds no measurements" in "".join(made["warnings"])

@@ -31,7 +31,9 @@ class CannTarget:
 
     @property
     def opp(self) -> Path:
-        return Path(os.environ.get("ASCEND_OPP_PATH") or required_toolkit() / "opp")
+        """A dry run, the patch and a build made by hand need no toolkit."""
+        home = machine.toolkit_home() or Path("/$ASCEND_HOME_PATH")
+        return Path(os.environ.get("ASCEND_OPP_PATH") or home / "opp")
 
     @property
     def compiler(self) -> Path:
