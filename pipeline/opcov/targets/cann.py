@@ -32,7 +32,7 @@ class CannTarget:
     @property
     def opp(self) -> Path:
         """A dry run, the patch and a build made by hand need no toolkit."""
-        home = machine.toolkit_home() or Path("/$ASCEND_HOME_PATH")
+        home = machine.toolkit_home() or Path("/PATH/TO/TOOLKIT")
         return Path(os.environ.get("ASCEND_OPP_PATH") or home / "opp")
 
     @property
