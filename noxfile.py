@@ -13,7 +13,7 @@
 #     "numpy>=1.26",
 #     "openpyxl>=3.1",
 #     "psutil>=5.9",
-#     "pydantic>=2.7",
+#     "pydantic>=2.9",
 #     "pyyaml>=6.0",
 #     "rich>=13.7",
 #     "squarify>=0.4.3",

@@ -16,6 +16,7 @@ from opcov.scheduling.local import run_tasks
 from opcov.scheduling.tasks import Task
 from opcov.stages.job import Job
 from opcov.stages.measuring import measure
+from opcov.stages.subject import Subject
 from opcov.support.events import Collected
 
 
@@ -55,6 +56,11 @@ def test_a_sweep_inside_a_checkout_leaves_it_clean_and_compiles_once(fleet, alon
     assert totals(opcov(root, "measure", "--op", "all", "--json").json) == alone
     assert len(objects) >= 3
     assert objects == {path: path.stat().st_mtime_ns for path in objects}
+
+
+def test_a_generated_test_travels_byte_for_byte():
+    subject = Subject(source=b"int main() {}  // \xb2\xe2", origin="a.cpp", origin_sha256="")
+    assert Subject.model_validate_json(subject.model_dump_json()) == subject
 
 
 def test_stages_take_several_operators_on_host(fleet, alone, opcov, tmp_path):
