@@ -7,12 +7,11 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from opcov.checkout.cmake_script import SCRIPT_ROOT, calls_in, error_of, run_script
 from opcov.checkout.repository import Repository
 from opcov.support.errors import OpcovError
-from opcov.support.process import Command, capture
 
 _SCRIPT = Path(__file__).with_name("read_lists.cmake")
-_SCRIPT_ROOT = "/proc/self/cwd"
 _KEYWORDS = {
     *("OPTYPE", "ACLNNTYPE", "DEPENDENCIES", "COMPUTE_UNIT", "TILING_DIR", "DISABLE_IN_OPP"),
     *("HOSTCPU", "HOSTNAME", "MODE", "DIR"),
@@ -87,8 +86,8 @@ class _Call:
 
     def path(self, word: str) -> Path:
         path = self.place / word
-        if path.is_relative_to(_SCRIPT_ROOT):
-            path = self.repository.root / path.relative_to(_SCRIPT_ROOT)
+        if path.is_relative_to(SCRIPT_ROOT):
+            path = self.repository.root / path.relative_to(SCRIPT_ROOT)
         return Path(os.path.normpath(path))
 
     def after(self, keyword: str) -> list[str]:
@@ -155,17 +154,11 @@ def _run_cmake(
     repository: Repository, requests: Sequence[tuple[str, str]]
 ) -> Iterator[tuple[list[list[str]], str | None]]:
     """Each request's calls and error. An error ends CMake, which starts again after it."""
-    import cmake
-
     while requests:
         listed = ";".join(f"{directory}:{soc}" for directory, soc in requests[:1000])
-        flags = [f"-DFAMILY={repository.family}", f"-DREQUESTS={listed}", "-Wno-dev", "-P"]
-        program = Path(cmake.CMAKE_BIN_DIR, "cmake")
-        done = capture(Command([program, *flags, _SCRIPT], repository.root))
+        done = run_script(_SCRIPT, repository, {"REQUESTS": listed})
         answers = done.stdout.split("-- operator\n")[1:] or [""]
-        error = done.stderr.replace(f"{_SCRIPT_ROOT}/", "").split("Call Stack")[0]
         for number, answer in enumerate(answers, 1):
-            calls = [line.removeprefix("-- ").split("\t") for line in answer.splitlines()]
             failed = done.status and number == len(answers)
-            yield calls, " ".join(error.split()) if failed else None
+            yield calls_in(answer), error_of(done) if failed else None
         requests = requests[len(answers) :]

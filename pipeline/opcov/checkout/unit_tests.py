@@ -7,11 +7,11 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
+from opcov.checkout.cmake_script import SCRIPT_ROOT, calls_in, error_of, run_script
 from opcov.checkout.repository import Repository
 from opcov.checkout.sources import Sources, read_many
 from opcov.support import storage
 from opcov.support.errors import OpcovError
-from opcov.support.process import Command, capture
 
 Program = Literal["op_api", "op_host"]
 """Upstream makes one program of the API's tests, and one of tiling's and shape inference's."""
@@ -19,7 +19,6 @@ PROGRAMS: tuple[Program, ...] = ("op_api", "op_host")
 Selection = dict[Program, list[Path]]
 
 _SCRIPT = Path(__file__).with_name("read_tests.cmake")
-_SCRIPT_ROOT = "/proc/self/cwd"
 _SOCS = ("ascend910b", "ascend950", "ascend910_93")  # The first is build.sh's default.
 _INCLUDE = rb'(?m)^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*include[ \t]*[<"]'
 
@@ -95,19 +94,14 @@ def _test_folders(
 
 
 def _calls(repository: Repository, directory: str, soc: str) -> list[list[str]]:
-    import cmake
-
-    values = {"FAMILY": repository.family, "OPERATOR": directory, "ASCEND_COMPUTE_UNIT": soc}
-    flags = [*(f"-D{name}={value}" for name, value in values.items()), "-Wno-dev", "-P"]
-    done = capture(Command([Path(cmake.CMAKE_BIN_DIR, "cmake"), *flags, _SCRIPT], repository.root))
+    done = run_script(_SCRIPT, repository, {"OPERATOR": directory, "ASCEND_COMPUTE_UNIT": soc})
     if done.status:
-        error = done.stderr.replace(f"{_SCRIPT_ROOT}/", "").split("Call Stack")[0]
         raise OpcovError(
-            f"CMake refuses the tests of {directory}: {' '.join(error.split())}",
+            f"CMake refuses the tests of {directory}: {error_of(done)}",
             "Correct that CMakeLists.txt.",
         )
-    return [line.removeprefix("-- ").split("\t") for line in done.stdout.splitlines()]
+    return calls_in(done.stdout)
 
 
 def _local(repository: Repository, *parts: str) -> Path:
-    return repository.root / os.path.relpath(Path(*parts), _SCRIPT_ROOT)
+    return repository.root / os.path.relpath(Path(*parts), SCRIPT_ROOT)
