@@ -5,11 +5,12 @@ from pathlib import Path
 
 from opcov.audit.faults import chosen_faults
 from opcov.audit.results import AuditResult, Trial
-from opcov.audit.trials import audit, folder_of, on_host, save
+from opcov.audit.trials import audit, folder_of, save
 from opcov.cases.jobs import chosen_subject
 from opcov.records.settings import BUILDING, Settings
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.latest import current_run
+from opcov.stages.selection import on_host
 from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support import console, storage
 

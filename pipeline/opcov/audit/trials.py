@@ -18,23 +18,19 @@ from opcov.stages import calls, inputs
 from opcov.stages.build import build, require_build
 from opcov.stages.install import install
 from opcov.stages.recording import NOTHING_BUILT, current_key
+from opcov.stages.selection import on_host
 from opcov.stages.trial import trial
 from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Collected, Events
 from opcov.targets import Target
-from opcov.targets.kinds import MODEL
 from opcov.targets.supervision.execute import TestCall, execute
 
 BASELINE, SECOND_BASELINE = "no-fault", "no-fault-again"
 _QUIET = {"ASCEND_SLOG_PRINT_TO_STDOUT": "0", "OPCOV_HOST_FAULT": None, "OPCOV_HOST_TRACE": None}
 _SLOWDOWN_OF_A_HANG = 10
 _LEAST_SECONDS_OF_A_HANG = 30
-
-
-def on_host(settings: Settings) -> Settings:
-    return settings.model_copy(update={"target": MODEL, "fault": None, "suite": "system"})
 
 
 def audit_run(run: Run, settings: Settings, profile: Profile, events: Events) -> AuditResult:

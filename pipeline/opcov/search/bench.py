@@ -26,6 +26,7 @@ from opcov.stages import calls, inputs
 from opcov.stages.build import build
 from opcov.stages.install import install, require_install
 from opcov.stages.recording import current_key
+from opcov.stages.selection import on_host
 from opcov.stages.trial import trial
 from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support import storage
@@ -34,7 +35,6 @@ from opcov.support.events import Events
 from opcov.targets.host.compiling import BuildError
 from opcov.targets.host.target import HostTarget
 from opcov.targets.host.toolkit import platforms
-from opcov.targets.kinds import MODEL
 from opcov.targets.supervision.execute import library_path
 
 # Without -ftrapv, an overflow is reported like other undefined behaviour, and the call goes on.
@@ -43,8 +43,7 @@ _SANITIZED_FLAGS = ("-O0", "-fno-trapv", SANITIZERS, "-fno-sanitize=vptr")
 
 @contextlib.contextmanager
 def open_bench(settings: Settings, profile: Profile, events: Events) -> Iterator["Bench"]:
-    on_host = settings.model_copy(update={"target": MODEL, "fault": None, "suite": "system"})
-    with open_workspace(on_host, profile, events, side_job=True) as ws:
+    with open_workspace(on_host(settings), profile, events, side_job=True) as ws:
         if not ws.project.has_sources:
             raise NothingToRunError(
                 f"`host` runs none of the code of {profile.name}, so it has no coverage to search.",

@@ -101,3 +101,8 @@ def check_runnable(selection: Selection, settings: Settings, profile: Profile) -
                 "A CANN toolkit is sourced, but this machine has no NPU (no /dev/davinci<N>).",
                 "Use --target simulator or --target host, or --target npu just to build.",
             )
+
+
+def on_host(settings: Settings) -> Settings:
+    """For experiments, which need the operator's package on the model, with no fault seeded."""
+    return settings.model_copy(update={"target": MODEL, "fault": None, "suite": "system"})
