@@ -71,32 +71,42 @@ def test_the_archive_holds_exactly_the_contests_files(packaged):
     }
 
 
-def test_the_entry_is_complete_and_names_no_path_of_this_machine(packaged):
+def test_the_entry_is_complete(packaged):
     report = packaged.files[REPORT].decode()
     readme = (Path(packaged.made["pull_request"]) / "README.md").read_text()
     assert "- 联系人：乙\n- 联系邮箱：yi@example.org\n" in readme
     assert "| tenths | 0.25 | 通过 |" in report.partition("四、精度分析")[2]
     assert "参赛队编写：测试程序 mine.cpp，3 个判定" in report
-    for text in (report, readme):
-        assert not re.search(rf"{packaged.folder.parent}|/srv/me|\x1b|x1b", text)
-    assert packaged.made["machine_paths"] == [str(packaged.repo)]
     states = {item["dimension"]: item["state"] for item in packaged.made["checklist"]}
     assert len(states) == 5 and "errors that the test printed" in states["Precision analysis"]
     assert not (packaged.artifacts / "studies").exists()
     assert sum("--run_example" in call for call in packaged.calls()) == 1
 
 
-def test_edited_files_are_never_replaced(packaged):
-    packaged("report", "--output", "final.md")
+def test_only_the_counter_files_name_paths_of_this_machine(packaged):
+    readme = (Path(packaged.made["pull_request"]) / "README.md").read_text()
+    for text in (packaged.files[REPORT].decode(), readme):
+        assert not re.search(rf"{packaged.folder.parent}|/srv/me|\x1b|x1b", text)
+    assert packaged.made["machine_paths"] == [str(packaged.repo)]
+
+
+def test_package_keeps_edited_files(packaged):
     folder = Path(packaged.made["pull_request"])
-    edited = [packaged.folder / "final.md", folder / "README.md", folder / "report/Tiny.md"]
+    edited = [folder / "README.md", folder / "report/Tiny.md"]
     for path in edited:
         path.write_text("我改过")
-    assert "was edited" in packaged("report", "--output", "final.md", expect=2).stderr
-    assert packaged("package").stderr.count("which was edited") == 2
-    assert [path.read_text() for path in edited] == ["我改过"] * 3
+    said = packaged("package").stderr
+    assert [path.read_text() for path in edited] == ["我改过"] * 2
+    assert said.count("which was edited") == 2
     for path in edited:
         path.unlink()
+
+
+def test_report_keeps_an_edited_file(packaged):
+    packaged("report", "--output", "final.md")
+    (packaged.folder / "final.md").write_text("我改过")
+    assert "was edited" in packaged("report", "--output", "final.md", expect=2).stderr
+    assert (packaged.folder / "final.md").read_text() == "我改过"
     assert "does not end in .md" in packaged("report", "--output", "a.txt", expect=2).stderr
 
 
@@ -126,6 +136,14 @@ def test_the_commands_of_an_experimental_operator_say_so(packaged):
         run, profile.model_copy(update={"experimental": True})
     ).split("\n")
     assert build.endswith("--cov --experimental") and example.endswith("--cov --experimental")
+
+
+def test_the_commands_force_a_package_without_tiling(packaged):
+    profile = find_profile(load_settings(packaged.folder, {}), "tiny")
+    run = load_run(packaged.artifacts, packaged.made["run"])
+    assert "_linux-*.run\n" in contest_commands(run, profile)
+    api_only = run.model_copy(update={"files": run.files[:1]})
+    assert "_linux-*.run --force\n" in contest_commands(api_only, profile)
 
 
 def test_packaging_again_gives_the_same_bytes_and_says_the_test_changed(packaged):

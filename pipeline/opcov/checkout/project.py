@@ -24,6 +24,8 @@ class Project(Protocol):
 
     def package_pattern(self, vendor: str) -> str: ...
 
+    def installer_flags(self, scored: Sequence[str]) -> list[str]: ...
+
     def vendor_folder(self, vendor: str) -> str: ...
 
     def example_flags(self, soc: str, vendor: str | None, extra: Sequence[str]) -> list[str] | None:
@@ -52,6 +54,10 @@ class OperatorRepository:
 
     def package_pattern(self, vendor: str) -> str:
         return f"build_out/cann-ops-{self.library}-{vendor}[-_]linux[-.]*.run"
+
+    def installer_flags(self, scored: Sequence[str]) -> list[str]:
+        # It refuses a package that has no tiling library.
+        return [] if any("_tiling" in path for path in scored) else ["--force"]
 
     def vendor_folder(self, vendor: str) -> str:
         return self.profile.vendor_folder or f"{vendor}_{self.library}"
@@ -93,6 +99,9 @@ class StandaloneProject:
 
     def package_pattern(self, vendor: str) -> str:
         return "build/custom_opp_*.run"
+
+    def installer_flags(self, scored: Sequence[str]) -> list[str]:
+        return []
 
     def vendor_folder(self, vendor: str) -> str:
         return self.profile.vendor_folder or f"{vendor}_math"

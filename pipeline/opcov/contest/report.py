@@ -149,10 +149,11 @@ def contest_commands(run: Run, profile: Profile) -> str:
     """How an organiser repeats the run in a checkout."""
     project, soc = project_of(run.repo, profile, modelled=False)[0], family(run.soc)
     example = project.example_flags(soc, _VENDOR, TRAITS[run.target].run_flags)
+    package = project.package_pattern(_VENDOR).replace("[-_]linux[-.]", "_linux-")
     return "\n".join(
         [
             shlex.join(["bash", "build.sh", *project.package_flags(soc, _VENDOR, None)]),
-            f"./{project.package_pattern(_VENDOR).replace('[-_]linux[-.]', '_linux-')}",
+            " ".join([f"./{package}", *project.installer_flags([file.path for file in run.files])]),
             shlex.join(
                 ["bash", "build.sh", *(example or project.suite_flags(soc, "system") or ())]
             ),

@@ -34,8 +34,7 @@ def build_call(ws: Workspace) -> Command:
 def install_call(ws: Workspace, package: Path) -> Command:
     # With a path, the installer leaves config.ini alone.
     flags = ["--quiet", f"--install-path={ws.vendor.parents[1]}"]
-    if ws.project.has_layers and not any("_tiling" in path for path in ws.profile.scored_files()):
-        flags.append("--force")  # It refuses a package that has no tiling library.
+    flags += ws.project.installer_flags(ws.profile.scored_files())
     environment = {**ws.target.environment(), **_AS_IN_THE_CONTEST}
     return Command(["bash", package, *flags], ws.target.home, environment)
 
