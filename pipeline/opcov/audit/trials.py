@@ -16,10 +16,10 @@ from opcov.scheduling.local import run_tasks, worker_count
 from opcov.scheduling.tasks import Task
 from opcov.stages import calls, inputs
 from opcov.stages.build import build, require_build
+from opcov.stages.driving import compile_only
 from opcov.stages.install import install
 from opcov.stages.recording import NOTHING_BUILT, current_key
 from opcov.stages.selection import on_host
-from opcov.stages.trial import trial
 from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support import storage
 from opcov.support.errors import OpcovError
@@ -51,10 +51,11 @@ def audit(
     key, test = current_key(ws), storage.digest(source)
     folder = result_folder(ws.settings.artifacts, ws.profile.name, key, test)
     with ws.events.progress(f"Auditing {origin.name} against {len(faults)} faults on host"):
-        first, used = _first_run(ws, source, origin, folder / BASELINE)
+        compile_only(ws, source, folder / BASELINE, origin)
+        (first, second), used = _without_fault(ws, folder)
         # A fault on a route that no call takes changes nothing, so it is spared the run.
         names = [f"{fault.name}@{route}" for fault, route in faults if route in used]
-        evidence, failing_status = _with_faults(ws, folder, first, names)
+        evidence, failing_status = _with_faults(ws, folder, first, second, names)
     trials = (
         Trial(
             name=(name := f"{fault.name}@{route}"),
@@ -91,63 +92,67 @@ def save(result: AuditResult, artifacts: Path) -> None:
     storage.save_record(folder_of(result, artifacts) / RESULT_FILE, result)
 
 
-def _first_run(
-    ws: Workspace, source: bytes, origin: Path, folder: Path
-) -> tuple[TestOutcome, set[str]]:
-    """It compiles the test, and shows the routes that its calls take."""
-    trace = folder / "trace.jsonl"
+def _without_fault(ws: Workspace, folder: Path) -> tuple[list[TestOutcome], set[str]]:
+    """Two runs, which show the failures that come and go by themselves, and the routes taken."""
+    trace = folder / BASELINE / "trace.jsonl"
     trace.unlink(missing_ok=True)
-    first = trial(ws, source, folder, env={**_QUIET, "OPCOV_HOST_TRACE": str(trace)}, origin=origin)
-    if first.stop and first.stop.reason == "timeout":
+    switches = {BASELINE: {"OPCOV_HOST_TRACE": str(trace)}, SECOND_BASELINE: {}}
+    call = _call(ws, ws.settings.timeout)
+    outcomes = _run_all(ws, folder, {name: _switched(call, **on) for name, on in switches.items()})
+    if (stop := outcomes[BASELINE].stop) and stop.reason == "timeout":
         raise OpcovError(
-            f"Even without a fault the test does not finish. {first.stop.description}",
+            f"Even without a fault the test does not finish. {stop.description}",
             "Mend the test, or raise --timeout.",
         )
-    if not trace.exists():
-        return first, set()
-    with trace.open() as lines:
-        routes = {json.loads(line)["route"] for line in lines}
-    trace.unlink()
-    return first, routes
+    routes = set()
+    if trace.exists():
+        with trace.open() as lines:
+            routes = {json.loads(line)["route"] for line in lines}
+        trace.unlink()
+    return [outcomes[name] for name in switches], routes
 
 
 def _with_faults(
-    ws: Workspace, folder: Path, first: TestOutcome, names: Sequence[str]
+    ws: Workspace, folder: Path, first: TestOutcome, second: TestOutcome, names: Sequence[str]
 ) -> tuple[dict[str, str], int | None]:
     """What shows that each fault was noticed, and the exit status of a run that noticed one."""
     limit = max(_SLOWDOWN_OF_A_HANG * first.seconds, _LEAST_SECONDS_OF_A_HANG)
-    vendor = ws.vendor if ws.project.has_sources else None
-    call = TestCall(calls.program_call(ws), min(ws.settings.timeout, limit), vendor, False)
-
-    def runs(chosen: Sequence[str], until: Baseline | None = None) -> dict[str, TestOutcome]:
-        tasks = [Task(name, _rerun, (call, ws.target, folder / name, until)) for name in chosen]
-        outcomes = {}
-        for done in run_tasks(tasks, worker_count(ws.settings.jobs), Collected()):
-            if done.value is None:
-                raise OpcovError(f"The run {chosen[done.index]} failed. {done.problem}")
-            outcomes[chosen[done.index]] = done.value
-        return outcomes
-
-    # A second run shows the failures that come and go by themselves. One whole run with a fault
-    # shows how the test ends when it fails; the others stop at their first new failure.
-    whole = runs([SECOND_BASELINE, *names[:1]])
-    baseline = Baseline([first, whole.pop(SECOND_BASELINE)])
-    outcomes = whole | runs(names[1:], baseline)
+    baseline, whole = Baseline([first, second]), _call(ws, min(ws.settings.timeout, limit))
+    short = dataclasses.replace(whole, stop_at=baseline.is_new_failure)
+    # One whole run shows how the test ends when it fails. The others stop at a new failure.
+    chosen = {name: short if place else whole for place, name in enumerate(names)}
+    faulty = {name: _switched(call, OPCOV_HOST_FAULT=name) for name, call in chosen.items()}
+    outcomes = _run_all(ws, folder, faulty)
     evidence = {name: shown for name in names if (shown := baseline.evidence(outcomes[name]))}
-    if caught := next(iter(evidence), None):
-        return evidence, (whole.get(caught) or runs([caught])[caught]).exit_status
-    return evidence, None
+    caught = next(iter(evidence), None)
+    if caught and chosen[caught] is short:
+        outcomes |= _run_all(ws, folder, {caught: _switched(whole, OPCOV_HOST_FAULT=caught)})
+    return evidence, outcomes[caught].exit_status if caught else None
 
 
-def _rerun(
-    call: TestCall, target: Target, folder: Path, until: Baseline | None, events: Events
-) -> TestOutcome:
-    """With the fault that the folder is named after."""
-    fault = None if folder.name == SECOND_BASELINE else folder.name
-    if until:
-        call = dataclasses.replace(call, stop_at=until.is_new_failure)
+def _call(ws: Workspace, timeout: float) -> TestCall:
+    vendor = ws.vendor if ws.project.has_sources else None
+    return TestCall(calls.with_env(calls.program_call(ws), _QUIET), timeout, vendor, False)
+
+
+def _switched(call: TestCall, **switches: str) -> TestCall:
+    return dataclasses.replace(call, command=calls.with_env(call.command, switches))
+
+
+def _run_all(ws: Workspace, folder: Path, named: dict[str, TestCall]) -> dict[str, TestOutcome]:
+    tasks = [Task(name, _run, (call, ws.target, folder / name)) for name, call in named.items()]
+    outcomes = {}
+    for done in run_tasks(tasks, worker_count(ws.settings.jobs), Collected()):
+        name = tasks[done.index].title
+        if done.value is None:
+            raise OpcovError(f"The run {name} failed. {done.problem}")
+        outcomes[name] = done.value
+    return outcomes
+
+
+def _run(call: TestCall, target: Target, folder: Path, events: Events) -> TestOutcome:
     # A folder of its own, so that runs at the same time share neither counters nor a test's files.
     with tempfile.TemporaryDirectory(dir=target.home) as scratch:
-        changes = {**_QUIET, "OPCOV_HOST_FAULT": fault, "GCOV_PREFIX": scratch}
-        command = dataclasses.replace(calls.with_env(call.command, changes), cwd=Path(scratch))
+        command = calls.with_env(call.command, {"GCOV_PREFIX": scratch})
+        command = dataclasses.replace(command, cwd=Path(scratch))
         return execute(dataclasses.replace(call, command=command), target, folder)

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -11,7 +12,9 @@ from opcov.records.runs import TestOutcome
 from opcov.stages import calls
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
+from opcov.support.process import stream
 from opcov.targets import devices
+from opcov.targets.diagnosis import failure_of
 from opcov.targets.supervision.execute import TestCall, execute
 
 
@@ -43,6 +46,21 @@ def drive(
             )
         chosen = calls.with_env(command or calls.standalone_test_call(ws, copy), changes)
         return supervise(ws, TestCall(chosen, timeout, vendor, command is not None), folder)
+
+
+def compile_only(ws: Workspace, source: bytes, folder: Path, origin: Path) -> None:
+    """Make `ws.program` from `source` without running it. Only `host`'s driver can."""
+    ws.target.prepare(ws.logs, ws.events)
+    copy, log = folder / f"{ws.program.name}.cpp", folder / "compile.log"
+    storage.write_atomically(copy, source)
+    stock = not ws.project.has_sources
+    flags = ["--compile_only", *_example_flags(copy, origin, ())]
+    command = calls.example_call(ws, *flags, stock=stock)
+    assert command is not None
+    command = calls.with_env(command, _stock_environment(ws) if stock else {})
+    deadline = time.monotonic() + ws.settings.timeout + ws.target.startup_seconds
+    if stream(command, log, should_stop=lambda: time.monotonic() > deadline).status:
+        raise failure_of("The test did not compile.", log, ws.target.name)
 
 
 def supervise(ws: Workspace, call: TestCall, folder: Path) -> TestOutcome:

@@ -9,7 +9,7 @@ cxx=${CXX:-g++}
 rule=----------------------------------------------------------------
 
 action='' toolkit_dir='' ops='' example='' example_mode='' package_mode='' tiling_dir=''
-examples=() example_dirs=() standard=''
+examples=() example_dirs=() standard='' compile_only=''
 soc=ascend910b vendor=custom coverage=OFF experimental=OFF jobs=8
 
 fail() {
@@ -23,7 +23,7 @@ usage: build.sh --toolkit=DIR [-jN]
        build.sh --pkg --ops=OP[,OP] [--soc=SOC] [--vendor_name=V] [--cov] [--experimental] [-jN]
                 [--tiling_dir=NAME]
        build.sh --run_example OP eager [cust [--vendor_name=V]] [--soc=SOC] [--experimental]
-                [--example=FILE]... [--example_dir=DIR] [--std=STANDARD]
+                [--example=FILE]... [--example_dir=DIR] [--std=STANDARD] [--compile_only]
 END
   exit 1
 }
@@ -98,6 +98,7 @@ while (($#)); do
     --example=*) examples+=("$(realpath -sm -- "${1#*=}")") ;;
     --example_dir=*) example_dirs+=("$(realpath -sm -- "${1#*=}")") ;;
     --std=*) standard=${1#*=} ;;
+    --compile_only) compile_only=1 ;;
     --cov) coverage=ON ;;
     --experimental) experimental=ON ;;
     -j[1-9]*) jobs=${1#-j} ;;

@@ -62,6 +62,7 @@ for source_file in "${examples[@]}"; do
     name_what_is_missing example.log
     exit 1
   fi
+  [[ -z $compile_only ]] || continue
   "./$program"
   echo "run $program, execute samples success"
 done
