@@ -46,8 +46,8 @@ TEST(E, RunsAfterAllThat) {}
 BUILD_SH = """set -e
 [ "$*" = "-u --cov --noexec --soc=ascend950 --ops=min_max --opapi --ophost" ]
 echo "[PASS] check ascend950 group compile config success"
-OPCOV_SOURCE_DIR=$PWD CXX={compiler} {python} -m opcov.targets.host.unit_driver math/min_max \\
-  ascend950 -j1 "--op_host=$PWD/math/min_max/tests/ut/op_host/test_min_max_infershape.cpp"
+OPCOV_SOURCE_DIR=$PWD CXX={compiler} {python} -m opcov.targets.host.driver --unit=math/min_max \\
+  --soc=ascend950 -j1 "--op_host=$PWD/math/min_max/tests/ut/op_host/test_min_max_infershape.cpp"
 """
 
 

@@ -18,7 +18,7 @@ from opcov.support import resources
 from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.process import Command, stream
 from opcov.targets.diagnosis import failure_of
-from opcov.targets.host import unit_driver
+from opcov.targets.host.driver import unit_build_call
 from opcov.targets.supervision.gtest import run_gtest
 
 _LAYERS: dict[str, Layer] = {"api": "api", "tiling": "host", "shape": "host"}
@@ -83,7 +83,7 @@ class UnitSuite:
         ws = self.ws
         if not ws.traits.builds_in_checkout:
             directory = ws.profile.directory
-            return unit_driver.build_call(ws.target, directory, ws.soc_family, self._selection)
+            return unit_build_call(ws.target, directory, ws.soc_family, self._selection)
         if ws.settings.test:
             raise OpcovError(
                 "build.sh chooses its unit tests itself, so it cannot be given one file.",

@@ -1,4 +1,7 @@
-"""The actions of kit/build.sh that compile. It checks its flags, and passes them on in full."""
+"""All that `host` compiles, in a process of its own, so that no compiler outlives an interrupt.
+
+kit/build.sh checks its flags, and passes them on in full.
+"""
 
 import argparse
 import gzip
@@ -8,23 +11,41 @@ import shlex
 import shutil
 import sys
 import tarfile
-from collections.abc import Callable
 from pathlib import Path
 
 from opcov.checkout.repository import Repository
 from opcov.checkout.sources import read_sources
+from opcov.checkout.unit_tests import PROGRAMS, Selection
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
-from opcov.targets import machine
+from opcov.support.process import Command
+from opcov.targets import Target, machine
 from opcov.targets.host.compiling import Builder
 from opcov.targets.host.libraries import Libraries
 from opcov.targets.host.opbase import find_opbase
 from opcov.targets.host.recipe import COUNTERS, Recipe
 from opcov.targets.host.toolkit import build_toolkit
+from opcov.targets.host.unit_build import MEASURED_FLAGS, UnitBuild
 
 
-def _package(flags: argparse.Namespace, say: Callable[[str], None]) -> None:
-    repository = Repository(Path(os.environ["OPCOV_SOURCE_DIR"]).absolute())
+def unit_build_call(target: Target, directory: str, soc: str, selection: Selection) -> Command:
+    """What `build.sh -u` is to a toolkit."""
+    tests = [f"--{program}={path}" for program, paths in selection.items() for path in paths]
+    flags = [f"--unit={directory}", f"--soc={soc}", f"-j{target.jobs or 1}", *tests]
+    environment = {**target.environment(), "PYTHONPATH": str(resources.PACKAGE.parent)}
+    return Command([sys.executable, "-m", __spec__.name, *flags], target.home, environment)
+
+
+def _unit_tests(flags: argparse.Namespace) -> None:
+    builder, recipe = _tools(flags.j, MEASURED_FLAGS)
+    sources = read_sources(recipe.repository, flags.unit, flags.soc)
+    selection = {program: paths for program in PROGRAMS if (paths := getattr(flags, program))}
+    UnitBuild(Libraries(builder, recipe, flags.soc, [sources])).build(selection)
+
+
+def _package(flags: argparse.Namespace) -> None:
+    builder, recipe = _tools(flags.j, ("-O2", *(COUNTERS if flags.cov == "ON" else ())))
+    repository = recipe.repository
     operators = []
     for name in flags.ops.split(","):
         directory = repository.named(name, experimental=flags.experimental == "ON")
@@ -32,21 +53,22 @@ def _package(flags: argparse.Namespace, say: Callable[[str], None]) -> None:
             raise OpcovError(f"Specified ops {name} not found in {repository.root}")
         operators.append(read_sources(repository, directory, flags.soc, flags.tiling_dir or None))
 
-    extra = shlex.split(os.environ.get("OPCOV_EXTRA_CXXFLAGS", ""))
-    named = os.environ.get("OPCOV_OPBASE")
-    opbase = find_opbase(repository.root, Path(named).absolute()) if named else None
-    recipe = Recipe(
-        repository,
-        Path(os.environ["ASCEND_HOME_PATH"]).absolute(),
-        ("-O2", *(COUNTERS if flags.cov == "ON" else ()), *extra),
-        opbase=opbase,
-    )
-    builder = Builder(
-        machine.find_compiler("g++"), Path("build").absolute(), recipe.places, flags.j, say
-    )
     stage = Libraries(builder, recipe, flags.soc, operators).build()
     name = f"cann-ops-{repository.family}-{flags.vendor}_linux-{platform.machine()}.run"
     _pack(stage, f"{flags.vendor}_{repository.family}", Path("build_out", name))
+
+
+def _tools(jobs: int, measured_flags: tuple[str, ...]) -> tuple[Builder, Recipe]:
+    repository = Repository(Path(os.environ["OPCOV_SOURCE_DIR"]).absolute())
+    named = os.environ.get("OPCOV_OPBASE")
+    recipe = Recipe(
+        repository,
+        Path(os.environ["ASCEND_HOME_PATH"]).absolute(),
+        (*measured_flags, *shlex.split(os.environ.get("OPCOV_EXTRA_CXXFLAGS", ""))),
+        opbase=find_opbase(repository.root, Path(named).absolute()) if named else None,
+    )
+    compiler = machine.find_compiler("g++")
+    return Builder(compiler, Path("build").absolute(), recipe.places, jobs, _say), recipe
 
 
 def _pack(stage: Path, vendor: str, package: Path) -> None:
@@ -76,16 +98,20 @@ def _say(text: str) -> None:
 def main() -> int:
     parser = argparse.ArgumentParser()
     parser.add_argument("-j", type=int)
-    for name in ("toolkit", "ops", "soc", "vendor", "cov", "experimental", "tiling_dir"):
+    for name in ("toolkit", "unit", "ops", "soc", "vendor", "cov", "experimental", "tiling_dir"):
         parser.add_argument(f"--{name}")
+    for program in PROGRAMS:
+        parser.add_argument(f"--{program}", type=Path, action="append")
     flags = parser.parse_args()
     try:
         if flags.toolkit:
             build_toolkit(
                 Path(flags.toolkit).absolute(), machine.find_compiler("g++"), flags.j, _say
             )
+        elif flags.unit:
+            _unit_tests(flags)
         else:
-            _package(flags, _say)
+            _package(flags)
     except OpcovError as error:
         _say(str(error))
         return 1
