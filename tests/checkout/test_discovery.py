@@ -162,6 +162,7 @@ def test_a_sibling_has_its_own_categories_and_rules(tmp_path):
         "common/stub/x.h": "",
         "activation/elu/CMakeLists.txt": call,
         "activation/elu/op_api/elu.cpp": "",
+        "norm/common/op_host/CMakeLists.txt": call,
         "norm/rms/op_host/CMakeLists.txt": call,
         "norm/rms/op_host/op_tiling/arch35/split.cpp": "",
     }

@@ -41,7 +41,7 @@ def chosen_profiles(settings: Settings) -> list[Profile]:
 def affected(settings: Settings, changed: Sequence[str]) -> list[Profile]:
     """The operators that changes to these paths, from the checkout's root, can affect."""
     repository, known = _repository(settings), profiles.by_directory(settings)
-    directories = affected_operators(repository, changed)
+    directories = _without_shared_code(affected_operators(repository, changed))
     return _completed(repository, [_profile_at(settings, d, known) for d in directories])
 
 
@@ -78,7 +78,12 @@ def _every_operator(repository: Repository) -> list[str]:
             f"{repository.root} has no operators in folders such as math/abs.",
             "Name the root of ops-math, or of a sibling, with --repo.",
         )
-    return repository.operators
+    return _without_shared_code(repository.operators)
+
+
+def _without_shared_code(directories: list[str]) -> list[str]:
+    """ops-nn builds folders such as matmul/common as it builds an operator."""
+    return [directory for directory in directories if Path(directory).name != "common"]
 
 
 def _current_operator(settings: Settings, repository: Repository) -> str | None:

@@ -57,11 +57,13 @@ class Neighbours:
 
     @cached_property
     def borrowed_generated(self) -> list[Sources]:
-        """Other operators whose generated API the examples include."""
+        """Other operators whose generated API the examples include, even indirectly."""
         written = {header.name for header in self.borrowed_headers}
         names = (name for name in self._foreign_includes if name not in written)
         types = (name.removeprefix("aclnn_").removesuffix(".h").replace("_", "") for name in names)
-        directories = set(filter(None, map(self._graph.operator_of, types))) - set(self._own)
+        inside = (str(path.relative_to(self._repository.root)) for path in self.borrowed_headers)
+        owners = [*map(self._graph.operator_of, types), *map(self._repository.owner, inside)]
+        directories = set(filter(None, owners)) - set(self._own)
         return [operator for operator in self._read(sorted(directories)) if operator.generated]
 
     @cached_property

@@ -12,6 +12,10 @@ _NOT_CATEGORIES = re.compile(
 )
 _OPERATOR_PARTS = ("op_api", "op_host", "op_kernel", "op_kernel_aicpu", "op_graph", "framework")
 _INCLUDE_LISTS = {"api": "OPAPI_INCLUDE", "tiling": "OP_TILING_INCLUDE"}
+_DEFINES = {
+    "api": ("OP_LOG_LIBOPAPI_ONLY", "NN_ENABLE_DLOPEN_LEGACY"),
+    "tiling": ("NN_ENABLE_DLOPEN_LEGACY",),
+}
 _USUAL_INCLUDES = (".", "common/inc", "common/inc/op_api", "common/inc/external")
 
 
@@ -35,10 +39,9 @@ class Repository:
     def experimental_operators(self) -> list[str]:
         return self._operators_in(EXPERIMENTAL)
 
-    @cached_property
-    def api_defines(self) -> list[str]:
-        """Those of upstream's flags for the API layer that differ between its versions."""
-        return re.findall(r"-DOP_LOG_LIBOPAPI_ONLY\b", self._read("cmake/func.cmake"))[:1]
+    def defines(self, layer: str) -> list[str]:
+        """Those of upstream's macros for a layer that differ between repositories and versions."""
+        return [f"-D{name}" for name in _DEFINES.get(layer, ()) if name in self._functions]
 
     def named(self, name: str, *, experimental: bool = False) -> str | None:
         tree = EXPERIMENTAL if experimental else "."
@@ -60,6 +63,10 @@ class Repository:
         own = re.findall(r"\$\{OPS_[A-Z]+_DIR\}/?([\w/]*)", listed[1]) if listed else []
         folders = dict.fromkeys(self.root / folder for folder in (*own, *_USUAL_INCLUDES))
         return [folder for folder in folders if folder.is_dir()]
+
+    @cached_property
+    def _functions(self) -> str:
+        return self._read("cmake/func.cmake")
 
     def _operators_in(self, tree: str, pattern: str = "*") -> list[str]:
         folders = filter(self._is_operator, (self.root / tree).glob(f"*/{pattern}"))

@@ -84,6 +84,34 @@ int Rank(const aclTensor* x, bool elsewhere) {
     "examples/test_aclnn_probe.cpp": TENSOR
     + 'int main() { __builtin_printf("rank %d\\n", Rank(Tensor(), false)); Rank(nullptr, true); }',
 }
+# As in ops-nn, where operators reach into one another and into libraries of the toolkit.
+ENTANGLED = {
+    "CMakeLists.txt": "set(PKG_NAME nn)\n",
+    "cmake/func.cmake": "target_compile_definitions(x PRIVATE NN_ENABLE_DLOPEN_LEGACY)",
+    "norm/other/CMakeLists.txt": "add_modules_sources(DIR ${CMAKE_CURRENT_SOURCE_DIR})",
+    "norm/other/op_api/aclnn_other.cpp": 'extern "C" int Shared(int n) { return n + 1; }',
+    "norm/probe/CMakeLists.txt": "add_modules_sources(DIR ${CMAKE_CURRENT_SOURCE_DIR})",
+    "norm/probe/op_api/aclnn_probe.cpp": """
+#include "opdev/fp16_t.h"
+#include "opdev/platform.h"
+extern "C" int Shared(int);
+float Probe() {
+  op::fp16_t sum = 2048.0f;
+  sum += Shared(op::GetCurrentPlatformInfo().GetPlatformInfos()->GetCoreNum() == 0);
+  return sum;
+}""",
+    "norm/probe/op_host/probe_tiling.cpp": """
+#include "graph/operator_reg.h"
+namespace ge {
+REG_OP(Probe).INPUT(x, TensorType({DT_FLOAT})).ATTR(n, Int, 1).OP_END_FACTORY_REG(Probe)
+}
+#ifdef NN_ENABLE_DLOPEN_LEGACY
+const char* Legacy() { return "libophost_comm_legacy.so"; }
+#endif""",
+    "norm/probe/examples/test_aclnn_probe.cpp": """
+float Probe();
+int main() { __builtin_printf("sum %g\\n", Probe()); }""",
+}
 
 
 def write(folder, files):
@@ -139,6 +167,16 @@ def test_a_sibling_runs_a_called_operator_and_stops_at_what_it_lacks(bench):
     assert "tiling key 101" in output
     assert "rank 2" in output
     assert "supply the symbol l0op::Elsewhere(int)" in output
+
+
+def test_a_sibling_is_built_with_its_own_macros_and_told_of_the_library_it_misses(bench):
+    write(bench.source, ENTANGLED)
+    bench.package(*FOR_950)
+    (remark,) = bench.target.remarks()
+    assert "libophost_comm_legacy.so" in remark
+    (installer,) = bench.work.glob("build_out/cann-ops-nn-custom_*.run")
+    bench.run(installer)
+    assert "sum 2048\n" in bench.driver(*RUN)
 
 
 def test_an_api_may_include_both_log_headers_where_its_checkout_allows_that(bench):

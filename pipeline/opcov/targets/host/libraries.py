@@ -21,6 +21,11 @@ STAGE = "package"
 REMARKS = "opcov-remarks.txt"
 _TILING = "op_impl/ai_core/tbe/op_tiling"
 _STAND_IN_NAMESPACE = b"4Base8stand_in"  # Ops::Base::stand_in, as symbols spell it.
+_LEGACY_LIBRARY = "libophost_comm_legacy.so"
+_LEGACY_REMARK = (
+    f"host lacks the toolkit's {_LEGACY_LIBRARY}. The checkout's code does without it, "
+    "so it may take other routes than on an NPU."
+)
 _MACHINE = f"lib/linux/{platform.machine()}"
 
 
@@ -68,10 +73,13 @@ class Libraries:
         units = []
         for operator in self.operators:
             made = [self.builder.folder / generated.FOLDER] if self._generated else []
-            recipe = replace(self.recipe, more_includes=(*operator.include_folders, *made))
+            # Upstream has one target for a layer, so each operator's folders serve them all.
+            dependencies = self.neighbours.dependencies(operator)
+            folders = [f for one in (operator, *dependencies) for f in one.include_folders]
+            recipe = replace(self.recipe, more_includes=(*folders, *made))
             owner, under = operator.directory, "."
             # Upstream configures dependencies first, and the first with tiling creates the target.
-            first = [d for d in self.neighbours.dependencies(operator) if d.layers[layer]]
+            first = [d for d in dependencies if d.layers[layer]]
             if layer in ("tiling", "shape") and first:
                 owner, under = first[0].directory, "dependent-ops"
             units += [recipe.measured(s, layer, owner, under) for s in operator.layers[layer]]
@@ -128,11 +136,14 @@ class Libraries:
             if path.with_name(f"{path.name.rpartition('.cpp.')[0]}.cpp") not in kept:
                 path.unlink()
         stand_in = [STAND_IN_REMARK] if self.uses_stand_in(linked) else []
-        storage.write_atomically(folder / REMARKS, "\n".join([*self._remarks, *stand_in]))
+        legacy = [_LEGACY_REMARK] if self._any_holds(linked, _LEGACY_LIBRARY.encode()) else []
+        storage.write_atomically(folder / REMARKS, "\n".join([*self._remarks, *stand_in, *legacy]))
 
     def uses_stand_in(self, compiled: list[Unit]) -> bool:
-        objects = (self.builder.folder / unit.output for unit in compiled)
-        return any(_STAND_IN_NAMESPACE in path.read_bytes() for path in objects)
+        return self._any_holds(compiled, _STAND_IN_NAMESPACE)
+
+    def _any_holds(self, compiled: list[Unit], name: bytes) -> bool:
+        return any(name in (self.builder.folder / unit.output).read_bytes() for unit in compiled)
 
     @cached_property
     def neighbours(self) -> Neighbours:
@@ -173,7 +184,11 @@ class Libraries:
     @property
     def _borrowed(self) -> list[Unit]:
         sources = (header.with_suffix(".cpp") for header in self.neighbours.borrowed_headers)
-        return [self.recipe.shared(source, "api") for source in sources if source.is_file()]
+        units = [self.recipe.shared(source, "api") for source in sources if source.is_file()]
+        if not self.neighbours.borrowed_generated:
+            return units
+        made = f"-I{self.builder.folder / generated.FOLDER}"
+        return [replace(unit, flags=(*unit.flags, made), shared=False) for unit in units]
 
     def _link(self, path: str, units: list[Unit], *flags: str) -> None:
         strict = ["-shared", f"-Wl,--no-undefined,-soname,{Path(path).name}"]

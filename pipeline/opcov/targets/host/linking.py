@@ -139,7 +139,8 @@ class Linker:
 
 
 def _from_the_system(symbol: str) -> bool:
-    in_c = symbol.isidentifier() and not symbol.startswith("acl")
+    # Some operators declare their own functions, which start with a capital, as extern "C".
+    in_c = symbol.isidentifier() and not symbol.startswith("acl") and not symbol[0].isupper()
     return in_c or symbol.startswith("operator ") or _name_of(symbol).startswith(("std::", "_"))
 
 

@@ -52,7 +52,7 @@ class Recipe:
         # opbase comes last: it supplies atvoss, but our log macros decide the totals.
         tilers = include_folders(self.opbase) if self.opbase else [self.toolkit / STAND_INS]
         folders = (*self.first_includes, *in_upstreams_order, *tilers)
-        particular = self.repository.api_defines if layer == "api" else _HIDDEN
+        particular = (*self.repository.defines(layer), *(() if layer == "api" else _HIDDEN))
         return (*_EVERY_LAYER, *particular, *(f"-I{f}" for f in folders))
 
     @property

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 
+#include "acl/acl_rt.h"
 #include "opcov/log_sink.h"
 #include "tiling/tiling_api.h"
 
@@ -9,6 +10,8 @@ uint32_t opcov::host::Unsupported(const char* name) {
   std::printf("\n[opcov] not modelled: %s\n", name);
   throw NotModelled(std::string("opcov's host runtime does not have ") + name);
 }
+
+aclError aclsysGetVersionNum(char*, int32_t*) { return opcov::host::Unsupported(__func__); }
 
 namespace AscendC {
 namespace {

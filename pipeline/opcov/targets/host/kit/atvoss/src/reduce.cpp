@@ -56,7 +56,7 @@ ge::graphStatus ReadAxes(gert::TilingContext* context, int32_t index, std::vecto
 }
 
 ge::graphStatus GetInputParam(gert::TilingContext* context, ReduceOpInputParam& input,
-                              int32_t index) {
+                              int32_t index, const ReduceTilingKey&) {
   if (auto status = GetInputDtype(context, index, input.inputDtype)) return status;
   if (auto status = GetInputShape(context, index, input.shape)) return status;
   return GetInputStride(context, index, input.dimStrides);

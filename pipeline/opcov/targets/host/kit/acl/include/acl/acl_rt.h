@@ -63,6 +63,9 @@ aclError aclrtGetSysParamOpt(aclSysParamOpt option, int64_t* value);
 aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value);
 aclError aclrtCtxGetSysParamOpt(aclSysParamOpt option, int64_t* value);
 
+// host has no packages, so this stops the tiling that asks.
+aclError aclsysGetVersionNum(char* package, int32_t* version);
+
 aclError aclrtSetDevice(int32_t deviceId);
 aclError aclrtResetDevice(int32_t deviceId);
 aclError aclrtResetDeviceForce(int32_t deviceId);

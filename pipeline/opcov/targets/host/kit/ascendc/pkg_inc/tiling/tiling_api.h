@@ -23,11 +23,19 @@ END_TILING_DATA_DEF
 
 namespace AscendC {
 
+constexpr uint32_t BLOCK_CUBE = 16;
+constexpr uint32_t ONE_BLK_SIZE = 32;
+
+enum class CosAlgo { POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION };
 enum class SortType { MERGE_SORT, RADIX_SORT };
 enum class TopKMode { TOPK_NORMAL, TOPK_NSMALL };
 enum class TopKAlgo { RADIX_SELECT, MERGE_SORT };
 enum class TopKOrder { UNSET, LARGEST, SMALLEST };
 enum class ReducePattern { AR, RA, R, ARA };
+
+struct CosConfig {
+  CosAlgo algo = CosAlgo::POLYNOMIAL_APPROXIMATION;
+};
 
 struct SortConfig {
   SortType type = SortType::RADIX_SORT;
@@ -51,12 +59,14 @@ OPCOV_UNSUPPORTED(AscendC, GetLogMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetNormalizeMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetPowerMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetReduceSumMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetSigmoidMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetSignMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetSoftMaxFlashV2MinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetSoftMaxGradMaxTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetSoftMaxMaxTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetSortMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetSortTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetTanhMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetTopKMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetWelfordFinalizeMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetWelfordUpdateMaxMinTmpSize)

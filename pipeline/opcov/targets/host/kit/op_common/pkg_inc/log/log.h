@@ -1,6 +1,8 @@
 // Logging and checks of the tiling layer.
 #pragma once
 
+#include <unistd.h>
+
 #include <cinttypes>
 #include <string>
 

@@ -13,12 +13,18 @@ uint32_t GetUbSize(const gert::PlatformContext* context);
 uint32_t GetWorkspaceSize(const gert::PlatformContext* context);
 
 // opbase has the same constants for every chip, so an operator's tests for zero fold away.
-inline uint32_t GetUbBlockSize(const void*) { return 32; }
-inline uint32_t GetVRegSize(const void*) { return 256; }
-inline uint32_t GetCacheLineSize(const void*) { return 256; }
-inline uint32_t GetSectorCacheLineSize(const void*) { return 128; }
-inline uint32_t GetNddmaDcacheSize(const void*) { return 8 << 10; }
-inline uint32_t GetSimtMaxDCacheSize(const void*) { return 128 << 10; }
-inline uint32_t GetSimtMaxThreadNum(const void*) { return 2048; }
+#define OPCOV_CHIP_CONSTANT(Name, value) \
+  template <typename Context = void>     \
+  uint32_t Name(const void*) {           \
+    return value;                        \
+  }
+OPCOV_CHIP_CONSTANT(GetUbBlockSize, 32)
+OPCOV_CHIP_CONSTANT(GetVRegSize, 256)
+OPCOV_CHIP_CONSTANT(GetCacheLineSize, 256)
+OPCOV_CHIP_CONSTANT(GetSectorCacheLineSize, 128)
+OPCOV_CHIP_CONSTANT(GetNddmaDcacheSize, 8 << 10)
+OPCOV_CHIP_CONSTANT(GetSimtMaxDCacheSize, 128 << 10)
+OPCOV_CHIP_CONSTANT(GetSimtMaxThreadNum, 2048)
+#undef OPCOV_CHIP_CONSTANT
 
 }  // namespace Ops::Base

@@ -28,6 +28,10 @@ struct fp16_t {
   operator float() const;
   float toFloat() const { return *this; }
   double toDouble() const { return *this; }
+  fp16_t operator+=(fp16_t other) { return *this = toDouble() + other.toDouble(); }
+  fp16_t operator-=(fp16_t other) { return *this = toDouble() - other.toDouble(); }
+  fp16_t operator*=(fp16_t other) { return *this = toDouble() * other.toDouble(); }
+  fp16_t operator/=(fp16_t other) { return *this = toDouble() / other.toDouble(); }
 
   uint16_t val = 0;
 

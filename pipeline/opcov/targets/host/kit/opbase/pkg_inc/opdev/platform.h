@@ -5,11 +5,7 @@
 
 #include "aclnn/aclnn_base.h"
 #include "graph/types.h"
-#include "platform/soc_spec.h"
-
-namespace fe {
-class PlatFormInfos;
-}
+#include "platform/platform_info.h"
 
 namespace op {
 

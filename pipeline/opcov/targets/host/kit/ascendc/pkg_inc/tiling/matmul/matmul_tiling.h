@@ -67,6 +67,7 @@ class MatmulApiTilingBase {
   OPCOV_MATMUL_SETTING(SetDoubleBuffer)
   OPCOV_MATMUL_SETTING(SetTraverse)
   OPCOV_MATMUL_SETTING(SetDim)
+  OPCOV_MATMUL_SETTING(SetSparse)
   OPCOV_MATMUL_SETTING(SetMatmulConfigParams)
 
   template <typename Record>

@@ -76,7 +76,7 @@ ge::graphStatus GetInputShape(gert::TilingContext* context, int32_t index,
 ge::graphStatus GetInputStride(gert::TilingContext* context, int32_t index,
                                std::vector<int64_t>& strides);
 ge::graphStatus GetInputParam(gert::TilingContext* context, ReduceOpInputParam& input,
-                              int32_t index);
+                              int32_t index, const ReduceTilingKey& = {});
 ge::graphStatus GetInputParam(gert::TilingContext* context, ReduceOpInputParam& input,
                               int32_t index, int32_t axesIndex, int32_t outputIndex,
                               const ReduceTilingKey& = {});

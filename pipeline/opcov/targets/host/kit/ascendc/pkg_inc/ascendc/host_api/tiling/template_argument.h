@@ -61,7 +61,7 @@ uint64_t EncodeTilingKey(const KeyLayout& layout, std::initializer_list<uint64_t
   }
 
 // Which combinations have a kernel matters only to the kernel compiler.
-#define ASCENDC_TPL_SEL(...) static_assert(true)
+#define ASCENDC_TPL_SEL(...)
 
 #define GET_TPL_TILING_KEY(...) opcov::host::EncodeTilingKey(opcovKeyLayout, {__VA_ARGS__})
 #define ASCENDC_TPL_SEL_PARAM(context, ...)                   \
