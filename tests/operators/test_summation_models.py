@@ -141,6 +141,7 @@ def test_identification_names_the_model_and_notices_one_wrong_bit(model):
     output = model.scan(NOISE).copy()
     found = fit(NOISE, output)
     assert (found.verdict, found.nearest[0]) == ("matches bit for bit", (as_method(model), 0))
+    assert found.nearest[1][1] > 0
     formats.bits(output)[300] ^= 1
     found = fit(NOISE, output)
     assert (found.verdict, found.nearest[0]) == ("none fits", (as_method(model), 1))

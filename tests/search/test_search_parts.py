@@ -11,7 +11,7 @@ from opcov.records.profiles import read_profile
 from opcov.search.corpus import Corpus
 from opcov.search.cover import greedy_cover, union
 from opcov.search.engine import Observed
-from opcov.search.wire import Wire
+from opcov.search.wire import FOUND_BY, Wire
 from opcov.support.resources import OPERATORS
 
 ADD = read_profile(OPERATORS / "add")
@@ -51,7 +51,8 @@ def tensors(draw):
 def test_a_call_survives_the_engines_format(first, second, alpha, null_executor):
     written = {"self": first, "other": second, "alpha": alpha, "out": second, "status": "refused"}
     case = build_case(DESCRIPTION, written | ({"executor": None} if null_executor else {}))
-    assert WIRE.decode(WIRE.encode(case)).args == case.args
+    back = WIRE.decode(WIRE.encode(case), case.status)
+    assert back == dataclasses.replace(case, name="", recorded=back.recorded, found_by=FOUND_BY)
 
 
 KINDS = ("input_list", "scalar_list", "int_array", "float_array", "bool_array", "string", "output")
