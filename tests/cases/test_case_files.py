@@ -1,5 +1,6 @@
 import itertools
 import re
+import tracemalloc
 from collections import Counter
 
 import pytest
@@ -239,5 +240,10 @@ def test_a_bad_api_description_is_refused(api, cause):
     ids=range(3),
 )
 def test_a_file_that_multiplies_is_refused_before_it_fills_the_memory(load, text, suffix, limit):
-    with pytest.raises(OpcovError, match=limit):
-        load(text, suffix=suffix)
+    tracemalloc.start()
+    try:
+        with pytest.raises(OpcovError, match=limit):
+            load(text, suffix=suffix)
+        assert tracemalloc.get_traced_memory()[1] < 200 << 20
+    finally:
+        tracemalloc.stop()

@@ -32,9 +32,15 @@ def operator(root, directory, lists=LISTS):
         ("ascend910b", "ascend910b"),
     ],
 )
-def test_a_part_is_listed_under_its_family_and_before_the_next_keyword(tmp_path, part, listed):
-    edit = patching.plan_patch(tmp_path, operator(tmp_path, "math/x"), part)
-    assert f"ascend950 {listed} TILING_DIR arch35 arch35 HOSTCPU TRUE)" in edit.after.decode()
+def test_a_part_is_listed_under_its_family(tmp_path, part, listed):
+    profile = operator(tmp_path, "math/x", LISTS.replace(" HOSTCPU TRUE", ""))
+    edit = patching.plan_patch(tmp_path, profile, part)
+    assert f"ascend950 {listed} TILING_DIR arch35 arch35)" in edit.after.decode()
+
+
+def test_a_list_ends_at_the_next_keyword(tmp_path):
+    edit = patching.plan_patch(tmp_path, operator(tmp_path, "math/x"), "ascend910b")
+    assert "ascend950 ascend910b TILING_DIR arch35 arch35 HOSTCPU TRUE)" in edit.after.decode()
 
 
 def test_a_soc_that_the_checkout_does_not_know_is_not_listed(tmp_path):

@@ -7,7 +7,6 @@ from opcov.numerics.perf.calls import Grouping, group_calls
 from opcov.numerics.perf.msprof import read_launches
 from opcov.numerics.perf.timings import pair, summarise
 from opcov.numerics.perf.verdict import judge, read_trace
-from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Collected
 
@@ -143,10 +142,12 @@ def test_the_user_can_chain_apis_of_which_one_has_our_name(tmp_path):
     assert verdict(tmp_path, [of_api("Mul", 10)], STEPS * 2, launches=3).cases[0].speedup == 1.5
 
 
-def test_a_helper_kernel_does_not_pass_a_slow_one(tmp_path):
+def test_a_helper_kernel_does_not_pass_a_slow_one(opcov, tmp_path):
     helper = of_api("Cast", 1)
-    result = verdict(tmp_path, [helper, of_api("Mine", 160)], [helper, of_api("Stock", 10)])
-    assert ([case.speedup for case in result.cases], result.passed) == ([1, 1 / 16], False)
+    write(tmp_path / "a.csv", [helper, of_api("Mine", 160)])
+    write(tmp_path / "b.csv", [helper, of_api("Stock", 10)])
+    data = opcov(tmp_path, "perf", "a.csv", "--baseline", "b.csv", "--json", expect=1).json
+    assert ([case["speedup"] for case in data["cases"]], data["passed"]) == ([1, 1 / 16], False)
     for ours, theirs in (
         (of_api("Mine", 160), []),
         (of_api("Mine", 160, "8"), [of_api("Mine", 10)]),
@@ -174,10 +175,8 @@ def test_different_clock_speeds_give_no_verdict(opcov, tmp_path):
     assert "PASS" not in result.text
 
 
-def test_one_operators_result_does_not_replace_anothers(tmp_path):
-    old = verdict(tmp_path, [of_api("Old", 1)], None)
-    storage.save_record(tmp_path / "perf" / "last.json", old)
+def test_one_operators_result_does_not_replace_anothers(opcov, tmp_path):
     for name, time in (("A", 1), ("B", 2), ("A", 3)):
-        results.save(verdict(tmp_path, [of_api(name, time)], None), tmp_path)
-    kept = (result.without_baseline[0] for result in results.load_results(tmp_path))
-    assert {(t.name, t.median_us) for t in kept} == {("aclnnOld", 1), ("aclnnA", 3), ("aclnnB", 2)}
+        opcov(tmp_path, "perf", write(tmp_path / "a.csv", [of_api(name, time)]))
+    kept = (result.without_baseline[0] for result in results.load_results(tmp_path / "artifacts"))
+    assert {(t.name, t.median_us) for t in kept} == {("aclnnA", 3), ("aclnnB", 2)}

@@ -18,6 +18,11 @@ def test_config_ini_is_left_alone_and_a_listed_vendor_is_not_used(project):
     assert "Installed" not in project.measure().stderr
 
 
+def test_installing_puts_nothing_first_for_other_users(project):
+    project.measure()
+    assert not (project.vendors / "config.ini").exists()
+
+
 def test_an_undeclared_patch_is_not_applied(project):
     project.profile.with_name("patch.yaml").unlink()
     project.write_test('Classify(1); puts("[PASS] a");')
@@ -50,8 +55,9 @@ def test_a_dropped_session_restores_the_examples(project, tmp_path):
     child = project.start("measure", "--test", "mine.cpp")
     wait_until(note.exists)
     child.send_signal(signal.SIGHUP)
-    assert "Interrupted" in child.communicate()[1]
+    said = child.communicate()[1]
     assert project.changes() == ["M math/tiny/CMakeLists.txt"]
+    assert "Interrupted" in said
 
 
 def test_an_unusable_compiler_is_refused_before_the_build(project, tmp_path):

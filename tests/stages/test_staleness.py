@@ -8,6 +8,7 @@ import pytest
 from tiny_project import API, PASSING, Project
 
 HEADER = "common/inc/limit.h"
+LINKED_HEADER = "math/tiny/op_api/inner.h"
 
 
 @pytest.fixture(scope="module")
@@ -17,14 +18,15 @@ def measured(tmp_path_factory, opcov):
     (project.repo / HEADER).parent.mkdir(parents=True)
     (project.repo / HEADER).write_text("#define LIMIT 1\n")
     source = project.repo / API
-    source.write_text(f'#include "{project.repo / HEADER}"\n{source.read_text()}')
+    (project.repo / LINKED_HEADER).write_text(f'#include "{project.repo / HEADER}"\n')
+    source.write_text(f'#include "inner.h"\n{source.read_text()}')
     source.parent.symlink_to(source.parent.rename(project.folder.parent / "elsewhere"))
     project.configure("test: mine.cpp\nteam: t\nmembers: [{name: a, school: b}]\n")
     project.measure()
     return project
 
 
-@pytest.mark.parametrize("path", [API, HEADER, "math/tiny/op_api/new.cpp"])
+@pytest.mark.parametrize("path", [API, LINKED_HEADER, HEADER, "math/tiny/op_api/new.cpp"])
 def test_an_edit_outdates_the_build_and_the_run(measured, path):
     file = measured.repo / path
     before = file.read_bytes() if file.exists() else None

@@ -107,9 +107,9 @@ def test_build_sh_gets_neither_our_cmake_nor_our_python(project, tmp_path):
     (venv / "pyvenv.cfg").touch()
     folders = [venv / "bin", sysconfig.get_path("scripts"), system, os.defpath]
     project("build", env={"PATH": os.pathsep.join(map(str, folders)), "VIRTUAL_ENV": venv})
-    assert Path((project.toolkit / "cmake.log").read_text().strip()).resolve() == system / "cmake"
     python = Path((project.toolkit / "python.log").read_text().strip())
     assert not (python.parents[1] / "pyvenv.cfg").exists()
+    assert Path((project.toolkit / "cmake.log").read_text().strip()).resolve() == system / "cmake"
     assert "VIRTUAL_ENV=" not in (project.toolkit / "env.log").read_text()
 
 
@@ -270,3 +270,23 @@ END"""
     data = project("measure", "--op", "CeluV3", "--suite", "all", "--json", expect=1).json
     assert project.calls() == ["--pkg --soc=ascend910b", "--soc=ascend910b -a"]
     assert (data["total"], data["tests"]["failed"]) == (None, 1)
+
+
+def test_a_package_without_tiling_is_installed(project):
+    shutil.rmtree(project.repo / "math/tiny/op_host")
+    project.profile.with_name("patch.yaml").unlink()
+    project.write_test('Classify(1); puts("[PASS] a");')
+    assert [file["path"] for file in project.measure().json["files"]] == [API]
+
+
+def test_a_source_that_is_never_compiled_is_not_scored(project):
+    stray = project.repo / "math/tiny/op_host/op_api/old.cpp"
+    stray.parent.mkdir()
+    stray.write_text("int Old() { return 1; }\n")
+    assert [file["path"] for file in project.measure().json["files"]] == [API, TILING]
+
+
+def test_a_checkout_that_git_refuses_is_measured_with_a_warning(project):
+    refusing = {"GIT_TEST_ASSUME_DIFFERENT_OWNER": 1, "GIT_CONFIG_NOSYSTEM": 1}
+    result = project.measure(env=refusing | {"GIT_CONFIG_GLOBAL": os.devnull})
+    assert "safe.directory" in result.stderr

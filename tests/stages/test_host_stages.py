@@ -1,0 +1,55 @@
+"""The stages on `host`, in a copy of the sample."""
+
+import shutil
+
+import pytest
+from tiny_project import commit, git
+
+from opcov.support import resources
+
+
+@pytest.fixture(scope="module")
+def checkout(tmp_path_factory):
+    root = shutil.copytree(resources.SAMPLE, tmp_path_factory.mktemp("stages") / "ops")
+    git(root, "init", "-q")
+    commit(root, "Add the sample")
+    return root
+
+
+def test_host_leaves_the_checkout_as_it_was(checkout, opcov):
+    opcov(checkout, "measure", "--repo", ".", "--op", "cumsum")
+    assert git(checkout, "status", "--porcelain") == ""
+
+
+def test_each_stage_takes_two_operators(checkout, opcov):
+    for stage in ("build", "install", "run", "coverage"):
+        data = opcov(checkout, stage, "--repo", ".", "--op", "add,cumsum", "--json").json
+    assert [one["total"]["lines"]["hit"] > 0 for one in data["operators"]] == [True, True]
+
+
+def test_the_unit_suite_is_not_answered_with_the_examples(checkout, opcov):
+    words = ("measure", "--repo", ".", "--op", "add", "--suite", "unit")
+    assert "no unit tests" in opcov(checkout, *words, expect=2).stderr
+
+
+def test_a_test_may_include_the_header_of_error_codes(checkout, opcov, tmp_path):
+    example = checkout / "math/cumsum/examples/test_aclnn_cumsum.cpp"
+    header = (
+        '#include "aclnn/opdev/op_errno.h"\nstatic_assert(ACLNN_ERR_PARAM_NULLPTR == 161001);\n'
+    )
+    (tmp_path / "t.cpp").write_text(header + example.read_text())
+    words = ("measure", "--repo", ".", "--op", "cumsum", "--test", tmp_path / "t.cpp", "--json")
+    assert opcov(checkout, *words).json["tests_passed"]
+
+
+def test_extra_compiler_flags_make_no_baseline(checkout, opcov, tmp_path):
+    words = ("measure", "--repo", checkout, "--op", "add")
+    opcov(tmp_path, *words, env={"OPCOV_EXTRA_CXXFLAGS": "-fno-exceptions"})
+    assert "Change since" not in opcov(tmp_path, *words).text
+    assert "Change since" in opcov(tmp_path, *words).text
+
+
+def test_a_semicolon_in_the_path_changes_nothing(checkout, opcov, tmp_path):
+    odd = shutil.copytree(resources.SAMPLE, tmp_path / "a;b")
+    words = ("measure", "--repo", ".", "--op", "add", "--json")
+    assert opcov(odd, *words).json["total"] == opcov(checkout, *words).json["total"]
