@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from opcov.checkout import examples
 from opcov.checkout.depfile import read_depfile, write_depfile
 from opcov.checkout.discovery import affected, chosen_profiles, with_scored_files
 from opcov.checkout.graph import Graph
@@ -148,6 +149,25 @@ def test_reading_an_operator_writes_and_starts_nothing(root):
     assert newer.checked().layers["tiling"] == [root / "math/fill/op_api/fill.cpp"]
     assert not older.layers["tiling"]
     assert set(root.rglob("*")) == before
+
+
+@pytest.mark.parametrize(("family", "on_another"), [("nn", 1), ("math", 2)])
+def test_a_chips_own_examples_choose_it_and_run_as_build_sh_runs_them(tmp_path, family, on_another):
+    files = {
+        "build.sh": "",
+        "CMakeLists.txt": f"set(PKG_NAME {family})",
+        "cmake/func.cmake": "",
+        "norm/rms/CMakeLists.txt": "add_all_modules_sources(OPTYPE rms)",
+        "norm/rms/op_api/rms.cpp": "",
+        "norm/rms/examples/test_aclnn_rms.cpp": "",
+        "norm/rms/examples/arch35/test_aclnn_rms_wide.cpp": "",
+    }
+    root = write(tmp_path, files)
+    (rms,) = chosen(root, ["rms"])
+    assert rms.host_soc == "ascend950"
+    found = examples.find_examples(root, rms)
+    ran = [len(examples.run_on(soc, root, found)) for soc in ("ascend950", "ascend910_93")]
+    assert ran == [2, on_another]
 
 
 def test_a_sibling_has_its_own_categories_and_rules(tmp_path):

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from opcov.checkout.affected import affected_operators
+from opcov.checkout.examples import SOC_FOLDERS
 from opcov.checkout.locate import named_checkout
 from opcov.checkout.patching import declared, family
 from opcov.checkout.repository import EXPERIMENTAL, Repository
@@ -149,7 +150,7 @@ def _completed(repository: Repository, chosen: list[Profile]) -> list[Profile]:
     for profile in chosen:
         changes: dict[str, object] = {"remarks": tuple(_namesake(repository, profile))}
         if profile.directory in by_soc:
-            best = _best_soc(by_soc[profile.directory])
+            best = _best_soc(repository.root / profile.directory, by_soc[profile.directory])
             changes |= {"host_soc": profile.host_soc or best}
             changes |= {"simulator_soc": profile.simulator_soc or best}
         completed.append(profile.model_copy(update=changes))
@@ -163,13 +164,14 @@ def _read_for_each_soc(
     return {directory: {soc: next(read) for soc in _SOCS} for directory in directories}
 
 
-def _best_soc(by_soc: dict[str, Sources]) -> str:
-    """The one with the most tiling sources. Among equals, one that the OpDef names."""
+def _best_soc(operator: Path, by_soc: dict[str, Sources]) -> str:
+    """The one with the most tiling. Among equals, one that the OpDef names, or the examples."""
 
-    def merit(soc: str) -> tuple[int, bool]:
-        layers = by_soc[soc].layers
+    def merit(soc: str) -> tuple[int, bool, bool]:
+        layers, folder = by_soc[soc].layers, SOC_FOLDERS.get(soc)
         defined = any(f'"{soc}"'.encode() in path.read_bytes() for path in layers["def"])
-        return len(layers["tiling"]), defined
+        shown = folder is not None and any(operator.glob(f"examples/{folder}/test_aclnn_*.cpp"))
+        return len(layers["tiling"]), defined, shown
 
     return max(by_soc, key=merit)
 

@@ -6,11 +6,19 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from opcov.checkout.private import forget, note_path
+from opcov.checkout.repository import Repository
 from opcov.records.profiles import Profile
 from opcov.support import storage
 from opcov.support.events import Events
 
 _JOURNAL = "examples.json"
+SOC_FOLDERS = {
+    "ascend950": "arch35",
+    "ascend350": "arch35",
+    "ascend910b": "arch22",
+    "ascend310p": "arch20",
+}
+"""The subfolder of `examples/` that is written for a SoC."""
 
 
 class _Journal(storage.Record):
@@ -41,6 +49,13 @@ def find_examples(root: Path, profile: Profile, *, anywhere: bool = True) -> lis
                 if name.startswith("test_aclnn_") and name.endswith(".cpp")
             ]
     return sorted(found)
+
+
+def run_on(soc: str, root: Path, found: list[Path]) -> list[Path]:
+    """ops-nn's build.sh passes over other chips' subfolders. Its siblings run them all."""
+    if Repository(root).family != "nn":
+        return found
+    return [path for path in found if path.parent.name in ("examples", SOC_FOLDERS.get(soc))]
 
 
 @contextlib.contextmanager

@@ -55,7 +55,7 @@ class SystemSuite:
         found = sorted(self._examples(), key=lambda path: path != self._main_example())
         if not found:
             raise NothingToRunError(
-                f"{ws.profile.name} builds, but has no example in {ws.root}.",
+                f"{ws.profile.name} builds, but has no example for {ws.soc_family} in {ws.root}.",
                 "Give --test or --cases, or try --suite unit.",
             )
         return Subject.of_file(found[0], tuple(found[1:]))
@@ -77,7 +77,8 @@ class SystemSuite:
 
     def _examples(self) -> list[Path]:
         anywhere = self.ws.traits.builds_in_checkout
-        return examples.find_examples(self._sources(), self.ws.profile, anywhere=anywhere)
+        found = examples.find_examples(self._sources(), self.ws.profile, anywhere=anywhere)
+        return examples.run_on(self.ws.soc_family, self._sources(), found)
 
 
 @dataclass(frozen=True)

@@ -102,9 +102,11 @@ float Probe() {
 }""",
     "norm/probe/op_host/probe_tiling.cpp": """
 #include "graph/operator_reg.h"
+#include "tiling/tiling_api.h"
 namespace ge {
 REG_OP(Probe).INPUT(x, TensorType({DT_FLOAT})).ATTR(n, Int, 1).OP_END_FACTORY_REG(Probe)
 }
+void Buffers(uint32_t n) { AscendC::GetFmodTmpBufferFactorSize(4, n, n); }
 #ifdef NN_ENABLE_DLOPEN_LEGACY
 const char* Legacy() { return "libophost_comm_legacy.so"; }
 #endif""",
@@ -169,11 +171,11 @@ def test_a_sibling_runs_a_called_operator_and_stops_at_what_it_lacks(bench):
     assert "supply the symbol l0op::Elsewhere(int)" in output
 
 
-def test_a_sibling_is_built_with_its_own_macros_and_told_of_the_library_it_misses(bench):
+def test_a_sibling_is_built_with_its_own_macros_and_told_what_host_lacks(bench):
     write(bench.source, ENTANGLED)
     bench.package(*FOR_950)
-    (remark,) = bench.target.remarks()
-    assert "libophost_comm_legacy.so" in remark
+    buffers, legacy = bench.target.remarks()
+    assert "buffers with zero" in buffers and "libophost_comm_legacy.so" in legacy
     (installer,) = bench.work.glob("build_out/cann-ops-nn-custom_*.run")
     bench.run(installer)
     assert "sum 2048\n" in bench.driver(*RUN)

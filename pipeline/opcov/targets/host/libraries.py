@@ -20,12 +20,20 @@ from opcov.targets.host.recipe import Recipe
 STAGE = "package"
 REMARKS = "opcov-remarks.txt"
 _TILING = "op_impl/ai_core/tbe/op_tiling"
-_STAND_IN_NAMESPACE = b"4Base8stand_in"  # Ops::Base::stand_in, as symbols spell it.
-_LEGACY_LIBRARY = "libophost_comm_legacy.so"
-_LEGACY_REMARK = (
-    f"host lacks the toolkit's {_LEGACY_LIBRARY}. The checkout's code does without it, "
-    "so it may take other routes than on an NPU."
+_BUFFERS_REMARK = (
+    "host answers Ascend C's query for temporary buffers with zero, "
+    "so the tiling data is not the NPU's."
 )
+# An object that holds one of these names, as symbols spell them, makes the run say so.
+_REMARKS_BY_NAME = {
+    b"4Base8stand_in": STAND_IN_REMARK,
+    b"7AscendC27GetPowerTmpBufferFactorSize": _BUFFERS_REMARK,
+    b"7AscendC26GetFmodTmpBufferFactorSize": _BUFFERS_REMARK,
+    b"libophost_comm_legacy.so": (
+        "host lacks the toolkit's libophost_comm_legacy.so. The checkout's code does without it, "
+        "so it may take other routes than on an NPU."
+    ),
+}
 _MACHINE = f"lib/linux/{platform.machine()}"
 
 
@@ -135,15 +143,11 @@ class Libraries:
         for path in list(folder.glob("**/CMakeFiles/ophost_*_obj.dir/**/*.cpp.*")):
             if path.with_name(f"{path.name.rpartition('.cpp.')[0]}.cpp") not in kept:
                 path.unlink()
-        stand_in = [STAND_IN_REMARK] if self.uses_stand_in(linked) else []
-        legacy = [_LEGACY_REMARK] if self._any_holds(linked, _LEGACY_LIBRARY.encode()) else []
-        storage.write_atomically(folder / REMARKS, "\n".join([*self._remarks, *stand_in, *legacy]))
-
-    def uses_stand_in(self, compiled: list[Unit]) -> bool:
-        return self._any_holds(compiled, _STAND_IN_NAMESPACE)
-
-    def _any_holds(self, compiled: list[Unit], name: bytes) -> bool:
-        return any(name in (self.builder.folder / unit.output).read_bytes() for unit in compiled)
+        remarks = list(self._remarks)
+        for unit in linked:
+            content = (folder / unit.output).read_bytes()
+            remarks += [remark for name, remark in _REMARKS_BY_NAME.items() if name in content]
+        storage.write_atomically(folder / REMARKS, "\n".join(dict.fromkeys(remarks)))
 
     @cached_property
     def neighbours(self) -> Neighbours:
