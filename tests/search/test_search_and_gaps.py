@@ -136,9 +136,7 @@ def test_the_report_uses_only_a_search_of_the_same_build(story, flawed):
     text = report_text(run, flawed)
     for words in ("缺少用例（", "SIGSEGV", "行，`SplitIntegers`：`aclnnCumsum"):
         assert words in text
-    assert "split.key = kKeyWithinRow;" in report_text(
-        run.model_copy(update={"build": "0"}), flawed
-    )
+    assert "`seen = 4; // NEVER`" in text
     for change in ({"build": "0"}, {"compiler": "GCC 9.1"}, {"soc": "x"}):
         stale = report_text(run.model_copy(update=change), flawed)
         assert "缺少用例（" not in stale and "尚未" in stale

@@ -42,14 +42,15 @@ def test_a_test_may_include_the_header_of_error_codes(checkout, opcov, tmp_path)
     assert opcov(checkout, *words).json["tests_passed"]
 
 
-def test_extra_compiler_flags_make_no_baseline(checkout, opcov, tmp_path):
-    words = ("measure", "--repo", checkout, "--op", "add")
-    opcov(tmp_path, *words, env={"OPCOV_EXTRA_CXXFLAGS": "-fno-exceptions"})
-    assert "Change since" not in opcov(tmp_path, *words).text
-    assert "Change since" in opcov(tmp_path, *words).text
-
-
 def test_a_semicolon_in_the_path_changes_nothing(checkout, opcov, tmp_path):
     odd = shutil.copytree(resources.SAMPLE, tmp_path / "a;b")
     words = ("measure", "--repo", ".", "--op", "add", "--json")
     assert opcov(odd, *words).json["total"] == opcov(checkout, *words).json["total"]
+
+
+def test_extra_compiler_flags_make_no_baseline(checkout, opcov):
+    words = ("measure", "--repo", ".", "--op", "add")
+    opcov(checkout, *words)
+    assert "Change since" in opcov(checkout, *words).text
+    flags = {"OPCOV_EXTRA_CXXFLAGS": "-fno-exceptions"}
+    assert "Change since" not in opcov(checkout, *words, env=flags).text

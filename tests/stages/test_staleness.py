@@ -7,6 +7,9 @@ import time
 import pytest
 from tiny_project import API, PASSING, Project
 
+from opcov.records.identity import build_key
+from opcov.records.runs import load_run
+
 HEADER = "common/inc/limit.h"
 LINKED_HEADER = "math/tiny/op_api/inner.h"
 
@@ -54,6 +57,15 @@ def test_other_flags_are_another_build_and_no_baseline(measured):
     assert "Building" in result.stderr
     assert "Change since" not in result.stderr
     assert "Change since" in measured.measure().stderr
+
+
+def test_what_was_studied_with_one_toolkit_does_not_fit_another(project):
+    def build_of_a_run():
+        return build_key(load_run(project.artifacts, project.measure().json["run"]))
+
+    first = build_of_a_run()
+    (project.toolkit / "opp/version.info").write_text("Version=9.1.0\n")
+    assert build_of_a_run() != first
 
 
 def test_a_header_beside_the_test_is_part_of_it(tmp_path, opcov):
