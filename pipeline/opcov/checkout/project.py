@@ -1,6 +1,6 @@
 """Kinds of operator project: the flags and the names of their build."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
@@ -24,7 +24,7 @@ class Project(Protocol):
 
     def package_pattern(self, vendor: str) -> str: ...
 
-    def installer_flags(self, scored: Sequence[str]) -> list[str]: ...
+    def installer_flags(self, scored: Iterable[str]) -> list[str]: ...
 
     def vendor_folder(self, vendor: str) -> str: ...
 
@@ -55,7 +55,7 @@ class OperatorRepository:
     def package_pattern(self, vendor: str) -> str:
         return f"build_out/cann-ops-{self.library}-{vendor}[-_]linux[-.]*.run"
 
-    def installer_flags(self, scored: Sequence[str]) -> list[str]:
+    def installer_flags(self, scored: Iterable[str]) -> list[str]:
         # It refuses a package that has no tiling library.
         return [] if any("_tiling" in path for path in scored) else ["--force"]
 
@@ -100,7 +100,7 @@ class StandaloneProject:
     def package_pattern(self, vendor: str) -> str:
         return "build/custom_opp_*.run"
 
-    def installer_flags(self, scored: Sequence[str]) -> list[str]:
+    def installer_flags(self, scored: Iterable[str]) -> list[str]:
         return []
 
     def vendor_folder(self, vendor: str) -> str:
