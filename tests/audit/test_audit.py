@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 from contest_report import report_text
 
@@ -84,6 +86,29 @@ def test_a_partial_check_catches_just_what_it_looks_at_and_the_report_says_so(ho
     assert released.fits(run)
     for change in ({"sources": "0"}, {"toolkit": "older"}):
         assert not released.fits(run.model_copy(update=change))
+
+
+def test_the_program_of_the_last_run_is_reused_only_while_all_that_it_read_is_unchanged(
+    tmp_path, opcov
+):
+    (tmp_path / "mine.cpp").write_text(HAND_WRITTEN.replace("VERDICT", '#include "check.h"'))
+    (tmp_path / "other.cpp").write_text(HAND_WRITTEN.replace("VERDICT", 'std::puts("[PASS]");'))
+    check, strict = tmp_path / "check.h", 'std::puts(values[1] == 3 ? "[PASS]" : "[FAIL]");\n'
+
+    def audited(expect):
+        words = ("audit", "--test", "mine.cpp", "--fault", "zeros@aicore", "--json")
+        result = opcov(tmp_path, *words, expect=expect).json
+        return result["caught"], Path(result["logs"], "no-fault/compile.log").exists()
+
+    check.write_text(strict)
+    opcov(tmp_path, "measure", "--test", "mine.cpp")
+    assert audited(expect=0) == (1, False)
+    check.write_text('std::puts("[PASS]");\n')
+    assert audited(expect=1) == (0, True)
+    check.write_text(strict)
+    assert audited(expect=0) == (1, True)
+    opcov(tmp_path, "measure", "--test", "other.cpp")
+    assert audited(expect=0) == (1, True)
 
 
 @pytest.mark.parametrize(

@@ -6,7 +6,7 @@ from pathlib import Path
 from opcov.audit.faults import chosen_faults
 from opcov.audit.results import AuditResult, Trial
 from opcov.audit.trials import audit, folder_of, save
-from opcov.cases.jobs import chosen_subject
+from opcov.cases.jobs import chosen_test
 from opcov.records.settings import BUILDING, Settings
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.latest import current_run
@@ -39,8 +39,7 @@ def _test(ws: Workspace, settings: Settings) -> tuple[Path, bytes]:
         run = current_run(settings, ws.profile)
         return run.test_origin, storage.read_bytes(run.test_source)
     # With the user's own target, so that a generated test has the declarations made for it.
-    subject = chosen_subject(dataclasses.replace(ws, settings=settings))
-    return subject.origin, subject.source
+    return chosen_test(dataclasses.replace(ws, settings=settings))
 
 
 def _show(result: AuditResult, origin: Path, folder: Path) -> None:

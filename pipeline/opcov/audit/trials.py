@@ -54,7 +54,8 @@ def audit(
         compile_only(ws, source, folder / BASELINE, origin)
         (first, second), used = _without_fault(ws, folder)
         # A fault on a route that no call takes changes nothing, so it is spared the run.
-        names = [f"{fault.name}@{route}" for fault, route in faults if route in used]
+        # Those on the route that the test takes last run longest, and so start first.
+        names = [f"{f.name}@{route}" for late in used[::-1] for f, route in faults if route == late]
         evidence, failing_status = _with_faults(ws, folder, first, second, names)
     trials = (
         Trial(
@@ -92,7 +93,7 @@ def save(result: AuditResult, artifacts: Path) -> None:
     storage.save_record(folder_of(result, artifacts) / RESULT_FILE, result)
 
 
-def _without_fault(ws: Workspace, folder: Path) -> tuple[list[TestOutcome], set[str]]:
+def _without_fault(ws: Workspace, folder: Path) -> tuple[list[TestOutcome], list[str]]:
     """Two runs, which show the failures that come and go by themselves, and the routes taken."""
     trace = folder / BASELINE / "trace.jsonl"
     trace.unlink(missing_ok=True)
@@ -104,10 +105,10 @@ def _without_fault(ws: Workspace, folder: Path) -> tuple[list[TestOutcome], set[
             f"Even without a fault the test does not finish. {stop.description}",
             "Mend the test, or raise --timeout.",
         )
-    routes = set()
+    routes = []
     if trace.exists():
         with trace.open() as lines:
-            routes = {json.loads(line)["route"] for line in lines}
+            routes = list(dict.fromkeys(json.loads(line)["route"] for line in lines))
         trace.unlink()
     return [outcomes[name] for name in switches], routes
 

@@ -49,7 +49,7 @@ def main(call: Invocation[Options]) -> Outcome:
             raise OpcovError(f"{output} is the {what} itself.", "Choose another --output.")
     if suffix in _PROGRAM_SUFFIXES:
         test = generator.generate_test(settings, profile, chosen_target(settings, profile), console)
-        text, cases, left_out = test.program, test.cases, test.left_out
+        text, cases, left_out = test.program, test.cases, test.suite.left_out
     elif "test" in call.typed:
         raise OpcovError(f"{output.name} cannot hold a C++ test.", "End it in .cpp.")
     else:

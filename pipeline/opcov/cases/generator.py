@@ -25,12 +25,19 @@ _WARNED_ROWS = 20
 @dataclass(frozen=True)
 class GeneratedTest:
     program: str
-    cases_yaml: str
-    """The cases as they run: matrices expanded, declarations and tolerances applied."""
     origin: Path
     """The case file."""
     cases: tuple[Case, ...]
-    left_out: tuple[str, ...]
+    suite: Suite
+    operator: str
+    added_to: str
+    """The name of the user's own test, if the program runs one too."""
+
+    def cases_yaml(self) -> str:
+        """The cases as they run: matrices expanded, declarations and tolerances applied."""
+        description = self.suite.description
+        listed = writer.to_yaml(description, self.cases, self.operator)
+        return listed + writer.run_facts(description, self.cases, self.added_to)
 
 
 def chosen_suite(settings: Settings, profile: Profile, events: Events) -> Suite:
@@ -65,11 +72,11 @@ def generate_test(
         cases = [dataclasses.replace(case, tolerance=case.tolerance or policy) for case in cases]
     return GeneratedTest(
         program=render_program(profile, suite.description, cases, own=own),
-        cases_yaml=writer.to_yaml(suite.description, cases, profile.name)
-        + writer.run_facts(suite.description, cases, own_path.name if own_path else ""),
         origin=case_file(settings, profile),
         cases=tuple(cases),
-        left_out=suite.left_out,
+        suite=suite,
+        operator=profile.name,
+        added_to=own_path.name if own_path else "",
     )
 
 

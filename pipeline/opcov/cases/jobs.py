@@ -1,8 +1,8 @@
 """Jobs whose test may be generated from cases."""
 
-from dataclasses import replace
+from pathlib import Path
 
-from opcov.cases.generator import generate_test
+from opcov.cases.generator import GeneratedTest, generate_test
 from opcov.checkout.project import is_stood_in_for
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
@@ -21,22 +21,30 @@ def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
 
 
 def generated_subject(settings: Settings, profile: Profile, events: Events) -> Subject | None:
-    target = chosen_target(settings, profile)
-    # A stand-in has no examples, so its bundled cases are its default test.
-    by_default = not settings.test and is_stood_in_for(profile, modelled=TRAITS[target].modelled)
-    if settings.suite == "unit" or not (settings.cases or by_default):
+    test = _generated(settings, profile, events)
+    if test is None:
         return None
-    test = generate_test(settings, profile, target, events)
     origin = settings.test or test.origin
     return Subject(
         source=test.program.encode(errors="surrogateescape"),
         origin=origin,
         origin_sha256=storage.digest(origin.read_bytes()),
-        cases_yaml=test.cases_yaml,
+        cases_yaml=test.cases_yaml(),
     )
 
 
-def chosen_subject(ws: Workspace) -> Subject:
-    """The test that the workspace's settings name."""
-    generated = generated_subject(ws.settings, ws.profile, ws.events)
-    return suite_of(replace(ws, generated=generated)).subject()
+def chosen_test(ws: Workspace) -> tuple[Path, bytes]:
+    """The origin and the source of the test that the workspace's settings name."""
+    if test := _generated(ws.settings, ws.profile, ws.events):
+        return ws.settings.test or test.origin, test.program.encode(errors="surrogateescape")
+    subject = suite_of(ws).subject()
+    return subject.origin, subject.source
+
+
+def _generated(settings: Settings, profile: Profile, events: Events) -> GeneratedTest | None:
+    target = chosen_target(settings, profile)
+    # A stand-in has no examples, so its bundled cases are its default test.
+    by_default = not settings.test and is_stood_in_for(profile, modelled=TRAITS[target].modelled)
+    if settings.suite == "unit" or not (settings.cases or by_default):
+        return None
+    return generate_test(settings, profile, target, events)

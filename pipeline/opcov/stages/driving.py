@@ -9,7 +9,7 @@ from pathlib import Path
 
 from opcov.checkout import examples
 from opcov.records.runs import TestOutcome
-from opcov.stages import calls
+from opcov.stages import calls, compiled_test
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
 from opcov.support.process import stream
@@ -29,6 +29,7 @@ def drive(
     stock: bool = False,
 ) -> TestOutcome:
     """Run `source` as the operator's example, and then `others`. Logs go to `folder`."""
+    reusable = not (stock or others or ws.traits.builds_in_checkout)
     stock = stock or not ws.project.has_sources
     ws.target.prepare(ws.logs, ws.events)
     changes = {**(_stock_environment(ws) if stock else {}), **(env or {})}
@@ -45,7 +46,11 @@ def drive(
                 )
             )
         chosen = calls.with_env(command or calls.standalone_test_call(ws, copy), changes)
-        return supervise(ws, TestCall(chosen, timeout, vendor, command is not None), folder)
+        began = time.time_ns()
+        outcome = supervise(ws, TestCall(chosen, timeout, vendor, command is not None), folder)
+    if reusable and command and origin:
+        compiled_test.remember(ws, source, origin, began)
+    return outcome
 
 
 def compile_only(ws: Workspace, source: bytes, folder: Path, origin: Path) -> None:
@@ -53,6 +58,8 @@ def compile_only(ws: Workspace, source: bytes, folder: Path, origin: Path) -> No
     ws.target.prepare(ws.logs, ws.events)
     copy, log = folder / f"{ws.program.name}.cpp", folder / "compile.log"
     storage.write_atomically(copy, source)
+    if compiled_test.is_compiled(ws, source, origin):
+        return
     stock = not ws.project.has_sources
     flags = ["--compile_only", *_example_flags(copy, origin, ())]
     command = calls.example_call(ws, *flags, stock=stock)

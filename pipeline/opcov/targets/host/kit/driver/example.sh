@@ -35,6 +35,7 @@ else
   flags+=(-I "$ASCEND_HOME_PATH/include/aclnn" -lopapi_math)
 fi
 flags+=(-L "$ASCEND_HOME_PATH/lib64" -Xlinker -rpath -Xlinker "$ASCEND_HOME_PATH/lib64" -lascendcl -lnnopbase)
+flags+=(-MMD -MF example.read)
 [[ -z $standard ]] || flags+=("-std=$standard")
 
 # A test that lies elsewhere finds "../op_api/x.h" as if it were among the operator's examples.
