@@ -1,12 +1,24 @@
 """The change that is shown and the gates that judge it, as a team meets them."""
 
-from tiny_project import PASSING
+from tiny_project import PASSING, commit, git
 
 MORE = PASSING + "Classify(2); Tile(0, 1);"
 
 
 def test_a_cut_in_an_untracked_test_is_a_drop(project):
     project.write_test(MORE)
+    project.measure()
+    project.write_test(PASSING)
+    assert "Lines dropped" in project.measure("--fail-on-drop", "HEAD", expect=1).text
+
+
+def test_a_test_that_its_repository_does_not_hold_yet_is_told_to_be_committed(project):
+    project.test.unlink()
+    git(project.folder, "init", "-q")
+    commit(project.folder, "Add the settings")
+    project.write_test(MORE)
+    assert "commit the test" in project.measure("--fail-on-drop", "HEAD", expect=2).stderr
+    commit(project.folder, "Add the test")
     project.measure()
     project.write_test(PASSING)
     assert "Lines dropped" in project.measure("--fail-on-drop", "HEAD", expect=1).text

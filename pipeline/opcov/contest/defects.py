@@ -81,6 +81,13 @@ def _lines(run: Run) -> Iterator[tuple[str, int, str]]:
             yield file.path, number, line.strip()
 
 
+def _line_at(run: Run, path: str, number: int) -> str:
+    """Empty for a line in an operator that this one calls, of which the run has no copy."""
+    if run.pruned or path not in (file.path for file in run.files):
+        return ""
+    return "".join(source_lines(run, path)[number - 1 : number]).strip()
+
+
 def _place(path: str, number: int, text: str) -> str:
     return f"{md(path.rpartition('/')[2])}:{number}" + (f"，{code(text, 120)}" if text else "")
 
@@ -105,8 +112,7 @@ def _of_findings(run: Run, found: Sequence[Call], analyses: Sequence[Analysis]) 
             title, first.arguments.removeprefix("api: "), observed, cause, md(first.place or "")
         )
         if first.file and first.line:
-            # The run has no copy of a line in an operator that this one calls.
-            text = next((at[2] for at in _lines(run) if at[:2] == (first.file, first.line)), "")
+            text = _line_at(run, first.file, first.line)
             place = f"{code(first.function)}，{_place(first.file, first.line, text)}"
             defect = replace(defect, place=place)
             for analysis in (one for one in analyses if not one.scenario and one.line in text):

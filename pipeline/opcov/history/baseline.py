@@ -126,9 +126,11 @@ def _runs_of_commit(
             f"{name} was measured, but with another {min(differences, key=len)}.",
             f"Measure it with the same options by `opcov backfill '{name}^!'`.",
         )
+    next_step = f"Measure it with `opcov backfill '{name}^!'`, or restore artifacts/runs."
+    if like.revision and like.revision.dirty:
+        next_step += f" If {name} lacks {like.test_name}, commit the test and measure it first."
     raise OpcovError(
-        f"There is no complete run of {like.operator} at {name} without local changes.",
-        f"Measure it with `opcov backfill '{name}^!'`, or restore artifacts/runs.",
+        f"There is no complete run of {like.operator} at {name} without local changes.", next_step
     )
 
 
