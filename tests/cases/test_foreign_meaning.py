@@ -183,6 +183,17 @@ def test_a_file_that_is_no_workbook(load):
         load("shape\n4", suffix=".xlsx")
 
 
+def test_a_workbook_with_a_cover_sheet(tmp_path, bundled):
+    book = openpyxl.Workbook()
+    book.active.append(["用例说明"])
+    sheet = book.create_sheet("用例")
+    for row in (["name", "shape"], ["短", 4]):
+        sheet.append(row)
+    book.save(tmp_path / "a.xlsx")
+    (case,) = load_suite(tmp_path / "a.xlsx", bundled("cumsum")).cases
+    assert (case.name, case.args["self"].shape) == ("短", (4,))
+
+
 def test_chinese_excels_csv(tmp_path, bundled):
     (tmp_path / "a.csv").write_bytes("name,shape\r\n空张量,0\r\n".encode("gbk"))
     assert load_suite(tmp_path / "a.csv", bundled("cumsum")).cases[0].name == "空张量"

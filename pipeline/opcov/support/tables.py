@@ -1,5 +1,6 @@
 """Tables as spreadsheets save them: CSV with any usual separator, and .xlsx."""
 
+import contextlib
 import csv
 import io
 import itertools
@@ -10,6 +11,7 @@ import zlib
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from opcov.support import storage
 from opcov.support.errors import OpcovError
@@ -59,7 +61,7 @@ def read_rows(
 
 def _readings(path: Path) -> Iterator[_Records]:
     if path.suffix.lower() == ".xlsx":
-        yield _sheet(path)
+        yield from _sheets(path)
         return
     text = storage.read_text(path)
     csv.field_size_limit(storage.MAX_TEXT_BYTES)
@@ -86,21 +88,30 @@ def _csv(text: str, separator: str) -> _Records:
             yield line, cells, f"its quotes are not valid CSV ({error})"
 
 
-def _sheet(path: Path) -> _Records:
-    """The first one, with every cell as text."""
+def _sheets(path: Path) -> Iterator[_Records]:
+    """Each in turn, with every cell as text."""
     import openpyxl
 
-    try:
-        content = io.BytesIO(storage.read_bytes(path))
+    def records(sheet: Any) -> _Records:
+        with _as_workbook(path):
+            # Some writers state the sheet's size wrongly.
+            sheet.reset_dimensions()
+            for line, cells in enumerate(sheet.iter_rows(values_only=True), 1):
+                yield line, ["" if cell is None else str(cell) for cell in cells], ""
+
+    content = io.BytesIO(storage.read_bytes(path))
+    with _as_workbook(path), warnings.catch_warnings():
         if sum(part.file_size for part in zipfile.ZipFile(content).filelist) > _MAX_UNPACKED_BYTES:
             raise ValueError(f"unpacked, it is over the limit of {_MAX_UNPACKED_BYTES >> 20} MiB")
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            sheet = openpyxl.load_workbook(content, read_only=True, data_only=True).worksheets[0]
-        # Some writers state the sheet's size wrongly.
-        sheet.reset_dimensions()
-        for line, cells in enumerate(sheet.iter_rows(values_only=True), 1):
-            yield line, ["" if cell is None else str(cell) for cell in cells], ""
+        warnings.simplefilter("ignore")
+        book = openpyxl.load_workbook(content, read_only=True, data_only=True)
+    return map(records, book.worksheets)
+
+
+@contextlib.contextmanager
+def _as_workbook(path: Path) -> Iterator[None]:
+    try:
+        yield
     except (
         zipfile.BadZipFile,
         zlib.error,
