@@ -133,6 +133,23 @@ def test_a_broken_operator_costs_only_itself(root):
         read_sources(repository, "math/fill", "ascend950")
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk"])
+def test_the_targets_of_the_host_layers_exist_and_no_others(root, encoding):
+    lists = """# 切分
+    if (TARGET ${OPHOST_NAME}_tiling_obj)
+      target_sources(${OPHOST_NAME}_tiling_obj PRIVATE ${CMAKE_CURRENT_LIST_DIR}/op_api/fill.cpp)
+    endif()
+    if(NOT TARGET ophost_math_opapi_obj)
+      message(FATAL_ERROR "no API; none at all")
+    elseif(TARGET fill_cases_obj)
+      message(FATAL_ERROR "tests are built")
+    endif()
+    """
+    (root / "math/fill/CMakeLists.txt").write_text(lists, encoding, newline="\r\n")
+    sources = read_sources(Repository(root), "math/fill", "ascend950")
+    assert sources.layers["tiling"] == [root / "math/fill/op_api/fill.cpp"]
+
+
 def test_reading_an_operator_writes_and_starts_nothing(root):
     lists = """
     file(WRITE ${CMAKE_CURRENT_SOURCE_DIR}/written "")

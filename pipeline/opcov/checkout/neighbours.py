@@ -42,6 +42,11 @@ class Neighbours:
         types = self._graph.mentioned(api, LAUNCHES[layer]) - ours
         directories = set(filter(None, map(self._graph.operator_of, types)))
         directories |= {operator.directory for operator in self.borrowed_generated}
+        if layer == "shape":
+            # A category's common/ may infer shapes for several of its operators.
+            root = self._repository.root
+            shared = (str(host.parent.relative_to(root)) for host in root.glob("*/common/op_host"))
+            directories |= {folder for folder in shared if self._graph.registered(folder) & types}
         return self._read(sorted(directories - set(self._own)))
 
     @cached_property

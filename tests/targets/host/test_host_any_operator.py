@@ -30,8 +30,11 @@ struct Probe : OpDef {
   explicit Probe(const char* name) : OpDef(name) {
     Input("x").DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
     Input("axes").ValueDepend(REQUIRED).DataType({ge::DT_INT64}).Format({ge::FORMAT_ND});
+    Input("mask").ParamType(OPTIONAL).Version(3).DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
     Output("x").DataType({ge::DT_FLOAT}).Format({ge::FORMAT_ND});
+    Attr("limit").AttrType(OPTIONAL).Version(2).Int(7);
     Attr("scale").Float();
+    Attr("pads").AttrType(OPTIONAL).Version(3).ListInt({4, 5, 6});
     AICore().AddConfig("ascend950");
   }
 };
@@ -41,14 +44,22 @@ OP_ADD(Probe);
 #include "atvoss/elewise/elewise_tiling.h"
 #include "register/op_impl_registry.h"
 static ge::graphStatus Tile(gert::TilingContext* context) {
-  __builtin_printf("scale %g, same %d\\n", *context->GetAttrs()->GetFloat(0),
+  const auto& attrs = *context->GetAttrs();
+  __builtin_printf("limit %ld, %zu pads, mask %d\\n", *attrs.GetInt(0),
+                   attrs.GetListInt(2)->GetSize(), context->GetOptionalInputDesc(2) != nullptr);
+  __builtin_printf("scale %g, same %d\\n", *attrs.GetFloat(1),
                    Ops::Base::IsSameElewiseShape(gert::Shape({2}), gert::Shape({3})));
   return context->SetBlockDim(1);
 }
 IMPL_OP_OPTILING(Probe).Tiling(Tile);""",
     "examples/test_aclnn_probe.cpp": TENSOR
-    + """int main() {
+    + """#include "aclnn/opdev/fp16_t.h"
+#include "aclnnop/aclnn_probe_v2.h"
+#include "aclnnop/aclnn_probe_v3.h"
+int main() {
   const aclIntArray* axes = aclCreateIntArray(sizes, 1);
+  aclnnProbeV2GetWorkspaceSize(Tensor(), axes, 8, op::fp16_t(0.5f), &bytes, &plan);
+  aclnnProbeV3GetWorkspaceSize(Tensor(), axes, Tensor(), 9, 0.5, axes, &bytes, &plan);
   if (aclnnProbeGetWorkspaceSize(Tensor(ACL_INT8), axes, 1.5, &bytes, &plan) == 0) return 9;
   return aclnnProbeGetWorkspaceSize(Tensor(), axes, 2.5, &bytes, &plan) != 0;
 }""",
@@ -88,21 +99,48 @@ int Rank(const aclTensor* x, bool elsewhere) {
 ENTANGLED = {
     "CMakeLists.txt": "set(PKG_NAME nn)\n",
     "cmake/func.cmake": "target_compile_definitions(x PRIVATE NN_ENABLE_DLOPEN_LEGACY)",
+    "norm/common/op_host/CMakeLists.txt": "add_modules_sources(DIR ${CMAKE_CURRENT_SOURCE_DIR})",
+    "norm/common/op_host/all_infershape.cpp": """
+#include "register/op_impl_registry.h"
+static ge::graphStatus Infer(gert::InferShapeContext* context) {
+  *context->GetOutputShape(0) = {100};
+  return ge::GRAPH_SUCCESS;
+}
+IMPL_OP_INFERSHAPE(Widen).InferShape(Infer);""",
     "norm/other/CMakeLists.txt": "add_modules_sources(DIR ${CMAKE_CURRENT_SOURCE_DIR})",
     "norm/other/op_api/aclnn_other.cpp": 'extern "C" int Shared(int n) { return n + 1; }',
     "norm/probe/CMakeLists.txt": "add_modules_sources(DIR ${CMAKE_CURRENT_SOURCE_DIR})",
     "norm/probe/op_api/aclnn_probe.cpp": """
 #include "opdev/fp16_t.h"
+#include "opdev/make_op_executor.h"
 #include "opdev/platform.h"
 extern "C" int Shared(int);
+OP_TYPE_REGISTER(Widen);
+int64_t Widened() {
+  auto plan = CREATE_EXECUTOR();
+  aclOpExecutor* executor = plan.get();
+  aclTensor* x = plan->AllocHostTensor({2}, op::DataType::DT_INT16);
+  x->SetData(1, 5.75f, op::DataType::DT_INT16);
+  aclTensor* y = plan->AllocTensor(op::DataType::DT_INT16, ge::FORMAT_ND, ge::FORMAT_ND);
+  INFER_SHAPE(Widen, OP_INPUT(x), OP_OUTPUT(y));
+  return y->GetViewShape().GetDim(0) + static_cast<int16_t*>(x->GetData())[1];
+}
 float Probe() {
+  __builtin_printf("widened %ld\\n", Widened());
   op::fp16_t sum = 2048.0f;
   sum += Shared(op::GetCurrentPlatformInfo().GetPlatformInfos()->GetCoreNum() == 0);
   return sum;
 }""",
     "norm/probe/op_host/probe_tiling.cpp": """
+#include "atvoss/broadcast/broadcast_tiling.h"
+#include "atvoss/util/placeholder.h"
 #include "graph/operator_reg.h"
 #include "tiling/tiling_api.h"
+namespace Ops::Base::Placeholder {
+template <class T, class Kind = InAttr<>> struct Extra : Holder<T, Kind, 20> {};
+template <class T> struct IsInHolder<Extra<T>> {};
+}
+const gert::Shape& One() { return Ops::Base::g_vec_1_shape; }
 namespace ge {
 REG_OP(Probe).INPUT(x, TensorType({DT_FLOAT})).ATTR(n, Int, 1).OP_END_FACTORY_REG(Probe)
 }
@@ -138,7 +176,10 @@ def test_a_generated_api_reaches_tiling_with_the_stand_in_and_with_opbase(bench,
     write(bench.source / "math/probe", GENERATED)
     bench.package(*FOR_950)
     bench.install()
-    assert "scale 2.5, same 0" in bench.driver(*RUN)
+    output = bench.driver(*RUN)
+    assert "scale 2.5, same 0" in output
+    by_version = ["limit 8, 3 pads, mask 0", "limit 9, 1 pads, mask 1", "limit 7, 3 pads, mask 0"]
+    assert [line for line in output.splitlines() if line.startswith("limit")] == by_version
     assert "tiling keys are not the NPU's" in bench.target.remarks()[0]
     assert bench.target.options() == {}
     assert (
@@ -178,7 +219,7 @@ def test_a_sibling_is_built_with_its_own_macros_and_told_what_host_lacks(bench):
     assert "buffers with zero" in buffers and "libophost_comm_legacy.so" in legacy
     (installer,) = bench.work.glob("build_out/cann-ops-nn-custom_*.run")
     bench.run(installer)
-    assert "sum 2048\n" in bench.driver(*RUN)
+    assert "widened 105\nsum 2048\n" in bench.driver(*RUN)
 
 
 def test_an_api_may_include_both_log_headers_where_its_checkout_allows_that(bench):

@@ -1,6 +1,7 @@
 """Sources that the build writes, above all the aclnn APIs that upstream generates from an OpDef."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -20,6 +21,8 @@ class _Parameter:
     role: str
     name: str
     kind: str
+    version: int
+    """The first version of the API that has it."""
 
     @property
     def variable(self) -> str:
@@ -38,16 +41,17 @@ class _Parameter:
 class _Api:
     prefix: str
     type: str
+    version: int
     parameters: list[_Parameter]
 
     @property
     def name(self) -> str:
-        return f"{self.prefix}{self.type}"
+        return f"{self.prefix}{self.type}" + (f"V{self.version}" if self.version else "")
 
     @property
     def header(self) -> str:
         words = re.sub(r"(?<=[^A-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", self.type)
-        return f"{self.prefix}_{words.lower()}.h"
+        return f"{self.prefix}_{words.lower()}" + (f"_v{self.version}.h" if self.version else ".h")
 
     @property
     def declarations(self) -> str:
@@ -68,8 +72,7 @@ def generate_apis(builder: Builder, recipe: Recipe, operator: Sources) -> list[U
     units = []
     for definition, kind in operator.generated.items():
         prefix = "aclnnInner" if kind == "aclnn_inner" else "aclnn"
-        for kernel_type, parameters in _describe(builder, recipe, definition).items():
-            api = _Api(prefix, kernel_type, parameters)
+        for api in _apis(prefix, _describe(builder, recipe, definition)):
             header = builder.folder / FOLDER / api.header
             source = header.with_suffix(".cpp")
             _render(header, "api.h", api=api)
@@ -86,6 +89,13 @@ def generate_stoppers(builder: Builder, symbols: dict[str, str]) -> Unit:
     unit = Unit(source, f"{FOLDER}/absent.cpp.o", ("-fPIC",))
     builder.compile([unit])
     return unit
+
+
+def _apis(prefix: str, described: dict[str, list[_Parameter]]) -> Iterator[_Api]:
+    for kernel_type, parameters in described.items():
+        for version in sorted({0, *(parameter.version for parameter in parameters)}):
+            taken = [parameter for parameter in parameters if parameter.version <= version]
+            yield _Api(prefix, kernel_type, version, taken)
 
 
 def _render(path: Path, template: str, **values: object) -> None:
@@ -106,8 +116,8 @@ def _describe(builder: Builder, recipe: Recipe, definition: Path) -> dict[str, l
     if done.status:
         raise BuildError(f"{done.stderr}error: the OpDef in {definition} could not be read.\n")
     described: dict[str, list[_Parameter]] = {}
-    for kernel_type, role, name, kind in map(str.split, done.stdout.splitlines()):
+    for kernel_type, role, name, kind, version in map(str.split, done.stdout.splitlines()):
         if kind == "unsupported":
             raise BuildError(f"error: no API can pass the attribute {name} of {kernel_type}.\n")
-        described.setdefault(kernel_type, []).append(_Parameter(role, name, kind))
+        described.setdefault(kernel_type, []).append(_Parameter(role, name, kind, int(version)))
     return described

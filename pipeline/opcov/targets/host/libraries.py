@@ -113,7 +113,7 @@ class Libraries:
         errors = self.builder.try_compile([unit for units in wanted.values() for unit in units])
         libraries = []
         for (directory, layer), units in wanted.items():
-            name = f"{Path(directory).name}_{layer}"
+            name = f"{directory}_{layer}".replace("/", "_")
             try:
                 if words := "".join(errors.get(unit, "") for unit in units):
                     raise BuildError(words)

@@ -1,5 +1,5 @@
 // Included ahead of a *_def.cpp, this makes it a program that prints each OpDef's parameters.
-// A line holds an operator's type, a role, a name and a kind.
+// A line holds an operator's type, a role, a name, a kind and a version.
 #include <cstdio>
 
 #include "register/op_def_registry.h"
@@ -30,8 +30,8 @@ inline const char* KindOf(const ops::OpAttrDef& attribute) {
 template <typename Parameters>
 void Print(const ops::OpDef& definition, const char* role, const Parameters& parameters) {
   for (const auto& parameter : parameters) {
-    std::printf("%s %s %s %s\n", definition.opType.c_str(), role, parameter.name.c_str(),
-                KindOf(parameter));
+    std::printf("%s %s %s %s %u\n", definition.opType.c_str(), role, parameter.name.c_str(),
+                KindOf(parameter), parameter.version);
   }
 }
 

@@ -29,6 +29,7 @@ Owner& Set(Owner* owner, Field& field, Value value) {
 OpParamDef& OpParamDef::ParamType(Option value) { return Set(this, option, value); }
 OpParamDef& OpParamDef::AutoContiguous() { return Set(this, autoContiguous, true); }
 OpParamDef& OpParamDef::Scalar() { return Set(this, scalar, true); }
+OpParamDef& OpParamDef::Version(uint32_t first) { return Set(this, version, first); }
 OpParamDef& OpParamDef::ScalarList() { return Set(this, scalarList, true); }
 
 OpParamDef& OpParamDef::DataType(std::vector<ge::DataType> values) {
@@ -59,6 +60,7 @@ OpParamDef& OpParamDef::Follow(const char* other, FollowType what) {
 }
 
 OpAttrDef& OpAttrDef::AttrType(Option option) { return Set(this, required, option != OPTIONAL); }
+OpAttrDef& OpAttrDef::Version(uint32_t first) { return Set(this, version, first); }
 OpAttrDef& OpAttrDef::Bool(bool fallback) { return Set(this, value, fallback); }
 OpAttrDef& OpAttrDef::Int(int64_t fallback) { return Set(this, value, fallback); }
 OpAttrDef& OpAttrDef::Float(float fallback) { return Set(this, value, fallback); }

@@ -133,6 +133,34 @@ bool Prepare(op::OpArg& argument, const ops::OpParamDef& parameter, bool mayCopy
   return argument->pointer != nullptr;
 }
 
+op::OpArg DefaultOf(const ops::OpParamDef&, aclOpExecutor*) { return nullptr; }
+
+op::OpArg DefaultOf(const ops::OpAttrDef& attribute, aclOpExecutor* executor) {
+  const AttrValue& value = attribute.value;
+  if (const auto* flag = std::get_if<bool>(&value)) return *flag;
+  if (const auto* integer = std::get_if<int64_t>(&value)) return *integer;
+  if (const auto* real = std::get_if<float>(&value)) return *real;
+  if (const auto* text = std::get_if<std::string>(&value)) return *text;
+  if (const auto* integers = std::get_if<std::vector<int64_t>>(&value))
+    return executor->AllocIntArray(integers->data(), integers->size());
+  if (const auto* reals = std::get_if<std::vector<float>>(&value))
+    return executor->AllocFloatArray(reals->data(), reals->size());
+  const auto& flags = std::get<std::vector<bool>>(value);
+  const auto unpacked = std::make_unique<bool[]>(flags.size());
+  std::copy(flags.begin(), flags.end(), unpacked.get());
+  return executor->AllocBoolArray(unpacked.get(), flags.size());
+}
+
+// Puts in the defaults of what only later versions of the API take.
+template <typename Parameters>
+void AddLater(const Parameters& parameters, uint32_t version, op::OpArgList& arguments,
+              aclOpExecutor* executor) {
+  for (size_t i = 0; i < parameters.size() && i <= arguments.size(); ++i) {
+    if (parameters[i].version > version)
+      arguments.insert(arguments.begin() + i, DefaultOf(parameters[i], executor));
+  }
+}
+
 aclnnStatus CheckPresent(const Declared& parameters, const op::OpArgList& arguments) {
   if (parameters.size() != arguments.size())
     return ReportGap("a generated API that fits its OpDef");
@@ -176,8 +204,9 @@ bool HasKernelFor(const Node& node) {
   });
 }
 
-aclnnStatus PlanFromOpDef(const char* api, const char* type, op::OpArgContext* arguments,
-                          uint64_t* workspaceSize, aclOpExecutor** executor) {
+aclnnStatus PlanFromOpDef(const char* api, const char* type, uint32_t version,
+                          op::OpArgContext* arguments, uint64_t* workspaceSize,
+                          aclOpExecutor** executor) {
   if (CheckResultPointers(api, executor, workspaceSize) != ACLNN_SUCCESS)
     return ACLNN_ERR_PARAM_NULLPTR;
   PlanningScope scope(api);
@@ -188,6 +217,9 @@ aclnnStatus PlanFromOpDef(const char* api, const char* type, op::OpArgContext* a
   auto [inputs, outputs, attributes] =
       std::tie(arguments->lists[op::OP_INPUT_ARG], arguments->lists[op::OP_OUTPUT_ARG],
                arguments->lists[op::OP_ATTR_ARG]);
+  AddLater(def->inputs, version, inputs, plan.get());
+  AddLater(def->outputs, version, outputs, plan.get());
+  AddLater(def->attributes, version, attributes, plan.get());
   if (auto status = CheckPresent(def->inputs, inputs)) return status;
   if (auto status = CheckPresent(def->outputs, outputs)) return status;
   if (auto status = PrepareAttributes(*def, attributes)) return status;

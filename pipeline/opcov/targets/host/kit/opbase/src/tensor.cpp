@@ -1,4 +1,5 @@
 // A tensor, as the operator sees it.
+#include "kernels/src/elements.h"
 #include "opbase/src/plan.h"
 #include "opdev/shape_utils.h"
 
@@ -59,6 +60,15 @@ void aclTensor::SetOriginalShape(const op::Shape& shape) const {
 void aclTensor::SetViewStrides(const op::Strides& strides) { viewStrides_ = strides; }
 void aclTensor::SetViewOffset(int64_t offset) const { viewOffset_ = offset; }
 void aclTensor::SetStorageOffset(int64_t offset) { storage_->offset = offset; }
+void aclTensor::SetElement(int64_t index, const void* value, op::DataType from, op::DataType type) {
+  if (GetPlacement() != gert::kOnHost) return;
+  if (!opcov::host::IsComputable(type) || op::IsComplexType(type)) {
+    opcov::host::Fail(ACL_ERROR_API_NOT_SUPPORT, "SetData does not support this dtype");
+    return;
+  }
+  void* element = static_cast<char*>(GetStorageAddr()) + index * op::TypeSize(type);
+  opcov::host::Convert(from, value, type, element, 1);
+}
 void aclTensor::SetDataType(op::DataType type) { described_.SetDataType(type); }
 void aclTensor::SetViewFormat(op::Format format) { viewFormat_ = format; }
 void aclTensor::SetStorageFormat(op::Format format) { described_.SetStorageFormat(format); }

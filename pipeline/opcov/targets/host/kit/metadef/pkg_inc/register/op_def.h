@@ -65,6 +65,8 @@ struct OpParamDef {
   OpParamDef& AutoContiguous();
   OpParamDef& Scalar();
   OpParamDef& ScalarList();
+  // Generated APIs of an earlier version lack the parameter.
+  OpParamDef& Version(uint32_t first);
 
   OpParamDef& UnknownShapeFormat(std::vector<ge::Format>) { return *this; }
   OpParamDef& DataTypeForBinQuery(std::vector<ge::DataType>) { return *this; }
@@ -75,7 +77,6 @@ struct OpParamDef {
   OPCOV_UNREAD(OpParamDef, IgnoreContiguous)
   OPCOV_UNREAD(OpParamDef, OutputShapeDependOnCompute)
   OPCOV_UNREAD(OpParamDef, To)
-  OPCOV_UNREAD(OpParamDef, Version)
   OPCOV_UNREAD(OpParamDef, Comment)
 
   std::string name;
@@ -88,6 +89,7 @@ struct OpParamDef {
   bool autoContiguous = false;
   bool scalar = false;
   bool scalarList = false;
+  uint32_t version = 0;
   // The parameter whose element type this one has, if any.
   std::string typeFollows;
 };
@@ -102,11 +104,12 @@ struct OpAttrDef {
   OpAttrDef& ListInt(std::vector<int64_t> fallback = {});
   OpAttrDef& ListFloat(std::vector<float> fallback = {});
   OpAttrDef& ListListInt(std::vector<std::vector<int64_t>> fallback = {});
-  OPCOV_UNREAD(OpAttrDef, Version)
+  OpAttrDef& Version(uint32_t first);
   OPCOV_UNREAD(OpAttrDef, Comment)
 
   std::string name;
   bool required = true;
+  uint32_t version = 0;
   // The default, whose alternative is the attribute's type.
   opcov::host::AttrValue value;
 };

@@ -5,8 +5,9 @@
 
 namespace opcov::host {
 
-// The whole first phase. The arguments are in the order of the OpDef of `type`.
-aclnnStatus PlanFromOpDef(const char* api, const char* type, op::OpArgContext* arguments,
-                          uint64_t* workspaceSize, aclOpExecutor** executor);
+// The whole first phase. The arguments are those that the OpDef of `type` has in that version.
+aclnnStatus PlanFromOpDef(const char* api, const char* type, uint32_t version,
+                          op::OpArgContext* arguments, uint64_t* workspaceSize,
+                          aclOpExecutor** executor);
 
 }  // namespace opcov::host

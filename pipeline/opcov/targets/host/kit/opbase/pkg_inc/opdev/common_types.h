@@ -89,6 +89,27 @@ struct aclScalarList : aclList<aclScalar> {
   using aclList::aclList;
 };
 
+namespace opcov::host {
+
+template <typename T>
+constexpr op::DataType DataTypeOf() {
+  if (std::is_same_v<T, bool>) return ge::DT_BOOL;
+  if (std::is_same_v<T, op::fp16_t>) return ge::DT_FLOAT16;
+  if (std::is_same_v<T, op::bfloat16>) return ge::DT_BF16;
+  if (std::is_same_v<T, op::complex64>) return ge::DT_COMPLEX64;
+  if (std::is_same_v<T, op::complex128>) return ge::DT_COMPLEX128;
+  if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? ge::DT_FLOAT : ge::DT_DOUBLE;
+  if (sizeof(T) == 1) return std::is_signed_v<T> ? ge::DT_INT8 : ge::DT_UINT8;
+  if (sizeof(T) == 2) return std::is_signed_v<T> ? ge::DT_INT16 : ge::DT_UINT16;
+  if (sizeof(T) == 4) return std::is_signed_v<T> ? ge::DT_INT32 : ge::DT_UINT32;
+  return std::is_signed_v<T> ? ge::DT_INT64 : ge::DT_UINT64;
+}
+
+template <typename T>
+constexpr op::DataType kDataTypeOf = DataTypeOf<T>();
+
+}  // namespace opcov::host
+
 // The toolkit lets some setters change a const tensor.
 struct aclTensor : op::Object {
   const op::Shape& GetViewShape() const;
@@ -126,8 +147,14 @@ struct aclTensor : op::Object {
   void SetOriginalFormat(op::Format format);
   void SetStorageAddr(void* address) const;
   void SetFromWorkspace(bool fromWorkspace) const;
+  // A tensor on the device is left as it is.
+  template <typename T>
+  __attribute__((noinline)) void SetData(int64_t index, const T value, op::DataType type) {
+    SetElement(index, &value, opcov::host::kDataTypeOf<T>, type);
+  }
 
   // The rest is for the runtime. Tiling and shape inference see `described_`.
+  void SetElement(int64_t index, const void* value, op::DataType from, op::DataType type);
   mutable op::Tensor described_;
   std::shared_ptr<aclStorage> storage_;
   op::Shape viewShape_;

@@ -11,23 +11,6 @@ namespace opcov::host {
 
 struct ExecutorState;
 
-template <typename T>
-constexpr op::DataType DataTypeOf() {
-  if (std::is_same_v<T, bool>) return ge::DT_BOOL;
-  if (std::is_same_v<T, op::fp16_t>) return ge::DT_FLOAT16;
-  if (std::is_same_v<T, op::bfloat16>) return ge::DT_BF16;
-  if (std::is_same_v<T, op::complex64>) return ge::DT_COMPLEX64;
-  if (std::is_same_v<T, op::complex128>) return ge::DT_COMPLEX128;
-  if (std::is_floating_point_v<T>) return sizeof(T) == 4 ? ge::DT_FLOAT : ge::DT_DOUBLE;
-  if (sizeof(T) == 1) return std::is_signed_v<T> ? ge::DT_INT8 : ge::DT_UINT8;
-  if (sizeof(T) == 2) return std::is_signed_v<T> ? ge::DT_INT16 : ge::DT_UINT16;
-  if (sizeof(T) == 4) return std::is_signed_v<T> ? ge::DT_INT32 : ge::DT_UINT32;
-  return std::is_signed_v<T> ? ge::DT_INT64 : ge::DT_UINT64;
-}
-
-template <typename T>
-constexpr op::DataType kDataTypeOf = DataTypeOf<T>();
-
 }  // namespace opcov::host
 
 // It owns whatever it allocates. An allocation gives null when it fails.

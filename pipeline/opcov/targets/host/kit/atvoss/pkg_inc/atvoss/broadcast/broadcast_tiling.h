@@ -7,10 +7,10 @@
 
 namespace Ops::Base {
 
-inline const gert::Shape kOneElement{1};
+inline const gert::Shape g_vec_1_shape{1};
 
 inline const gert::Shape& EnsureNotScalar(const gert::Shape& shape) {
-  if (shape.IsScalar()) return kOneElement;
+  if (shape.IsScalar()) return g_vec_1_shape;
   return shape;
 }
 

@@ -55,6 +55,10 @@ OPCOV_HOLDER(In5) OPCOV_HOLDER(In6) OPCOV_HOLDER(In7) OPCOV_HOLDER(In8) OPCOV_HO
 OPCOV_HOLDER(In10) OPCOV_HOLDER(In11) OPCOV_HOLDER(Out0) OPCOV_HOLDER(Out1) OPCOV_HOLDER(Out2)
 OPCOV_HOLDER(Out3) OPCOV_HOLDER(Out4) OPCOV_HOLDER(Out5) OPCOV_NODE(Var)
 template <int isScalar = 0> struct ScalarAttr {};
+// An operator with more inputs declares holders of its own.
+template <auto...> struct InAttr {};
+template <class, class = void, int = 0> struct Holder {};
+template <class> struct IsInHolder {};
 }  // namespace Placeholder
 
 namespace Vec {
