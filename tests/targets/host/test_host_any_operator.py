@@ -122,7 +122,7 @@ int64_t Widened() {
   aclTensor* x = plan->AllocHostTensor({2}, op::DataType::DT_INT16);
   x->SetData(1, 5.75f, op::DataType::DT_INT16);
   aclTensor* y = plan->AllocTensor(op::DataType::DT_INT16, ge::FORMAT_ND, ge::FORMAT_ND);
-  INFER_SHAPE(Widen, OP_INPUT(x), OP_OUTPUT(y));
+  INFER_SHAPE(Widen, OP_INPUT(x), OP_OUTPUT(y, y));
   return y->GetViewShape().GetDim(0) + static_cast<int16_t*>(x->GetData())[1];
 }
 float Probe() {

@@ -92,12 +92,16 @@ Outcome InferShapes(const Node& node) {
   storage.outputShapes.clear();
   for (const auto* output : storage.outputs.tensors)
     storage.outputShapes.push_back(output->GetOriginShape());
+  const auto before = storage.outputShapes;
   if (known->functions.infer_shape(storage.ForShapes()) != ge::GRAPH_SUCCESS)
     return Outcome::kFailed;
-  auto shape = storage.outputShapes.begin();
+  size_t index = 0;
   for (const auto& tensors : node.outputs) {
     for (gert::Tensor* output : tensors) {
-      output->MutableOriginShape() = output->MutableStorageShape() = *shape++;
+      // One tensor may stand for two outputs, of which the function sets only one.
+      const gert::Shape& shape = storage.outputShapes[index];
+      if (shape != before[index++]) output->MutableOriginShape() = shape;
+      output->MutableStorageShape() = output->GetOriginShape();
     }
   }
   return Outcome::kDone;
