@@ -150,7 +150,7 @@ void Generated() {
     const aclIntArray* cut = aclCreateIntArray(&call.cut, 1);
     auto* arguments = GetOpArgContext(OP_INPUT(aclCreateTensorList(call.members, 2), cut),
                                       OP_OUTPUT(call.head, tail), OP_ATTR(call.mode, cut, 0.25));
-    return opcov::host::PlanFromOpDef("aclnnHalves", "Halves", arguments, &call.size,
+    return opcov::host::PlanFromOpDef("aclnnHalves", "Halves", 0, arguments, &call.size,
                                       &call.executor);
   };
   Call call;
