@@ -89,18 +89,19 @@ def stream(
     the variable that tells the command its descriptor, and who reads its lines.
     """
     began = time.monotonic()
-    with contextlib.ExitStack() as stack:
+    with contextlib.ExitStack() as stack, contextlib.ExitStack() as until_started:
         write = stack.enter_context(bounded_log(log))
         readers: dict[int, Lines] = {}
         inherited = []
         if side_channel:
             ours, theirs = os.pipe()
             stack.callback(os.close, ours)
-            stack.callback(os.close, theirs)
+            until_started.callback(os.close, theirs)
             inherited.append(theirs)
             readers[ours] = Lines(write, side_channel[1])
             command = replace(command, env={**command.env, side_channel[0]: str(theirs)})
         with _supervised(command, inherited) as child:
+            until_started.close()
             assert child.stdout is not None
             stack.enter_context(child.stdout)
             readers[child.stdout.fileno()] = Lines(write, on_lines)
@@ -119,7 +120,8 @@ def _follow(
     """Read until the child ends. True if it is to be stopped instead."""
     pipes = list(readers)
     while child.poll() is None:
-        _read_ready(readers, pipes, _POLL_SECONDS if len(pipes) == len(readers) else 0.002)
+        # Once all its pipes have ended, the child is about to.
+        _read_ready(readers, pipes, _POLL_SECONDS if pipes else 0.002)
         if should_stop():
             return True
     return False

@@ -39,6 +39,11 @@ _NUMBER = r"(?<![\da-z_.])(\d{1,5})(?!\.?\d|%)"
 _LABEL = r"(?<![a-z_])(?:{})(?![a-z_])"
 _COUNT_AFTER = _LABEL + r"(?: ?(?:tests?|cases?|count|用例|数))* *[\]】]? *[:：=]? *" + _NUMBER
 _COUNT_BEFORE = _NUMBER + r" *(?:tests? |cases? |[个条] ?)?[\[【]?" + _LABEL
+_COUNTS_AFTER, _COUNTS_BEFORE = (
+    [re.compile(form.replace("{}", label), re.I) for label in (_PASSED, _FAILED)]
+    for form in (_COUNT_AFTER, _COUNT_BEFORE)
+)
+_LEGEND = re.compile(rf"{TAG.pattern} */ *{TAG.pattern}")
 _ENDS_IN_FAILURE = re.compile(r"(?<![\w/])FAIL(?:ED)?\W*$|^\W*FAIL(?:ED)?(?![\w/])")
 
 
@@ -54,7 +59,7 @@ def verdict_of(tag: re.Match[str]) -> Verdict:
 
 def is_legend(line: str) -> bool:
     """As in "each case prints [PASS]/[FAIL]"."""
-    return bool(re.search(rf"{TAG.pattern} */ *{TAG.pattern}", line))
+    return bool(_LEGEND.search(line))
 
 
 def summary_in(line: str) -> Summary | None:
@@ -62,14 +67,14 @@ def summary_in(line: str) -> Summary | None:
     tag = TAG.match(line)
     if tag and re.fullmatch(r" *[1-9]\d*| *[^\d\s:：=].*", line[tag.end() :]):
         return None  # A verdict, and then the name of its case.
-    after, before = (_counts(form, line) for form in (_COUNT_AFTER, _COUNT_BEFORE))
+    after, before = _counts(_COUNTS_AFTER, line), _counts(_COUNTS_BEFORE, line)
+    if after == before == (None, None):
+        return None
     # In "6 passed 3 failed" the 3 also follows a label. The reading with more counts wins, and
     # else the one that the line starts with.
     label_first = re.match(rf"(?i)\D*(?:{_PASSED}|{_FAILED}|total)", line)
     readings = (after, before) if label_first else (before, after)
     passed, failed = min(readings, key=lambda counts: counts.count(None))
-    if passed is None and failed is None:
-        return None
     only_counts = not re.sub(rf"(?i){_FILLER}|[\W\d_]", "", line)
     both = passed is not None and failed is not None
     if only_counts or (both and re.search(_ABOUT_A_RUN, line, re.I)):
@@ -82,6 +87,6 @@ def admits_failure(line: str) -> bool:
     return bool(_ENDS_IN_FAILURE.search(line)) and not re.search(r"(?i)expect|预期|期望", line)
 
 
-def _counts(form: str, line: str) -> tuple[int | None, ...]:
-    found = (re.search(form.replace("{}", label), line, re.I) for label in (_PASSED, _FAILED))
+def _counts(forms: list[re.Pattern[str]], line: str) -> tuple[int | None, ...]:
+    found = (form.search(line) for form in forms)
     return tuple(int(match[1]) if match else None for match in found)
