@@ -5,7 +5,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import ConfigDict, Field
 
 from opcov.records.counts import Count, Counts, add_up
 from opcov.records.profiles import Layer
@@ -21,7 +21,12 @@ Moving = Literal["tests", "operator"]
 Verdict = Literal["PASS", "FAIL", "XFAIL", "PLAN", "UNVERIFIED", "SKIP"]
 
 
-class CaseResult(storage.Model):
+class _MadeByWorkers(storage.Model):
+    # Built before the workers are forked, or each of them would build it again.
+    model_config = ConfigDict(defer_build=False)
+
+
+class CaseResult(_MadeByWorkers):
     number: int | None
     name: str
     verdict: Verdict
@@ -32,7 +37,7 @@ class CaseResult(storage.Model):
     seconds: float | None = None
 
 
-class Stop(storage.Model):
+class Stop(_MadeByWorkers):
     """Why a test program did not reach its end."""
 
     reason: Literal["timeout", "signal"]
@@ -42,7 +47,7 @@ class Stop(storage.Model):
     last_case_number: int | None = None
 
 
-class TestOutcome(storage.Model):
+class TestOutcome(_MadeByWorkers):
     __test__ = False
 
     exit_status: int = 0

@@ -43,6 +43,11 @@ _COUNTS_AFTER, _COUNTS_BEFORE = (
     [re.compile(form.replace("{}", label), re.I) for label in (_PASSED, _FAILED)]
     for form in (_COUNT_AFTER, _COUNT_BEFORE)
 )
+_NAME_OF_A_CASE = re.compile(r" *[1-9]\d*| *[^\d\s:：=].*")
+_LABEL_FIRST = re.compile(rf"\D*(?:{_PASSED}|{_FAILED}|total)", re.I)
+_SUMMARY_WORDS = re.compile(rf"{_FILLER}|[\W\d_]", re.I)
+_NAMES_A_RUN = re.compile(_ABOUT_A_RUN, re.I)
+_EXPECTED = re.compile(r"expect|预期|期望", re.I)
 _LEGEND = re.compile(rf"{TAG.pattern} */ *{TAG.pattern}")
 _ENDS_IN_FAILURE = re.compile(r"(?<![\w/])FAIL(?:ED)?\W*$|^\W*FAIL(?:ED)?(?![\w/])")
 
@@ -65,26 +70,25 @@ def is_legend(line: str) -> bool:
 def summary_in(line: str) -> Summary | None:
     """What "[PASS]: 6, [FAIL]: 3", "6 passed, 3 failed" or "TOTAL FAILED = 3" counts."""
     tag = TAG.match(line)
-    if tag and re.fullmatch(r" *[1-9]\d*| *[^\d\s:：=].*", line[tag.end() :]):
-        return None  # A verdict, and then the name of its case.
+    if tag and _NAME_OF_A_CASE.fullmatch(line, tag.end()):
+        return None
     after, before = _counts(_COUNTS_AFTER, line), _counts(_COUNTS_BEFORE, line)
     if after == before == (None, None):
         return None
     # In "6 passed 3 failed" the 3 also follows a label. The reading with more counts wins, and
     # else the one that the line starts with.
-    label_first = re.match(rf"(?i)\D*(?:{_PASSED}|{_FAILED}|total)", line)
-    readings = (after, before) if label_first else (before, after)
+    readings = (after, before) if _LABEL_FIRST.match(line) else (before, after)
     passed, failed = min(readings, key=lambda counts: counts.count(None))
-    only_counts = not re.sub(rf"(?i){_FILLER}|[\W\d_]", "", line)
+    only_counts = not _SUMMARY_WORDS.sub("", line)
     both = passed is not None and failed is not None
-    if only_counts or (both and re.search(_ABOUT_A_RUN, line, re.I)):
+    if only_counts or (both and _NAMES_A_RUN.search(line)):
         return Summary(passed or 0, failed or 0)
     return None
 
 
 def admits_failure(line: str) -> bool:
     """As in "case 3 ... FAIL" or "Some tests FAILED!", which a [FAIL] may well repeat."""
-    return bool(_ENDS_IN_FAILURE.search(line)) and not re.search(r"(?i)expect|预期|期望", line)
+    return bool(_ENDS_IN_FAILURE.search(line)) and not _EXPECTED.search(line)
 
 
 def _counts(forms: list[re.Pattern[str]], line: str) -> tuple[int | None, ...]:
