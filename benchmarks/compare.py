@@ -8,8 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from opcov.numerics.comparison import compare
-from opcov.numerics.formats import Array
+from opcov.precision.comparison import compare
+from opcov.precision.formats import Array
 
 SIZE = 16_000_000
 MIN_SPEEDUP = 2

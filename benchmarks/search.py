@@ -5,7 +5,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from opcov.checkout.discovery import chosen_profiles
+from opcov.projects.discovery import chosen_profiles
 from opcov.records.settings import load_settings
 from opcov.search.bench import Bench, open_bench
 from opcov.search.engine import Budget

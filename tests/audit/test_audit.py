@@ -7,7 +7,7 @@ from opcov.audit.results import result_for
 from opcov.audit.verdict import Baseline
 from opcov.records import runs
 from opcov.records.runs import Stop, TestOutcome
-from opcov.targets.supervision.output import OutputReader
+from opcov.supervision.output import OutputReader
 
 # Makes one real call on AI Core, and judges it with `VERDICT`.
 HAND_WRITTEN = r"""

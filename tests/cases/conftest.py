@@ -5,14 +5,14 @@ from pathlib import Path
 
 import pytest
 
-from opcov.cases.api import load_description
-from opcov.cases.program import render_program
+from opcov.api.description import load_description
 from opcov.cases.suite import load_suite
+from opcov.codegen.program import render_program
 from opcov.records.profiles import Profile, read_profile
+from opcov.supervision.output import OutputReader
 from opcov.support import resources
 from opcov.support.events import Collected
 from opcov.targets.host.target import HostTarget
-from opcov.targets.supervision.output import OutputReader
 
 
 @dataclass

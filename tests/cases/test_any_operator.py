@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from opcov.cases import snippets
 from opcov.cases.builder import build_case
-from opcov.cases.program import render_program
+from opcov.codegen import snippets
+from opcov.codegen.program import render_program
 
 MIX = {
     "name": "mix",

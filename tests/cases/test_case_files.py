@@ -7,11 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from opcov.api.description import Description, load_description
+from opcov.api.patterns import Pattern
 from opcov.cases import matrix, writer
-from opcov.cases.api import Description, load_description
 from opcov.cases.builder import build_case
 from opcov.cases.model import Scalar, Tensor
-from opcov.cases.patterns import Pattern
 from opcov.support.errors import OpcovError
 from opcov.support.storage import validate
 

@@ -3,8 +3,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opcov.cases import dtypes, rules
-from opcov.cases.api import load_description
+from opcov.api import dtypes
+from opcov.api.description import load_description
+from opcov.cases import rules
 from opcov.cases.builder import build_case
 
 NULL, INVALID = 161001, 161002

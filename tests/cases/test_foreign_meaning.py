@@ -8,11 +8,11 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from opcov.api.patterns import Pattern
+from opcov.api.tolerances import Tolerance
 from opcov.cases.model import ANY_REFUSAL, Tensor
-from opcov.cases.patterns import Pattern
 from opcov.cases.seeds import upstream_cases
 from opcov.cases.suite import load_suite
-from opcov.cases.tolerances import Tolerance
 from opcov.records.profiles import Profile
 from opcov.support import resources
 from opcov.support.errors import OpcovError

@@ -3,9 +3,9 @@ import math
 
 import pytest
 
+from opcov.api.patterns import Pattern
+from opcov.api.tolerances import Tolerance
 from opcov.cases.model import Scalar, Tensor
-from opcov.cases.patterns import Pattern
-from opcov.cases.tolerances import Tolerance
 from opcov.support.errors import OpcovError
 
 KERNEL_HEADER = (

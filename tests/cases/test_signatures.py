@@ -7,14 +7,14 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from opcov.api.description import load_description
+from opcov.api.dtypes import ALL_DTYPES
+from opcov.api.patterns import Pattern
+from opcov.api.signatures import operator_signatures, read_signatures
 from opcov.cases import native, rules, writer
-from opcov.cases.api import load_description
 from opcov.cases.arguments import FORMATS
 from opcov.cases.builder import build_case
-from opcov.cases.dtypes import ALL_DTYPES
 from opcov.cases.model import Case, Scalar, Tensor, Text
-from opcov.cases.patterns import Pattern
-from opcov.cases.signatures import operator_signatures, read_signatures
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 

@@ -4,9 +4,9 @@ import re
 
 import pytest
 
-from opcov.cases import observed
-from opcov.cases.own_test import read_own_test
-from opcov.cases.program import render_program
+from opcov.codegen import observed
+from opcov.codegen.own_test import read_own_test
+from opcov.codegen.program import render_program
 from opcov.records import runs
 
 HELPER = "#pragma once\n#define Count(x) x\nstruct Tensor {};\n"

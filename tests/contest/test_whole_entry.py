@@ -12,7 +12,7 @@ from opcov.contest.defects import defects
 from opcov.contest.gathering import gather
 from opcov.contest.packaging import package
 from opcov.contest.pictures import local_links, parser
-from opcov.numerics.study.records import load_studies
+from opcov.precision.study.records import load_studies
 from opcov.records.profiles import find_profile
 from opcov.records.settings import load_settings
 from opcov.search import campaign

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from opcov.ci.gates import missed_gates, shortfall
 from opcov.history.baseline import baseline_for
-from opcov.history.gates import missed_gates, shortfall
 from opcov.history.series import baselines
 from opcov.records.counts import Count
 from opcov.records.settings import load_settings

@@ -4,8 +4,8 @@ import subprocess
 import pytest
 from tiny_project import commit, git
 
-from opcov.history.changes import changes_since
-from opcov.history.unbuilt import dropped_lines, without_comments
+from opcov.checkout.changes import changes_since
+from opcov.ci.unbuilt import dropped_lines, without_comments
 from opcov.support.errors import OpcovError
 
 TEN = "".join(f"int line{number};\n" for number in range(1, 11))

@@ -12,8 +12,8 @@ import pytest
 import yaml
 from tiny_project import ROOT, commit, git
 
-from opcov.history.changed_lines import changed_lines
-from opcov.history.changes import changes_since
+from opcov.checkout.changes import changes_since
+from opcov.ci.changed_lines import changed_lines
 from opcov.records.runs import newest_runs
 from opcov.support import resources
 

@@ -7,9 +7,10 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from opcov.history import conclusion, sweeps
-from opcov.history.junit import junit_xml
-from opcov.history.overview import tiles
+from opcov.ci import conclusion
+from opcov.ci.junit import junit_xml
+from opcov.ci.overview import tiles
+from opcov.history import sweeps
 from opcov.history.results import Result
 from opcov.records.runs import RESULTS, CaseResult, Results, Stop, TestOutcome
 from opcov.records.settings import load_settings

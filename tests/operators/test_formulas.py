@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opcov.cases.api import load_description
-from opcov.numerics import formats
-from opcov.numerics.formats import BF16, FP16, FP32, FP64
-from opcov.numerics.study.causes import find_causes
-from opcov.numerics.study.exact import Operand, exactly
-from opcov.numerics.study.formula import formulas
-from opcov.numerics.study.plan import load_plan
+from opcov.api.description import load_description
+from opcov.precision import formats
+from opcov.precision.formats import BF16, FP16, FP32, FP64
+from opcov.precision.study.causes import find_causes
+from opcov.precision.study.exact import Operand, exactly
+from opcov.precision.study.formula import formulas
+from opcov.precision.study.plan import load_plan
 from opcov.records.profiles import read_profile
 from opcov.support.resources import OPERATORS
 

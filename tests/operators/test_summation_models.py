@@ -5,14 +5,14 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opcov.numerics import dot, formats, policies
-from opcov.numerics.bounds import Scan, sum_policy
-from opcov.numerics.comparison import compare
-from opcov.numerics.formats import BF16, FP16, FP32, FP64, Rounding
-from opcov.numerics.study.exact import Operand, exactly
-from opcov.numerics.study.formula import identify
 from opcov.operators.cumsum.formula import FORMULA, as_method
 from opcov.operators.cumsum.summation import Model, candidates
+from opcov.precision import dot, formats, policies
+from opcov.precision.bounds import Scan, sum_policy
+from opcov.precision.comparison import compare
+from opcov.precision.formats import BF16, FP16, FP32, FP64, Rounding
+from opcov.precision.study.exact import Operand, exactly
+from opcov.precision.study.formula import identify
 
 
 def stored(values, dtype):

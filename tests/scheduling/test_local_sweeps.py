@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 from tiny_project import git, is_alive, wait_until
 
-from opcov.checkout.discovery import chosen_profiles
+from opcov.projects.discovery import chosen_profiles
 from opcov.records.runs import load_run
 from opcov.records.settings import load_settings
 from opcov.scheduling.local import run_tasks

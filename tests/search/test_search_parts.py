@@ -3,9 +3,9 @@ import dataclasses
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opcov.cases.api import Description, load_description
+from opcov.api.description import Description, load_description
+from opcov.api.dtypes import DTYPES
 from opcov.cases.builder import build_case
-from opcov.cases.dtypes import DTYPES
 from opcov.cases.model import Case, Scalar, Tensor, Text
 from opcov.records.profiles import read_profile
 from opcov.search.corpus import Corpus

@@ -1,4 +1,4 @@
-from opcov.cases.api import load_description
+from opcov.api.description import load_description
 from opcov.cases.model import Scalar, Tensor
 from opcov.records.profiles import Profile
 from opcov.search.seeds import harvested_cases

@@ -6,7 +6,7 @@ from pathlib import Path
 from opcov.audit.faults import chosen_faults
 from opcov.audit.results import AuditResult, Trial
 from opcov.audit.trials import audit, folder_of, save
-from opcov.cases.jobs import chosen_test
+from opcov.codegen.jobs import chosen_test
 from opcov.records.settings import BUILDING, Settings
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.latest import current_run

@@ -21,11 +21,11 @@ from opcov.stages.install import install
 from opcov.stages.recording import NOTHING_BUILT, current_key
 from opcov.stages.selection import on_host
 from opcov.stages.workspace import Workspace, open_workspace
+from opcov.supervision.execute import TestCall, execute
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Collected, Events
 from opcov.targets import Target
-from opcov.targets.supervision.execute import TestCall, execute
 
 BASELINE, SECOND_BASELINE = "no-fault", "no-fault-again"
 _QUIET = {"ASCEND_SLOG_PRINT_TO_STDOUT": "0", "OPCOV_HOST_FAULT": None, "OPCOV_HOST_TRACE": None}

@@ -1,1 +1,1 @@
-"""Test cases: their model, the files that hold them, and the program that runs them."""
+"""Test cases: their model, and the files that hold them."""

@@ -6,11 +6,12 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
-from opcov.cases import fields, rules
-from opcov.cases.api import RESULT_POINTERS, SHARED_KEYS, Api, Description, Parameter
-from opcov.cases.dtypes import ALL_DTYPES, dtype_name
+from opcov.api import fields
+from opcov.api.description import RESULT_POINTERS, SHARED_KEYS, Api, Description, Parameter
+from opcov.api.dtypes import ALL_DTYPES, dtype_name
+from opcov.api.patterns import read_pattern
+from opcov.cases import rules
 from opcov.cases.model import Argument, Scalar, Tensor, Text, members
-from opcov.cases.patterns import read_pattern
 
 DEFAULT_DTYPE = "float32"
 FORMATS = {

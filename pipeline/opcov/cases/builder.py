@@ -4,13 +4,14 @@ import dataclasses
 from collections.abc import Callable, Mapping
 from typing import Any, TypeVar
 
-from opcov.cases import fields, rules
-from opcov.cases.api import CASE_KEYS, RESULT_POINTERS, SHARED_KEYS, Api, Description
+from opcov.api import fields
+from opcov.api.description import CASE_KEYS, RESULT_POINTERS, SHARED_KEYS, Api, Description
+from opcov.api.dtypes import ALL_DTYPES
+from opcov.api.tolerances import read_tolerance
+from opcov.cases import rules
 from opcov.cases.arguments import read_arguments
-from opcov.cases.dtypes import ALL_DTYPES
 from opcov.cases.model import ANY_REFUSAL, Case
 from opcov.cases.symptoms import Known, forbids_launch, read_known
-from opcov.cases.tolerances import read_tolerance
 
 DOCUMENTED = "documented"
 REFUSED = "refused"

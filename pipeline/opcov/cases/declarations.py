@@ -12,7 +12,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator, PlainValidator
 
-from opcov.cases import fields, symptoms, writer
+from opcov.api import fields
+from opcov.cases import symptoms, writer
 from opcov.cases.model import Case
 from opcov.cases.symptoms import Known
 from opcov.records.settings import TargetName

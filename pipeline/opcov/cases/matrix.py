@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any
 
-from opcov.cases import fields
+from opcov.api import fields
 from opcov.cases.builder import overlay
 
 MAX_CASES = 20_000

@@ -4,11 +4,11 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from opcov.cases.dtypes import ALL_DTYPES
-from opcov.cases.fields import Number, Shape
-from opcov.cases.patterns import Pattern
+from opcov.api.dtypes import ALL_DTYPES
+from opcov.api.fields import Number, Shape
+from opcov.api.patterns import Pattern
+from opcov.api.tolerances import Policy, Tolerance
 from opcov.cases.symptoms import Known
-from opcov.cases.tolerances import Policy, Tolerance
 
 SUCCESS = 0
 NULL_POINTER = 161001

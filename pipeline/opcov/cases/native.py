@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from opcov.cases import fields, matrix
-from opcov.cases.api import Description, api_key
+from opcov.api import fields
+from opcov.api.description import Description, api_key
+from opcov.cases import matrix
 from opcov.cases.budget import Budget
 from opcov.cases.builder import COMMON_KEYS, build_case
 from opcov.cases.model import Case

@@ -5,9 +5,9 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from opcov.cases import dtypes
-from opcov.cases.api import RESULT_POINTERS, Api, Description
-from opcov.cases.fields import Number, Shape
+from opcov.api import dtypes
+from opcov.api.description import RESULT_POINTERS, Api, Description
+from opcov.api.fields import Number, Shape
 from opcov.cases.model import (
     INVALID_PARAMETER,
     NULL_POINTER,

@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
-from opcov.cases.api import Description, api_key
+from opcov.api.description import Description, api_key
 from opcov.cases.importers.foreign import to_case
 from opcov.cases.model import Case
 from opcov.cases.suite import foreign_rows

@@ -10,8 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from opcov.cases import fields, native
-from opcov.cases.api import Description, api_key, load_description
+from opcov.api import fields
+from opcov.api.description import Description, api_key, load_description
+from opcov.cases import native
 from opcov.cases.budget import Budget
 from opcov.cases.builder import ADD_PLAN
 from opcov.cases.importers.ascendoptest import ascendoptest_row

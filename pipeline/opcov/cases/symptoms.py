@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from opcov.cases import fields
+from opcov.api import fields
 from opcov.records.runs import Stop
 
 STOPS = ("hang", "crash")

@@ -8,13 +8,13 @@ from typing import Any
 
 import yaml
 
-from opcov.cases import fields
-from opcov.cases.api import TENSOR_LISTS, Description
+from opcov.api import fields
+from opcov.api.description import TENSOR_LISTS, Description
+from opcov.api.tolerances import Tolerance
 from opcov.cases.arguments import read_arguments
 from opcov.cases.builder import REFUSED
 from opcov.cases.model import ANY_REFUSAL, Argument, Case, Scalar, Tensor, Text
 from opcov.cases.rules import expected_status
-from opcov.cases.tolerances import Tolerance
 
 FORMAT = 1
 _UNWRAPPED = 2**31 - 1

@@ -1,1 +1,1 @@
-"""The operator checkout: finding it, patching it and restoring it."""
+"""A checkout as git sees it: its changes, and the patch."""

@@ -2,7 +2,7 @@
 
 from opcov.cli.requests import make_job, requests_of
 from opcov.history.backfill import Step, backfill
-from opcov.history.display import METRIC_COLUMNS
+from opcov.records.counts import METRIC_COLUMNS
 from opcov.records.runs import Moving
 from opcov.records.settings import RUNNING
 from opcov.stages.invocation import Invocation, Outcome

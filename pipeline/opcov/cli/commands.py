@@ -20,8 +20,8 @@ GROUPS = {
     "Improve a test and find bugs": {
         "gaps": ("search", "list what is not covered, and why"),
         "search": ("search", "find cases that cover or crash the operator"),
-        "generate": ("cases", "turn a case file into a test program"),
-        "declare": ("cases", "turn the last run's failures into known failures"),
+        "generate": ("codegen", "turn a case file into a test program"),
+        "declare": ("codegen", "turn the last run's failures into known failures"),
         "audit": ("audit", "measure whether a test notices a wrong kernel"),
     },
     "Follow coverage over time": {
@@ -31,9 +31,9 @@ GROUPS = {
         "prune": ("history", "delete old runs' bulky files and keep their figures"),
     },
     "Judge precision and speed": {
-        "compare": ("numerics", "compare two arrays by five metrics"),
-        "precision": ("numerics", "study the operator's rounding error"),
-        "perf": ("numerics", "compare msprof device times with a baseline"),
+        "compare": ("precision", "compare two arrays by five metrics"),
+        "precision": ("precision", "study the operator's rounding error"),
+        "perf": ("perf", "compare msprof device times with a baseline"),
     },
     "Enter the contest": {
         "report": ("contest", "write the contest report"),

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from functools import partial
 
+from opcov.ci.affected import profiles_for
 from opcov.cli.requests import Request, make_job, requests_of
 from opcov.cli.scoring import result_of, scored
 from opcov.cli.stage_commands import dry_run, unless_idle
-from opcov.history.affected import profiles_for
 from opcov.history.results import Result
 from opcov.records.runs import Run
 from opcov.records.settings import GATES, WHICH_RUN

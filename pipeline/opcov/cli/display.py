@@ -6,16 +6,15 @@ from typing import Any
 from opcov.checkout.patching import Edit
 from opcov.coverage.run_reports import report_paths
 from opcov.history.baseline import Baseline
-from opcov.history.display import METRIC_COLUMNS
 from opcov.history.series import change
-from opcov.records.counts import Counts
+from opcov.records.counts import METRIC_COLUMNS, Counts
 from opcov.records.identity import spelled
 from opcov.records.runs import EXAMPLES, CaseResult, Run
+from opcov.supervision.execute import RUN_LOG
 from opcov.support import console
 from opcov.targets.host.target import calibration
 from opcov.targets.kinds import TRAITS
 from opcov.targets.machine import CONTEST_GCC
-from opcov.targets.supervision.execute import RUN_LOG
 
 _SHOWN_FAILURES = 10
 

@@ -1,7 +1,7 @@
 """`opcov doctor`"""
 
-from opcov.checkout.locate import named_checkout
 from opcov.cli.checkup import Check, examine
+from opcov.projects.locate import named_checkout
 from opcov.records.settings import WHERE
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.selection import chosen_target

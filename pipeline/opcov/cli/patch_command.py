@@ -3,11 +3,11 @@
 from pathlib import Path
 
 from opcov.checkout import patching
-from opcov.checkout.locate import named_checkout
-from opcov.checkout.project import is_stood_in_for
 from opcov.cli.display import show_edit
 from opcov.cli.requests import Request
 from opcov.cli.stage_commands import each
+from opcov.projects.locate import named_checkout
+from opcov.projects.project import is_stood_in_for
 from opcov.records.profiles import Profile
 from opcov.records.settings import WHERE, Settings
 from opcov.stages import patch

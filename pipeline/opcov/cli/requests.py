@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from opcov.checkout import examples
-from opcov.checkout.locate import named_checkout
-from opcov.checkout.unit_tests import is_gtest
+from opcov.projects import examples
+from opcov.projects.locate import named_checkout
+from opcov.projects.unit_tests import is_gtest
 from opcov.records.profiles import Profile
 from opcov.records.runs import SuiteName
 from opcov.records.settings import Settings
@@ -35,7 +35,7 @@ def requests_of(call: Invocation, profiles: Sequence[Profile]) -> list[Request]:
 
 def make_job(settings: Settings, profile: Profile) -> Job:
     from opcov.audit.faults import chosen_faults
-    from opcov.cases.jobs import job_for
+    from opcov.codegen.jobs import job_for
 
     if settings.fault:
         check_runnable(select(settings, profile), settings, profile)

@@ -4,14 +4,15 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
-from opcov.checkout.locate import named_checkout
+from opcov.ci import conclusion, gates
+from opcov.ci.affected import profiles_for
+from opcov.ci.display import show_conclusion
 from opcov.cli import display
 from opcov.cli.requests import Request, requests_of
-from opcov.history import conclusion, gates, series
-from opcov.history.affected import profiles_for
+from opcov.history import series
 from opcov.history.baseline import baseline_for
-from opcov.history.display import show_conclusion
 from opcov.history.results import Result
+from opcov.projects.locate import named_checkout
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.search.results import finding_count

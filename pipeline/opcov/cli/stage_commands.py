@@ -5,9 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
+from opcov.ci.affected import profiles_for
 from opcov.cli.display import show_edit
 from opcov.cli.requests import Request, requests_of
-from opcov.history.affected import profiles_for
 from opcov.stages import patch
 from opcov.stages.build import check_sources
 from opcov.stages.invocation import Invocation, Outcome, for_each

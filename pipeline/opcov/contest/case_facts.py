@@ -4,11 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
-from opcov.cases.api import Description
+from opcov.api.description import Description
 from opcov.cases.model import ANY_REFUSAL, Case
 from opcov.contest.case_rows import CaseRow, Tested, max_error
 from opcov.contest.wording import ranges
-from opcov.numerics.study.labels import describe_values
+from opcov.precision.study.labels import describe_values
 from opcov.records.runs import CaseResult
 
 _LENGTHS = [(0, "空"), (99, "短于 100"), (1000, "100 到 1000"), (float("inf"), "长于 1000")]

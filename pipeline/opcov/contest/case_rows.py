@@ -3,11 +3,11 @@
 import re
 from dataclasses import dataclass
 
-from opcov.cases import observed
-from opcov.cases.api import Description
+from opcov.api.description import Description
+from opcov.api.tolerances import Tolerance
 from opcov.cases.model import Case, Tensor
-from opcov.cases.program import limits
-from opcov.cases.tolerances import Tolerance
+from opcov.codegen import observed
+from opcov.codegen.program import limits
 from opcov.contest.wording import spelled
 from opcov.records.profiles import Profile
 from opcov.records.runs import CaseResult, Run, Verdict

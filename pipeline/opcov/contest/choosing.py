@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from opcov.cases.jobs import job_for
+from opcov.codegen.jobs import job_for
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings

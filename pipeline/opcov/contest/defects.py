@@ -9,9 +9,9 @@ from opcov.contest.case_rows import CaseRow
 from opcov.contest.findings import worded
 from opcov.contest.wording import call_text, code, ranges
 from opcov.coverage.lines import source_lines
-from opcov.numerics.study.formula import formulas
-from opcov.numerics.study.records import Sample, Study
-from opcov.numerics.study.wording import SOURCES, figure, in_chinese
+from opcov.precision.study.formula import formulas
+from opcov.precision.study.records import Sample, Study
+from opcov.precision.study.wording import SOURCES, figure, in_chinese
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.search.results import Call, SearchResult

@@ -9,8 +9,8 @@ from opcov.audit.results import AuditResult
 from opcov.contest.case_facts import Measurements, measurements
 from opcov.contest.case_rows import Tested, tested
 from opcov.contest.defects import Defect, defects
-from opcov.numerics.study.chapter import studies_for
-from opcov.numerics.study.records import Study
+from opcov.precision.study.chapter import studies_for
+from opcov.precision.study.records import Study
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.search.gaps.analysis import Analysis, analyse

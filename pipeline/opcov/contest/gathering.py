@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from opcov.audit import results as audits
 from opcov.audit.trials import audit_run
-from opcov.numerics.study.chapter import studies_for
-from opcov.numerics.study.running import plan_digest, run_study
+from opcov.precision.study.chapter import studies_for
+from opcov.precision.study.running import plan_digest, run_study
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import SAMPLE, Settings

@@ -7,7 +7,7 @@ from opcov.contest import machine_paths
 from opcov.contest.archive import ASCII_NAME, suffix
 from opcov.contest.evidence import Evidence
 from opcov.contest.report import Report, contest_commands
-from opcov.numerics.study import records
+from opcov.precision.study import records
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings

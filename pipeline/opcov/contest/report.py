@@ -7,7 +7,6 @@ from pathlib import Path
 from typing import Any
 
 from opcov.checkout.patching import family
-from opcov.checkout.project import project_of
 from opcov.contest import (
     case_facts,
     findings,
@@ -19,9 +18,10 @@ from opcov.contest import (
 )
 from opcov.contest.evidence import Evidence
 from opcov.contest.report_format import SECTIONS
-from opcov.numerics.study import chapter
-from opcov.numerics.study.plan import STUDY_FILE, read_plan
-from opcov.numerics.study.wording import SOURCES, figure
+from opcov.precision.study import chapter
+from opcov.precision.study.plan import STUDY_FILE, read_plan
+from opcov.precision.study.wording import SOURCES, figure
+from opcov.projects.project import project_of
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from opcov.cases import answers
-from opcov.cases.api import api_key
-from opcov.checkout.project import is_stood_in_for
+from opcov.api.description import api_key
+from opcov.codegen import answers
 from opcov.contest import machine_paths
 from opcov.contest.case_rows import CaseRow, tested
-from opcov.numerics.perf.results import Result, load_results
-from opcov.numerics.perf.timings import Timing
+from opcov.perf.results import Result, load_results
+from opcov.perf.timings import Timing
+from opcov.projects.project import is_stood_in_for
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from opcov.contest.verification import Verification, verify
-from opcov.history.display import METRIC_COLUMNS
+from opcov.records.counts import METRIC_COLUMNS
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console, options
 

@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Iterable
 
-from opcov.cases import fields
+from opcov.api import fields
 from opcov.cases.model import Argument, Case, Scalar, Tensor, Text
 from opcov.search.results import Call
 from opcov.support.text import visible

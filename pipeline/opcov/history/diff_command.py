@@ -5,9 +5,8 @@ from typing import Any
 
 from opcov.history.baseline import resolve_pair
 from opcov.history.difference import Change, changes_between
-from opcov.history.display import METRIC_COLUMNS
 from opcov.history.series import baselines, change, fits, short
-from opcov.records.counts import METRICS
+from opcov.records.counts import METRIC_COLUMNS, METRICS
 from opcov.records.identity import Setup
 from opcov.records.runs import Run, load_run
 from opcov.records.settings import WHICH_RUN

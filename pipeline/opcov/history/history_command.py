@@ -5,9 +5,9 @@ from itertools import zip_longest
 from typing import Any
 
 from opcov.history import page
-from opcov.history.display import METRIC_COLUMNS
 from opcov.history.series import baselines, fits, in_commit_order, short
 from opcov.history.sweeps import Sweep, SweepSetup, per_commit, stored_sweeps
+from opcov.records.counts import METRIC_COLUMNS
 from opcov.records.identity import Setup, comparable
 from opcov.records.runs import Run, load_run, newest_runs
 from opcov.records.settings import WHICH_RUN

@@ -1,1 +1,1 @@
-"""The part of opcov that other Python programs may import."""
+"""Numerical error: metrics, verdicts, summation models and the precision study."""

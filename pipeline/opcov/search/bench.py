@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from opcov.cases.api import Description, load_description
+from opcov.api.description import Description, load_description
 from opcov.coverage.counter_files import check_pair
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
@@ -29,13 +29,13 @@ from opcov.stages.recording import current_key
 from opcov.stages.selection import on_host
 from opcov.stages.trial import trial
 from opcov.stages.workspace import Workspace, open_workspace
+from opcov.supervision.execute import library_path
 from opcov.support import storage
 from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.events import Events
 from opcov.targets.host.compiling import BuildError
 from opcov.targets.host.target import HostTarget
 from opcov.targets.host.toolkit import platforms
-from opcov.targets.supervision.execute import library_path
 
 # Without -ftrapv, an overflow is reported like other undefined behaviour, and the call goes on.
 _SANITIZED_FLAGS = ("-O0", "-fno-trapv", SANITIZERS, "-fno-sanitize=vptr")

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov.cases.api import Description
+from opcov.api.description import Description
 from opcov.search.wire import SLOTS, Candidate
 from opcov.support import storage
 

@@ -4,11 +4,11 @@ import dataclasses
 from collections.abc import Callable, Sequence
 from typing import Any, get_args
 
-from opcov.cases import snippets
-from opcov.cases.api import describe
-from opcov.cases.jobs import job_for
+from opcov.api.description import describe
 from opcov.cases.native import parse_yaml_cases
-from opcov.history.changes import changes_since
+from opcov.checkout.changes import changes_since
+from opcov.codegen import snippets
+from opcov.codegen.jobs import job_for
 from opcov.records.runs import Run
 from opcov.records.settings import WHICH_RUN
 from opcov.search.gaps import display

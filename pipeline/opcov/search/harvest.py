@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from opcov.cases import signatures
+from opcov.api import signatures
+from opcov.api.dtypes import dtype_name
 from opcov.cases.arguments import FORMATS
-from opcov.cases.dtypes import dtype_name
 from opcov.cases.model import Tensor, Text
 
 if TYPE_CHECKING:

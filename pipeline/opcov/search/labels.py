@@ -6,8 +6,8 @@ from collections.abc import Mapping, Sequence
 from pathlib import PurePosixPath
 from typing import NamedTuple, get_args
 
+from opcov.api.description import Description
 from opcov.cases import writer
-from opcov.cases.api import Description
 from opcov.cases.model import Case
 from opcov.cases.rules import Ruling
 from opcov.search.cover import added_goals

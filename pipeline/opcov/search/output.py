@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from opcov.cases import snippets, writer
-from opcov.cases.api import Description
+from opcov.api.description import Description
+from opcov.cases import writer
+from opcov.codegen import snippets
 from opcov.search import results
 from opcov.search.labels import Labelled
 from opcov.search.program import SANITIZERS

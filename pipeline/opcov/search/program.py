@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from opcov.cases.api import Description
+from opcov.api.description import Description
 from opcov.checkout.fingerprint import tree_fingerprint
 from opcov.search.wire import SLOTS
 from opcov.support import storage, templating

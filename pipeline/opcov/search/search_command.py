@@ -4,8 +4,8 @@ import os
 from pathlib import Path
 from typing import Any
 
-from opcov.cases.generator import chosen_suite
-from opcov.history.affected import profiles_for
+from opcov.ci.affected import profiles_for
+from opcov.codegen.generator import chosen_suite
 from opcov.records.profiles import Profile
 from opcov.records.settings import BUILDING, BUILTIN, Settings
 from opcov.scheduling.local import run_tasks, worker_count

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from opcov.cases.api import Description, Parameter
-from opcov.cases.dtypes import DTYPES
+from opcov.api.description import Description, Parameter
+from opcov.api.dtypes import DTYPES
 from opcov.cases.model import Argument, Case, Scalar, Tensor, Text
 from opcov.cases.seeds import upstream_cases
 from opcov.search.harvest import Mentions, calls_in

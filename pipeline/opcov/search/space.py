@@ -7,10 +7,10 @@ from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator
 
-from opcov.cases import fields
-from opcov.cases.api import Api, Description
+from opcov.api import fields
+from opcov.api.description import Api, Description
+from opcov.api.dtypes import ALL_DTYPES, DTYPES
 from opcov.cases.arguments import FORMATS
-from opcov.cases.dtypes import ALL_DTYPES, DTYPES
 from opcov.records.profiles import Profile
 from opcov.search.wire import MAX_ITEMS, number_words, words
 from opcov.support import storage

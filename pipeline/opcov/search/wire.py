@@ -8,13 +8,13 @@ from collections.abc import Iterable, Iterator
 from enum import IntEnum
 from typing import Any, NamedTuple, NewType
 
+from opcov.api.description import RESULT_POINTERS, Description
+from opcov.api.dtypes import ALL_DTYPES, Category
+from opcov.api.fields import Number
+from opcov.api.signatures import Kind
 from opcov.cases import rules
-from opcov.cases.api import RESULT_POINTERS, Description
 from opcov.cases.arguments import FORMATS
-from opcov.cases.dtypes import ALL_DTYPES, Category
-from opcov.cases.fields import Number
 from opcov.cases.model import SUCCESS, Argument, Case, Scalar, Tensor, Text
-from opcov.cases.signatures import Kind
 
 Candidate = NewType("Candidate", str)
 MAX_ARGUMENTS = 48

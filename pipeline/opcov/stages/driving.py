@@ -7,15 +7,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from opcov.checkout import examples
+from opcov.projects import examples
 from opcov.records.runs import TestOutcome
 from opcov.stages import calls, compiled_test
 from opcov.stages.workspace import Workspace
+from opcov.supervision.execute import TestCall, execute
 from opcov.support import storage
 from opcov.support.process import stream
 from opcov.targets import devices
 from opcov.targets.diagnosis import failure_of
-from opcov.targets.supervision.execute import TestCall, execute
 
 
 def drive(

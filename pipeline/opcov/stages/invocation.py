@@ -56,7 +56,7 @@ class Invocation(Generic[OwnOptions]):
         return (self.settings.folder / Path(typed).expanduser()).resolve()
 
     def profiles(self) -> list[Profile]:
-        from opcov.checkout.discovery import chosen_profiles
+        from opcov.projects.discovery import chosen_profiles
 
         return chosen_profiles(self.settings)
 

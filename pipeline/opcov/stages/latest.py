@@ -3,9 +3,9 @@
 import time
 from pathlib import Path
 
-from opcov.checkout.locate import named_checkout
-from opcov.checkout.project import is_stood_in_for
 from opcov.coverage.scoring import score
+from opcov.projects.locate import named_checkout
+from opcov.projects.project import is_stood_in_for
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run, SuiteName, load_run
 from opcov.records.settings import SAMPLE, Settings, TargetName

@@ -4,11 +4,11 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov.checkout import unit_tests
-from opcov.checkout.locate import named_checkout
 from opcov.checkout.patching import family
-from opcov.checkout.project import is_stood_in_for
-from opcov.checkout.repository import Repository
+from opcov.projects import unit_tests
+from opcov.projects.locate import named_checkout
+from opcov.projects.project import is_stood_in_for
+from opcov.projects.repository import Repository
 from opcov.records.profiles import Profile
 from opcov.records.runs import SuiteName
 from opcov.records.settings import SAMPLE, Settings, TargetName

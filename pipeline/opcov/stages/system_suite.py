@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov.checkout import examples
+from opcov.projects import examples
 from opcov.records.profiles import Layer
 from opcov.records.runs import TestOutcome
 from opcov.stages import calls, driving
 from opcov.stages.subject import Subject
 from opcov.stages.workspace import Workspace
+from opcov.supervision.execute import TestCall
 from opcov.support import resources
 from opcov.support.errors import NothingToRunError
 from opcov.support.process import stream
-from opcov.targets.supervision.execute import TestCall
 
 
 @dataclass(frozen=True)

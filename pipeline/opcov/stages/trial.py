@@ -9,7 +9,7 @@ from opcov.stages import calls
 from opcov.stages.driving import drive, supervise
 from opcov.stages.install import require_install
 from opcov.stages.workspace import Workspace
-from opcov.targets.supervision.execute import TestCall
+from opcov.supervision.execute import TestCall
 
 
 def trial(

@@ -5,21 +5,21 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from opcov.checkout import unit_tests
-from opcov.checkout.repository import Repository
-from opcov.checkout.sources import Sources, read_sources
-from opcov.checkout.unit_tests import Selection
+from opcov.projects import unit_tests
+from opcov.projects.repository import Repository
+from opcov.projects.sources import Sources, read_sources
+from opcov.projects.unit_tests import Selection
 from opcov.records.profiles import Layer
 from opcov.records.runs import TestOutcome
 from opcov.stages import calls
 from opcov.stages.subject import Subject
 from opcov.stages.workspace import Workspace
+from opcov.supervision.gtest import run_gtest
 from opcov.support import resources
 from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.process import Command, stream
 from opcov.targets.diagnosis import failure_of
 from opcov.targets.host.driver import unit_build_call
-from opcov.targets.supervision.gtest import run_gtest
 
 _LAYERS: dict[str, Layer] = {"api": "api", "tiling": "host", "shape": "host"}
 

@@ -4,7 +4,7 @@ import itertools
 import re
 from pathlib import Path
 
-from opcov.checkout.project import Project
+from opcov.projects.project import Project
 from opcov.records.settings import Settings
 from opcov.support import storage
 

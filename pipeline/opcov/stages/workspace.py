@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from opcov.checkout import examples, patching, permissions
-from opcov.checkout.discovery import with_scored_files
+from opcov.checkout import patching, permissions
 from opcov.checkout.fingerprint import tree_fingerprint
-from opcov.checkout.project import Project, project_of
+from opcov.projects import examples
+from opcov.projects.discovery import with_scored_files
+from opcov.projects.project import Project, project_of
 from opcov.records.profiles import Profile
 from opcov.records.runs import Moving
 from opcov.records.settings import Settings

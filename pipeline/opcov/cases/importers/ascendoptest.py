@@ -2,9 +2,9 @@
 
 import functools
 
-from opcov.cases import fields
-from opcov.cases.api import Api
-from opcov.cases.dtypes import ALL_DTYPES, Category, dtype_name
+from opcov.api import fields
+from opcov.api.description import Api
+from opcov.api.dtypes import ALL_DTYPES, Category, dtype_name
 from opcov.cases.importers.foreign import (
     Fields,
     Row,

@@ -5,11 +5,11 @@ import random
 from collections.abc import Mapping
 from typing import Any
 
-from opcov.cases import fields
-from opcov.cases.api import TENSOR_LISTS, TENSORS, Api, Parameter
+from opcov.api import fields
+from opcov.api.description import TENSOR_LISTS, TENSORS, Api, Parameter
+from opcov.api.dtypes import dtype_name
 from opcov.cases.arguments import FORMATS
 from opcov.cases.builder import REFUSED
-from opcov.cases.dtypes import dtype_name
 from opcov.cases.importers.foreign import (
     Fields,
     Row,

@@ -7,10 +7,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from opcov.cases import fields
-from opcov.cases.api import TENSOR_LISTS, TENSORS, Api, Description
+from opcov.api import fields
+from opcov.api.description import TENSOR_LISTS, TENSORS, Api, Description
+from opcov.api.dtypes import ALL_DTYPES, Category
 from opcov.cases.builder import DOCUMENTED, build_case
-from opcov.cases.dtypes import ALL_DTYPES, Category
 from opcov.cases.model import Case
 
 Fields = dict[str, Any]

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Mapping
 from typing import Any
 
-from opcov.cases import fields
+from opcov.api import fields
 from opcov.cases.importers.foreign import required
 
 _MAX_CELL_LENGTH = 10_000

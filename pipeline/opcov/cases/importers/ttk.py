@@ -6,9 +6,9 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any
 
-from opcov.cases import fields
-from opcov.cases.api import TENSOR_LISTS, TENSORS, Api
-from opcov.cases.dtypes import dtype_name
+from opcov.api import fields
+from opcov.api.description import TENSOR_LISTS, TENSORS, Api
+from opcov.api.dtypes import dtype_name
 from opcov.cases.importers import foreign
 from opcov.cases.importers.foreign import Fields, Row
 from opcov.cases.importers.literals import cell, entries, groups

@@ -5,12 +5,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from opcov.numerics import formats
-from opcov.numerics.formats import FP32, FP64, Array
-from opcov.numerics.study.causes import Explanation, Figures, where
-from opcov.numerics.study.exact import Operand, Solved, as_written, decimals
-from opcov.numerics.study.formula import Formula, Given
-from opcov.numerics.study.records import Method
+from opcov.precision import formats
+from opcov.precision.formats import FP32, FP64, Array
+from opcov.precision.study.causes import Explanation, Figures, where
+from opcov.precision.study.exact import Operand, Solved, as_written, decimals
+from opcov.precision.study.formula import Formula, Given
+from opcov.precision.study.records import Method
 
 
 def _scale_ignored(seen: Solved) -> Figures:

@@ -6,14 +6,14 @@ from typing import ClassVar
 import numpy as np
 
 from opcov.cases.model import Tensor
-from opcov.numerics import bounds, formats
-from opcov.numerics.bounds import Scan
-from opcov.numerics.formats import FP32, FP64, Array
-from opcov.numerics.study.causes import LOST_ADDENDS, Explanation, Figures, left_unchanged
-from opcov.numerics.study.exact import Operand, Solved, decimals
-from opcov.numerics.study.formula import Formula, Given
-from opcov.numerics.study.records import Fit, Method
 from opcov.operators.cumsum.summation import Model, candidates
+from opcov.precision import bounds, formats
+from opcov.precision.bounds import Scan
+from opcov.precision.formats import FP32, FP64, Array
+from opcov.precision.study.causes import LOST_ADDENDS, Explanation, Figures, left_unchanged
+from opcov.precision.study.exact import Operand, Solved, decimals
+from opcov.precision.study.formula import Formula, Given
+from opcov.precision.study.records import Fit, Method
 
 _ORDERS = {"sequential": "顺序累加", "sklansky": "Sklansky 扫描", "cube": "Cube 模型"}
 

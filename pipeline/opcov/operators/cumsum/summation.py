@@ -8,9 +8,9 @@ from functools import partial
 
 import numpy as np
 
-from opcov.numerics import formats
-from opcov.numerics.bounds import usual_accumulator
-from opcov.numerics.formats import FP32, FP64, Array, DType
+from opcov.precision import formats
+from opcov.precision.bounds import usual_accumulator
+from opcov.precision.formats import FP32, FP64, Array, DType
 
 RowScan = Callable[[Array], Array]
 

@@ -5,11 +5,11 @@ from typing import ClassVar
 
 import numpy as np
 
-from opcov.numerics import formats
-from opcov.numerics.formats import FP64, Array
-from opcov.numerics.study.exact import Operand, Solved, decimals
-from opcov.numerics.study.formula import Formula, Given
-from opcov.numerics.study.records import Method
+from opcov.precision import formats
+from opcov.precision.formats import FP64, Array
+from opcov.precision.study.exact import Operand, Solved, decimals
+from opcov.precision.study.formula import Formula, Given
+from opcov.precision.study.records import Method
 
 _METHODS = {
     "nearest": "精确乘积就近舍入",

@@ -8,12 +8,12 @@ from typing import ClassVar
 
 import numpy as np
 
-from opcov.numerics import bounds, formats
-from opcov.numerics.formats import FP64, Array
-from opcov.numerics.study.causes import AMPLIFIED, Explanation, Figures, amplified
-from opcov.numerics.study.exact import Operand, Solved, as_written, decimals
-from opcov.numerics.study.formula import Formula, Given
-from opcov.numerics.study.records import Method
+from opcov.precision import bounds, formats
+from opcov.precision.formats import FP64, Array
+from opcov.precision.study.causes import AMPLIFIED, Explanation, Figures, amplified
+from opcov.precision.study.exact import Operand, Solved, as_written, decimals
+from opcov.precision.study.formula import Formula, Given
+from opcov.precision.study.records import Method
 
 # A power is irrational as a rule. These digits are far more than fp64's 17.
 _DIGITS = decimal.Context(prec=40, traps=[])

@@ -13,9 +13,9 @@ import sys
 import tarfile
 from pathlib import Path
 
-from opcov.checkout.repository import Repository
-from opcov.checkout.sources import read_sources
-from opcov.checkout.unit_tests import PROGRAMS, Selection
+from opcov.projects.repository import Repository
+from opcov.projects.sources import read_sources
+from opcov.projects.unit_tests import PROGRAMS, Selection
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 from opcov.support.process import Command

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from opcov.checkout.sources import Sources
+from opcov.projects.sources import Sources
 from opcov.support import resources, storage
 from opcov.support.process import Command, capture
 from opcov.targets.host.compiling import Builder, BuildError, Unit

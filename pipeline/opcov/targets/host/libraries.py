@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from opcov.checkout.graph import LAUNCHES, Graph
-from opcov.checkout.neighbours import Neighbours
-from opcov.checkout.sources import Sources
+from opcov.projects.graph import LAUNCHES, Graph
+from opcov.projects.neighbours import Neighbours
+from opcov.projects.sources import Sources
 from opcov.support import storage
 from opcov.targets.host import generated
 from opcov.targets.host.compiling import Builder, BuildError, Unit

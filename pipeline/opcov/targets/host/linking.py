@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from opcov.checkout.graph import Graph
-from opcov.checkout.repository import EXPERIMENTAL
+from opcov.projects.graph import Graph
+from opcov.projects.repository import EXPERIMENTAL
 from opcov.support.process import UNTRANSLATED, Command, capture
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 

@@ -4,7 +4,7 @@ import os
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov.checkout.repository import EXPERIMENTAL, Repository
+from opcov.projects.repository import EXPERIMENTAL, Repository
 from opcov.targets.host.compiling import CHECKOUT, Unit
 from opcov.targets.host.opbase import include_folders
 from opcov.targets.host.precompiled import STANDARD_HEADERS

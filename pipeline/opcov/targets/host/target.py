@@ -9,8 +9,8 @@ from functools import cached_property
 from pathlib import Path
 
 from opcov import __version__
-from opcov.checkout.repository import Repository
-from opcov.checkout.sources import read_sources
+from opcov.projects.repository import Repository
+from opcov.projects.sources import read_sources
 from opcov.records.settings import TargetName
 from opcov.support import resources, storage
 from opcov.support.cache import built_once

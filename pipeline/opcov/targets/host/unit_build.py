@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from opcov.checkout.unit_tests import Program, Selection, program_path
+from opcov.projects.unit_tests import Program, Selection, program_path
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.targets.host import unit_tools

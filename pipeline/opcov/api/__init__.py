@@ -1,0 +1,1 @@
+"""An operator's calls: their signatures, rules and data types."""

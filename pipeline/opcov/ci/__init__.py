@@ -1,0 +1,1 @@
+"""What a pull request is judged by: gates, changed lines and reports."""

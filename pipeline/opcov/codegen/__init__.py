@@ -1,0 +1,1 @@
+"""C++ tests made from cases."""

@@ -1,0 +1,103 @@
+"""`opcov generate`: a case file as a test program, or in another format."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from opcov.api.description import headers_root
+from opcov.cases import writer
+from opcov.cases.model import Case
+from opcov.codegen import answers, generator, program
+from opcov.records.profiles import Profile, case_file
+from opcov.records.settings import WHERE
+from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.selection import chosen_target
+from opcov.support import console, options, storage
+from opcov.support.errors import OpcovError
+from opcov.support.owned import Ledger
+
+SHARED = (*WHERE, "test", "cases", "tolerances", "output")
+_PROGRAM_SUFFIXES = (".cpp", ".cc", ".cxx")
+_CASE_SUFFIXES = (".csv", ".yaml", ".yml")
+
+
+class Options(options.Options):
+    self_test: bool = options.switch(
+        "check the CPU reference against known answers; needs no device"
+    )
+    force: bool = options.switch("replace a file that opcov did not generate, or that was edited")
+
+
+def main(call: Invocation[Options]) -> Outcome:
+    settings, profile = call.settings, call.profile()
+    if call.options.self_test:
+        if ignored := sorted({"output", "test", "cases"} & set(call.typed)):
+            raise OpcovError(
+                f"--self-test has no use for --{ignored[0]}.", "Leave one of them out."
+            )
+        return _self_test(profile, headers_root(settings))
+    if "test" in call.typed and not settings.cases:
+        raise OpcovError("There are no cases to add to the test.", "Give --cases too.")
+    own = settings.test if settings.cases else None
+    name = f"{own.stem}_topped_up.cpp" if own else f"test_aclnn_{profile.name}.cpp"
+    output = settings.output or call.path(name)
+    suffix = output.suffix.lower()
+    if suffix not in (*_PROGRAM_SUFFIXES, *_CASE_SUFFIXES):
+        raise OpcovError(
+            f"Cannot tell what to write to {output}.", "End it in .cpp, .csv or .yaml."
+        )
+    for source, what in ((case_file(settings, profile), "case file"), (own, "hand-written test")):
+        if source and output.resolve() == source.resolve():
+            raise OpcovError(f"{output} is the {what} itself.", "Choose another --output.")
+    if suffix in _PROGRAM_SUFFIXES:
+        test = generator.generate_test(settings, profile, chosen_target(settings, profile), console)
+        text, cases, left_out = test.program, test.cases, test.suite.left_out
+    elif "test" in call.typed:
+        raise OpcovError(f"{output.name} cannot hold a C++ test.", "End it in .cpp.")
+    else:
+        suite = generator.chosen_suite(settings, profile, console)
+        cases, left_out = suite.cases, suite.left_out
+        if suffix == ".csv":
+            text = writer.to_csv(suite.description, cases)
+        else:
+            text = writer.to_yaml(suite.description, cases, profile.name)
+    ledger = Ledger(settings.artifacts)
+    if not (call.options.force or ledger.is_ours(output)):
+        _check_nothing_is_lost(output, text)
+    # A program carries its own digest, which holds wherever it is moved.
+    if suffix in _PROGRAM_SUFFIXES:
+        storage.write_atomically(output, text)
+    else:
+        ledger.write(output, text, force=True)
+    counts = _counts(cases)
+    kinds = ", ".join(
+        f"{count} {kind.replace('_', ' ')}" for kind, count in counts.items() if count
+    )
+    after = f", after the test of {own.name}" if own and suffix in _PROGRAM_SUFFIXES else ""
+    console.say(f"Wrote {len(cases)} cases to {output}{after}: {kinds}.")
+    if left_out:
+        console.say(f"Left out {len(left_out)}.", "yellow")
+    return Outcome({"output": output, "cases": len(cases), **counts, "left_out": left_out})
+
+
+def _counts(cases: Sequence[Case]) -> dict[str, int]:
+    return {
+        "to_verify": sum(case.launches for case in cases),
+        "to_be_refused": sum(bool(case.status) for case in cases),
+        "to_plan_only": sum(case.plan and not case.status for case in cases),
+    }
+
+
+def _check_nothing_is_lost(output: Path, text: str) -> None:
+    present = storage.read_bytes(output) if output.exists() else b""
+    if present.strip() and present != text.encode() and not program.is_unedited(present):
+        raise OpcovError(
+            f"{output} exists, and may hold work of yours.",
+            "Choose another --output, or replace it with --force.",
+        )
+
+
+def _self_test(profile: Profile, root: Path) -> Outcome:
+    finished = answers.run_self_test(answers.self_test_program(profile, root))
+    console.say((finished.stdout + finished.stderr).rstrip())
+    counts = {"passed": finished.stdout.count("[PASS]"), "failed": finished.stdout.count("[FAIL]")}
+    return Outcome({"ok": finished.status == 0, **counts}, ok=finished.status == 0)

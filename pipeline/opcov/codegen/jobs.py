@@ -1,0 +1,50 @@
+"""Jobs whose test may be generated from cases."""
+
+from pathlib import Path
+
+from opcov.codegen.generator import GeneratedTest, generate_test
+from opcov.projects.project import is_stood_in_for
+from opcov.records.profiles import Profile
+from opcov.records.settings import Settings
+from opcov.stages.job import Job
+from opcov.stages.selection import chosen_target
+from opcov.stages.subject import Subject
+from opcov.stages.suite import suite_of
+from opcov.stages.workspace import Workspace
+from opcov.support import storage
+from opcov.support.events import Events
+from opcov.targets.kinds import TRAITS
+
+
+def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
+    return Job.of(settings, profile, generated_subject(settings, profile, events))
+
+
+def generated_subject(settings: Settings, profile: Profile, events: Events) -> Subject | None:
+    test = _generated(settings, profile, events)
+    if test is None:
+        return None
+    origin = settings.test or test.origin
+    return Subject(
+        source=test.program.encode(errors="surrogateescape"),
+        origin=origin,
+        origin_sha256=storage.digest(origin.read_bytes()),
+        cases_yaml=test.cases_yaml(),
+    )
+
+
+def chosen_test(ws: Workspace) -> tuple[Path, bytes]:
+    """The origin and the source of the test that the workspace's settings name."""
+    if test := _generated(ws.settings, ws.profile, ws.events):
+        return ws.settings.test or test.origin, test.program.encode(errors="surrogateescape")
+    subject = suite_of(ws).subject()
+    return subject.origin, subject.source
+
+
+def _generated(settings: Settings, profile: Profile, events: Events) -> GeneratedTest | None:
+    target = chosen_target(settings, profile)
+    # A stand-in has no examples, so its bundled cases are its default test.
+    by_default = not settings.test and is_stood_in_for(profile, modelled=TRAITS[target].modelled)
+    if settings.suite == "unit" or not (settings.cases or by_default):
+        return None
+    return generate_test(settings, profile, target, events)

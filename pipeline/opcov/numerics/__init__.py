@@ -1,1 +1,0 @@
-"""Numerical error: metrics, verdicts, summation models and the precision study."""

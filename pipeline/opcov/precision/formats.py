@@ -1,0 +1,131 @@
+"""Element types, and rounding to them."""
+
+import enum
+import math
+from fractions import Fraction
+from typing import Any
+
+import ml_dtypes
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from opcov.api import dtypes
+from opcov.support.errors import OpcovError
+
+Array = NDArray[Any]
+DType = np.dtype[Any]
+
+FP16: DType = np.dtype(np.float16)
+BF16: DType = np.dtype(ml_dtypes.bfloat16)
+FP32: DType = np.dtype(np.float32)
+FP64: DType = np.dtype(np.float64)
+
+# By the names that reports use, which shorten `float32` to `fp32`.
+_TYPES: dict[str, DType] = {
+    name.replace("bfloat", "bf").replace("float", "fp"): np.dtype(name) for name in dtypes.DTYPES
+}
+
+
+class Rounding(enum.Enum):
+    NEAREST_EVEN = enum.auto()
+    TOWARD_ZERO = enum.auto()
+    UPWARD = enum.auto()
+    DOWNWARD = enum.auto()
+
+
+def parse_dtype(text: str) -> DType:
+    try:
+        name = dtypes.dtype_name(text)
+    except ValueError as error:
+        raise OpcovError(str(error), f"Use one of {', '.join(_TYPES)}.") from None
+    if name not in dtypes.DTYPES:
+        raise OpcovError(f"Arrays of {name} are not supported.", f"Use one of {', '.join(_TYPES)}.")
+    return np.dtype(name)
+
+
+def native(dtype: DType) -> DType:
+    return dtype if dtype.isnative else dtype.newbyteorder("=")
+
+
+def dtype_name(dtype: DType) -> str:
+    for name, known in _TYPES.items():
+        if known == native(dtype):
+            return name
+    raise OpcovError(f"Arrays of {dtype} are not supported.", f"Use one of {', '.join(_TYPES)}.")
+
+
+def is_integer(dtype: DType) -> bool:
+    return dtype.kind in "iub"
+
+
+def real_type(dtype: DType) -> DType:
+    """The type of a complex number's parts; any other type itself."""
+    return np.dtype(f"f{dtype.itemsize // 2}") if dtype.kind == "c" else native(dtype)
+
+
+def limits(dtype: DType) -> Any:
+    finfo: Any = ml_dtypes.finfo
+    return finfo(real_type(dtype))
+
+
+def unit_roundoff(dtype: DType) -> float:
+    """The largest relative error of one rounding to nearest: half the machine epsilon."""
+    return 0.0 if is_integer(dtype) else float(limits(dtype).eps) / 2
+
+
+def rounding_error(magnitude: Array, dtype: DType) -> Array:
+    """The most that rounding a value of this magnitude to `dtype` changes it."""
+    if is_integer(dtype):
+        return np.zeros_like(magnitude)
+    underflow = float(limits(dtype).smallest_subnormal) / 2
+    return np.asarray(np.maximum(unit_roundoff(dtype) * magnitude, underflow))
+
+
+def round_to(values: ArrayLike, dtype: DType) -> Array:
+    """Round to nearest, once."""
+    wide = np.asarray(values)
+    with np.errstate(all="ignore"):
+        if dtype != BF16 or wide.dtype in (BF16, FP32):
+            return wide.astype(dtype, copy=False)
+        # Some ml_dtypes versions round twice, through fp32. Rounding to odd first is harmless.
+        narrow = wide.astype(FP32)
+        truncated = narrow.view(np.uint32) - (np.abs(narrow) > np.abs(wide))
+        odd = np.asarray(truncated | (np.abs(narrow - wide) > 0))
+        return odd.view(FP32).astype(BF16)
+
+
+def round_exact(value: Fraction, dtype: DType, mode: Rounding = Rounding.NEAREST_EVEN) -> float:
+    """Round a rational within the range of `dtype`."""
+    if not value:
+        return 0.0
+    exponent = abs(value.numerator).bit_length() - value.denominator.bit_length()
+    exponent -= abs(value) < Fraction(2) ** exponent
+    step = Fraction(2) ** int(max(exponent, limits(dtype).minexp) - limits(dtype).nmant)
+    to_integer: Any = {
+        Rounding.NEAREST_EVEN: round,
+        Rounding.TOWARD_ZERO: math.trunc,
+        Rounding.UPWARD: math.ceil,
+        Rounding.DOWNWARD: math.floor,
+    }[mode]
+    return float(to_integer(value / step) * step)
+
+
+def spacing(value: float, dtype: DType) -> float:
+    """The gap between neighbouring floats at this magnitude."""
+    exponent = math.frexp(max(abs(value), float(limits(dtype).smallest_normal)))[1] - 1
+    return math.ldexp(1, exponent - int(limits(dtype).nmant))
+
+
+def bits(values: Array) -> Array:
+    return values.view(f"u{values.dtype.itemsize}")
+
+
+def hex_bits(value: float, dtype: DType) -> str:
+    return f"{int(bits(round_to([value], dtype))[0]):0{2 * dtype.itemsize}X}"
+
+
+def bit_fields(value: float, dtype: DType) -> tuple[str, str, str]:
+    """Sign, exponent and fraction, in binary."""
+    digits = f"{int(hex_bits(value, dtype), 16):0{8 * dtype.itemsize}b}"
+    split = 1 + int(limits(dtype).nexp)
+    return digits[0], digits[1:split], digits[split:]

@@ -1,0 +1,92 @@
+"""The precision chapter: whole as a study's own page, and shorter in the contest report."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from pathlib import Path
+
+from opcov.precision import dot, formats
+from opcov.precision.formats import FP32, Rounding
+from opcov.precision.study import records, sections, wording
+from opcov.precision.study.formula import formulas
+from opcov.precision.study.records import Study
+from opcov.records.identity import build_key
+from opcov.records.runs import Run
+from opcov.support import templating
+from opcov.targets.kinds import TRAITS
+
+
+@dataclass(frozen=True)
+class Chapter:
+    text: str
+    pictures: dict[str, bytes]
+    """By the link that the text has for them."""
+
+
+def studies_for(run: Run, artifacts: Path) -> list[Study]:
+    """The one to analyse comes first. A model's study never stands in for a device's."""
+    newest: dict[bool, Study] = {}
+    for study in records.load_studies(artifacts):
+        if _fits(study, run):
+            newest.setdefault(study.stock, study)
+    # Where our package returns zeros, the stock operator still has rounding to analyse.
+    return sorted(newest.values(), key=lambda study: bool(study.having("zeros")))
+
+
+def _fits(study: Study, run: Run) -> bool:
+    setting = (study.operator, study.target, study.soc, study.fault)
+    if setting != (run.operator, run.target, run.soc, run.fault):
+        return False
+    if study.build:
+        return study.build == (run.toolkit if study.stock else build_key(run))
+    # Format 1 recorded no build, so it is trusted only for a run that is as old.
+    return study.stock or (study.repo == run.repo and not run.test_label)
+
+
+def render(studies: Sequence[Study], assets: str = "assets", *, whole: bool = False) -> Chapter:
+    from opcov.precision.study import plots
+
+    study, pictures, parts = studies[0], {}, []
+    for name, scenario in study.scenarios.items():
+        samples = [sample for sample in study.samples if sample.scenario == name]
+        link = ""
+        if drawn := plots.plotted(study, name):
+            link = f"{assets}/precision-{name}.svg"
+            pictures[link] = plots.draw(study, drawn)
+        if samples:
+            parts.append((scenario, samples, [(s, s.errors) for s in samples if s.errors], link))
+    dtypes = map(formats.parse_dtype, dict.fromkeys(sample.dtype for sample in study.samples))
+    text = templating.render(
+        "report/precision.md.j2",
+        study=study,
+        studies=studies,
+        traits=TRAITS[study.target],
+        source=wording.SOURCES[study.target],
+        formula=formulas()[study.kind],
+        parts=parts,
+        floats={
+            formats.dtype_name(t): formats.limits(t) for t in dtypes if not formats.is_integer(t)
+        },
+        whole=whole,
+        dot=_dot_product() if whole else None,
+        figure=wording.figure,
+        in_chinese=wording.in_chinese,
+        sections=sections,
+    )
+    return Chapter(text, pictures)
+
+
+def _dot_product() -> dict[str, object]:
+    exact = sum(dot.products(*dot.EXAMPLE))
+
+    def result(method: dot.Method, mode: Rounding) -> tuple[str, float]:
+        value = dot.dot(*dot.EXAMPLE, method, mode)
+        ulps = float(Fraction(value) - exact) / formats.spacing(float(exact), FP32)
+        return formats.hex_bits(value, FP32), ulps
+
+    return {
+        "vectors": dot.EXAMPLE,
+        "exact": float(exact),
+        "condition": float(sum(map(abs, dot.products(*dot.EXAMPLE))) / exact),
+        "rows": {mode.name: [result(method, mode) for method in dot.METHODS] for mode in Rounding},
+    }

@@ -1,0 +1,89 @@
+"""Running a precision study through the pipeline."""
+
+from datetime import datetime, timezone
+
+from opcov.api.description import load_description
+from opcov.codegen.program import render_program
+from opcov.precision.study import analysis, chapter, labels, records
+from opcov.precision.study.plan import STUDY_FILE, load_plan
+from opcov.precision.study.records import Study
+from opcov.records.profiles import Profile
+from opcov.records.settings import Settings
+from opcov.stages.build import build
+from opcov.stages.install import install
+from opcov.stages.recording import current_key
+from opcov.stages.trial import trial
+from opcov.stages.workspace import open_workspace
+from opcov.support import storage
+from opcov.support.errors import OpcovError
+from opcov.support.events import Events
+
+
+def plan_digest(profile: Profile) -> str | None:
+    """None for an operator that has no study."""
+    path = profile.companion(STUDY_FILE)
+    return storage.file_digest(path) if path else None
+
+
+def run_study(settings: Settings, profile: Profile, events: Events, *, stock: bool) -> Study:
+    """Stores the study with its chapter, under `records.folder_of`."""
+    if not (plan_sha256 := plan_digest(profile)):
+        raise OpcovError(
+            f"There is nothing to judge: {profile.name} has no {STUDY_FILE}.",
+            "Write one as docs/precision.md shows; on `host` it also needs a model of the kernel. "
+            "`opcov compare` judges any output against your own reference.",
+        )
+    description = load_description(profile)
+    plan, probes = load_plan(profile, description)
+    cases = [probe.case for probe in analysis.running_order(probes)]
+    with open_workspace(settings, profile, events, side_job=True) as ws:
+        stock = stock or not ws.project.has_sources
+        if not stock:
+            build(ws)
+            install(ws)
+        now = datetime.now(timezone.utc)
+        folder = records.new_folder(settings.artifacts, now)
+        dump = folder / "dump"
+        dump.mkdir()
+        env = {"OPCOV_DUMP": str(dump), "OPCOV_DUMP_LIMIT": str(max(p.studied for p in probes))}
+        program = render_program(profile, description, cases)
+        outcome = trial(ws, program, folder, env=env, stock=stock)
+        build_key = ws.target.toolkit() if stock else current_key(ws)
+    storage.write_atomically(folder / records.PROGRAM_FILE, program)
+    if outcome.unverified:
+        raise OpcovError(
+            f"There is nothing to judge: {outcome.unverified} of the study's cases launched a "
+            f"kernel that `{ws.target.name}` has no model of.",
+            "Run the study on a device, with --target npu or --target simulator.",
+        )
+    for explanation in outcome.explanations:
+        events.warn(explanation)
+    tolerances = {
+        labels.short_name(name): (limits.atol, limits.rtol)
+        for name, limits in description.fixed_tolerances.items()
+    }
+    samples, fits = analysis.analyse(plan, probes, tolerances, outcome, dump)
+    study = Study(
+        id=folder.name,
+        created=now,
+        operator=profile.name,
+        kind=plan.kind,
+        target=ws.target.name,
+        soc=ws.selection.soc,
+        repo=ws.root,
+        stock=stock,
+        fault=ws.settings.fault,
+        routes=plan.routes,
+        tolerances=tolerances,
+        scenarios=dict(plan.scenarios),
+        samples=samples,
+        fits=fits,
+        advice=plan.advice,
+        build=build_key,
+        plan_sha256=plan_sha256,
+    )
+    storage.save_record(folder / records.RECORD_FILE, study)
+    page = chapter.render([study], whole=True)
+    for name, content in {records.CHAPTER_FILE: page.text.encode(), **page.pictures}.items():
+        storage.write_atomically(folder / name, content)
+    return study

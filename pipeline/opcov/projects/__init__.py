@@ -1,0 +1,1 @@
+"""The kinds of project: their operators, sources and tests."""

@@ -1,0 +1,113 @@
+"""Which file includes, defines or launches what, judged from the text alone."""
+
+import os
+import re
+from collections.abc import Iterable
+from functools import cached_property
+from pathlib import Path
+
+from opcov.projects.repository import Repository
+
+_INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
+_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_REGISTRATION = re.compile(r"\b(?:IMPL_OP\w*|OP_ADD)\s*\(\s*(\w+)")
+LAUNCHES = {"shape": "INFER_SHAPE", "tiling": "ADD_TO_LAUNCHER_LIST_AICORE"}
+"""The macro by which an API runs each layer of a kernel type."""
+_FUNCTION_BODY = r"\s*\([^;{]*\{"
+_VALUE = r"\s*[=\[({]"
+
+
+class Graph:
+    """Remembers each file that it reads, so make a new one after an edit."""
+
+    def __init__(self, repository: Repository) -> None:
+        self.repository = repository
+        self._texts: dict[Path, str] = {}
+        self._includes: dict[Path, list[Path]] = {}
+
+    def text(self, path: Path) -> str:
+        """Without comments. Names are ASCII, so the encoding does not matter."""
+        if path not in self._texts:
+            content = path.read_text("latin-1") if path.is_file() else ""
+            self._texts[path] = _COMMENT.sub(r"\1", content)
+        return self._texts[path]
+
+    def include_names(self, path: Path) -> list[str]:
+        return _INCLUDE.findall(self.text(path))
+
+    def places(self, path: Path, name: str) -> list[Path]:
+        """Where the compiler looks for a header that `path` includes, in order."""
+        return [Path(os.path.normpath(base / name)) for base in (path.parent, *self._folders)]
+
+    def includes(self, path: Path) -> list[Path]:
+        """The checkout's files that this one includes itself."""
+        if path not in self._includes:
+            names = self.include_names(path)
+            found = (next(filter(Path.is_file, self.places(path, n)), None) for n in names)
+            self._includes[path] = list(filter(None, found))
+        return self._includes[path]
+
+    def closure(self, paths: Iterable[Path]) -> set[Path]:
+        """These files, and all that they include."""
+        seen = set(paths)
+        pending = list(seen)
+        while pending:
+            new = set(self.includes(pending.pop())) - seen
+            seen |= new
+            pending += new
+        return seen
+
+    def defines(self, path: Path, name: str, *, function: bool = True) -> bool:
+        """Errs towards yes."""
+        text = self.text(path)
+        pattern = re.compile(re.escape(name) + (_FUNCTION_BODY if function else _VALUE))
+        for match in pattern.finditer(text):
+            before = text[text.rfind("\n", 0, match.start()) + 1 : match.start()]
+            if not re.search(r"[=(;.,?!]\s*\S*$|\w$|\breturn\b|->$|\(", before):
+                return True
+        return False
+
+    def mentioned(self, paths: Iterable[Path], macro: str) -> set[str]:
+        """The kernel types that are the first argument of a macro."""
+        pattern = re.compile(rf"{macro}\s*\(\s*(\w+)")
+        return {name for path in paths for name in pattern.findall(self.text(path))}
+
+    def operator_of(self, kernel_type: str) -> str | None:
+        """The operator that holds a kernel type's tiling and shape inference."""
+        return self._by_name.get(kernel_type.lower()) or self._registered.get(kernel_type)
+
+    def registered(self, directory: str) -> set[str]:
+        host = self.repository.root / directory / "op_host"
+        files = [*host.glob("*_infershape*.cpp"), *host.glob("*_def*.cpp")]
+        return {name for path in files for name in _REGISTRATION.findall(self.text(path))}
+
+    def api_sources(self, directories: Iterable[str]) -> list[Path]:
+        folders = ("op_api", "op_host/op_api")
+        places = (self.repository.root / d / folder for d in directories for folder in folders)
+        return [path for place in places for path in sorted(place.glob("*.cpp"))]
+
+    def host_sources(self, directory: str) -> list[Path]:
+        """Tiling, shape inference and the OpDef, for every SoC."""
+        host = self.repository.root / directory / "op_host"
+        return [p for p in sorted(host.rglob("*.cpp")) if not p.is_relative_to(host / "op_api")]
+
+    @cached_property
+    def common_sources(self) -> list[Path]:
+        """Host code outside the operators. Stubs only pretend to define what they name."""
+        root = self.repository.root
+        found = [*root.glob("common/src/**/*.cpp"), *root.glob("*/common/**/*.cpp")]
+        skipped = {"framework", "op_graph", "op_kernel", "tests", "stub"}
+        return sorted(path for path in found if not skipped & set(path.relative_to(root).parts))
+
+    @cached_property
+    def _by_name(self) -> dict[str, str]:
+        return {Path(d).name.replace("_", ""): d for d in self.repository.operators}
+
+    @cached_property
+    def _registered(self) -> dict[str, str]:
+        return {name: d for d in self.repository.operators for name in self.registered(d)}
+
+    @cached_property
+    def _folders(self) -> list[Path]:
+        layers = map(self.repository.include_folders, ("api", "tiling", "shape"))
+        return list(dict.fromkeys(folder for folders in layers for folder in folders))

@@ -1,0 +1,131 @@
+"""One supervised call of a command that compiles and runs test programs."""
+
+import os
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from opcov.records.runs import CaseResult, TestOutcome
+from opcov.supervision import explain
+from opcov.supervision.output import OutputReader
+from opcov.supervision.rescue import Events, Watchdog, read_events, with_rescue
+from opcov.support.errors import OpcovError
+from opcov.support.logs import output_text
+from opcov.support.process import Command, stream
+from opcov.targets import Target
+from opcov.targets.diagnosis import failure_of
+
+RUN_LOG = "run.log"
+_VENDOR_API = "libcust_opapi.so"
+_MAX_EXAMPLES = 1000
+_EXAMPLE = re.compile(
+    rb"Start compile and run examples? file: *(.+)"
+    rb"|Start to run example,op_name:\S+ example_name:(\S+)"  # ops-nn
+)
+
+
+@dataclass(frozen=True)
+class TestCall:
+    __test__ = False
+
+    command: Command
+    timeout: float
+    vendor: Path | None
+    """The package whose libraries the test must use. None if it must use no vendor's."""
+    announces_examples: bool = True
+    own_suite: bool = False
+    """A project's own test script, whose programs and output we know nothing about."""
+    stop_at: Callable[[CaseResult], bool] = lambda result: False
+    """The program is killed, with no counters saved, once a result satisfies this."""
+
+
+def execute(call: TestCall, target: Target, folder: Path) -> TestOutcome:
+    """Raises if no test could run. A test that ran and failed is an outcome."""
+    log, event_log = folder / RUN_LOG, folder / "events.log"
+    folder.mkdir(parents=True, exist_ok=True)
+    event_log.unlink(missing_ok=True)
+    output = OutputReader()
+    watchdog = Watchdog(event_log, call.timeout, target.startup_seconds)
+    examples: list[str] = []
+    settled = False
+
+    def on_test_lines(block: bytes) -> None:
+        nonlocal settled
+        known = len(output.results)
+        output.feed(block)
+        settled = settled or any(map(call.stop_at, output.results[known:]))
+
+    def on_driver_lines(block: bytes) -> None:
+        found = (by_file or by_name for by_file, by_name in _EXAMPLE.findall(block))
+        examples.extend(output_text(example).strip() for example in found)
+        del examples[_MAX_EXAMPLES:]
+
+    finished = stream(
+        _with_rescue(call, target, event_log),
+        log,
+        on_lines=on_test_lines if call.own_suite else on_driver_lines,
+        side_channel=None if call.own_suite else ("OPCOV_TEST_OUTPUT", on_test_lines),
+        should_stop=lambda: settled or watchdog.should_stop(),
+    )
+    events = read_events(event_log)
+    timeout = call.timeout if watchdog.timed_out else None
+    stop = explain.describe_stop(events, output, finished.status, timeout)
+    if not call.own_suite:
+        if call.announces_examples and not examples and not events.started:
+            cause = f"The driver exited with status {finished.status} and ran no example."
+            raise failure_of(cause, log, target.name)
+        # Some drivers go on after an example that does not compile, and even exit with 0.
+        if len(events.started) < max(len(examples), 1) and not (timeout and events.started):
+            late = f" within {call.timeout + target.startup_seconds:g} s" if timeout else ""
+            raise failure_of(f"The test did not compile or start{late}.", log, target.name)
+    _check_libraries(events, call.vendor)
+    excused = output.finish(finished.status, stopped=bool(stop))
+    failures = [result for result in output.results if result.verdict == "FAIL"]
+    ending = output.ending if finished.status and not (failures or stop or excused) else ""
+    explanations = explain.explain_failures(failures, ending)
+    if output.unmodelled:
+        explanations.append(explain.explain_unmodelled(output.unmodelled))
+    return TestOutcome(
+        exit_status=finished.status,
+        status_excused=excused and not failures,
+        examples=tuple(examples),
+        passed=output.tally["PASS"],
+        failed=output.tally["FAIL"],
+        xfailed=output.tally["XFAIL"],
+        planned=output.tally["PLAN"],
+        unverified=output.tally["UNVERIFIED"],
+        stop=stop,
+        explanations=tuple(explanations),
+        seconds=round(finished.seconds, 2),
+        cases=tuple(output.results),
+    )
+
+
+def library_path(command: Command, vendor: Path | None) -> list[str]:
+    """The vendor's folder first, and no other that has a library of the same name."""
+    inherited = command.environment().get("LD_LIBRARY_PATH", "").split(os.pathsep)
+    others = [folder for folder in inherited if folder and not Path(folder, _VENDOR_API).exists()]
+    return [str(vendor / "op_api/lib"), *others] if vendor else others
+
+
+def _with_rescue(call: TestCall, target: Target, event_log: Path) -> Command:
+    folders = os.pathsep.join(library_path(call.command, call.vendor))
+    command = replace(call.command, env={**call.command.env, "LD_LIBRARY_PATH": folders})
+    package = f"/vendors/{call.vendor.name}/" if call.vendor else None
+    return with_rescue(command, target.compiler, event_log, "test_aclnn_*", package)
+
+
+def _check_libraries(events: Events, vendor: Path | None) -> None:
+    loaded = sorted(path.resolve() for path in events.libraries if path.name == _VENDOR_API)
+    preloaded = _VENDOR_API in os.environ.get("LD_PRELOAD", "")
+    foreign = [path for path in loaded if not (vendor and path.is_relative_to(vendor.resolve()))]
+    # The device runtime also opens other vendors' libraries, harmlessly, once ours is linked.
+    if not foreign or (foreign != loaded and not preloaded):
+        return
+    ours = f"the one in {vendor}" if vendor else "the toolkit's stock operator"
+    raise OpcovError(
+        f"The test loaded {foreign[0]} instead of {ours}, so it measured other code. "
+        f"Every vendor's library is named {_VENDOR_API}, and the first one found wins.",
+        "Take that library out of LD_PRELOAD, LD_LIBRARY_PATH and ASCEND_CUSTOM_OPP_PATH.",
+    )

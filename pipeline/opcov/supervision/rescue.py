@@ -1,0 +1,123 @@
+"""The Python side of rescue.cpp: building it, reading its log, and enforcing the timeout."""
+
+import contextlib
+import os
+import platform
+import signal
+import time
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from opcov.support import resources
+from opcov.support.cache import built_once
+from opcov.support.errors import OpcovError
+from opcov.support.process import Command, capture
+
+TIMEOUT_SIGNAL = signal.SIGRTMAX - 1
+_LIBRARY = "libopcov_rescue.so"
+_SECONDS_TO_SAVE = 15  # More than the library's own alarms allow.
+
+
+def rescue_library(compiler: Path) -> Path:
+    source = resources.PACKAGE / "supervision/rescue.cpp"
+
+    def build(folder: Path) -> None:
+        flags = ["-shared", "-fPIC", "-O1", "-fno-exceptions", "-Wl,--as-needed", "-ldl"]
+        done = capture(Command([compiler, source, *flags, "-o", folder / _LIBRARY]))
+        if done.status:
+            raise OpcovError(
+                f"{compiler} could not build the crash handler: {done.stderr.strip()}",
+                "Run `opcov doctor`.",
+            )
+
+    inputs = (source.read_text(), platform.machine(), *platform.libc_ver())
+    return built_once("rescue", inputs, build) / _LIBRARY
+
+
+def with_rescue(
+    command: Command, compiler: Path, event_log: Path, programs: str, package: str | None
+) -> Command:
+    """`programs` is a pattern for the test programs' names, and `package` a part of the path of
+    every instrumented library."""
+    rescue = rescue_library(compiler)
+    folders = [command.environment().get("LD_LIBRARY_PATH"), str(rescue.parent)]
+    changes = {
+        "OPCOV_EVENT_LOG": str(event_log),
+        "OPCOV_TEST_PROGRAMS": programs,
+        "OPCOV_PACKAGE": package,
+        # By name, since LD_PRELOAD cannot hold a path with a space.
+        "LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {rescue.name}".strip(),
+        "LD_LIBRARY_PATH": os.pathsep.join(filter(None, folders)),
+    }
+    return replace(command, env={**command.env, **changes})
+
+
+@dataclass
+class Events:
+    """What the test programs of one driver call logged."""
+
+    started: list[int] = field(default_factory=list)
+    running: bool = False
+    signal: int | None = None
+    signal_code: int = 0
+    libraries: set[Path] = field(default_factory=set)
+    frames: list[tuple[str, Path]] = field(default_factory=list)
+
+
+def read_events(log: Path) -> Events:
+    events = Events()
+    for line in os.fsdecode(log.read_bytes()).split("\n")[:-1] if log.exists() else []:
+        kind, _, rest = line.partition(" ")
+        first, _, second = rest.partition(" ")
+        if kind == "start":
+            events.started.append(int(first))
+            events.running = True
+        elif kind == "end":
+            events.running = False
+        elif kind == "signal":
+            events.signal, events.signal_code = int(first), int(second)
+        elif kind == "library":
+            events.libraries.add(Path(rest))
+        elif kind == "frame":
+            events.frames.append((first, Path(second)))
+    return events
+
+
+class Watchdog:
+    """Gives each test program `timeout` seconds from its own start.
+
+    It first signals the program alone, which saves its counters and lets the driver's pipes
+    drain. Only then does it ask for the whole group to be killed.
+    """
+
+    def __init__(self, log: Path, timeout: float, startup_seconds: float) -> None:
+        self.timed_out = False
+        self._log = log
+        self._timeout = timeout
+        self._startup_seconds = startup_seconds
+        self._phase = (0, False, False)
+        self._deadline = time.monotonic() + timeout + startup_seconds
+
+    def restart(self) -> None:
+        """Give the running program its whole timeout again."""
+        self._phase = (0, False, False)
+
+    def should_stop(self) -> bool:
+        events, now = read_events(self._log), time.monotonic()
+        crashed = events.signal is not None
+        phase = (len(events.started), events.running, crashed)
+        if phase != self._phase and not self.timed_out:
+            self._phase = phase
+            allowed = self._timeout + (0 if events.running else self._startup_seconds)
+            self._deadline = now + (_SECONDS_TO_SAVE if crashed else allowed)
+        if now < self._deadline:
+            return False
+        if self.timed_out or crashed:
+            return True
+        self.timed_out = True
+        if not events.running:
+            return True
+        with contextlib.suppress(ProcessLookupError):
+            os.kill(events.started[-1], TIMEOUT_SIGNAL)
+        self._deadline = now + _SECONDS_TO_SAVE
+        return False
