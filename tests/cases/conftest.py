@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from opcov.api.description import load_description
-from opcov.cases.suite import load_suite
+from opcov.cases.loading import load_cases
 from opcov.codegen.program import render_program
 from opcov.records.profiles import Profile, read_profile
 from opcov.supervision.output import OutputReader
@@ -45,7 +45,7 @@ def load(tmp_path_factory, bundled):
     def read(text, operator="cumsum", suffix=".yaml"):
         path = folder / f"cases{suffix}"
         path.write_bytes(text.encode())
-        return load_suite(path, bundled(operator))
+        return load_cases(path, bundled(operator))
 
     return read
 

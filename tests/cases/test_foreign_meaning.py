@@ -10,9 +10,9 @@ import pytest
 
 from opcov.api.patterns import Pattern
 from opcov.api.tolerances import Tolerance
+from opcov.cases.loading import load_cases
 from opcov.cases.model import ANY_REFUSAL, Tensor
 from opcov.cases.seeds import upstream_cases
-from opcov.cases.suite import load_suite
 from opcov.records.profiles import Profile
 from opcov.support import resources
 from opcov.support.errors import OpcovError
@@ -41,7 +41,7 @@ def ttk(tmp_path, mixer):
         for row in rows:
             book.active.append([row.get(column) for column in rows[1]])
         book.save(tmp_path / "cases.xlsx")
-        return load_suite(tmp_path / "cases.xlsx", mixer, HERE, "ascend910b3")
+        return load_cases(tmp_path / "cases.xlsx", mixer, HERE, "ascend910b3")
 
     return read
 
@@ -127,7 +127,7 @@ def atk(number=0, tensor=(), extra=(), **more):
 def read_atk(tmp_path):
     def read(*entries):
         (tmp_path / "atk.json").write_text(json.dumps(entries))
-        return load_suite(tmp_path / "atk.json", MIN_MAX, resources.SAMPLE)
+        return load_cases(tmp_path / "atk.json", MIN_MAX, resources.SAMPLE)
 
     return read
 
@@ -190,10 +190,10 @@ def test_a_workbook_with_a_cover_sheet(tmp_path, bundled):
     for row in (["name", "shape"], ["短", 4]):
         sheet.append(row)
     book.save(tmp_path / "a.xlsx")
-    (case,) = load_suite(tmp_path / "a.xlsx", bundled("cumsum")).cases
+    (case,) = load_cases(tmp_path / "a.xlsx", bundled("cumsum")).cases
     assert (case.name, case.args["self"].shape) == ("短", (4,))
 
 
 def test_chinese_excels_csv(tmp_path, bundled):
     (tmp_path / "a.csv").write_bytes("name,shape\r\n空张量,0\r\n".encode("gbk"))
-    assert load_suite(tmp_path / "a.csv", bundled("cumsum")).cases[0].name == "空张量"
+    assert load_cases(tmp_path / "a.csv", bundled("cumsum")).cases[0].name == "空张量"

@@ -10,7 +10,7 @@ import pytest
 import yaml
 
 from opcov.cases import symptoms
-from opcov.cases.suite import load_suite
+from opcov.cases.loading import load_cases
 from opcov.support import resources
 
 SUMS = """
@@ -63,7 +63,7 @@ SMALL = 100_000
 @pytest.fixture(scope="module")
 def runs(program, load, bundled):
     def small_cases(operator):
-        suite = load_suite(bundled(operator).require("cases.yaml"), bundled(operator))
+        suite = load_cases(bundled(operator).require("cases.yaml"), bundled(operator))
         cases = [c for c in suite.cases if all(t.count < SMALL for t in c.tensors.values())]
         return type(suite)(suite.description, tuple(cases))
 
@@ -101,7 +101,7 @@ def test_symptoms_are_told_apart(runs, fault, symptom):
 
 @pytest.mark.parametrize("operator", ["cumsum", "add"])
 def test_the_bundled_suite_meets_the_tasks_tolerances(program, bundled, operator):
-    suite = load_suite(bundled(operator).require("cases.yaml"), bundled(operator))
+    suite = load_cases(bundled(operator).require("cases.yaml"), bundled(operator))
     cases = [
         dataclasses.replace(case, tolerance="fixed")
         for case in suite.cases

@@ -22,7 +22,14 @@ def test_a_file_as_windows_saves_it_reads_like_a_clean_one(tmp_path):
 
 def test_a_flag_wins_even_over_the_other_kind_of_test(tmp_path):
     settings = load(tmp_path, "test: a.cpp\ntimeout: 5\n", cases="builtin", timeout="7")
-    assert (settings.test, settings.cases, settings.timeout) == (None, "builtin", 7)
+    assert (settings.test, settings.cases, settings.timeout) == (None, ("builtin",), 7)
+
+
+@pytest.mark.parametrize(
+    ("text", "names"), [("cases: a.csv", ["a.csv"]), ("cases: [a.csv, b.csv]", ["a.csv", "b.csv"])]
+)
+def test_cases_are_one_file_or_a_list(tmp_path, text, names):
+    assert load(tmp_path, text).cases == tuple(tmp_path / name for name in names)
 
 
 @pytest.mark.parametrize(
@@ -30,6 +37,7 @@ def test_a_flag_wins_even_over_the_other_kind_of_test(tmp_path):
     [
         ("timout: 3", "Did you mean `timeout`"),
         ("timeout: -1", "timeout"),
+        ("only: L0", "give --only"),
         ("op: a\nop: b", "given twice"),
         ("op: 'x; rm'", "op"),
         ("format: 2", "newer opcov"),

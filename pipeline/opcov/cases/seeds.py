@@ -7,8 +7,8 @@ from pathlib import Path
 
 from opcov.api.description import Description, api_key
 from opcov.cases.importers.foreign import to_case
+from opcov.cases.loading import foreign_rows
 from opcov.cases.model import Case
-from opcov.cases.suite import foreign_rows
 from opcov.support.errors import OpcovError
 
 

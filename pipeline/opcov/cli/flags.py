@@ -17,6 +17,21 @@ SETTINGS: Fields = {
 }
 
 
+class _Once(argparse.Action):
+    """argparse itself would keep the last of two values, in silence."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        value: object,
+        flag: str | None = None,
+    ) -> None:
+        if (earlier := getattr(namespace, self.dest, value)) != value:
+            parser.error(f"{flag} takes one value, and is given both {earlier!r} and {value!r}")
+        setattr(namespace, self.dest, value)
+
+
 def own_options(command: str) -> type[Options]:
     return getattr(commands.module(command), "Options", Options)
 
@@ -70,5 +85,5 @@ def _add(parser: argparse.ArgumentParser, name: str, field: FieldInfo) -> None:
     elif kind == "switch":
         parser.add_argument(_flag(name), action="store_true", help=meaning)
     else:
-        action = "append" if kind == "repeatable" else "store"
+        action: str | type[_Once] = "append" if kind == "repeatable" else _Once
         parser.add_argument(_flag(name), action=action, metavar=placeholder, help=meaning)

@@ -8,7 +8,7 @@ import yaml
 
 from opcov.records import profiles
 from opcov.records.profiles import Profile
-from opcov.records.settings import RUNNING, SETTINGS_FILE
+from opcov.records.settings import RUNNING, SETTINGS_FILE, with_paths
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.workspace import describe_workspace
 from opcov.support import console, options, storage, templating
@@ -51,16 +51,15 @@ def _dump(data: dict[str, Any]) -> str:
 
 
 def _settings_text(call: Invocation[Options]) -> str:
-    settings = call.settings
+    settings = with_paths(call.settings, lambda p: Path(os.path.relpath(p, call.settings.folder)))
     typed = call.typed
     names = settings.op or [profile.name for profile in call.profiles()]
     chosen: dict[str, Any] = {"op": ",".join(names)}
     for key in SHARED:
         if key in typed and key != "op":
-            value = getattr(settings, key)
-            chosen[key] = (
-                os.path.relpath(value, settings.folder) if isinstance(value, Path) else value
-            )
+            chosen[key] = settings.model_dump(mode="json", include={key})[key]
+    if len(chosen.get("cases", ())) == 1:
+        (chosen["cases"],) = chosen["cases"]
     given = {*chosen, *(["test"] if "cases" in chosen else [])}
     suggestions = [row for row in _SUGGESTIONS if row[0] not in given]
     return templating.render(

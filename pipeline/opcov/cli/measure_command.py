@@ -14,9 +14,9 @@ from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.job import Job
 from opcov.stages.measuring import measure
 from opcov.support import console
-from opcov.support.errors import OpcovError
+from opcov.support.errors import NothingToRunError, OpcovError
 
-SHARED = (*RUNNING, *GATES, "cluster", "dry_run")
+SHARED = (*RUNNING, *GATES, "only", "cluster", "dry_run")
 
 
 def main(call: Invocation) -> Outcome:
@@ -46,7 +46,8 @@ def _measured(requests: Sequence[Request], settings: Settings) -> list[Result]:
         try:
             jobs[index] = make_job(request.settings, request.profile)
         except OpcovError as error:
-            results[index] = blank(request, problem=str(error))
+            idle = isinstance(error, NothingToRunError)
+            results[index] = blank(request, problem=str(error), idle=idle)
     for index, done in zip(jobs, measure_all(list(jobs.values()), settings, console), strict=True):
         run = _run(done.value) if done.value else None
         results[index] = blank(requests[index], run=run, problem=done.problem, idle=done.idle)

@@ -29,7 +29,8 @@ def requests_of(call: Invocation, profiles: Sequence[Profile]) -> list[Request]:
     settings = call.settings
     if settings.sweeping:
         # The test in opcov.yaml is one operator's.
-        settings = settings.model_copy(update=dict.fromkeys({"test", "cases"} - call.typed))
+        unset = {"test": None, "cases": ()}
+        settings = settings.model_copy(update={k: unset[k] for k in unset.keys() - call.typed})
     return [Request(one, profile) for profile in profiles for one in _each_suite(settings, profile)]
 
 
@@ -50,7 +51,7 @@ def _each_suite(settings: Settings, profile: Profile) -> list[Settings]:
     system = settings.model_copy(
         update={"suite": "system", "test": None if gtest else settings.test}
     )
-    unit = settings.model_copy(update={"suite": "unit", "test": gtest, "cases": None})
+    unit = settings.model_copy(update={"suite": "unit", "test": gtest, "cases": ()})
     if settings.suite == "all":
         return [system, unit]
     if "suite" in settings.model_fields_set:

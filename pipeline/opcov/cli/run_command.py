@@ -8,7 +8,7 @@ from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.run import run_test
 from opcov.support import console
 
-SHARED = (*RUNNING, "since", "dry_run")
+SHARED = (*RUNNING, "only", "since", "dry_run")
 
 
 def main(call: Invocation) -> Outcome:

@@ -4,7 +4,7 @@ import dataclasses
 import tempfile
 from pathlib import Path
 
-from opcov.cases.suite import load_suite
+from opcov.cases.loading import load_cases
 from opcov.codegen.program import render_program
 from opcov.records.profiles import Profile
 from opcov.support import process
@@ -17,16 +17,18 @@ _SHOWN_DIAGNOSTICS = 3000
 
 def self_test_program(profile: Profile, root: Path | None = None) -> str:
     path = profile.require(ANSWERS_FILE)
-    suite = load_suite(path, profile, root)
-    for case in suite.cases:
-        outputs = suite.description.apis[case.api].named("output")
+    loaded = load_cases(path, profile, root)
+    for case in loaded.cases:
+        outputs = loaded.description.apis[case.api].named("output")
         if not (case.launches and outputs and all(case.tensors[name].values for name in outputs)):
             raise OpcovError(
                 f"{path}: the case {case.name} has no answer.",
                 "Give the `values` of its output, in a call that succeeds and is not in place.",
             )
-    cases = [dataclasses.replace(case, tolerance=case.tolerance or "bound") for case in suite.cases]
-    return render_program(profile, suite.description, cases, template="self_test")
+    cases = [
+        dataclasses.replace(case, tolerance=case.tolerance or "bound") for case in loaded.cases
+    ]
+    return render_program(profile, loaded.description, cases, template="self_test")
 
 
 def run_self_test(program: str) -> process.Captured:

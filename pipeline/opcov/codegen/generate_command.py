@@ -7,7 +7,7 @@ from opcov.api.description import headers_root
 from opcov.cases import writer
 from opcov.cases.model import Case
 from opcov.codegen import answers, generator, program
-from opcov.records.profiles import Profile, case_file
+from opcov.records.profiles import Profile, case_files
 from opcov.records.settings import WHERE
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.selection import chosen_target
@@ -15,7 +15,7 @@ from opcov.support import console, options, storage
 from opcov.support.errors import OpcovError
 from opcov.support.owned import Ledger
 
-SHARED = (*WHERE, "test", "cases", "tolerances", "output")
+SHARED = (*WHERE, "test", "cases", "only", "tolerances", "output")
 _PROGRAM_SUFFIXES = (".cpp", ".cc", ".cxx")
 _CASE_SUFFIXES = (".csv", ".yaml", ".yml")
 
@@ -30,7 +30,7 @@ class Options(options.Options):
 def main(call: Invocation[Options]) -> Outcome:
     settings, profile = call.settings, call.profile()
     if call.options.self_test:
-        if ignored := sorted({"output", "test", "cases"} & set(call.typed)):
+        if ignored := sorted({"output", "test", "cases", "only"} & set(call.typed)):
             raise OpcovError(
                 f"--self-test has no use for --{ignored[0]}.", "Leave one of them out."
             )
@@ -45,21 +45,22 @@ def main(call: Invocation[Options]) -> Outcome:
         raise OpcovError(
             f"Cannot tell what to write to {output}.", "End it in .cpp, .csv or .yaml."
         )
-    for source, what in ((case_file(settings, profile), "case file"), (own, "hand-written test")):
+    sources = [(path, "case file") for path in case_files(settings, profile)]
+    for source, what in (*sources, (own, "hand-written test")):
         if source and output.resolve() == source.resolve():
             raise OpcovError(f"{output} is the {what} itself.", "Choose another --output.")
     if suffix in _PROGRAM_SUFFIXES:
         test = generator.generate_test(settings, profile, chosen_target(settings, profile), console)
-        text, cases, left_out = test.program, test.cases, test.suite.left_out
+        text, cases, left_out = test.program, test.cases, test.loaded.left_out
     elif "test" in call.typed:
         raise OpcovError(f"{output.name} cannot hold a C++ test.", "End it in .cpp.")
     else:
-        suite = generator.chosen_suite(settings, profile, console)
-        cases, left_out = suite.cases, suite.left_out
+        loaded = generator.chosen_cases(settings, profile, console)
+        cases, left_out = loaded.cases, loaded.left_out
         if suffix == ".csv":
-            text = writer.to_csv(suite.description, cases)
+            text = writer.to_csv(loaded.description, cases)
         else:
-            text = writer.to_yaml(suite.description, cases, profile.name)
+            text = writer.to_yaml(loaded.description, cases, profile.name)
     ledger = Ledger(settings.artifacts)
     if not (call.options.force or ledger.is_ours(output)):
         _check_nothing_is_lost(output, text)

@@ -9,11 +9,11 @@ from opcov.api.description import headers_root
 from opcov.api.tolerances import POLICIES
 from opcov.cases import writer
 from opcov.cases.declarations import apply_declarations, read_declarations
+from opcov.cases.loading import LoadedCases, joined, load_cases, matching
 from opcov.cases.model import Case
-from opcov.cases.suite import Suite, load_suite
 from opcov.codegen.own_test import read_own_test
 from opcov.codegen.program import render_program
-from opcov.records.profiles import Profile, case_file
+from opcov.records.profiles import Profile, case_files
 from opcov.records.settings import Settings, TargetName
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
@@ -26,35 +26,36 @@ _WARNED_ROWS = 20
 class GeneratedTest:
     program: str
     origin: Path
-    """The case file."""
+    """The first case file."""
     cases: tuple[Case, ...]
-    suite: Suite
+    loaded: LoadedCases
     operator: str
     added_to: str
     """The name of the user's own test, if the program runs one too."""
 
     def cases_yaml(self) -> str:
         """The cases as they run: matrices expanded, declarations and tolerances applied."""
-        description = self.suite.description
+        description = self.loaded.description
         listed = writer.to_yaml(description, self.cases, self.operator)
         return listed + writer.run_facts(description, self.cases, self.added_to)
 
 
-def chosen_suite(settings: Settings, profile: Profile, events: Events) -> Suite:
-    suite = load_suite(
-        case_file(settings, profile), profile, headers_root(settings), settings.soc or ""
-    )
-    for remark in suite.remarks:
+def chosen_cases(settings: Settings, profile: Profile, events: Events) -> LoadedCases:
+    root, paths = headers_root(settings), case_files(settings, profile)
+    loaded = joined([load_cases(path, profile, root, settings.soc or "") for path in paths])
+    if settings.only:
+        loaded = dataclasses.replace(loaded, cases=matching(loaded.cases, settings.only))
+    for remark in loaded.remarks:
         events.warn(remark)
-    for row in suite.left_out[:_WARNED_ROWS]:
+    for row in loaded.left_out[:_WARNED_ROWS]:
         events.warn(f"Left out: {row}")
-    if more := len(suite.left_out[_WARNED_ROWS:]):
+    if more := len(loaded.left_out[_WARNED_ROWS:]):
         events.warn(f"Left out {more} more, which `opcov generate --json` lists.")
-    for case in suite.cases:
+    for case in loaded.cases:
         size = sum(tensor.stored_bytes for tensor in case.all_tensors.values())
         if case.launches and size > _LARGE_BYTES:
             events.note(f"The case {case.name} needs {size >> 20} MiB on the host and the device.")
-    return suite
+    return loaded
 
 
 def generate_test(
@@ -65,26 +66,26 @@ def generate_test(
     if own_path and own_path.suffix.lower() in (".yaml", ".yml", ".csv", ".json", ".xlsx"):
         raise OpcovError(f"{own_path.name} is not a C++ test.", "Give case files with --cases.")
     own = read_own_test(own_path) if own_path else None
-    suite = chosen_suite(settings, profile, events)
-    cases = _declared(suite, settings.known_failures, profile, target, events)
+    loaded = chosen_cases(settings, profile, events)
+    cases = _declared(loaded, settings.known_failures, profile, target, events)
     if "tolerances" in settings.model_fields_set:
         policy = POLICIES[settings.tolerances]
         cases = [dataclasses.replace(case, tolerance=case.tolerance or policy) for case in cases]
     return GeneratedTest(
-        program=render_program(profile, suite.description, cases, own=own),
-        origin=case_file(settings, profile),
+        program=render_program(profile, loaded.description, cases, own=own),
+        origin=case_files(settings, profile)[0],
         cases=tuple(cases),
-        suite=suite,
+        loaded=loaded,
         operator=profile.name,
         added_to=own_path.name if own_path else "",
     )
 
 
 def _declared(
-    suite: Suite, path: Path, profile: Profile, target: TargetName, events: Events
+    loaded: LoadedCases, path: Path, profile: Profile, target: TargetName, events: Events
 ) -> list[Case]:
     ours = [entry for entry in read_declarations(path) if entry.operator == profile.name.lower()]
-    cases, unused = apply_declarations(suite.cases, [d for d in ours if d.target == target])
+    cases, unused = apply_declarations(loaded.cases, [d for d in ours if d.target == target])
     for other, count in Counter(d.target for d in ours if d.target != target).items():
         events.note(f"{count} declarations in {path.name} apply only with --target {other}.")
     names = {case.name for case in cases}

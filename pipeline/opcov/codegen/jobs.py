@@ -12,6 +12,7 @@ from opcov.stages.subject import Subject
 from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
+from opcov.support.errors import NothingToRunError
 from opcov.support.events import Events
 from opcov.targets.kinds import TRAITS
 
@@ -23,6 +24,11 @@ def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
 def generated_subject(settings: Settings, profile: Profile, events: Events) -> Subject | None:
     test = _generated(settings, profile, events)
     if test is None:
+        if settings.only and (settings.suite != "unit" or profile.layout == "standalone"):
+            raise NothingToRunError(
+                "--only chooses among cases or gtests, and this test has neither.",
+                "Add --cases FILE or --suite unit, or name one example with --test.",
+            )
         return None
     origin = settings.test or test.origin
     return Subject(

@@ -23,7 +23,8 @@ def gather(run: Run, profile: Profile, settings: Settings, events: Events) -> li
             "target": MODEL,
             "soc": run.soc,
             "repo": SAMPLE if run.sample else run.repo,
-            **dict.fromkeys(("fault", "test", "cases", "run")),
+            **dict.fromkeys(("fault", "test", "run")),
+            "cases": (),
             "existing_build": False,
             "suite": "system",
         }

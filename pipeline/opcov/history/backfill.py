@@ -120,8 +120,8 @@ def _adopt(folder: Path, copy: Path, repository: Path) -> str:
 
 
 def _test_file(settings: Settings) -> Path | None:
-    named = settings.test or settings.cases
-    return named if isinstance(named, Path) else None
+    named = (settings.test, *settings.cases)
+    return next((path for path in named if isinstance(path, Path)), None)
 
 
 def _repository(ws: Workspace, test: Path | None, moving: Moving) -> Path:
@@ -145,16 +145,16 @@ def _in_copy(settings: Settings, ws: Workspace, repository: Path, copy: Path) ->
     """Whatever the repository tracks is taken from the commit being measured."""
     paths = {
         "test": settings.test,
-        "cases": settings.cases,
         "known_failures": settings.known_failures,
         "repo": ws.selection.checkout,
     }
-    moved = {
-        key: _rebased(path, repository, copy)
-        for key, path in paths.items()
-        if isinstance(path, Path) and git.tracks(repository, path)
-    }
-    return settings.model_copy(update=moved)
+
+    def in_copy(path: Path) -> Path:
+        return _rebased(path, repository, copy) if git.tracks(repository, path) else path
+
+    moved = {key: in_copy(path) for key, path in paths.items() if path}
+    cases = tuple(in_copy(one) if isinstance(one, Path) else one for one in settings.cases)
+    return settings.model_copy(update={**moved, "cases": cases})
 
 
 def _share_downloads(original: Workspace, moved: Settings) -> None:

@@ -13,12 +13,13 @@ from opcov.support.events import Events
 def baselines(artifacts: Path, events: Events) -> Iterator[Run]:
     """Runs fit to compare with, newest first."""
     runs = newest_runs(artifacts, events.warn)
-    return (run for run in runs if run.scored and not run.partial and not run.fault)
+    whole = (run for run in runs if not run.partial and "only" not in run.options)
+    return (run for run in whole if run.scored and not run.fault)
 
 
 def fits(run: Run, settings: Settings, typed: Collection[str]) -> bool:
     """Whether the options mean this run. Only as flags do the test and the suite narrow them."""
-    tests = {Path(name).name for name in (settings.test, settings.cases) if name}
+    tests = {Path(name).name for name in (settings.test, *settings.cases) if name}
     return (
         settings.target in (None, run.target)
         and settings.soc in (None, run.soc)

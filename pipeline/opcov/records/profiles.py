@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from opcov.records.settings import AnyCase, Identifier, Settings
+from opcov.records.settings import BUILTIN, AnyCase, Identifier, Settings
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 
@@ -103,9 +103,11 @@ def by_directory(settings: Settings) -> dict[str, Profile]:
     return {profile.directory: profile for profile in found}
 
 
-def case_file(settings: Settings, profile: Profile) -> Path:
-    """The file that --cases names, else the operator's bundled suite."""
-    return settings.cases if isinstance(settings.cases, Path) else profile.require("cases.yaml")
+def case_files(settings: Settings, profile: Profile) -> list[Path]:
+    """The files that --cases names, else the operator's bundled cases."""
+    named = settings.cases or [BUILTIN]
+    paths = (one if isinstance(one, Path) else profile.require("cases.yaml") for one in named)
+    return list(dict.fromkeys(paths))
 
 
 def known_operators(settings: Settings) -> list[str]:

@@ -1,7 +1,7 @@
 """Settings: `opcov.yaml` in the current folder, overridden by flags."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal
 
@@ -27,6 +27,10 @@ def _names(value: Any) -> Any:
     return tuple(dict.fromkeys(n.lower() if n.lower() in _RULES else n for n in names))
 
 
+def _listed(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value] if value else []
+
+
 def _thresholds(value: Any) -> Any:
     """`lines=80,branches_taken=40%` from the command line; a bare number means lines."""
     if not isinstance(value, list):
@@ -43,6 +47,7 @@ TargetName = Literal["npu", "simulator", "host"]
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_]*$")]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Metric = Literal["lines", "branches_executed", "branches_taken"]
+CaseFile = Annotated[Literal["builtin"] | Path, Field(union_mode="left_to_right")]
 OperatorName = Annotated[str, StringConstraints(pattern=r"^\w+(/\w+)*/?$")]
 
 # Settings that commands take as flags, in the groups in which they do.
@@ -71,7 +76,7 @@ class Settings(storage.Record):
         "operator checkout, or `sample` (default: at or above this folder)",
         union_mode="left_to_right",
     )
-    op: Annotated[tuple[OperatorName, ...], BeforeValidator(_names)] = option(
+    op: Annotated[tuple[OperatorName, ...], BeforeValidator(_names)] = repeatable(
         (), "NAME", "operators by name or folder, with commas; `all`; or `changed`"
     )
     soc: Annotated[Identifier, AnyCase] | None = option(
@@ -86,8 +91,11 @@ class Settings(storage.Record):
     jobs: int | None = option(None, "N", "how many cores to use (default: all)", gt=0)
 
     test: Path | None = option(None, "FILE", "test program (default: the checkout's examples)")
-    cases: Literal["builtin"] | Path | None = option(
-        None, "FILE", "case file to generate a test from, or `builtin`", union_mode="left_to_right"
+    cases: Annotated[tuple[CaseFile, ...], BeforeValidator(_listed)] = repeatable(
+        (), "FILE", "case file to generate a test from, or `builtin`; repeat it for several"
+    )
+    only: str | None = option(
+        None, "PATTERN", "only the cases, groups or gtests whose names match", min_length=1
     )
     suite: Annotated[Literal["unit", "system", "all"], AnyCase] = option(
         "system", "KIND", "system (default: examples or your test), unit (gtest) or all"
@@ -154,15 +162,27 @@ def load_settings(folder: Path, flags: Mapping[str, Any]) -> Settings:
 
 def from_folder(model: storage.M, folder: Path) -> storage.M:
     """Paths start from where the user typed the command, under nox too."""
-    absolute = {
-        name: (folder / value.expanduser()).resolve()
-        for name, value in model
-        if isinstance(value, Path)
-    }
-    for value in (dict(model) | absolute).values():
+    absolute = with_paths(model, lambda path: (folder / path.expanduser()).resolve())
+    for value in (one for _, given in absolute for one in _listed(given)):
         if re.search(r"[\ud800-\udfff]", str(value)):
             raise OpcovError(f"The name {value} is not UTF-8.", "Rename it, or use a UTF-8 locale.")
-    return model.model_copy(update=absolute)
+    return absolute
+
+
+def with_paths(model: storage.M, change: Callable[[Path], Path]) -> storage.M:
+    """A copy in which each path is changed, those in tuples too."""
+
+    def changed(value: Any) -> Any:
+        if isinstance(value, tuple):
+            return tuple(map(changed, value))
+        return change(value) if isinstance(value, Path) else value
+
+    paths = {
+        name: changed(value)
+        for name, value in model
+        if any(isinstance(one, Path) for one in _listed(value))
+    }
+    return model.model_copy(update=paths)
 
 
 def _read_file(path: Path) -> dict[str, Any]:
@@ -176,6 +196,11 @@ def _read_file(path: Path) -> dict[str, Any]:
         key = written.strip().lower().replace("-", "_")
         if key in stored:
             raise OpcovError(f"{path}: the key `{key}` is given twice.", "Keep one of them.")
+        if key == "only":
+            raise OpcovError(
+                f"{path}: with `only` there, every run would leave tests out.",
+                "Remove it, and give --only when you want it.",
+            )
         if value not in ("", "null", "~"):
             stored[key] = value
     storage.validate(Settings, stored, str(path))

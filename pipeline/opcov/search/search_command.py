@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from opcov.ci.affected import profiles_for
-from opcov.codegen.generator import chosen_suite
+from opcov.codegen.generator import chosen_cases
 from opcov.records.profiles import Profile
 from opcov.records.settings import BUILDING, BUILTIN, Settings
 from opcov.scheduling.local import run_tasks, worker_count
@@ -44,13 +44,13 @@ def _one(call: Invocation[Options], profile: Profile, budget: Budget) -> Outcome
     settings, force = call.settings, call.options.force
     destination = call.output(".yaml", ".yml") or call.path(f"search_{profile.name}.yaml")
     output.check_destination(destination, force=force)
-    given = chosen_suite(settings, profile, console).cases if settings.cases else ()
+    given = chosen_cases(settings, profile, console).cases if settings.cases else ()
     with open_bench(settings, profile, console) as bench:
         covered = bench.covered_by(settings.test) if settings.test else None
         found = search(bench, budget, given, covered)
         total = bench.engine.goals.counts(found.reached)
     display.show_search(found, total, settings.test)
-    own = settings.cases in (None, BUILTIN)
+    own = settings.cases in ((), (BUILTIN,))
     output.write_cases(destination, found.cases_yaml, replaceable=own, force=force)
     test = f"--test {os.path.relpath(settings.test, settings.folder)} " if settings.test else ""
     cases = os.path.relpath(destination, settings.folder)
@@ -63,7 +63,7 @@ def _many(settings: Settings, profiles: list[Profile], budget: Budget) -> Outcom
     if not profiles:
         console.say("No operator is affected, so there is nothing to search.")
         return Outcome({"target": "host", "operators": [], "findings": []})
-    each = settings.model_copy(update={"test": None, "cases": None, "jobs": 1})
+    each = settings.model_copy(update={"test": None, "cases": (), "jobs": 1})
     tasks = [Task(profile.directory, sweep_one, (each, profile, budget)) for profile in profiles]
     done = sorted(run_tasks(tasks, worker_count(settings.jobs), console), key=lambda one: one.index)
     rows = [(profiles[one.index], one) for one in done]

@@ -5,7 +5,7 @@ from pathlib import Path
 from opcov.checkout.fingerprint import listed_inputs
 from opcov.coverage.scoring import score
 from opcov.records import identity
-from opcov.records.profiles import Profile
+from opcov.records.profiles import Profile, case_files
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.stages import inputs, latest
@@ -66,6 +66,11 @@ def another_test(run: Run, settings: Settings, profile: Profile) -> Path | None:
     named = named_test(settings, profile)
     if named and named != run.test_origin:
         return named
-    if settings.test and settings.cases and not run.cases_file.exists():
-        return named_test(settings.model_copy(update={"test": None}), profile)
-    return None
+    if not settings.cases:
+        return None
+    files, read = case_files(settings, profile), identity.inputs_of(run).tests
+    if not run.cases_file.exists():
+        return files[0] if settings.test else None
+    # Format 1 recorded one file only, and bundled cases are recorded only as the origin.
+    others = (path for path in files[1:] if path in settings.cases and str(path) not in read)
+    return next(others, None)

@@ -8,7 +8,7 @@ from typing import Any
 
 from opcov.records.profiles import Profile
 from opcov.records.runs import Moving
-from opcov.records.settings import Settings
+from opcov.records.settings import Settings, with_paths
 from opcov.stages.subject import Subject
 from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support import resources, storage
@@ -35,15 +35,15 @@ class Job(storage.Record):
 
         return cls(
             folder=settings.folder,
-            options=_with_paths(settings, relative),
+            options=with_paths(settings, relative),
             operator=profile.model_copy(update={"folder": None}),
             profile_folder=profile.folder and relative(profile.folder),
-            generated=generated and _with_paths(generated, relative),
+            generated=generated and with_paths(generated, relative),
         )
 
     @property
     def settings(self) -> Settings:
-        return _with_paths(self.options, self._absolute)
+        return with_paths(self.options, self._absolute)
 
     @property
     def profile(self) -> Profile:
@@ -52,7 +52,7 @@ class Job(storage.Record):
 
     @property
     def subject(self) -> Subject | None:
-        return self.generated and _with_paths(self.generated, self._absolute)
+        return self.generated and with_paths(self.generated, self._absolute)
 
     def with_options(self, **changes: Any) -> "Job":
         return self.model_copy(update={"options": self.options.model_copy(update=changes)})
@@ -79,8 +79,3 @@ class Job(storage.Record):
 
 MakeJob = Callable[[Settings, Profile], Job]
 _BUNDLED = Path("<opcov>")
-
-
-def _with_paths(model: storage.M, change: Callable[[Path], Path]) -> storage.M:
-    paths: dict[str, Any] = {key: change(value) for key, value in model if isinstance(value, Path)}
-    return model.model_copy(update=paths)

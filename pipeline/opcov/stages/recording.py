@@ -47,6 +47,7 @@ def revisions(
     """The commits of the test and of the operator."""
     bundled = test.is_relative_to(resources.PACKAGE)
     holder, used = (settings.folder, []) if bundled else (test.parent, [test])
+    used += [path for path in settings.cases if isinstance(path, Path)]
     root = checkout or settings.artifacts
     sources = [root / path for path in scored]
     return {
@@ -63,6 +64,8 @@ def provenance(ws: Workspace, subject: Subject) -> dict[str, Any]:
     options = ws.target.options()
     if subject.cases_yaml is not None and ws.settings.tolerances != "bound":
         options["tolerances"] = ws.settings.tolerances
+    if ws.settings.only:
+        options["only"] = ws.settings.only
     return {
         "operator": ws.profile.name,
         "title": ws.profile.title,

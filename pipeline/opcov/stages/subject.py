@@ -7,7 +7,7 @@ from pathlib import Path
 from pydantic import ConfigDict
 
 from opcov.checkout import git
-from opcov.records.profiles import Profile, case_file
+from opcov.records.profiles import Profile, case_files
 from opcov.records.runs import EXAMPLES
 from opcov.records.settings import BUILTIN, Settings
 from opcov.support import storage
@@ -38,7 +38,7 @@ class Subject(storage.Model):
         pending = [self.origin, *self.others]
         if self.cases_yaml is not None:
             pending += [settings.known_failures]
-            pending += [settings.cases] if isinstance(settings.cases, Path) else []
+            pending += [path for path in settings.cases if isinstance(path, Path)]
         found: dict[str, str | None] = {}
         while pending:
             path = pending.pop()
@@ -51,15 +51,15 @@ class Subject(storage.Model):
 
 
 def named_test(settings: Settings, profile: Profile) -> Path | None:
-    """The file behind --test, else the one behind --cases."""
-    return settings.test or (case_file(settings, profile) if settings.cases else None)
+    """The file behind --test, else the first behind --cases."""
+    return settings.test or (case_files(settings, profile)[0] if settings.cases else None)
 
 
 def test_name(settings: Settings) -> str:
     """What the options call the test, in words that hold in every clone."""
     names = [
         _in_repository(named, settings.folder) if isinstance(named, Path) else BUILTIN
-        for named in (settings.test, settings.cases)
+        for named in dict.fromkeys((settings.test, *settings.cases))
         if named
     ]
     if settings.keep_examples or not names:

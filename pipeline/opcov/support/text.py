@@ -8,3 +8,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 def visible(text: str) -> str:
     """Control characters spelled out, so that they act on no terminal and break no XML."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def as_glob(pattern: str) -> str:
+    """For --only: text without `*` or `?` may stand anywhere in a name."""
+    return pattern if {"*", "?"} & set(pattern) else f"*{pattern}*"

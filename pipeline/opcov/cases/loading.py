@@ -5,8 +5,9 @@ import itertools
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +24,8 @@ from opcov.cases.model import Case
 from opcov.checkout.patching import family
 from opcov.records.profiles import Profile
 from opcov.support import resources, storage, tables
-from opcov.support.errors import OpcovError
+from opcov.support.errors import NothingToRunError, OpcovError
+from opcov.support.text import as_glob
 
 TABLES = (".csv", ".tsv", ".xlsx")
 _SHOWN_PROBLEMS = 10
@@ -32,7 +34,7 @@ _OUR_SHAPE_COLUMN = re.compile(r"(\w+\.)?shape")
 
 
 @dataclass(frozen=True)
-class Suite:
+class LoadedCases:
     description: Description
     cases: tuple[Case, ...]
     left_out: tuple[str, ...] = ()
@@ -40,7 +42,9 @@ class Suite:
     remarks: tuple[str, ...] = ()
 
 
-def load_suite(path: Path, profile: Profile, root: Path | None = None, soc: str = "") -> Suite:
+def load_cases(
+    path: Path, profile: Profile, root: Path | None = None, soc: str = ""
+) -> LoadedCases:
     """`root` is the checkout that holds the operator's headers."""
     origin, suffix = str(path), path.suffix.lower()
     if suffix not in (*TABLES, ".json", ".yaml", ".yml"):
@@ -58,7 +62,30 @@ def load_suite(path: Path, profile: Profile, root: Path | None = None, soc: str 
     if path.is_relative_to(resources.OPERATORS):
         cases = [dataclasses.replace(case, found_by=case.found_by or "builtin") for case in cases]
     remark = f"{origin}: ignored the columns {', '.join(ignored)}, which are no fields."
-    return Suite(description, tuple(cases), tuple(left_out), (remark,) if ignored else ())
+    return LoadedCases(description, tuple(cases), tuple(left_out), (remark,) if ignored else ())
+
+
+def joined(files: Sequence[LoadedCases]) -> LoadedCases:
+    """The cases of several files of one operator."""
+    return LoadedCases(
+        files[0].description,
+        tuple(case for file in files for case in file.cases),
+        tuple(row for file in files for row in file.left_out),
+        tuple(remark for file in files for remark in file.remarks),
+    )
+
+
+def matching(cases: Sequence[Case], pattern: str) -> tuple[Case, ...]:
+    """Those whose name or group holds the text, or, if it has `*` or `?`, fits it as a whole."""
+    glob = as_glob(pattern).replace("[", "[[]")
+    found = tuple(c for c in cases if fnmatchcase(c.name, glob) or fnmatchcase(c.group, glob))
+    if not found:
+        names = dict.fromkeys(filter(None, (case.group or case.name for case in cases)))
+        raise NothingToRunError(
+            f"No name or group of the {len(cases)} cases matches `{pattern}`.",
+            f"Give --only a part of one, such as {', '.join(map(fields.shown, list(names)[:3]))}.",
+        )
+    return found
 
 
 def foreign_rows(path: Path) -> tuple[list[Row], list[str]] | None:
