@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from opcov.api import dtypes
 from opcov.api.description import load_description
+from opcov.api.fields import broadcast
 from opcov.cases import rules
 from opcov.cases.builder import build_case
 
@@ -58,7 +59,7 @@ def test_broadcasting_is_numpys(shapes):
         expected = np.broadcast_shapes(*shapes)
     except ValueError:
         expected = None
-    assert rules.broadcast(shapes) == expected
+    assert broadcast(shapes) == expected
 
 
 @pytest.mark.parametrize(

@@ -48,12 +48,12 @@ def test_a_fused_kernel_against_a_chain(opcov, tmp_path):
     fused = [launch("Polar", time) for time in (1500, 937.98, 930)]
     write(tmp_path / "PROF_1" / "op_summary_1.csv", [*fused, launch("Polar", 29.26, "3,5")])
     write(tmp_path / "base.csv", chain() * 3, backwards=True)
-    result = opcov(tmp_path, "perf", "PROF_1", "--baseline", "base.csv", "--json")
+    result = opcov(tmp_path, "perf", "PROF_1", "--baseline", "base.csv", "--json", expect=2)
     (case,) = result.json["cases"]
     assert (round(case["speedup"], 2), case["baseline"]["median_us"]) == (1.78, 1665)
     assert case["measured"]["elements_per_second"] == pytest.approx(4096**2 / 937.98e-6)
     assert case["measured"]["bytes_per_second"] == pytest.approx(16 * 4096**2 / 937.98e-6)
-    assert (result.json["passed"], len(result.json["without_baseline"])) == (True, 1)
+    assert (result.json["passed"], len(result.json["without_baseline"])) == (None, 1)
     assert "FAIL" in opcov(tmp_path, "perf", "base.csv", "--baseline", "PROF_1", expect=1).stdout
     opcov(tmp_path, "perf", "PROF_1", "--baseline", "base.csv", "--gate", "180%", expect=1)
 
@@ -88,6 +88,32 @@ def test_cases_pair_by_api_and_shape_not_by_order(timings):
 
 def test_other_shapes_are_never_paired(timings):
     assert pair(timings([launch("A", 1, "8")]), timings([launch("A", 9, "9")]), 95)[0] == []
+
+
+def unshaped(name, microseconds, inputs):
+    """As in a profile that records no outputs."""
+    return f"aclnnPolar_{name}AiCore_{name}", microseconds, f'"{inputs}"', "", "", ""
+
+
+def broadcast_chain(size, angle, microseconds):
+    steps = [("Sin", angle), ("Mul", f"{angle};{size}"), ("Complex", "4,5;4,5")]
+    return [unshaped(name, microseconds / 3, inputs) for name, inputs in steps]
+
+
+def test_broadcast_cases_pair_by_all_their_operands(timings):
+    sizes = {"4,1": 3, "4,5": 30, "1": 300}
+    fused = timings([unshaped("Polar", 3, f"{size};4,5") for size in sizes])
+    chains = [
+        step for size in reversed(sizes) for step in broadcast_chain(size, "4,5", sizes[size])
+    ]
+    assert [case.speedup for case in pair(fused, timings(chains), 95)[0]] == [1, 10, 100]
+
+
+def test_a_chain_does_not_say_which_operand_came_first(timings):
+    fused = timings([unshaped("Polar", 1, "4,1;4,5"), unshaped("Polar", 1, "4,5;4,1")])
+    chains = broadcast_chain("4,1", "4,5", 3) + broadcast_chain("4,5", "4,1", 3)
+    with pytest.raises(OpcovError, match="which belong together"):
+        pair(fused, timings(chains), 95)
 
 
 def test_a_doubtful_pairing_is_refused(timings):

@@ -1,8 +1,9 @@
 """Single values of a case file. Each reader takes the typed text or the Python value."""
 
 import contextlib
+import itertools
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, TypeVar
 
 from opcov.support import storage
@@ -115,6 +116,16 @@ def sizes(value: Any) -> Shape:
     if len(items(value)) > MAX_RANK:
         raise ValueError(f"is past the limit of {MAX_RANK} axes.")
     return tuple(integer(size, lowest=0) for size in items(value))
+
+
+def broadcast(shapes: Iterable[Shape]) -> Shape | None:
+    result = []
+    for sizes in itertools.zip_longest(*map(reversed, shapes), fillvalue=1):
+        stretched_to = set(sizes) - {1}
+        if len(stretched_to) > 1:
+            return None
+        result.append(max(stretched_to, default=1))
+    return tuple(reversed(result))
 
 
 def mapping(value: object, allowed: list[str] | None = None) -> dict[str, Any]:

@@ -177,7 +177,7 @@ def _output_fields(
     outputs = api.named("output", "output_list")
     read = {name: argument for name, argument in args.items() if name not in outputs}
     inputs = _tensors(read) or [_first({}, shared)]
-    together = rules.broadcast(tensor.shape for tensor in inputs)
+    together = fields.broadcast(tensor.shape for tensor in inputs)
     asked_for = next((args[name] for name in api.named("dtype") if name in args), None)
     usual = parameter.dtype or rules.promoted_dtype(api, args)
     return {

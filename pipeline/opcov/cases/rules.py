@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from opcov.api import dtypes
 from opcov.api.description import RESULT_POINTERS, Api, Description
-from opcov.api.fields import Number, Shape
+from opcov.api.fields import Number, broadcast
 from opcov.cases.model import (
     INVALID_PARAMETER,
     NULL_POINTER,
@@ -75,16 +75,6 @@ def _nulls(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
 
 def _each(args: Arguments) -> Iterator[tuple[str, Argument]]:
     return (pair for name, argument in args.items() for pair in members(name, argument))
-
-
-def broadcast(shapes: Iterable[Shape]) -> Shape | None:
-    result = []
-    for sizes in itertools.zip_longest(*map(reversed, shapes), fillvalue=1):
-        stretched_to = set(sizes) - {1}
-        if len(stretched_to) > 1:
-            return None
-        result.append(max(stretched_to, default=1))
-    return tuple(reversed(result))
 
 
 def promoted_dtype(api: Api, args: Arguments) -> str | None:

@@ -95,10 +95,11 @@ def _own_part(result: Result, profile: Profile) -> Result | None:
 
     cases = tuple(case for case in result.cases if is_ours(case.measured) or is_ours(case.baseline))
     unpaired = tuple(filter(is_ours, result.without_baseline))
+    passed = all(case.passed for case in cases)
     update = {
         "cases": cases,
         "without_baseline": unpaired,
         "only_in_baseline": tuple(filter(is_ours, result.only_in_baseline)),
-        "passed": all(case.passed for case in cases) if cases and not result.doubts else None,
+        "passed": passed if cases and not result.doubts and not (passed and unpaired) else None,
     }
     return result.model_copy(update=update) if cases or unpaired else None

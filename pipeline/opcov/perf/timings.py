@@ -5,6 +5,7 @@ import statistics
 from collections.abc import Callable, Hashable, Sequence
 
 from opcov.api.dtypes import DTYPES, dtype_name
+from opcov.api.fields import broadcast
 from opcov.perf.calls import Call, kernel_of, owner_of
 from opcov.perf.msprof import Shape, Tensors
 from opcov.support import storage
@@ -31,6 +32,8 @@ class Timing(storage.Model):
     bytes_per_second: float | None
     megahertz: tuple[float, ...] = ()
     """The clock speeds that its launches ran at, where the profile records them."""
+    operands: tuple[Shape, ...] = ()
+    """Each shape that any of its launches reads."""
 
     @property
     def total_us(self) -> float:
@@ -85,6 +88,7 @@ def _timing(calls: list[Call]) -> Timing:
         max_us=max(times),
         elements_per_second=elements / median * 1e6 if elements else None,
         bytes_per_second=sum(moved) / median * 1e6 if all(moved) else None,
+        operands=tuple(sorted({shape for launch in calls[0] for shape in launch.inputs.shapes})),
         megahertz=tuple(sorted({one.megahertz for call in calls for one in call if one.megahertz})),
     )
 
@@ -111,8 +115,8 @@ def pair(
             if len(wanting) == len(matching) == 1 and _agree(ours[wanting[0]], theirs[matching[0]]):
                 del ours[wanting[0]]
                 pairs[wanting[0]] = theirs.pop(matching[0])
-            elif matching and key is _output:
-                _refuse_ambiguous([ours[index] for index in wanting], len(matching))
+            elif matching and key in (_operands, _output):
+                _refuse_ambiguous([ours[i] for i in wanting], [theirs[i] for i in matching], key)
     cases = [_case(measured[index], pairs[index], gate) for index in sorted(pairs)]
     return cases, list(ours.values()), list(theirs.values())
 
@@ -121,11 +125,18 @@ def _output(timing: Timing) -> Hashable:
     return timing.outputs, timing.dtypes
 
 
+def _operands(timing: Timing) -> Hashable:
+    """A chain reads the same operands as its fused kernel, in any order, and their broadcast."""
+    result = timing.outputs[0] if timing.outputs else broadcast(timing.operands)
+    return frozenset(timing.operands) - {result}, result, _output(timing)
+
+
 # From the closest likeness to the loosest. A chain of kernels shares only its output with
 # the one kernel that replaces it, and some profiles record no shapes at all.
 _KEYS: tuple[Callable[[Timing], Hashable], ...] = (
     lambda timing: (timing.kernels, timing.inputs, _output(timing)),
     lambda timing: (timing.inputs, _output(timing)),
+    _operands,
     lambda timing: (timing.inputs[:1], _output(timing)),
     _output,
     lambda timing: None,
@@ -149,16 +160,23 @@ def _agree(first: Timing, second: Timing) -> bool:
     ]
     if first.kernels == second.kernels:
         facts.append((first.inputs, second.inputs))
-    elif not (first.outputs and second.outputs):
+    elif not (first.outputs and second.outputs) and _operands(first) != _operands(second):
         facts.append((first.inputs[:1], second.inputs[:1]))
+        facts.append((broadcast(first.operands), broadcast(second.operands)))
     return all(one == other for one, other in facts if one and other)
 
 
-def _refuse_ambiguous(wanting: list[Timing], offered: int) -> None:
-    if wanting[0].outputs and len(wanting) + offered > 2:
+def _refuse_ambiguous(
+    wanting: list[Timing], offered: list[Timing], key: Callable[[Timing], Hashable]
+) -> None:
+    first = wanting[0]
+    # A chain's first launch need not read the first operand, so their order says nothing.
+    is_chain = len(first.kernels) != len(offered[0].kernels)
+    shared = first.outputs if key is _output else is_chain and first.operands
+    if shared and len(wanting) + len(offered) > 2:
         raise OpcovError(
-            f"{len(wanting)} measured and {offered} baseline case(s) have the output of "
-            f"{wanting[0].label}, and their inputs do not say which belong together.",
+            f"{len(wanting)} measured and {len(offered)} baseline case(s) have the output of "
+            f"{first.label}, and their inputs do not say which belong together.",
             "Profile these cases in separate files.",
         )
 

@@ -122,7 +122,10 @@ def _paired(
 def _unjudged(
     ours: Trace, theirs: Trace, cases: list[Case], unpaired: list[Timing], unused: list[Timing]
 ) -> Iterator[str]:
-    """A helper kernel that pairs up says nothing about the kernel that takes the time."""
+    """A helper kernel that pairs up says nothing about the kernel that takes the time.
+
+    One case that fails settles the verdict, but to pass, all must have been judged.
+    """
 
     def outweighing(left: list[Timing], judged: list[Timing]) -> list[Timing]:
         names = {timing.name for timing in judged}
@@ -135,6 +138,8 @@ def _unjudged(
         left := outweighing(unused, [case.baseline for case in cases])
     ):
         yield f"Most of the time in {theirs.path.name} is compared with nothing: {labels(left)}."
+    elif unpaired and all(case.passed for case in cases):
+        yield f"{len(unpaired)} case(s) have no baseline, and may be slower: {labels(unpaired)}."
 
 
 def _clocks(cases: list[Case]) -> Iterator[str]:
