@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from opcov.api.description import load_description
 from opcov.api.dtypes import ALL_DTYPES
 from opcov.api.patterns import Pattern
-from opcov.api.signatures import operator_signatures, read_signatures
+from opcov.api.signatures import read_signatures
 from opcov.cases import native, rules, writer
 from opcov.cases.arguments import FORMATS
 from opcov.cases.builder import build_case
@@ -79,19 +79,6 @@ def test_a_header_is_enough(mixing):
     args = build_case(mixing, UNMIX).args
     assert (args["mode"], args["scales"][1]) == (Text("none"), Scalar(2, "int8"))
     assert args["out"] == (Tensor((1,), "float32"), None)
-
-
-def test_an_api_that_the_build_generates_is_read_from_its_manual(tmp_path):
-    folder = tmp_path / "my_op"
-    (folder / "docs").mkdir(parents=True)
-    (folder / "docs/aclnnMyOp.md").write_text(
-        "# 原型\n```Cpp\naclnnStatus aclnnMyOpGetWorkspaceSize(const aclTensor *x,\n"
-        "  const aclTensor *out, uint64_t *size, aclOpExecutor **executor)\n```\n"
-    )
-    assert operator_signatures(folder) == []
-    (folder / "CMakeLists.txt").write_text("add_modules_sources(OPTYPE my_op ACLNNTYPE aclnn)")
-    (signature,) = operator_signatures(folder)
-    assert (signature.header, signature.parameters[1].kind) == ("aclnn_my_op.h", "output")
 
 
 def test_an_integer_must_fit_its_c_type(mixing):

@@ -8,15 +8,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import Field, PlainValidator, StringConstraints, model_validator
 
-from opcov.api import entries, fields
+from opcov.api import fields
 from opcov.api.dtypes import dtype_name
 from opcov.api.patterns import Pattern, read_pattern
-from opcov.api.signatures import Kind, operator_signatures
+from opcov.api.signatures import Kind, Signature, operator_signatures, snake_case
 from opcov.api.tolerances import Policy, Tolerance, read_limits
 from opcov.projects.locate import named_checkout
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
 from opcov.support import resources, storage
+from opcov.support.errors import OpcovError
 
 API_FILE = "api.yaml"
 CASE_KEYS = (
@@ -163,6 +164,8 @@ class Description(storage.Record):
     )
     report: dict[Literal["reference", "bound", "fixed"], str] = Field(default_factory=dict)
     """Markdown for the contest report: how the reference works, and why the tolerances."""
+    uncallable: dict[str, str] = Field(default_factory=dict)
+    """Its other APIs, each with the reason why no case can call it."""
 
     @model_validator(mode="before")
     @classmethod
@@ -175,6 +178,13 @@ class Description(storage.Record):
     def find_api(self, written: object) -> str | None:
         """`aclnnAddV3` is also `AddV3`, `add_v3` and `aclnnAddV3GetWorkspaceSize`."""
         return next((name for name in self.apis if api_key(name) == api_key(written)), None)
+
+    def why_not(self, written: object) -> str:
+        """For a name that `find_api` does not find."""
+        for name, problem in self.uncallable.items():
+            if api_key(name) == api_key(written):
+                return f"{name} cannot be called, because {problem}."
+        return f"{fields.shown(written)} is not one of {', '.join(self.apis)}."
 
     def default_values(self, shape: fields.Shape) -> Pattern:
         longest = max(shape, default=0) if math.prod(shape) else 0
@@ -208,8 +218,8 @@ def load_description(
     """
     path = profile.companion(API_FILE)
     document = (storage.read_yaml(path, as_text=True) if path else None) or {}
-    signatures = operator_signatures(root / profile.directory) if root else []
-    declared = {one.api: entries.entry_of(one, _RESERVED) for one in signatures if not one.problem}
+    signatures = operator_signatures(root, profile) if root else []
+    declared = {one.api: _entry_of(one) for one in signatures if not one.problem}
     listed = (document.get("apis") or {}) if isinstance(document, dict) else None
     if isinstance(listed, dict):
         apis = {}
@@ -217,9 +227,59 @@ def load_description(
             if isinstance(entry, dict) and "header" in entry:
                 apis[name] = entry
             elif stored is None:
-                apis[name] = entries.with_rules(name, declared.get(name), entry or {}, str(path))
+                apis[name] = _with_rules(name, declared.get(name), entry or {}, str(path))
         apis |= {name: entry for name, entry in declared.items() if name not in apis}
         document["apis"] = apis | dict(stored or {})
+        document["uncallable"] = {one.api: one.problem for one in signatures if one.problem}
         if not document["apis"]:
-            raise entries.nothing_to_call(profile, root, signatures)
+            raise _nothing_to_call(profile, root, signatures)
     return storage.validate(Description, document, str(path or profile.directory))
+
+
+def _entry_of(signature: Signature) -> dict[str, Any]:
+    """A signature as an entry of `api.yaml`."""
+    parameters: dict[str, Any] = {}
+    for declared in signature.parameters:
+        bare = re.sub(r"(?<=.)(Ref)?(Optional)?$", "", declared.name, count=1)
+        name = snake_case(bare).lstrip("_")
+        while name in _RESERVED or name in parameters:
+            name = "result_dtype" if name == "dtype" else f"{name}_arg"
+        parameters[name] = {
+            "kind": declared.kind,
+            "c_type": declared.c_type,
+            "aliases": [declared.name, *declared.aliases],
+            "default": declared.default,
+            "optional": "optional" in declared.name.lower() and declared.c_type.endswith("*"),
+        }
+    return {"header": signature.header, "parameters": parameters, "documented": False}
+
+
+def _with_rules(name: str, declared: dict[str, Any] | None, entry: Any, origin: str) -> Any:
+    if declared is None:
+        raise OpcovError(
+            f"{origin}: no header of the operator declares {name}.",
+            "Name its checkout with --repo, or give the API's `header` and all its `parameters`.",
+        )
+    parameters = dict(declared["parameters"])
+    try:
+        for key, added in fields.mapping(fields.mapping(entry).get("parameters") or {}).items():
+            fields.check_keys({key: added}, list(parameters))
+            more = fields.mapping(added)
+            aliases = [*parameters[key]["aliases"], *fields.items(more.get("aliases", []))]
+            parameters[key] = {**parameters[key], **more, "aliases": aliases}
+    except ValueError as error:
+        raise OpcovError(f"{origin}: {name}: {error}", "Correct that and try again.") from None
+    return {**declared, "documented": True, **entry, "parameters": parameters}
+
+
+def _nothing_to_call(
+    profile: Profile, root: Path | None, signatures: list[Signature]
+) -> OpcovError:
+    where = f"{root / profile.directory} neither declares nor generates one" if root else ""
+    reasons = [f"{one.api} cannot be called, because {one.problem}" for one in signatures]
+    return OpcovError(
+        f"The operator {profile.name} has no aclnn API: "
+        f"{'; '.join(reasons) or where or 'there is no checkout with its headers'}.",
+        f"Name its checkout with --repo, or describe the API in operators/{profile.name}/"
+        "api.yaml, as docs/references.md shows.",
+    )

@@ -1,13 +1,30 @@
-"""The aclnn calls that an operator's headers declare."""
+"""The aclnn calls that an operator's headers declare, or that its build generates."""
 
 import functools
+import os
 import re
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+import tempfile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
+from opcov.projects.repository import Repository
+from opcov.projects.sources import read_sources
+from opcov.records.profiles import Profile
 from opcov.support import storage
+from opcov.support.errors import OpcovError
+from opcov.support.events import Collected
+from opcov.targets.host.compiling import Builder
+from opcov.targets.host.op_def import (
+    ApiParameter,
+    Attribute,
+    GeneratedApi,
+    OpDef,
+    generated_apis,
+    read_op_defs,
+)
+from opcov.targets.host.target import HostTarget
 
 if TYPE_CHECKING:
     from tree_sitter import Node, Parser
@@ -64,6 +81,8 @@ class Declared:
     name: str
     c_type: str
     kind: Kind
+    aliases: tuple[str, ...] = ()
+    default: str | None = None
 
 
 @dataclass(frozen=True)
@@ -76,48 +95,95 @@ class Signature:
     """Why no case can call it."""
 
 
-def operator_signatures(folder: Path) -> list[Signature]:
-    """An API that is generated from the OpDef has no header before the build, only a manual."""
+def operator_signatures(root: Path, profile: Profile) -> list[Signature]:
+    """Those of its headers, then those that the build generates. A handwritten API wins."""
+    folder = root / profile.directory
     headers = (header for place in _HEADER_PLACES for header in sorted(folder.glob(place)))
-    if declared := [signature for header in headers for signature in read_signatures(header)]:
-        return declared
-    lists = (path for path in map(folder.joinpath, _LISTS) if path.is_file())
-    if not any(re.search(rb"ACLNNTYPE\s+aclnn\b", path.read_bytes()) for path in lists):
-        return []
-    documented = (
-        one for page in sorted(folder.glob("docs/aclnn*.md")) for one in _documented(page)
-    )
-    return [one for one in documented if one.api.lower() == f"aclnn{folder.name.replace('_', '')}"]
+    declared = [signature for header in headers for signature in read_signatures(header)]
+    taken = {signature.api for signature in declared}
+    generated = _generated(root, profile) if _may_generate(folder, profile) else []
+    return declared + [signature for signature in generated if signature.api not in taken]
 
 
 def read_signatures(header: Path) -> list[Signature]:
     """The declarations are ASCII, so the encoding of the comments does not matter."""
-    return _declared(storage.read_bytes(header), lambda _: header.name)
+    tree = cpp_parser().parse(_EXPORT_MACRO.sub(b"", storage.read_bytes(header)))
+    return [
+        _signature(named[1], header.name, parameters)
+        for name, parameters in _functions(tree.root_node)
+        if (named := _FIRST_PHASE.fullmatch(name))
+    ]
 
 
 def snake_case(name: str) -> str:
     return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
 
 
-def _documented(page: Path) -> list[Signature]:
-    from markdown_it import MarkdownIt
+def op_defs_in(root: Path, files: Sequence[Path]) -> list[OpDef]:
+    """The OpDefs of these `*_def.cpp` files, for a command that builds nothing else."""
+    if not files:
+        return []
+    with tempfile.TemporaryDirectory(prefix="opcov-") as scratch:
+        target = HostTarget(Path(scratch), root, os.cpu_count() or 1)
+        target.prepare(target.home, Collected())
+        recipe = target.recipe()
+        builder = Builder(target.compiler, target.home / "build", recipe.places)
+        return [op_def for file in files for op_def in read_op_defs(builder, recipe, file)]
 
-    blocks = (token.content for token in MarkdownIt().parse(storage.read_text(page)))
-    prototypes = (block for block in blocks if block.lstrip().startswith("aclnnStatus"))
-    return [
-        signature
-        for prototype in prototypes
-        for signature in _declared(f"{prototype};".encode(), lambda api: f"{snake_case(api)}.h")
-    ]
+
+def _may_generate(folder: Path, profile: Profile) -> bool:
+    """Spares most operators a run of CMake."""
+    lists = b" ".join(path.read_bytes() for path in map(folder.joinpath, _LISTS) if path.is_file())
+    kinds = set(re.findall(rb"\baclnn(?:_exclude|_inner)?\b", lists))
+    has_op_def = profile.layout == "ops-math" and any(folder.glob("op_host/*_def*.cpp"))
+    return has_op_def and (b"aclnn" in kinds or not kinds)
 
 
-def _declared(source: bytes, header_of: Callable[[str], str]) -> list[Signature]:
-    tree = cpp_parser().parse(_EXPORT_MACRO.sub(b"", source))
-    return [
-        _signature(named[1], header_of(named[1]), parameters)
-        for name, parameters in _functions(tree.root_node)
-        if (named := _FIRST_PHASE.fullmatch(name))
-    ]
+def _generated(root: Path, profile: Profile) -> list[Signature]:
+    try:
+        sources = read_sources(Repository(root), profile.directory, profile.soc)
+        files = [path for path, kind in sources.generated.items() if kind == "aclnn"]
+        apis = (api for op_def in op_defs_in(root, files) for api in generated_apis(op_def))
+        return [_of_generated(api) for api in apis]
+    except OpcovError as error:
+        lines = error.cause.strip().splitlines()
+        first = next((line for line in lines if "error" in line), lines[0]).rstrip(".")
+        return [Signature(f"aclnn{profile.title}", "", (), f"its OpDef cannot be read ({first})")]
+
+
+def _of_generated(api: GeneratedApi) -> Signature:
+    declared = [_declared(parameter) for parameter in api.parameters]
+    # An OpDef that declares no output works in place.
+    if declared and not api.op_def.outputs:
+        first = declared[0]
+        declared[0] = replace(first, kind=_WRITTEN.get((first.kind, "inout"), first.kind))
+    return _callable(api.name, api.header, declared)
+
+
+def _callable(api: str, header: str, declared: list[Declared]) -> Signature:
+    if not any(one.kind in _WRITTEN.values() for one in declared):
+        return Signature(api, header, (), "it writes to no tensor")
+    return Signature(api, header, tuple(declared))
+
+
+def _declared(parameter: ApiParameter) -> Declared:
+    kind, declared = _kind(parameter.c_type), parameter.declared
+    assert kind, "a generated API has only the types that we know"
+    default = None
+    if isinstance(declared, Attribute) and not declared.required and "*" not in parameter.c_type:
+        default = str(declared.default)
+    return Declared(
+        name=parameter.name,
+        c_type=parameter.c_type,
+        kind=_WRITTEN.get((kind, parameter.role), kind),
+        aliases=(declared.name,),
+        default=default,
+    )
+
+
+def _kind(c_type: str) -> Kind | None:
+    bare = c_type.removeprefix("const ")
+    return "int" if _INTEGER.fullmatch(bare) else _KINDS.get(bare)
 
 
 @functools.cache
@@ -163,9 +229,7 @@ def _signature(api: str, header: str, nodes: list["Node"]) -> Signature:
         return Signature(api, header, (), "it does not end with a workspace size and an executor")
     declared = []
     for name, c_type in given:
-        bare = c_type.removeprefix("const ")
-        kind = "int" if _INTEGER.fullmatch(bare) else _KINDS.get(bare)
-        if kind is None:
+        if (kind := _kind(c_type)) is None:
             return Signature(api, header, (), f"its parameter `{name}` has the type {c_type}")
         declared.append(Declared(name, c_type, kind))
     written = _written(api, declared)
@@ -173,7 +237,7 @@ def _signature(api: str, header: str, nodes: list["Node"]) -> Signature:
         Declared(one.name, one.c_type, _WRITTEN[one.kind, written[one]]) if one in written else one
         for one in declared
     )
-    return Signature(api, header, tuple(parameters))
+    return _callable(api, header, list(parameters))
 
 
 def _written(api: str, declared: list[Declared]) -> dict[Declared, str]:

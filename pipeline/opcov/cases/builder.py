@@ -91,8 +91,7 @@ def _choose_api(description: Description, given: Mapping[str, Any]) -> str:
         return max(apis, key=lambda name: sum(bool(apis[name].find(key)) for key in keys))
     if name := description.find_api(given["api"]):
         return name
-    known = ", ".join(description.apis)
-    raise fields.FieldError("api", f"{fields.shown(given['api'])} is not one of {known}.")
+    raise fields.FieldError("api", description.why_not(given["api"]))
 
 
 def _status(written: Any, ruling: rules.Ruling) -> int:

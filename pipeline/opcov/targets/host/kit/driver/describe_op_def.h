@@ -1,50 +1,123 @@
-// Included ahead of a *_def.cpp, this makes it a program that prints each OpDef's parameters.
-// A line holds an operator's type, a role, a name, a kind and a version.
+// Included ahead of a *_def.cpp, this makes it a program that prints each OpDef as a line of JSON.
+// op_def.py has the same fields.
+#include <cmath>
 #include <cstdio>
 
 #include "register/op_def_registry.h"
 
-namespace opcov::host {
+namespace opcov::describe {
 
-inline const char* KindOf(const ops::OpParamDef& parameter) {
-  if (parameter.scalar) return "aclScalar";
-  if (parameter.scalarList) return "aclScalarList";
-  if (parameter.option == ops::DYNAMIC) return "aclTensorList";
-  if (!parameter.valueDependent || parameter.types.empty()) return "aclTensor";
-  if (parameter.types[0] == ge::DT_BOOL) return "aclBoolArray";
-  return parameter.types[0] == ge::DT_FLOAT ? "aclFloatArray" : "aclIntArray";
+using Fields = std::vector<std::pair<std::string, std::string>>;
+
+inline std::string Json(bool value) { return value ? "true" : "false"; }
+inline std::string Json(int64_t value) { return std::to_string(value); }
+
+inline std::string Json(double value) {
+  if (std::isnan(value)) return "NaN";
+  if (std::isinf(value)) return value < 0 ? "-Infinity" : "Infinity";
+  char text[32];
+  std::snprintf(text, sizeof text, "%.8e", value);  // Enough for a float.
+  return text;
 }
 
-inline const char* KindOf(const ops::OpAttrDef& attribute) {
-  const AttrValue& value = attribute.value;
-  if (std::holds_alternative<bool>(value)) return "bool";
-  if (std::holds_alternative<int64_t>(value)) return "int64_t";
-  if (std::holds_alternative<float>(value)) return "double";
-  if (std::holds_alternative<std::string>(value)) return "char";
-  if (std::holds_alternative<std::vector<bool>>(value)) return "aclBoolArray";
-  if (std::holds_alternative<std::vector<int64_t>>(value)) return "aclIntArray";
-  if (std::holds_alternative<std::vector<float>>(value)) return "aclFloatArray";
-  return "unsupported";
-}
-
-template <typename Parameters>
-void Print(const ops::OpDef& definition, const char* role, const Parameters& parameters) {
-  for (const auto& parameter : parameters) {
-    std::printf("%s %s %s %s %u\n", definition.opType.c_str(), role, parameter.name.c_str(),
-                KindOf(parameter), parameter.version);
+inline std::string Json(const std::string& value) {
+  std::string text = "\"";
+  for (unsigned char c : value) {
+    char escaped[8];
+    std::snprintf(escaped, sizeof escaped, c < ' ' || c == '"' || c == '\\' ? "\\u%04x" : "%c", c);
+    text += escaped;
   }
+  return text + '"';
 }
 
-inline bool Describe(const ops::OpDef& definition) {
-  Print(definition, "input", definition.inputs);
-  Print(definition, "attribute", definition.attributes);
-  Print(definition, "output", definition.outputs);
-  return true;
+inline std::string Json(ge::DataType type) {
+#define OPCOV_NAME(name, value, size) \
+  if (type == ge::DT_##name) return "\"" #name "\"";
+  OPCOV_DATA_TYPES(OPCOV_NAME)
+#undef OPCOV_NAME
+  return "\"UNDEFINED\"";
 }
 
-}  // namespace opcov::host
+inline std::string Json(ge::Format format) {
+#define OPCOV_NAME(name) \
+  if (format == ge::FORMAT_##name) return "\"" #name "\"";
+  OPCOV_FORMATS(OPCOV_NAME)
+#undef OPCOV_NAME
+  return "\"RESERVED\"";
+}
+
+inline std::string Json(const ops::OpParamDef& parameter);
+inline std::string Json(const ops::OpAttrDef& attribute);
+inline std::string Json(const ops::OpAICoreConfig& config);
+
+template <typename Items, typename Item = typename Items::value_type>
+std::string Json(const Items& items) {
+  std::string text;
+  for (const Item& item : items) text += (text.empty() ? "" : ",") + Json(item);
+  return "[" + text + "]";
+}
+
+inline std::string Object(const Fields& fields) {
+  std::string text;
+  for (const auto& [key, value] : fields)
+    text += (text.empty() ? "" : ",") + Json(key) + ":" + value;
+  return "{" + text + "}";
+}
+
+template <typename Value>
+std::string Json(const std::map<std::string, Value>& items) {
+  Fields fields;
+  for (const auto& [key, value] : items) fields.emplace_back(key, Json(value));
+  return Object(fields);
+}
+
+inline std::string Json(const ops::OpParamDef& parameter) {
+  static const std::string kPresence[] = {"ignore", "optional", "required", "dynamic", "virtual"};
+  return Object({{"name", Json(parameter.name)},
+                 {"presence", Json(kPresence[parameter.option])},
+                 {"dtypes", Json(parameter.types)},
+                 {"formats", Json(parameter.formats)},
+                 {"any_dtype", Json(parameter.anyType)},
+                 {"any_format", Json(parameter.anyFormat)},
+                 {"dtype_follows", Json(parameter.typeFollows)},
+                 {"value_dependent", Json(parameter.valueDependent)},
+                 {"auto_contiguous", Json(parameter.autoContiguous)},
+                 {"scalar", Json(parameter.scalar)},
+                 {"scalar_list", Json(parameter.scalarList)},
+                 {"version", Json(int64_t{parameter.version})}});
+}
+
+inline std::string Json(const ops::OpAttrDef& attribute) {
+  // In the order of AttrValue's alternatives.
+  static const std::string kTypes[] = {"bool",        "int",          "float",    "float",
+                                       "string",      "list_bool",    "list_int", "list_float",
+                                       "list_string", "list_list_int"};
+  const auto json = [](const auto& value) { return Json(value); };
+  return Object({{"name", Json(attribute.name)},
+                 {"type", Json(kTypes[attribute.value.index()])},
+                 {"required", Json(attribute.required)},
+                 {"default", std::visit(json, attribute.value)},
+                 {"version", Json(int64_t{attribute.version})}});
+}
+
+inline std::string Json(const ops::OpAICoreConfig& config) {
+  return Object({{"inputs", Json(config.inputs)},
+                 {"outputs", Json(config.outputs)},
+                 {"settings", Json(config.extended)}});
+}
+
+inline bool Print(const ops::OpDef& definition) {
+  const std::string text = Object({{"type", Json(definition.opType)},
+                                   {"inputs", Json(definition.inputs)},
+                                   {"outputs", Json(definition.outputs)},
+                                   {"attributes", Json(definition.attributes)},
+                                   {"socs", Json(definition.aiCore.configs)}});
+  return std::printf("\n[OpDef] %s\n", text.c_str()) > 0;
+}
+
+}  // namespace opcov::describe
 
 #undef OP_ADD
-#define OP_ADD(Type, ...) static const bool described##Type = opcov::host::Describe(Type(#Type))
+#define OP_ADD(Type, ...) static const bool described##Type = opcov::describe::Print(Type(#Type))
 
 int main() {}

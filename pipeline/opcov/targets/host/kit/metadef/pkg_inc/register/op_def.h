@@ -132,7 +132,13 @@ struct OpAICoreConfig : Parameters {
   OPCOV_UNREAD(OpAICoreConfig, DynamicShapeSupportFlag)
   OPCOV_UNREAD(OpAICoreConfig, NeedCheckSupportFlag)
   OPCOV_UNREAD(OpAICoreConfig, PrecisionReduceFlag)
-  OPCOV_UNREAD(OpAICoreConfig, ExtendCfgInfo)
+
+  OpAICoreConfig& ExtendCfgInfo(const char* key, const char* value) {
+    extended[key] = value;
+    return *this;
+  }
+
+  std::map<std::string, std::string> extended;
 };
 
 struct OpAICoreDef {

@@ -1,0 +1,170 @@
+"""What an operator's OpDef declares, and the aclnn APIs that upstream's build generates from it."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from opcov.support import resources, storage
+from opcov.support.process import Command, capture
+from opcov.targets.host.compiling import Builder, BuildError
+from opcov.targets.host.recipe import Recipe
+
+_DESCRIBER = resources.HOSTKIT / "driver/describe_op_def.h"
+_MARK = "[OpDef] "
+_ATTRIBUTE_TYPES = {
+    "bool": "bool",
+    "int": "int64_t",
+    "float": "double",
+    "string": "char*",
+    "list_bool": "const aclBoolArray*",
+    "list_int": "const aclIntArray*",
+    "list_float": "const aclFloatArray*",
+}
+
+Role = Literal["input", "output", "inout", "attribute"]
+
+
+class Operand(storage.Model):
+    """An input or an output."""
+
+    name: str
+    presence: Literal["required", "optional", "dynamic", "virtual", "ignore"]
+    """A dynamic operand is a list of tensors."""
+    dtypes: tuple[str, ...]
+    """Without `DT_`. The nth entries of all the operands make one supported combination."""
+    formats: tuple[str, ...]
+    """Without `FORMAT_`, and likewise."""
+    any_dtype: bool
+    """Each of its dtypes goes with every combination of the others."""
+    any_format: bool
+    dtype_follows: str
+    """The operand whose dtype it has, if any."""
+    value_dependent: bool
+    """Tiling or shape inference reads its values."""
+    auto_contiguous: bool
+    scalar: bool
+    scalar_list: bool
+    version: int
+    """The first version of the generated API that takes it."""
+
+
+class Attribute(storage.Model):
+    name: str
+    type: str
+    """`bool`, `int`, `float` or `string`, perhaps after `list_`; or `list_list_int`."""
+    required: bool
+    default: Any
+    version: int
+
+
+class SocConfig(storage.Model):
+    inputs: tuple[Operand, ...]
+    """On this SoC, these replace the operands of the same name."""
+    outputs: tuple[Operand, ...]
+    settings: dict[str, str] = Field(default_factory=dict)
+    """From `ExtendCfgInfo`, such as `opFile.value`."""
+
+
+class OpDef(storage.Model):
+    type: str
+    inputs: tuple[Operand, ...]
+    outputs: tuple[Operand, ...]
+    attributes: tuple[Attribute, ...]
+    socs: dict[str, SocConfig]
+
+
+def read_op_defs(builder: Builder, recipe: Recipe, source: Path) -> list[OpDef]:
+    """An OpDef is a constructor, so only running it tells what it declares."""
+    unit, program = recipe.shared(source, "def"), f"op_defs/{source.stem}"
+    unit = replace(unit, output=f"{program}.o", flags=(*unit.flags, f"-include{_DESCRIBER}"))
+    builder.compile([unit])
+    # It may name tiling functions, which it does not call.
+    lenient = ["-no-pie", "-Wl,--unresolved-symbols=ignore-all"]
+    builder.link(program, [unit], [*lenient, *replace(recipe, own_flags=()).link_flags])
+    done = capture(Command([builder.folder / program], builder.folder))
+    if done.status:
+        raise BuildError(f"{done.stderr}error: the OpDef in {source} could not be read.\n")
+    lines = (line for line in done.stdout.split("\n") if line.startswith(_MARK))
+    return [OpDef.model_validate(json.loads(line.removeprefix(_MARK))) for line in lines]
+
+
+@dataclass(frozen=True)
+class ApiParameter:
+    name: str
+    """As upstream's generator spells it."""
+    c_type: str
+    role: Role
+    declared: Operand | Attribute
+
+
+@dataclass(frozen=True)
+class GeneratedApi:
+    prefix: str
+    op_def: OpDef
+    version: int
+
+    @property
+    def name(self) -> str:
+        return self.prefix + self.op_def.type + (f"V{self.version}" if self.version else "")
+
+    @property
+    def header(self) -> str:
+        words = re.sub(r"(?<=[^A-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", self.op_def.type)
+        return f"{self.prefix}_{words.lower()}" + (f"_v{self.version}.h" if self.version else ".h")
+
+    @property
+    def parameters(self) -> list[ApiParameter]:
+        """In the order of the C function, without the workspace size and the executor."""
+        return [one for one in self._of_any_version() if one.declared.version <= self.version]
+
+    def _of_any_version(self) -> Iterator[ApiParameter]:
+        op_def = self.op_def
+        # An output with an input's name is that input, changed in place.
+        changed = {one.name for one in op_def.inputs} & {one.name for one in op_def.outputs}
+        for operand in op_def.inputs:
+            name = _camel_case(operand.name)
+            if operand.name in changed:
+                yield _tensor(operand, f"{name}Ref", "inout")
+            else:
+                yield _tensor(operand, name, "input")
+        for attribute in op_def.attributes:
+            if not (c_type := _ATTRIBUTE_TYPES.get(attribute.type)):
+                raise BuildError(
+                    f"error: no API can pass the attribute {attribute.name} of {op_def.type}.\n"
+                )
+            suffix = "Optional" if c_type.endswith("*") and not attribute.required else ""
+            yield ApiParameter(_camel_case(attribute.name) + suffix, c_type, "attribute", attribute)
+        for operand in op_def.outputs:
+            if operand.name not in changed:
+                name = "out" if len(op_def.outputs) == 1 else f"{_camel_case(operand.name)}Out"
+                yield _tensor(operand, name, "output")
+
+
+def generated_apis(op_def: OpDef, prefix: str = "aclnn") -> list[GeneratedApi]:
+    declared: list[Operand | Attribute] = [*op_def.inputs, *op_def.outputs, *op_def.attributes]
+    versions = sorted({0, *(one.version for one in declared)})
+    return [GeneratedApi(prefix, op_def, version) for version in versions]
+
+
+def _tensor(operand: Operand, name: str, role: Role) -> ApiParameter:
+    if operand.scalar or operand.scalar_list:
+        kind = "aclScalar" if operand.scalar else "aclScalarList"
+    elif operand.presence == "dynamic":
+        kind = "aclTensorList"
+    elif operand.value_dependent and operand.dtypes:
+        arrays = {"BOOL": "aclBoolArray", "FLOAT": "aclFloatArray"}
+        kind = arrays.get(operand.dtypes[0], "aclIntArray")
+    else:
+        kind = "aclTensor"
+    suffix = "Optional" if operand.presence in ("optional", "virtual") else ""
+    return ApiParameter(name + suffix, f"const {kind}*", role, operand)
+
+
+def _camel_case(name: str) -> str:
+    camel = re.sub(r"_(.)", lambda found: found[1].upper(), name[:1].lower() + name[1:])
+    return re.sub(r"\W", "_", camel)
