@@ -1,6 +1,7 @@
 // ---- Verdicts ----
 
 enum Tag { kPass, kFail, kXfail, kPlan, kUnverified };
+const char* const kTags[] = {"[PASS]", "[FAIL]", "[XFAIL]", "[PLAN]", "[UNVERIFIED]"};
 
 // A failure's detail starts with its symptom, which is what a declaration names.
 struct Verdict {
@@ -89,10 +90,11 @@ Verdict ApplyDeclarations(const Test& test, Verdict verdict) {
   return verdict;
 }
 
+// By tag. A topped-up test starts with those of its hand-written part.
+int counts[5] = {};
+
 // Returns the exit status.
 int RunAll(const Suite& suite, Verdict (*run)(const Test&, int number)) {
-  const char* const kTags[] = {"[PASS]", "[FAIL]", "[XFAIL]", "[PLAN]", "[UNVERIFIED]"};
-  int counts[5] = {};
   int number = 0;
   for (const Test& test : suite.tests) {
     std::printf("Test case %d: %s\n", ++number, test.name);

@@ -8,6 +8,8 @@ from opcov.codegen import observed
 from opcov.codegen.own_test import read_own_test
 from opcov.codegen.program import render_program
 from opcov.records import runs
+from opcov.records.settings import load_settings
+from opcov.support import resources
 
 HELPER = "#pragma once\n#define Count(x) x\nstruct Tensor {};\n"
 MINE = """\
@@ -32,6 +34,8 @@ int main(int argc, char** argv) {
   fflush(stdout);
   if (how == "it's exit") exit(3);
   if (how == "abort") abort();
+  if (how == "fail")
+    return puts("\\n[FAIL] a\\nb [FAIL]: 561103\\n[PASS]: 2, [FAIL]: 2\\n[FAIL]: 2") > 0;
 }  // no newline"""
 CASES = "- {name: added, shape: [8]}\n- {name: found, shape: [9], found_by: search}\n"
 
@@ -83,3 +87,26 @@ def test_generate_leaves_the_test_itself_alone(opcov, folder):
     opcov(folder, *words, "--cases", "builtin", "--output", "mine.cpp", "--force", expect=2)
     assert "--cases" in opcov(folder, *words, expect=2).stderr
     assert (folder / "mine.cpp").read_text() == MINE
+
+
+@pytest.mark.parametrize(
+    ("how", "summary"),
+    [("", "4 passed, 0 failed"), ("fail", "4 passed, 2 failed"), ("abort", "4 passed, 1 failed")],
+)
+def test_the_closing_summary_counts_both_parts(run, how, summary):
+    assert re.findall(r"Summary: (.*)", run(how).text)[-1] == summary
+
+
+def test_a_top_up_shows_its_gain_and_later_runs_keep_it(opcov, tmp_path):
+    example = resources.SAMPLE / "math/cumsum/examples/test_aclnn_cumsum.cpp"
+    (tmp_path / "t.cpp").write_bytes(example.read_bytes())
+    (tmp_path / "more.yaml").write_text("cases: [{shape: [64, 4096]}, {shape: [0]}]")
+    (tmp_path / "opcov.yaml").write_bytes("repo: sample\r\ntest: t.cpp  # 我的".encode("utf-8-sig"))
+    opcov(tmp_path, "measure")
+    topped = opcov(tmp_path, "measure", "--test", "t.cpp", "--cases", "more.yaml", "--json")
+    assert re.search(r"Change since .*\(test t.cpp\).* \+\d", topped.stderr)
+    assert load_settings(tmp_path, {}).cases == (tmp_path / "more.yaml",)
+    opcov(tmp_path, "run", "--test", "t.cpp")
+    assert "t.cpp" in opcov(tmp_path, "coverage", expect=2).stderr
+    opcov(tmp_path, "coverage", "--test", "t.cpp")
+    assert f"--run {topped.json['run']}" in opcov(tmp_path, "report").stderr

@@ -34,7 +34,7 @@ class Declaration(storage.Model):
     operator: Annotated[str, BeforeValidator(fields.word)]
     target: Annotated[TargetName, BeforeValidator(fields.word)]
     call: Annotated[str, BeforeValidator(fields.word)]
-    """A digest of the case's API, arguments and expected status."""
+    """A digest of the case's API, arguments and expected status, or of what its test printed."""
 
 
 class DeclarationsFile(storage.Record):

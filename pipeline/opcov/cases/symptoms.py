@@ -15,7 +15,11 @@ _OBSERVED = (
     r"all zeros|never written|wrote outside the output|wrong values(?: #[0-9a-f]{8})?"
     r"|status -?\d+ (?:while planning|while running)"
 )
-_DECLARABLE = re.compile(rf"{_OBSERVED}|(?:{'|'.join(STOPS)})(?:{WHILE_PLANNING})?")
+OWN_CHECK = "own check with exit status "
+"""A hand-written test's [FAIL], of which only that test knows more."""
+_DECLARABLE = re.compile(
+    rf"{_OBSERVED}|(?:{'|'.join(STOPS)})(?:{WHILE_PLANNING})?|{OWN_CHECK}\d{{1,3}}"
+)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """What opcov asks git. Nothing here writes to a repository."""
 
+import functools
+import io
 import os
 import shlex
 import shutil
@@ -9,6 +11,7 @@ from pathlib import Path
 
 from opcov.checkout.patching import unpatched_content
 from opcov.records.runs import Revision
+from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.process import UNTRANSLATED, Captured, Command, capture
 
@@ -94,9 +97,27 @@ def _is_our_patch(repository: Path, path: str, checkout: Path) -> bool:
     if not (repository / path).is_relative_to(checkout):
         return False
     original = unpatched_content(checkout, str((repository / path).relative_to(checkout)))
-    if original is None:
-        return False
-    return os.fsencode(run(repository, "cat-file", "--filters", f"HEAD:{path}").stdout) == original
+    return original is not None and checked_out(repository, "HEAD", path) == original
+
+
+def checked_out(repository: Path, commit: str, path: str) -> bytes:
+    """A commit's file as a checkout would write it."""
+    return os.fsencode(run(repository, "cat-file", "--filters", f"{commit}:{path}").stdout)
+
+
+@functools.cache
+def digests_at(repository: Path, commit: str, paths: tuple[str, ...]) -> dict[str, str]:
+    """Of a commit's files at and under `paths`. Empty if the repository lacks the commit."""
+    listing = run(repository, "ls-tree", "-r", "-l", "-z", commit, "--", *paths).stdout
+    blobs, sizes = {}, {}
+    for entry in filter(None, listing.split("\0")):
+        facts, path = entry.split("\t", 1)
+        _, kind, blob, size = facts.split()
+        if kind == "blob":
+            blobs[path], sizes[blob] = blob, int(size)
+    joined = io.BytesIO(os.fsencode(output(repository, "show", *sizes)) if sizes else b"")
+    digests = {blob: storage.digest(joined.read(size)) for blob, size in sizes.items()}
+    return {path: digests[blob] for path, blob in blobs.items()}
 
 
 def tracks(repository: Path, path: Path) -> bool:
@@ -105,6 +126,10 @@ def tracks(repository: Path, path: Path) -> bool:
         repository_of(path) == repository
         and run(repository, "rev-list", "-1", "--all", "--", path).stdout != ""
     )
+
+
+def has_file(repository: Path, commit: str, path: Path) -> bool:
+    return run(repository, "ls-tree", commit, "--", path).stdout != ""
 
 
 def commits_in(repository: Path, commit_range: str) -> list[str]:

@@ -18,6 +18,10 @@ from opcov.targets.host import target as host
 from opcov.targets.host import unit_tools
 
 _PACKAGES = {"nm": "binutils"}
+_PRINT_MISSING = (
+    "from importlib.util import find_spec\n"
+    "print(*(name for name in ('attr', 'decorator', 'sympy') if not find_spec(name)), sep=', ')"
+)
 
 
 @dataclass(frozen=True)
@@ -34,7 +38,8 @@ def examine(checkout: Path | None, *, unit_tests: bool = False) -> dict[TargetNa
         _check("toolkit", _toolkit),
         _check("checkout", lambda: _checkout(checkout)),
         _check("g++ and gcov", lambda: _compiler(machine.find_compiler("g++"))),
-        *(_program(name) for name in ("cmake", "make", "gawk", "git", "python3")),
+        *(_program(name, cann.system_tool) for name in ("cmake", "make", "gawk", "git")),
+        _check("python3", _python),
     ]
     return {
         "host": [
@@ -67,11 +72,24 @@ def _check(name: str, probe: Callable[[], str]) -> Check:
         return Check(name, False, f"{error.cause} {error.next_step}")
 
 
-def _program(name: str) -> Check:
-    found = cann.system_tool(name) if name == "cmake" else shutil.which(name)
+def _program(name: str, find: Callable[[str], Path | str | None] = shutil.which) -> Check:
+    found = find(name)
     return Check(
         name, bool(found), str(found or f"Install it (`apt install {_PACKAGES.get(name, name)}`).")
     )
+
+
+def _python() -> str:
+    """The one that build.sh gets, with the modules that it imports there."""
+    python = cann.system_tool("python3")
+    if python is None:
+        raise OpcovError("There is none outside opcov's environment.", "Run `apt install python3`.")
+    if missing := capture(Command([python, "-c", _PRINT_MISSING])).stdout.strip():
+        raise OpcovError(
+            f"build.sh would use {python}, which cannot import {missing}.",
+            "Install the checkout's requirements.txt there, or put another python3 on the PATH.",
+        )
+    return str(python)
 
 
 def _module(name: str) -> Check:

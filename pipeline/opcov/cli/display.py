@@ -17,6 +17,7 @@ from opcov.targets.kinds import TRAITS
 from opcov.targets.machine import CONTEST_GCC
 
 _SHOWN_FAILURES = 10
+_DECLARE = "If these are the device's faults, `opcov declare --reason TEXT` records them."
 
 
 def show_edit(edit: Edit) -> None:
@@ -55,6 +56,8 @@ def show_tests(run: Run) -> None:
         console.say(explanation, "yellow")
     if failures and run.cases_file.exists():
         _advise(failures)
+    elif failures and run.suite == "system" and not TRAITS[run.target].modelled:
+        console.say(_DECLARE)
 
 
 def _advise(failures: list[CaseResult]) -> None:
@@ -66,7 +69,7 @@ def _advise(failures: list[CaseResult]) -> None:
             "allows. Choose other values, or use --tolerances bound."
         )
     if any(symptoms.observed_symptom(case.detail) for case in failures):
-        console.say("If these are the device's faults, `opcov declare --reason TEXT` records them.")
+        console.say(_DECLARE)
 
 
 def run_data(run: Run) -> dict[str, Any]:

@@ -2,14 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
+
+import yaml
 
 from opcov.projects import examples
 from opcov.projects.locate import named_checkout
 from opcov.projects.unit_tests import is_gtest
 from opcov.records.profiles import Profile
 from opcov.records.runs import SuiteName
-from opcov.records.settings import Settings
-from opcov.stages.invocation import Invocation
+from opcov.records.settings import SETTINGS_FILE, Settings, add_setting, load_settings
+from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.job import Job
 from opcov.stages.selection import check_runnable, select
 from opcov.support import console
@@ -27,8 +30,9 @@ class Request:
 
 def requests_of(call: Invocation, profiles: Sequence[Profile]) -> list[Request]:
     settings = call.settings
-    if settings.sweeping:
-        # The test in opcov.yaml is one operator's.
+    system_test = not (settings.test and settings.test.is_file() and is_gtest(settings.test))
+    if settings.sweeping or (settings.suite == "unit" and system_test):
+        # The test in opcov.yaml is one operator's, and one suite's.
         unset = {"test": None, "cases": ()}
         settings = settings.model_copy(update={k: unset[k] for k in unset.keys() - call.typed})
     return [Request(one, profile) for profile in profiles for one in _each_suite(settings, profile)]
@@ -42,6 +46,25 @@ def make_job(settings: Settings, profile: Profile) -> Job:
         check_runnable(select(settings, profile), settings, profile)
         chosen_faults(profile, settings.fault)
     return job_for(settings, profile, console)
+
+
+def keep_top_up(call: Invocation, outcome: Outcome) -> Outcome:
+    """Cases that top up the test in opcov.yaml go there too, or the next run would drop them."""
+    settings = call.settings
+    files = [one for one in settings.cases if isinstance(one, Path)]
+    ours = files and all(one.is_relative_to(settings.folder) for one in files)
+    whole = outcome.data.get("partial") is False and not (settings.only or settings.fault)
+    if not (settings.test and ours and whole and len(files) == len(settings.cases)):
+        return outcome
+    stored = load_settings(settings.folder, {})
+    if stored.test == settings.test and not stored.cases:
+        names = [str(one.relative_to(settings.folder)) for one in files]
+        line = yaml.safe_dump({"cases": names}, default_flow_style=None, allow_unicode=True)
+        if add_setting(settings.folder, line):
+            console.note(f"Added `{line.strip()}` to {SETTINGS_FILE}, so later runs keep them.")
+        else:
+            console.warn(f"Add `{line.strip()}` to {SETTINGS_FILE}, or later runs will drop them.")
+    return outcome
 
 
 def _each_suite(settings: Settings, profile: Profile) -> list[Settings]:

@@ -1,7 +1,7 @@
 """`opcov run`"""
 
 from opcov.cli.display import run_data, show_tests
-from opcov.cli.requests import Request, make_job
+from opcov.cli.requests import Request, keep_top_up, make_job
 from opcov.cli.stage_commands import one_stage
 from opcov.records.settings import RUNNING
 from opcov.stages.invocation import Invocation, Outcome
@@ -12,7 +12,7 @@ SHARED = (*RUNNING, "only", "since", "dry_run")
 
 
 def main(call: Invocation) -> Outcome:
-    return one_stage(call, "run", _run)
+    return keep_top_up(call, one_stage(call, "run", _run))
 
 
 def _run(request: Request) -> Outcome:

@@ -12,12 +12,13 @@ from opcov.support import console, options
 from opcov.support.errors import OpcovError
 
 SHARED = WHICH_RUN
+_SHOWN = 10
 
 
 class Options(options.Options):
     reason: str = options.option("", "TEXT", "why these cases fail; the report shows it")
     symptom: str = options.option(
-        "", "TEXT", "declare only symptoms that hold this, such as 507018"
+        "", "TEXT", "declare only failures that hold this, such as 507018"
     )
 
 
@@ -26,28 +27,33 @@ def main(call: Invocation[Options]) -> Outcome:
     if not call.options.reason.strip():
         raise OpcovError("A known failure needs a reason.", 'Add --reason "why these cases fail".')
     run = chosen_run(settings, profile)
-    if not run.cases_file.is_file():
-        raise OpcovError(
-            f"The test of run {run.id} was not generated from cases.",
-            "Only a generated test reads declarations. Run with --cases FILE or --cases builtin.",
-        )
-    cases = observed.run_cases(run, observed.run_description(run, profile))
+    generated = run.cases_file.is_file()
+    cases = observed.run_cases(run, observed.run_description(run, profile)) if generated else []
     failures, others = observed.observed_failures(run, cases, call.options.reason)
-    wanted = [entry for entry in failures if call.options.symptom.lower() in entry.symptom]
+    wanted = [entry for entry, shown in failures if call.options.symptom.lower() in shown.lower()]
     if failures and not wanted:
-        seen = ", ".join(Counter(symptoms.kind(entry.symptom) for entry in failures))
+        seen = ", ".join([*Counter(symptoms.kind(shown) for _, shown in failures)][:_SHOWN])
         raise OpcovError(f"No symptom holds `{call.options.symptom}`.", f"The run showed: {seen}.")
     added = add_declarations(settings.known_failures, wanted)
     if added:
         tally = Counter(symptoms.kind(entry.symptom) for entry in added)
         console.table(f"Declared for {run.target}", ["Symptom", ">Cases"], tally.most_common())
         console.say(f"Added to {settings.known_failures}. Run the test again to apply them.")
-    else:
+        if any(entry.symptom.startswith(symptoms.OWN_CHECK) for entry in added):
+            console.say(
+                "opcov will count your test's failures as declared while they print the same, and "
+                "the report will give your reason. Run by itself, as the organisers run it, your "
+                "test still prints [FAIL] and keeps its exit status. To change that, have it "
+                "print [XFAIL] for these cases and return 0."
+            )
+    elif not others:
         console.say(f"Run {run.id} has no new failure to declare.")
     if run.partial and added:
         console.say("The run stopped early, so the next one may show more failures.")
-    for failure in others:
+    for failure in others[:_SHOWN]:
         console.warn(f"Cannot be declared. {failure}")
+    if more := len(others[_SHOWN:]):
+        console.warn(f"Nor can {more} more, which --json lists.")
     declared = [entry.model_dump() for entry in added]
     return Outcome(
         {"file": settings.known_failures, "declared": declared, "undeclarable": others},

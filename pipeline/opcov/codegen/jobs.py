@@ -2,13 +2,15 @@
 
 from pathlib import Path
 
+from opcov.cases.declarations import read_declarations
+from opcov.cases.symptoms import OWN_CHECK
 from opcov.codegen.generator import GeneratedTest, generate_test
 from opcov.projects.project import is_stood_in_for
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
 from opcov.stages.job import Job
 from opcov.stages.selection import chosen_target
-from opcov.stages.subject import Subject
+from opcov.stages.subject import DeclaredFailure, Subject
 from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
@@ -22,20 +24,40 @@ def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
 
 
 def generated_subject(settings: Settings, profile: Profile, events: Events) -> Subject | None:
-    test = _generated(settings, profile, events)
+    """None if the test is neither generated nor has declared failures."""
+    test, declared = _generated(settings, profile, events), _declared(settings, profile)
     if test is None:
         if settings.only and (settings.suite != "unit" or profile.layout == "standalone"):
             raise NothingToRunError(
                 "--only chooses among cases or gtests, and this test has neither.",
                 "Add --cases FILE or --suite unit, or name one example with --test.",
             )
-        return None
+        if not (declared and settings.test):
+            return None
+        return Subject(**{**dict(Subject.of_file(settings.test)), "declared": declared})
     origin = settings.test or test.origin
     return Subject(
         source=test.program.encode(errors="surrogateescape"),
         origin=origin,
         origin_sha256=storage.digest(origin.read_bytes()),
         cases_yaml=test.cases_yaml(),
+        declared=declared,
+    )
+
+
+def _declared(settings: Settings, profile: Profile) -> tuple[DeclaredFailure, ...]:
+    """Those of the hand-written test. Generated cases carry their own."""
+    if not settings.test or settings.suite == "unit":
+        return ()
+    where = profile.name.lower(), chosen_target(settings, profile)
+    return tuple(
+        DeclaredFailure(
+            digest=entry.call,
+            exit_status=int(entry.symptom.removeprefix(OWN_CHECK)),
+            reason=entry.reason,
+        )
+        for entry in read_declarations(settings.known_failures)
+        if entry.symptom.startswith(OWN_CHECK) and (entry.operator, entry.target) == where
     )
 
 

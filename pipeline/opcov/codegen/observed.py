@@ -1,6 +1,6 @@
-"""A recorded run of a generated test: its cases, and what became of each."""
+"""A recorded run: its cases, and what became of each."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 from opcov.api.description import Description, load_description
 from opcov.cases import symptoms
@@ -9,10 +9,12 @@ from opcov.cases.model import Case
 from opcov.cases.native import parse_yaml_cases
 from opcov.codegen.cpp import printed
 from opcov.records.profiles import Profile
-from opcov.records.runs import CaseResult, Run
+from opcov.records.runs import EXAMPLES, CaseResult, Run
+from opcov.stages.subject import failure_digest
 from opcov.support import storage
 
 _COMPARED_LENGTH = 60
+_LAST_PLAIN_STATUS = 128
 
 
 def _stored(run: Run) -> dict[str, Any]:
@@ -63,38 +65,70 @@ def stopped_case(run: Run, names: list[str]) -> int | None:
     return None
 
 
-def observed_failures(
-    run: Run, cases: list[Case], reason: str
-) -> tuple[list[Declaration], list[str]]:
-    """A declaration for each failure of the operator, and the failures that are not such."""
+class Failure(NamedTuple):
+    declaration: Declaration
+    shown: str
+    """What `declare --symptom` looks in."""
+
+
+def observed_failures(run: Run, cases: list[Case], reason: str) -> tuple[list[Failure], list[str]]:
+    """Each failure that can be declared, and for each other one why it cannot."""
     names = [case.name for case in cases]
-    ours = results_by_number(run, names)
-    seen: list[tuple[Case, str]] = []
-    others = []
-    for result in run.case_results():
-        if result.verdict != "FAIL":
-            continue
-        symptom = symptoms.observed_symptom(result.detail)
-        if symptom and result.number and ours.get(result.number) == result:
-            seen.append((cases[result.number - 1], symptom))
-        else:
-            others.append(f"{result.name}: {result.detail}")
-    if stop := run.outcome.stop if run.outcome else None:
-        if number := stopped_case(run, names):
-            case = cases[number - 1]
-            symptom = symptoms.stop_symptom(stop)
-            seen.append((case, symptom if case.launches else symptom + symptoms.WHILE_PLANNING))
-        else:
-            others.append(f"Outside any case: {stop.description}")
-    declarations = [
-        Declaration(
-            case=case.name,
+    failures, others = [], []
+
+    def add(name: str, symptom: str, call: str, shown: str = "") -> None:
+        entry = Declaration(
+            case=name,
             symptom=symptom,
             reason=reason,
             operator=run.operator,
             target=run.target,
-            call=call_digest(case),
+            call=call,
         )
-        for case, symptom in seen
-    ]
-    return declarations, others
+        failures.append(Failure(entry, shown or symptom))
+
+    failed = [result for result in run.case_results() if result.verdict == "FAIL"]
+    own_refusal = _own_refusal(run, len(failed))
+    for result in failed:
+        shown = result.detail if result.name in result.detail else f"{result.name} {result.detail}"
+        if not (result.number and _is_case(names, result.number, result.name)):
+            if own_refusal:
+                others.append(f"{shown.strip()}: {own_refusal}")
+            elif run.outcome:
+                symptom = f"{symptoms.OWN_CHECK}{run.outcome.exit_status}"
+                add(result.name, symptom, failure_digest(result), shown)
+        elif observed := symptoms.observed_symptom(result.detail):
+            add(cases[result.number - 1].name, observed, call_digest(cases[result.number - 1]))
+        else:
+            others.append(f"{shown}: That is the test's fault, not the operator's. Mend the case.")
+    if stop := run.outcome.stop if run.outcome else None:
+        if number := stopped_case(run, names):
+            case = cases[number - 1]
+            phase = "" if case.launches else symptoms.WHILE_PLANNING
+            add(case.name, symptoms.stop_symptom(stop) + phase, call_digest(case))
+        else:
+            others.append(
+                f"{stop.description} That was outside any generated case, so opcov cannot skip "
+                "the call. Remove it from the test, or move it to a case file."
+            )
+    elif run.outcome and not run.outcome.ok and not failed:
+        others.append(
+            f"The test ended with status {run.outcome.exit_status} and printed no [FAIL], so no "
+            "case is to blame. Print `[FAIL] name` for each case that fails."
+        )
+    return failures, others
+
+
+def _own_refusal(run: Run, named_failures: int) -> str:
+    """Why the failures that no generated case printed cannot be declared, if they cannot."""
+    if run.suite == "unit":
+        return "Unit tests use no device, so their failures are not declared. Mend the test."
+    if run.test_name == EXAMPLES:
+        return "It is an example's failure. Name that example with --test, and run it again."
+    if run.cases_file.is_file() and not is_topped_up(run):
+        return "It is outside any case. Mend its cause, and run the test again."
+    if run.outcome and run.outcome.failed > named_failures:
+        return "The test counts failures that it does not name. Print `[FAIL] name` for each."
+    if run.outcome and run.outcome.exit_status > max(_LAST_PLAIN_STATUS, named_failures):
+        return "A signal ended the hand-written test. Remove the call that crashes it first."
+    return ""

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 
 from opcov.codegen.jobs import job_for
+from opcov.history.series import baselines
+from opcov.records.identity import build_key, comparable
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
@@ -41,4 +43,24 @@ def choose_run(
             f"{tests[0]} has changed since this run. The test that ran is the one taken; "
             "measure again to submit the new one."
         )
+    if not settings.run and (better := _topped_up(run, settings, events)):
+        remarks.append(
+            f"Run {better.id} of {better.test_name} reached {better.total.lines.hit} lines, more "
+            f"than this one. Take it with --run {better.id}, or name its cases in opcov.yaml."
+        )
     return Chosen(run, remarks, sources_are_current=not changed and run.repo.exists())
+
+
+def _topped_up(run: Run, settings: Settings, events: Events) -> Run | None:
+    """The best run of the same test and build with other cases added, if it beats this one."""
+    alike = (
+        other
+        for other in baselines(settings.artifacts, events)
+        if other.test_origin_sha256 == run.test_origin_sha256
+        and other.test_name != run.test_name
+        and not other.pruned
+        and comparable(other, run)
+        and build_key(other) == build_key(run)
+    )
+    best = max(alike, key=lambda other: other.total.lines.hit, default=None)
+    return best if best and run.scored and best.total.lines.hit > run.total.lines.hit else None

@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import Literal
 
 from opcov.checkout import git
+from opcov.history.commits import settled
 from opcov.history.series import baselines
-from opcov.records.identity import changed_files, inputs_of
+from opcov.records.identity import INPUTS, Inputs, changed_files, inputs_of
 from opcov.records.profiles import Profile
 from opcov.records.runs import Moving, Run, load_run
 from opcov.records.settings import Settings
@@ -65,7 +66,8 @@ def backfill(
                 with _free_clone(list(clones)) as copy:
                     git.switch(copy, commit)
                     _share_downloads(ws, clones[copy])
-                    job = make_job(clones[copy], profile).model_copy(update={"backfilling": moving})
+                    job = make_job(_as_then(clones[copy]), profile)
+                    job = job.model_copy(update={"backfilling": moving})
                     return _adopt(measure(job, events), copy, repository)
 
             tasks = [Task(commit[:9], measure_commit, (commit,)) for commit in wanted]
@@ -108,12 +110,21 @@ def _free_clone(clones: list[Path]) -> Iterator[Path]:
                 return
 
 
+def _as_then(settings: Settings) -> Settings:
+    """A commit from before the test was topped up is measured without those cases."""
+    present = tuple(one for one in settings.cases if not isinstance(one, Path) or one.exists())
+    return settings.model_copy(update={"cases": present}) if settings.test else settings
+
+
 def _adopt(folder: Path, copy: Path, repository: Path) -> str:
     run = load_run(folder.parents[1], folder.name)
     run.save(
         repo=_rebased(run.repo, copy, repository),
         test_origin=_rebased(run.test_origin, copy, repository),
     )
+    inputs = inputs_of(run)
+    tests = {str(_rebased(Path(path), copy, repository)): sha for path, sha in inputs.tests.items()}
+    storage.save_record(folder / INPUTS, Inputs(sources=inputs.sources, tests=tests))
     if run.outcome and run.outcome.stop:
         raise OpcovError(run.outcome.stop.description)
     return run.id
@@ -176,20 +187,30 @@ def _already_measured(
     if settings.cases and settings.tolerances != "bound":
         options["tolerances"] = settings.tolerances
     setup = (selection.operator, selection.target, selection.soc, selection.suite, ws.sample)
-    tools = (f"GCC {release}", ws.target.toolkit(), options, test_name(settings))
+    tools = (f"GCC {release}", ws.target.toolkit(), options)
     test = settings.test or _test_file(settings)
     test_moves = not test or git.tracks(repository, test)
     operator_moves = bool(selection.checkout) and git.tracks(repository, ws.root)
     sources = selection.checkout or resources.SAMPLE
+    named = (one for one in settings.cases if isinstance(one, Path) and settings.test)
+    top_ups = [one for one in named if git.tracks(repository, one)]
+
+    def name_at(commit: str) -> str:
+        later = [one for one in top_ups if not git.has_file(repository, commit, one)]
+        cases = tuple(one for one in settings.cases if one not in later)
+        return test_name(settings.model_copy(update={"cases": cases}))
+
     found: dict[str, Run] = {}
-    for run in baselines(settings.artifacts, events):
+    stored = baselines(settings.artifacts, events)
+    for run in (settled(run) for run in stored if run.operator == selection.operator):
         revision = run.revision if moving == "tests" else run.operator_revision
         if (
             revision
             and not revision.dirty
             and not run.pruned
             and (run.operator, run.target, run.soc, run.suite, run.sample) == setup
-            and (run.compiler, run.toolkit, run.options, run.test_name) == tools
+            and (run.compiler, run.toolkit, run.options) == tools
+            and run.test_name == name_at(revision.commit)
             and (test_moves or (test and run.test_origin_sha256 == storage.file_digest(test)))
             and (operator_moves or not changed_files(inputs_of(run).sources, sources))
         ):

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.checkout import git
+from opcov.history.commits import belongs_to, is_at, settled
 from opcov.history.series import place, short
 from opcov.records.identity import Setup, comparable
-from opcov.records.runs import MANIFEST, Revision, Run, load_run
+from opcov.records.runs import MANIFEST, Run, load_run
 from opcov.records.settings import BUILTIN, Settings
 from opcov.support.errors import OpcovError
 
@@ -33,6 +34,7 @@ def baseline_for(run: Run, settings: Settings, stored: Iterable[Run]) -> Baselin
     if name := settings.fail_on_drop:
         return Baseline(_run_to_compare(name, run, list(stored), settings.folder), name)
     if before := _previous(run, stored):
+        before = settled(before)
         return Baseline(before, short(before.revision) if before.revision else f"run {before.id}")
     return None
 
@@ -104,20 +106,15 @@ def resolve_pair(
 def _run_of_commit(name: str, like: Run, stored: Sequence[Run], folder: Path) -> Run:
     """The run of that commit that most resembles `like`."""
     _, found = _runs_of_commit(name, like, stored, folder)
-    return max(found, key=lambda run: (not run.pruned, any(_sames(run, like)), run.id))
+    return settled(max(found, key=lambda run: (not run.pruned, any(_sames(run, like)), run.id)))
 
 
 def _runs_of_commit(
     name: str, like: Run, stored: Sequence[Run], folder: Path
 ) -> tuple[str, list[Run]]:
-    """The commit, and its runs without local changes that are comparable with `like`."""
+    """The commit, and those of its runs that are comparable with `like`."""
     commit = _commit_named(name, [like.test_origin.parent, folder, like.repo])
-    measured = [
-        run
-        for run in stored
-        if run.operator == like.operator
-        and (_is_at(run.revision, commit) or _is_at(run.operator_revision, commit))
-    ]
+    measured = [run for run in stored if run.operator == like.operator and belongs_to(run, commit)]
     if found := [run for run in measured if comparable(run, like)]:
         return commit, found
     if measured:
@@ -144,16 +141,12 @@ def _commit_named(name: str, folders: list[Path]) -> str:
     raise OpcovError(f"`{name}` is neither a commit nor a run.", "See `opcov history`.")
 
 
-def _is_at(revision: Revision | None, commit: str) -> bool:
-    return bool(revision and not revision.dirty and revision.commit.startswith(commit))
-
-
 def _is_all_of(commit: str, run: Run) -> bool:
     """Whether the run is simply that commit's own, as in CI on the main branch."""
     if run.operator_revision and run.operator_revision.dirty:
         return False
-    return _is_at(run.revision, commit) or (
-        run.test_name == BUILTIN and _is_at(run.operator_revision, commit)
+    return is_at(run.revision, commit) or (
+        run.test_name == BUILTIN and is_at(run.operator_revision, commit)
     )
 
 

@@ -5,6 +5,7 @@ from itertools import zip_longest
 from typing import Any
 
 from opcov.history import page
+from opcov.history.commits import settled
 from opcov.history.series import baselines, fits, in_commit_order, short
 from opcov.history.sweeps import Sweep, SweepSetup, per_commit, stored_sweeps
 from opcov.records.counts import METRIC_COLUMNS
@@ -87,7 +88,7 @@ def _runs(
         ):
             groups[Setup.of(run)].append(run)
     return {
-        setup: in_commit_order(runs)
+        setup: in_commit_order(map(settled, runs))
         for setup, runs in groups.items()
         if like or any(run.id not in swept for run in runs)
     }

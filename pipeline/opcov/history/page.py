@@ -11,6 +11,7 @@ from opcov.coverage.run_reports import REPORTS
 from opcov.history.series import change, short
 from opcov.history.sweeps import Sweep
 from opcov.records.counts import METRICS, Counts
+from opcov.records.identity import base_test
 from opcov.records.runs import Run
 from opcov.support import templating
 from opcov.targets.kinds import TRAITS
@@ -55,9 +56,10 @@ def of_runs(title: str, runs: Sequence[Run]) -> Series:
     for run in runs:
         total = run.total
         moving = run.operator_revision if run.backfilled == "operator" else run.revision
+        marks = {" (topped up)": base_test(run) != run.test_name, " (pruned)": run.pruned}
         rows.append(
             Row(
-                name=run.id + " (pruned)" * run.pruned,
+                name=run.id + "".join(mark for mark, applies in marks.items() if applies),
                 commit=short(run.revision),
                 operator_commit=short(run.operator_revision),
                 subject=moving.subject if moving else run.test_origin.name,

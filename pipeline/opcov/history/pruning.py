@@ -8,6 +8,7 @@ from collections.abc import Collection
 from pathlib import Path
 
 from opcov.coverage.run_files import disposable_files
+from opcov.history.commits import settled
 from opcov.records.identity import Setup
 from opcov.records.runs import MANIFEST, newest_runs
 from opcov.support.events import Events
@@ -30,7 +31,8 @@ def prune(artifacts: Path, keep: int, protected: Collection[str], events: Events
         if seen[kind] <= keep or run.id in protected:
             continue
         if bulky := disposable_files(run.folder, run):
-            run.save(pruned=True)
+            # The list of what it measured goes too, so its commit is decided now.
+            settled(run).save(pruned=True)
             _delete(bulky, run.folder)
             pruned.append(run.id)
     for folder in artifacts.glob("runs/*"):

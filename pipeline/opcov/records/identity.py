@@ -6,7 +6,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from opcov.records.runs import Run
+from opcov.records.runs import EXAMPLES, Run
 from opcov.support import storage
 
 INPUTS = "inputs.json"
@@ -47,7 +47,7 @@ class Setup:
             toolkit=run.toolkit,
             tree="the sample" if run.sample else "a checkout",
             suite=run.suite,
-            test=run.test_name,
+            test=base_test(run),
             options=spelled(options),
             scored_files=tuple(file.path for file in run.files),
         )
@@ -62,6 +62,14 @@ class Setup:
     def __str__(self) -> str:
         place = f"{self.operator} in {self.tree} on {self.target}"
         return ", ".join([place, self.soc, self.compiler, *self.options, f"test {self.test}"])
+
+
+def base_test(run: Run) -> str:
+    """The test's name without the case files that top it up: they extend it as an edit would."""
+    first, *added = run.test_name.split(" + ")
+    if run.test_origin.suffix.lower() not in (".cpp", ".cc", ".cxx"):
+        return run.test_name
+    return " + ".join([first, *(name for name in added if name == EXAMPLES)])
 
 
 def spelled(options: Mapping[str, str]) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """Settings: `opcov.yaml` in the current folder, overridden by flags."""
 
+import contextlib
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
@@ -183,6 +184,20 @@ def with_paths(model: storage.M, change: Callable[[Path], Path]) -> storage.M:
         if any(isinstance(one, Path) for one in _listed(value))
     }
     return model.model_copy(update=paths)
+
+
+def add_setting(folder: Path, line: str) -> bool:
+    """Appends it to the settings file. False if the layout or encoding would not take it."""
+    path = folder / SETTINGS_FILE
+    old = storage.read_bytes(path)
+    added = line if old.endswith(b"\n") else f"\n{line}"
+    new = old + added.replace("\n", "\r\n" if b"\r\n" in old else "\n").encode()
+    with contextlib.suppress(OpcovError, OSError):
+        wanted = storage.read_yaml(path) | storage.parse_yaml(line, "The new setting")
+        if storage.parse_yaml(storage.decode(new, path), str(path)) == wanted:
+            storage.write_atomically(path, new)
+            return True
+    return False
 
 
 def _read_file(path: Path) -> dict[str, Any]:

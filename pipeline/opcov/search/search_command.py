@@ -50,7 +50,8 @@ def _one(call: Invocation[Options], profile: Profile, budget: Budget) -> Outcome
         found = search(bench, budget, given, covered)
         total = bench.engine.goals.counts(found.reached)
     display.show_search(found, total, settings.test)
-    own = settings.cases in ((), (BUILTIN,))
+    # Going on from its own earlier output, a search still holds nothing of the user's.
+    own = set(settings.cases) <= ({BUILTIN} if force else {BUILTIN, destination})
     output.write_cases(destination, found.cases_yaml, replaceable=own, force=force)
     test = f"--test {os.path.relpath(settings.test, settings.folder)} " if settings.test else ""
     cases = os.path.relpath(destination, settings.folder)

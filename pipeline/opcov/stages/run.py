@@ -26,7 +26,7 @@ def run_test(ws: Workspace) -> Run:
 
     announcement = f"Running {facts['test_label']} on {ws.target.name}"
     with ws.events.progress(announcement), build_tree.fresh_counters(ws):
-        outcome = suite.execute(subject, folder)
+        outcome = subject.with_declarations(suite.execute(subject, folder))
     # A test is compiled where it lies, some time after we have copied it.
     if edited := changed_files(inputs.tests, ws.root):
         raise OpcovError(

@@ -49,10 +49,9 @@ class CannTarget:
         return []
 
     def environment(self) -> dict[str, str | None]:
-        folders = [folder for folder in os.get_exec_path() if not _is_tool_venv(Path(folder))]
         active = os.environ.get("VIRTUAL_ENV")
         return {
-            "PATH": os.pathsep.join([str(self.work / "bin"), *folders]),
+            "PATH": os.pathsep.join([str(self.work / "bin"), *_driver_path()]),
             "VIRTUAL_ENV": None if active and _is_tool_venv(Path(active, "bin")) else active,
         }
 
@@ -77,6 +76,10 @@ class CannTarget:
 
     def driver(self, *flags: str) -> Command:
         return Command(["bash", "build.sh", *flags], self.home, self.environment())
+
+
+def _driver_path() -> list[str]:
+    return [folder for folder in os.get_exec_path() if not _is_tool_venv(Path(folder))]
 
 
 def _is_tool_venv(folder: Path) -> bool:
@@ -113,11 +116,11 @@ def required_toolkit() -> Path:
 
 
 def system_tool(name: str) -> Path | None:
-    """The program on PATH, passing over the one that opcov's own wheels brought."""
-    ours = Path(sysconfig.get_path("scripts")).resolve()
-    folders = [
-        f for f in os.get_exec_path() if Path(f).resolve() != ours and not _is_tool_venv(Path(f))
-    ]
+    """The program that build.sh gets, which is never one that opcov's own wheels brought."""
+    folders = _driver_path()
+    if name in _WHEEL_TOOLS:
+        ours = Path(sysconfig.get_path("scripts")).resolve()
+        folders = [folder for folder in folders if Path(folder).resolve() != ours]
     found = shutil.which(name, path=os.pathsep.join(folders))
     return Path(found).absolute() if found else None
 
