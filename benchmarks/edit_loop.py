@@ -31,7 +31,7 @@ def new_checkout(folder):
 def compile_and_link(work):
     """The edited file with the flags that opcov used, and the one library that holds it."""
     (note,) = work.glob(f"build/**/{Path(TILING).name}.o.inputs")
-    (_, source, *flags), _ = json.loads(note.read_text())
+    (_, source, *flags), *_ = json.loads(note.read_text())
     others = [o for o in note.parent.glob("*.o") if o.name != note.stem]
     runtime = [f"-L{work}/toolkit/lib64", "-lnnopbase", "-lascendcl"]
     seconds = timed(COMPILER, *flags, "-c", source, "-o", "bare.o", cwd=work)

@@ -43,6 +43,23 @@ def test_an_edit_outdates_the_build_and_the_run(measured, path):
     measured.measure()
 
 
+def test_a_header_that_hides_another_outdates_the_build(measured):
+    header = measured.repo / LINKED_HEADER
+    before = header.read_text()
+    header.write_text(f'{before}#include "{measured.repo}/common/inc/outer.h"\n')
+    (measured.repo / "common/inc/outer.h").write_text('#include "stddef.h"\n')
+    measured.measure()
+    hiding = measured.repo / "common/inc/stddef.h"
+    hiding.write_text("#error found first\n")
+    try:
+        assert str(hiding) in measured("run", expect=2).stderr
+        assert "found first" in measured.measure(expect=2).stderr
+    finally:
+        hiding.unlink()
+        header.write_text(before)
+    measured.measure()
+
+
 def test_dates_alone_change_nothing(measured):
     calls = len(measured.calls())
     for path in (API, HEADER):

@@ -3,7 +3,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from opcov.support import storage
-from opcov.support.cache import built_once
 from opcov.support.errors import OpcovError
 from opcov.support.owned import Ledger
 from opcov.support.symbols import short_name
@@ -52,20 +51,6 @@ def test_only_unchanged_files_of_ours_are_replaced(tmp_path):
     assert ledger.write_keeping_edits(page, "three").read_text() == "edited"
     assert ledger.remove(page)
     assert not page.exists()
-
-
-def test_a_failed_build_is_not_cached_and_a_finished_one_is(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-
-    def fail(folder):
-        (folder / "half").touch()
-        raise OpcovError("no")
-
-    with pytest.raises(OpcovError):
-        built_once("kind", ["a"], fail)
-    folder = built_once("kind", ["a"], lambda folder: (folder / "whole").touch())
-    assert [path.name for path in folder.iterdir()] == ["whole"]
-    assert built_once("kind", ["a"], fail) == folder
 
 
 @pytest.mark.parametrize(

@@ -15,6 +15,11 @@ class Neighbours:
         self._own = {operator.directory: operator for operator in own}
         self._known = dict(self._own)
 
+    @property
+    def lists(self) -> list[Path]:
+        """The CMake files of every operator that was looked at so far."""
+        return [path for operator in self._known.values() for path in operator.lists]
+
     def dependencies(self, operator: Sources) -> list[Sources]:
         """Deepest first, as upstream configures them.
 

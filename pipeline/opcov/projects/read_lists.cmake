@@ -43,7 +43,27 @@ macro(file)
   endif()
 endmacro()
 
-function(include)
+macro(include opcov_name)
+  opcov_included("${opcov_name}" "${ARGN}" opcov_file)
+  if(opcov_file)
+    opcov_run("${opcov_file}")
+  endif()
+endmacro()
+
+# The result is the file to follow, if any. CMake's own modules name no sources.
+function(opcov_included name options result)
+  set(${result} "" PARENT_SCOPE)
+  cmake_path(ABSOLUTE_PATH name BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" NORMALIZE
+             OUTPUT_VARIABLE path)
+  if(EXISTS "${path}" AND NOT IS_DIRECTORY "${path}")
+    # Much of the checkout's cmake/ looks for the toolkit, or defines the commands that we replace.
+    _file(STRINGS "${path}" machinery REGEX "^[ \t]*(function|macro|find_[a-z]+)[ \t]*\\(|FATAL_ERROR")
+    if(NOT (machinery AND path MATCHES "^${ROOT}/cmake/"))
+      set(${result} "${path}" PARENT_SCOPE)
+    endif()
+  elseif(name MATCHES "[./]" AND NOT OPTIONAL IN_LIST options AND NOT path MATCHES "^(${ROOT})?/cmake/")
+    _message(FATAL_ERROR "include() cannot find ${name}")
+  endif()
 endfunction()
 
 function(opcov_silence list_file)
@@ -59,22 +79,38 @@ function(opcov_silence list_file)
   endforeach()
 endfunction()
 
+# A macro, so that the file's variables land in the caller's scope.
+macro(opcov_run opcov_path)
+  opcov_report(include "${CMAKE_CURRENT_SOURCE_DIR}" "${opcov_path}")
+  opcov_silence("${opcov_path}")
+  opcov_with_targets("${opcov_path}" opcov_text)
+  if(opcov_text)
+    cmake_language(EVAL CODE "${opcov_text}")
+  else()
+    _include("${opcov_path}")
+  endif()
+endmacro()
+
+# A script has no targets, but in upstream's build those of the host layers exist.
+# The result is the file's text with that answer put in, or empty if it never asks.
+function(opcov_with_targets list_file result)
+  _file(READ "${list_file}" text)
+  set(asks "(\\([ \t]*(NOT[ \t]+)?)TARGET[ \t]+[^ \t\n()]+_(tiling|opapi|infer)_obj")
+  set(${result} "" PARENT_SCOPE)
+  if(text MATCHES "${asks}")
+    string(REGEX REPLACE "${asks}" "\\11" text "${text}")
+    # Evaluated code has no folder of its own, and may not start with a byte-order mark.
+    cmake_path(GET list_file PARENT_PATH folder)
+    string(REPLACE "\${CMAKE_CURRENT_LIST_DIR}" "${folder}" text "${text}")
+    string(ASCII 239 187 191 mark)
+    string(REPLACE "${mark}" "" text "${text}")
+    set(${result} "${text}" PARENT_SCOPE)
+  endif()
+endfunction()
+
 function(opcov_read CMAKE_CURRENT_SOURCE_DIR)
   if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/CMakeLists.txt")
-    opcov_silence("${CMAKE_CURRENT_SOURCE_DIR}/CMakeLists.txt")
-    # A script has no targets, but in upstream's build those of the host layers exist.
-    _file(READ "${CMAKE_CURRENT_SOURCE_DIR}/CMakeLists.txt" opcov_text)
-    set(opcov_asks "(\\([ \t]*(NOT[ \t]+)?)TARGET[ \t]+[^ \t\n()]+_(tiling|opapi|infer)_obj")
-    if(opcov_text MATCHES "${opcov_asks}")
-      string(REGEX REPLACE "${opcov_asks}" "\\11" opcov_text "${opcov_text}")
-      # Evaluated code has no folder of its own, and may not start with a byte-order mark.
-      string(REPLACE CMAKE_CURRENT_LIST_DIR CMAKE_CURRENT_SOURCE_DIR opcov_text "${opcov_text}")
-      string(ASCII 239 187 191 opcov_mark)
-      string(REPLACE "${opcov_mark}" "" opcov_text "${opcov_text}")
-      cmake_language(EVAL CODE "${opcov_text}")
-    else()
-      _include("${CMAKE_CURRENT_SOURCE_DIR}/CMakeLists.txt")
-    endif()
+    opcov_run("${CMAKE_CURRENT_SOURCE_DIR}/CMakeLists.txt")
   endif()
 endfunction()
 

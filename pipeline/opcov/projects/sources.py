@@ -33,6 +33,8 @@ class Sources:
     dependencies: list[str] = field(default_factory=list)
     """The names of the operators that upstream builds along with this one."""
     include_folders: list[Path] = field(default_factory=list)
+    lists: list[Path] = field(default_factory=list)
+    """The CMake files that say all this."""
     tiling_directory: str | None = None
     """The folder of op_host/ that the SoC is mapped to."""
     problem: str | None = None
@@ -72,6 +74,8 @@ def read_many(
             call = _Call(repository, Path(place), words)
             if command.endswith("modules_sources"):
                 _add_modules(sources, call, soc, tiling_directory)
+            elif command == "include":
+                sources.lists += map(call.path, words)
             else:
                 _add_directly(sources, call, command)
         found.append(sources)

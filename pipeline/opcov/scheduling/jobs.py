@@ -7,6 +7,8 @@ from pathlib import Path
 
 from pydantic import Field
 
+from opcov.checkout.fingerprint import listed_inputs
+from opcov.projects.locate import named_checkout
 from opcov.records.runs import load_run
 from opcov.records.settings import Settings
 from opcov.scheduling import local
@@ -23,6 +25,8 @@ from opcov.targets import Target, machine
 from opcov.targets.kinds import TRAITS
 
 _BYTES_PER_SECOND = 10_000  # Of source; a guess for a job that has never run.
+_HEADERS = (".h", ".hpp", ".inc")
+_TEST_FILES = (".cpp", ".cmake", "CMakeLists.txt", *_HEADERS)
 
 
 class _Schedule(storage.Record):
@@ -37,9 +41,11 @@ def measure_all(jobs: Sequence[Job], settings: Settings, events: Events) -> list
     storage.prepare_artifacts(settings.artifacts)
     folder = settings.artifacts / "work" / "schedule"
     timings = folder / "seconds.json"
-    seconds = dict(storage.load_record(timings, _Schedule).seconds) if timings.exists() else {}
+    seconds = {}
+    with contextlib.suppress(FileNotFoundError, OpcovError):
+        seconds = dict(storage.load_record(timings, _Schedule).seconds)
     target = None if settings.cluster else _prepared(jobs[0], folder, events)
-    notes = [folder / f"finished-{_key(job, target)}" for job in jobs]
+    notes = [folder / f"finished-{key}" for key in _keys(jobs, target)]
     results = {
         index: Done(index, run)
         for index, job in enumerate(jobs)
@@ -87,14 +93,27 @@ def _measured(
     return local.run_tasks(tasks, workers, events)
 
 
-def _key(job: Job, target: Target | None) -> str:
+def _keys(jobs: Sequence[Job], target: Target | None) -> Iterator[str]:
+    """A run knows the files that it read. These add the ones that it would now read too."""
     tools = target and (
         target.toolkit(),
         target.options(),
         machine.compiler_identity(target.compiler),
     )
-    asked = job.with_options(jobs=None, reports=None, json_output=False).model_dump_json()
-    return storage.digest(ascii((asked, tools)).encode())[:24]
+    headers: dict[Path, str] = {}
+    for job in jobs:
+        asked = job.with_options(jobs=None, reports=None, json_output=False).model_dump_json()
+        parts: list[object] = [asked, tools]
+        settings = job.settings
+        if checkout := named_checkout(settings):
+            if checkout not in headers:
+                sources = listed_inputs(checkout, [checkout], settings.artifacts)
+                names = sorted(path for path in sources if path.endswith(_HEADERS))
+                headers[checkout] = storage.digest(ascii(names).encode())
+            tests = [checkout / job.profile.directory / part for part in ("tests", "examples")]
+            files = sorted(p for t in tests for p in t.rglob("*") if p.name.endswith(_TEST_FILES))
+            parts += [headers[checkout], [(path, storage.file_digest(path)) for path in files]]
+        yield storage.digest(ascii(parts).encode())[:24]
 
 
 def _finished_before(job: Job, note: Path) -> Path | None:

@@ -16,7 +16,7 @@ from opcov.scheduling import parcel
 from opcov.scheduling.tasks import Done, Task, attempt
 from opcov.stages.job import Job
 from opcov.stages.measuring import measure
-from opcov.support import locks, resources, storage
+from opcov.support import cache, resources, storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
 from opcov.targets import devices
@@ -45,7 +45,7 @@ def _measure(
     job: Job, sender: str, package: Path, files: parcel.Parcel, events: Events
 ) -> parcel.Parcel:
     device = "".join(filter(str.isdigit, os.environ.get(devices.VISIBLE, "")))
-    with _free_copy(resources.cache_folder() / "worker" / sender, f"copy{device}") as copy:
+    with _free_copy(f"{sender}-copy{device}") as copy:
         parcel.synchronise(files, copy)
         moved = job.model_copy(update={"folder": copy / job.folder.relative_to("/")})
         moved.folder.mkdir(parents=True, exist_ok=True)
@@ -66,13 +66,11 @@ def _measure(
 
 
 @contextlib.contextmanager
-def _free_copy(home: Path, name: str) -> Iterator[Path]:
+def _free_copy(name: str) -> Iterator[Path]:
     for number in itertools.count():
-        copy = (home / f"{name}-{number}").resolve()
-        copy.mkdir(parents=True, exist_ok=True)
-        with locks.if_free(copy) as held:
-            if held:
-                yield copy
+        with cache.work_folder("worker", f"{name}-{number}") as copy:
+            if copy:
+                yield copy.resolve()
                 return
 
 

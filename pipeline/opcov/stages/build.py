@@ -3,7 +3,7 @@
 import time
 from pathlib import Path
 
-from opcov.checkout import patching
+from opcov.checkout import includes, patching
 from opcov.coverage.objects import files_ending, match_objects, source_of
 from opcov.stages import build_tree, inputs, patch
 from opcov.stages.build_tree import BuildRecord
@@ -15,6 +15,7 @@ from opcov.targets import machine
 from opcov.targets.diagnosis import failure_of
 
 _LISTS = ("CMakeLists.txt", "op_host/CMakeLists.txt")
+_UNIT_PROGRAMS = "tests/ut/op_*/*_ut"
 
 
 def build(ws: Workspace) -> bool:
@@ -53,6 +54,8 @@ def _build(ws: Workspace) -> bool:
         record is None
         or record.configuration != configuration
         or build_tree.has_backdated_inputs(ws, record)
+        # make follows only the headers that it found last time.
+        or any(_may_hide_a_header(path) for path in _appeared(ws, record))
     ):
         build_tree.retire(ws)
         record = None
@@ -77,7 +80,13 @@ def _compile(ws: Workspace, record: BuildRecord, earlier: BuildRecord | None) ->
             # Also after a failure: its objects stay, and the driver may have emptied build/.
             read = inputs.gather(ws)
             edited = _edited_since(ws, read, started)
-            record = record.model_copy(update={"inputs": read | dict.fromkeys(edited, "unknown")})
+            names = includes.included_names(map(Path, inputs.all_read(ws)))
+            record = BuildRecord(
+                configuration=record.configuration,
+                inputs=read | dict.fromkeys(edited, "unknown"),
+                included=tuple(names),
+                findable=inputs.findable(ws, read, names),
+            )
             build_tree.write_record(ws, record)
     if status:
         raise failure_of(f"The build failed with status {status}.", log, ws.target.name)
@@ -85,6 +94,15 @@ def _compile(ws: Workspace, record: BuildRecord, earlier: BuildRecord | None) ->
         raise OpcovError(f"{edited[0]} changed during the build.", "Build again.")
     ws.events.note(f"Built in {time.monotonic() - began:.1f} s.")
     return record
+
+
+def _appeared(ws: Workspace, record: BuildRecord) -> list[str]:
+    now = inputs.findable(ws, record.inputs, record.included)
+    return sorted(set(now).difference(record.findable))
+
+
+def _may_hide_a_header(path: str) -> bool:
+    return not path.endswith((inputs.SOURCE_SUFFIX, "CMakeLists.txt"))
 
 
 def _edited_since(ws: Workspace, read: inputs.Digests, moment: int) -> list[str]:
@@ -96,6 +114,7 @@ def _finished(ws: Workspace, record: BuildRecord) -> BuildRecord:
     objects = _find_objects(ws, record)
     products = [f"build/{stem}.gcno" for stem in objects.values()]
     package = ""
+    products += [str(p.relative_to(ws.target.home)) for p in ws.build.glob(_UNIT_PROGRAMS)]
     if suite_of(ws).packaged:
         package = str(_find_package(ws).relative_to(ws.target.home))
         products.append(package)
@@ -141,7 +160,7 @@ def _outdated(ws: Workspace, record: BuildRecord | None) -> str | None:
         return "The last build did not succeed."
     if record.tests != _tests(ws):
         return "Other tests are selected than were built."
-    if changed := inputs.changed(ws, record.inputs):
+    if changed := inputs.changed(ws, record.inputs) or _appeared(ws, record):
         return f"The sources changed since the build: {changed[0]}."
     if record.configuration != _configuration(ws):
         return "The SoC, vendor, compiler, flags, toolkit or patch changed since the build."

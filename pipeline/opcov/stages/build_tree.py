@@ -11,6 +11,7 @@ from opcov.coverage.objects import files_ending
 from opcov.records.identity import changed_files
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
+from opcov.support.errors import OpcovError
 
 ASIDE = "before-opcov"
 _RECORD = "opcov-build.json"
@@ -24,6 +25,10 @@ class BuildRecord(storage.Record):
     """If this changes, the tree cannot be built on."""
     inputs: dict[str, str | None] = Field(default_factory=dict)
     """The digest of each file that the build read, by absolute path."""
+    included: tuple[str, ...] = ()
+    """The names by which it may have looked for headers."""
+    findable: tuple[str, ...] = ()
+    """The files that it could have found, whether or not it read them."""
     sources: str | None = None
     """One digest of the inputs in the checkout. None until the build has succeeded."""
     tests: tuple[str, ...] = ()
@@ -34,8 +39,11 @@ class BuildRecord(storage.Record):
 
 
 def read_record(ws: Workspace) -> BuildRecord | None:
-    path = ws.build / _RECORD
-    return storage.load_record(path, BuildRecord) if path.exists() else None
+    """A damaged one is as good as none."""
+    try:
+        return storage.load_record(ws.build / _RECORD, BuildRecord)
+    except (FileNotFoundError, NotADirectoryError, OpcovError):
+        return None
 
 
 def write_record(ws: Workspace, record: BuildRecord) -> None:

@@ -1,17 +1,22 @@
 """The files that a build read, by content: a date says nothing, and a link is followed."""
 
 import json
+import os
+import shlex
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
+from opcov.checkout import includes
 from opcov.checkout.fingerprint import listed_inputs, read_by_compiler
 from opcov.coverage.objects import files_ending
+from opcov.projects.repository import Repository
 from opcov.records.identity import changed_files
 from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace
 from opcov.support import resources, storage
 
 Digests = dict[str, str | None]
+SOURCE_SUFFIX = ".cpp"
 _DOWNLOADED = ("build", "third_party")
 
 
@@ -22,19 +27,40 @@ def listed(ws: Workspace) -> set[str]:
     return files | listed_inputs(ws.root, folders, ws.settings.artifacts)
 
 
-def gather(ws: Workspace) -> Digests:
+def all_read(ws: Workspace) -> set[str]:
     depfiles = [ws.build / name for name in files_ending(ws.build, ".d")]
-    paths = {path for file in depfiles for path in read_by_compiler(file, ws.build)}
     if not depfiles:  # CMake before 3.20 keeps none, so any source may have been read.
-        paths = listed_inputs(ws.root, [ws.root], ws.settings.artifacts)
+        return listed_inputs(ws.root, [ws.root], ws.settings.artifacts)
+    paths = {path for file in depfiles for path in read_by_compiler(file, ws.build)}
+    return {path for path in paths if not path.startswith(includes.COMPILERS_OWN)}
+
+
+def gather(ws: Workspace) -> Digests:
     # The toolkit and the compiler are part of the configuration, with their headers.
-    elsewhere = tuple(f"{folder}/" for folder in (ws.build, ws.target.opp.parent, "/usr/include"))
-    read = {path for path in paths if not path.startswith(elsewhere)}
+    elsewhere = tuple(f"{folder}/" for folder in (ws.build, ws.target.opp.parent))
+    read = {path for path in all_read(ws) if not path.startswith(elsewhere)}
     return {path: storage.file_digest(Path(path)) for path in sorted(read | listed(ws))}
 
 
 def changed(ws: Workspace, inputs: Digests) -> list[str]:
     return changed_files(inputs, ws.root) + sorted(listed(ws) - inputs.keys())
+
+
+def findable(ws: Workspace, inputs: Digests, names: Iterable[str]) -> tuple[str, ...]:
+    """Headers by these names wherever the compiler may look, and sources that a glob may take."""
+    repository, read = Repository(ws.root), own_paths(ws, inputs)
+    beside = {ws.root / folder for folder in set(map(os.path.dirname, read))}
+    above = {up for folder in beside for up in folder.parents if up.is_relative_to(ws.root)}
+    usual = [f for layer in ("api", "tiling", "shape") for f in repository.include_folders(layer)]
+    flags = shlex.split(" ".join(ws.target.options().values()))
+    headers = includes.findable(
+        names, [*beside, *above, *usual, *includes.search_folders(flags, ws.build)]
+    )
+    globbed = {f"{ws.root}/{p}".rpartition("/")[0] for p in read if p.endswith(SOURCE_SUFFIX)}
+    sources = (
+        f"{f}/{n}" for f in globbed for n in includes.listing(f) if n.endswith(SOURCE_SUFFIX)
+    )
+    return tuple(sorted({*headers, *sources}))
 
 
 def in_checkout(ws: Workspace, inputs: Mapping[str, str | None]) -> Digests:

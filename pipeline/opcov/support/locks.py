@@ -11,16 +11,24 @@ from pathlib import Path
 
 @contextlib.contextmanager
 def if_free(folder: Path) -> Iterator[bool]:
-    with _opened(folder) as handle:
-        yield _try(handle)
+    with opened(folder) as handle:
+        yield take(handle, wait=False)
 
 
 @contextlib.contextmanager
 def locked(folder: Path, on_wait: Callable[[], None] = lambda: None) -> Iterator[None]:
-    with _opened(folder) as handle:
-        if not _try(handle):
+    with opened(folder) as handle:
+        if not take(handle, wait=False):
             on_wait()
-            fcntl.flock(handle, fcntl.LOCK_EX)
+            take(handle, wait=True)
+        yield
+
+
+@contextlib.contextmanager
+def shared(folder: Path) -> Iterator[None]:
+    """Any number may hold it. Meanwhile the folder is not free."""
+    with opened(folder) as handle:
+        fcntl.flock(handle, fcntl.LOCK_SH)
         yield
 
 
@@ -36,7 +44,7 @@ def machine_wide(name: str) -> Path:
 
 
 @contextlib.contextmanager
-def _opened(folder: Path) -> Iterator[int]:
+def opened(folder: Path) -> Iterator[int]:
     handle = os.open(folder, os.O_RDONLY | os.O_DIRECTORY)
     try:
         yield handle
@@ -44,9 +52,9 @@ def _opened(folder: Path) -> Iterator[int]:
         os.close(handle)
 
 
-def _try(handle: int) -> bool:
+def take(handle: int, *, wait: bool) -> bool:
     try:
-        fcntl.flock(handle, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        fcntl.flock(handle, fcntl.LOCK_EX if wait else fcntl.LOCK_EX | fcntl.LOCK_NB)
     except BlockingIOError:
         return False
     return True

@@ -10,6 +10,10 @@ from opcov.support.process import Command, capture
 
 SOURCE_THE_TOOLKIT = "Run `source <toolkit>/set_env.sh` (often under /usr/local/Ascend)"
 CONTEST_GCC = 11
+_READ_BY_GCC = (
+    *("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH"),
+    *("COMPILER_PATH", "GCC_EXEC_PREFIX", "SOURCE_DATE_EPOCH"),
+)
 
 
 def npu_count() -> int:
@@ -50,5 +54,7 @@ def gcc_release(compiler: Path) -> tuple[int, int] | None:
 
 
 def compiler_identity(compiler: Path) -> str:
+    """The program, and all that reaches it through the environment."""
     status = compiler.stat()
-    return f"{compiler} {compiler.resolve()} {status.st_size} {status.st_mtime_ns}"
+    variables = "".join(f" {n}={os.environ[n]}" for n in _READ_BY_GCC if os.environ.get(n))
+    return f"{compiler} {compiler.resolve()} {status.st_size} {status.st_mtime_ns}{variables}"

@@ -31,7 +31,7 @@ def build(tree, shared):
     unit = Unit(tree / "main.cpp", "main.o", (f"-I{tree}/first", f"-I{tree}/second"), shared)
     builder.compile([unit])
     assert all(path.is_relative_to(tree) for path in builder.files_read(unit))
-    assert [path.name for path in builder.files_read(unit)] == ["main.cpp", "value.h"]
+    assert {path.name for path in builder.files_read(unit)} == {"main.cpp", "value.h"}
     builder.link("main", [unit], [])
     return bool(said), capture(Command([tree / "build/main"])).status
 
@@ -51,6 +51,49 @@ def test_contents_decide_and_dates_do_not(tree, shared):
     for _ in range(2):
         with pytest.raises(BuildError, match="broken"):
             build(tree, shared)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize(
+    ("text", "new"),
+    [
+        ('#include "value.h"', "value.h"),
+        ("#include <cstddef>", "second/cstddef"),
+        ("#include <cstddef>", "second/features.h"),
+        ('#if __has_include("a/b.h")\n#include "a/b.h"\n#endif', "first/a/b.h"),
+        ('#define NAME "value.h"\n#include NAME', "value.h"),
+    ],
+)
+def test_a_new_header_that_would_be_found_first_is_noticed(tree, shared, text, new):
+    source = tree / "main.cpp"
+    source.write_text(f"{text}\n{source.read_text()}")
+    build(tree, shared)
+    (tree / "first/unrelated.h").touch()
+    assert build(tree, shared) == (False, 1)
+    (tree / new).parent.mkdir(exist_ok=True)
+    (tree / new).write_text("#error found first\n")
+    with pytest.raises(BuildError, match="found first"):
+        build(tree, shared)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize("variable", ["CPATH", "CPLUS_INCLUDE_PATH"])
+def test_headers_from_the_environment_count(tree, shared, variable, monkeypatch):
+    (tree / "second/value.h").unlink()
+    for folder, value in (("a", 4), ("b", 5), ("b", 6)):
+        (tree / folder).mkdir(exist_ok=True)
+        (tree / folder / "value.h").write_text(f"#define VALUE {value}\n")
+        monkeypatch.setenv(variable, str(tree / folder))
+        assert build(tree, shared) == (True, value)
+
+
+@pytest.mark.parametrize("shared", [False, True])
+@pytest.mark.parametrize("pattern", ["*.o", "*inputs*"])
+def test_what_is_damaged_is_compiled_again(tree, shared, pattern):
+    build(tree, shared)
+    for path in tree.parent.rglob(pattern):
+        path.write_bytes(b"")
+    assert build(tree, shared) == (True, 1)
 
 
 def test_checkouts_at_other_paths_share_objects(tree):

@@ -1,18 +1,20 @@
-"""Compiling and linking. An object is current while the files that it read are unchanged."""
+"""Compiling and linking. An object is current while the compiler would read the same again."""
 
+import contextlib
 import json
 import os
-import shutil
 import time
-from collections.abc import Callable, Mapping, Sequence
+import zlib
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
+from opcov.checkout import includes
 from opcov.checkout.depfile import read_depfile, write_depfile
-from opcov.support import storage
-from opcov.support.cache import built_once
+from opcov.support import cache, storage
 from opcov.support.errors import OpcovError
 from opcov.support.process import UNTRANSLATED, Command, capture
 from opcov.targets import machine
@@ -31,6 +33,16 @@ class Unit:
     flags: tuple[str, ...]
     shared: bool = False
     """Compiled once for each user. An object with counters cannot be: it names their path."""
+
+
+class _Inputs(NamedTuple):
+    """What a compilation depended on, by portable paths."""
+
+    digests: _Digests
+    names: list[str]
+    """Of the headers that it may have looked for."""
+    findable: str
+    """A digest of the places where such headers lay."""
 
 
 class BuildError(OpcovError):
@@ -52,7 +64,8 @@ class Builder:
         self._places = sorted(
             ((f"\0{name}", str(path)) for name, path in places.items()), key=lambda p: -len(p[1])
         )
-        self._identity = machine.compiler_identity(compiler)
+        self.identity = machine.compiler_identity(compiler)
+        self._fetched: dict[Path, Unit] = {}
         self._digests: _Digests = {}
         folder.mkdir(parents=True, exist_ok=True)
 
@@ -76,6 +89,11 @@ class Builder:
         files = read_depfile(self.folder / f"{unit.output}.d")
         return [Path(os.path.normpath(self.folder / file)) for file in files]
 
+    def discard_shared(self) -> None:
+        """Call it once they are linked. The cache still has them."""
+        while self._fetched:
+            self._fetched.popitem()[0].unlink(missing_ok=True)
+
     def _attempt(self, unit: Unit) -> str | None:
         target = self.folder / unit.output
         target.parent.mkdir(parents=True, exist_ok=True)
@@ -86,37 +104,44 @@ class Builder:
         return None
 
     def _refresh(self, unit: Unit, target: Path) -> None:
-        note, command = Path(f"{target}.inputs"), [self._identity, str(unit.source), *unit.flags]
-        products = [target, *([target.with_suffix(".gcno")] * ("-ftest-coverage" in unit.flags))]
-        if all(path.exists() for path in (note, *products)):
-            built_by, inputs = json.loads(note.read_bytes())
-            if built_by == command and self._now(inputs) == inputs:
+        note, command = Path(f"{target}.inputs"), [self.identity, str(unit.source), *unit.flags]
+        products = [target, Path(f"{target}.d"), target.with_suffix(".gcno")]
+        with contextlib.suppress(FileNotFoundError, ValueError):
+            built_by, made, stored = json.loads(note.read_bytes())
+            inputs = _Inputs(*stored)
+            whole = made == list(map(storage.file_digest, products))
+            if built_by == command and whole and self._now(unit, *inputs[:2]) == inputs:
                 return
+        self._fetched.pop(target, None)
         for stale in (note, *products, target.with_suffix(".gcda")):
             stale.unlink(missing_ok=True)
-        storage.write_atomically(note, json.dumps([command, self._compile(unit)]))
+        inputs = self._compile(unit)
+        made = list(map(storage.file_digest, products))
+        storage.write_atomically(note, json.dumps([command, made, inputs]))
 
     def _fetch(self, unit: Unit, target: Path) -> None:
         """What a unit reads is known only once it is compiled, so a mismatch extends the key."""
-        key = [self._identity, *map(self._portable, (str(unit.source), *unit.flags))]
-        compiled: list[Unit] = []
-        while True:
-            entry = built_once("objects", key, partial(self._fill, unit, compiled))
-            inputs = json.loads((entry / "inputs.json").read_bytes())
-            if compiled:
-                return
-            if self._now(inputs) == inputs:
-                break
-            key.append(json.dumps(self._now(inputs)))
-        shutil.copyfile(entry / "object.o", target)
-        files = (Path(self._local(name)) for name, digest in inputs.items() if digest)
-        write_depfile(Path(f"{target}.d"), unit.output, files)
+        if self._fetched.get(target) == unit and target.exists():
+            return
+        key = [self.identity, *map(self._portable, (str(unit.source), *unit.flags))]
+        self._fetched.pop(target, None)
+        while target not in self._fetched:
+            with cache.borrowed("objects", key, partial(self._fill, unit)) as entry:
+                inputs = _Inputs(*json.loads((entry / "inputs.json").read_bytes()))
+                if target in self._fetched:
+                    return
+                if (now := self._now(unit, *inputs[:2])) == inputs:
+                    target.write_bytes(zlib.decompress((entry / "object.o").read_bytes()))
+                    files = map(Path, map(self._local, inputs.digests))
+                    write_depfile(Path(f"{target}.d"), unit.output, files)
+                    self._fetched[target] = unit
+                key.append(json.dumps(now))
 
-    def _fill(self, unit: Unit, compiled: list[Unit], entry: Path) -> None:
-        inputs = self._compile(unit, self._neutral_paths())
-        shutil.copyfile(self.folder / unit.output, entry / "object.o")
+    def _fill(self, unit: Unit, entry: Path) -> None:
+        target, inputs = self.folder / unit.output, self._compile(unit, self._neutral_paths())
+        (entry / "object.o").write_bytes(zlib.compress(target.read_bytes(), 1))
         (entry / "inputs.json").write_text(json.dumps(inputs))
-        compiled.append(unit)
+        self._fetched[target] = unit
 
     def _neutral_paths(self) -> list[str]:
         """A crash is placed from the checkout's root, and in other trees by an absolute path."""
@@ -126,18 +151,21 @@ class Builder:
             for place in sorted(names, key=len)  # The last one that fits wins.
         ]
 
-    def _compile(self, unit: Unit, more_flags: Sequence[str] = ()) -> _Digests:
+    def _compile(self, unit: Unit, more_flags: Sequence[str] = ()) -> _Inputs:
         self.say(f"Building CXX object {unit.output}")
         flags = [*with_precompiled(self.compiler, unit.flags), *more_flags]
         began = time.time_ns()
-        files = ["-MMD", "-MF", f"{unit.output}.d", "-c", str(unit.source), "-o", unit.output]
-        self._run([*flags, *files])
-        read = self.files_read(unit)
-        inputs = self._now([self._portable(str(path)) for path in (*read, *_rivals(unit, read))])
-        for path in read:
-            name = self._portable(str(path))
-            if path.stat().st_ctime_ns > began or storage.file_digest(path) != inputs[name]:
-                inputs[name] = "edited meanwhile"
+        # Not -MMD, which passes over what -isystem and CPLUS_INCLUDE_PATH supply.
+        depfile = f"{unit.output}.d"
+        self._run([*flags, "-MD", "-MF", depfile, "-c", str(unit.source), "-o", unit.output])
+        read = [p for p in self.files_read(unit) if not str(p).startswith(includes.COMPILERS_OWN)]
+        read += [self.folder / flag[1:] for flag in unit.flags if flag.startswith("@")]
+        write_depfile(self.folder / depfile, unit.output, read)
+        files = {self._portable(str(path)): path for path in read}
+        inputs = self._now(unit, files, includes.included_names(read))
+        for name, path in files.items():
+            if path.stat().st_ctime_ns > began or storage.file_digest(path) != inputs.digests[name]:
+                inputs.digests[name] = "edited meanwhile"
         return inputs
 
     def _run(self, arguments: Sequence[str]) -> None:
@@ -147,11 +175,17 @@ class Builder:
         if done.stderr:
             self.say(done.stderr.rstrip())
 
-    def _now(self, names: Sequence[str] | _Digests) -> _Digests:
-        for name in names:
-            if name not in self._digests:
-                self._digests[name] = storage.file_digest(Path(self._local(name)))
-        return {name: self._digests[name] for name in names}
+    def _now(self, unit: Unit, files: Iterable[str], names: list[str]) -> _Inputs:
+        paths = {file: self._local(file) for file in files}
+        for file, path in paths.items():
+            if file not in self._digests:
+                self._digests[file] = storage.file_digest(Path(path))
+        beside = map(os.path.dirname, paths.values())
+        found = includes.findable(
+            names, [*includes.search_folders(unit.flags, self.folder), *beside]
+        )
+        places = storage.digest(ascii(sorted(map(self._portable, found))).encode())
+        return _Inputs({file: self._digests[file] for file in paths}, names, places)
 
     def _portable(self, text: str) -> str:
         for name, place in self._places:
@@ -162,16 +196,3 @@ class Builder:
         for name, place in self._places:
             text = text.replace(name, place)
         return text
-
-
-def _rivals(unit: Unit, read: Sequence[Path]) -> list[Path]:
-    """Where a new header would be found ahead of one that was read."""
-    folders = [flag[2:] for flag in unit.flags if flag.startswith("-I")]
-    rivals = {
-        f"{earlier}{str(path)[len(folder) :]}"
-        for path in read
-        for index, folder in enumerate(folders)
-        if str(path).startswith(f"{folder}/")
-        for earlier in folders[:index]
-    }
-    return [path for path in map(Path, sorted(rivals)) if not path.exists()]

@@ -87,6 +87,7 @@ def _pack(stage: Path, vendor: str, package: Path) -> None:
     installer = (scripts / "installer.sh").read_bytes().replace(b"@VENDOR@", vendor.encode())
     storage.write_atomically(package, installer + gzip.compress(archive.read_bytes(), 1, mtime=0))
     archive.unlink()
+    storage.remove_tree(stage)
     package.chmod(0o755)
 
 

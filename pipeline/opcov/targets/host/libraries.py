@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
+from opcov.checkout.depfile import write_depfile
 from opcov.projects.graph import LAUNCHES, Graph
 from opcov.projects.neighbours import Neighbours
 from opcov.projects.sources import Sources
@@ -143,11 +144,13 @@ class Libraries:
         for path in list(folder.glob("**/CMakeFiles/ophost_*_obj.dir/**/*.cpp.*")):
             if path.with_name(f"{path.name.rpartition('.cpp.')[0]}.cpp") not in kept:
                 path.unlink()
+        write_depfile(folder / "lists.d", "build", self.neighbours.lists)
         remarks = list(self._remarks)
         for unit in linked:
             content = (folder / unit.output).read_bytes()
             remarks += [remark for name, remark in _REMARKS_BY_NAME.items() if name in content]
         storage.write_atomically(folder / REMARKS, "\n".join(dict.fromkeys(remarks)))
+        self.builder.discard_shared()
 
     @cached_property
     def neighbours(self) -> Neighbours:

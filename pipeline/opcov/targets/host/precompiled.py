@@ -1,12 +1,11 @@
 """Precompiled standard headers, which save a third of a small source's compile time."""
 
-import os
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
-from opcov.support import resources, storage
-from opcov.support.cache import built_once
+from opcov.support import resources
+from opcov.support.cache import borrowed, built_once
 from opcov.support.process import Command, capture
 from opcov.targets import machine
 
@@ -35,11 +34,10 @@ def with_precompiled(compiler: Path, flags: Sequence[str]) -> list[str]:
 
 
 def _count_use(inputs: list[str]) -> int:
-    tally = (
-        resources.cache_folder() / f"headers/{storage.digest(os.fsencode(str(inputs)))[:20]}.uses"
-    )
-    tally.parent.mkdir(parents=True, exist_ok=True)
-    with tally.open("ab") as marks:
+    with (
+        borrowed("uses", inputs, lambda folder: None) as folder,
+        (folder / "marks").open("ab") as marks,
+    ):
         if marks.tell() <= _BREAK_EVEN:
             marks.write(b".")
         return marks.tell()

@@ -85,12 +85,16 @@ class UnitBuild:
         """Only when an object has changed: a program takes longer to link than to run."""
         folder = self._builder.folder
         self._linked += units
-        inputs = json.dumps([flags, [storage.file_digest(folder / unit.output) for unit in units]])
+        objects = [storage.file_digest(folder / unit.output) for unit in units]
         note = folder / f"{path}.inputs"
-        if not ((folder / path).exists() and note.exists() and note.read_text() == inputs):
-            note.unlink(missing_ok=True)
+
+        def state() -> bytes:
+            made = storage.file_digest(folder / path)
+            return json.dumps([self._builder.identity, flags, objects, made]).encode()
+
+        if not (note.exists() and note.read_bytes() == state()):
             self._builder.link(path, units, flags)
-            storage.write_atomically(note, inputs)
+            storage.write_atomically(note, state())
 
     def _test_units(self, program: Program, files: list[Path]) -> list[Unit]:
         framework = [
