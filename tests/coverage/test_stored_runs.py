@@ -90,3 +90,14 @@ def test_cobertura_in_batches_is_the_same(measured, monkeypatch):
             ]
         )
     assert documents[0] == documents[1]
+
+
+def test_cobertura_is_split_at_gitlabs_limit_with_changed_files_first(measured, monkeypatch):
+    _, run = measured
+    monkeypatch.setattr(cobertura, "_BATCH_SIZE", 1)
+    monkeypatch.setattr(cobertura, "_GITLAB_LIMIT", 1)
+    documents = cobertura.cobertura_files(load_lines(run), run.folder, [TILING])
+    names = [
+        [c.get("filename") for c in ElementTree.fromstring(d).iter("class")] for d in documents
+    ]
+    assert names == [[TILING], [API]]

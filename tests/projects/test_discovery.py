@@ -8,7 +8,8 @@ from hypothesis import strategies as st
 
 from opcov.checkout.depfile import read_depfile, write_depfile
 from opcov.projects import examples
-from opcov.projects.discovery import affected, chosen_profiles, with_scored_files
+from opcov.projects.affected import affected_operators
+from opcov.projects.discovery import chosen_profiles, with_scored_files
 from opcov.projects.graph import Graph
 from opcov.projects.neighbours import Neighbours
 from opcov.projects.repository import Repository
@@ -222,13 +223,38 @@ def test_a_sibling_has_its_own_categories_and_rules(tmp_path):
         ("math/fill/op_api/aclnn_fill.cpp", "fill"),
         ("math/fill/op_api/fill.cpp", "fill join"),
         ("common/inc/external/aclnn_kernels/pad.h", "pad"),
-        ("math/fill_v2/op_host/fill_v2_tiling.cpp", "pad fill fill_v2 join"),
+        ("math/fill_v2/op_host/fill_v2_tiling.cpp", "fill_v2 pad fill join"),
         ("common/src/op_host/sizes.cpp", "pad fill fill_v2 join"),
         ("experimental/math/join/op_host/join_tiling.cpp", "join"),
+        ("cmake/func.cmake", "pad fill fill_v2 join"),
+        ("math/CMakeLists.txt", "fill fill_v2 join"),
+        ("math/fill_v2/CMakeLists.txt", "fill_v2 pad fill join"),
+        ("scripts/package.py", ""),
+        ("tests/ut/common/faker.cpp", "join"),
+        ("tests/ut/op_kernel/main.cpp", ""),
+        ("common/inc/op_host/tested.h", "join"),
+        ("moved/include/gone.h", "join"),
+        ("common/inc/external", "pad"),
+        ("common/src/op_host/deleted.cpp", "pad fill fill_v2 join"),
+        ("math/fill_v2/op_host/deleted_tiling.cpp", "fill_v2 pad fill join"),
     ],
 )
 def test_a_change_reaches_those_who_include_call_or_launch_it(root, path, names):
-    assert [p.name for p in affected(Settings(folder=root), [path])] == names.split()
+    test = {"math/join/tests/ut/op_host/test_join_tiling.cpp": '#include "op_host/tested.h"'}
+    write(root, test | {"common/inc/op_host/tested.h": ""})
+    found = affected_operators(Repository(root), [path])
+    assert [Path(one.directory).name for one in found] == names.split()
+
+
+def test_each_affected_operator_has_its_reason(root):
+    (root / "math/join/op_kernel/keys.h").unlink()
+    (root / "math/join/op_kernel/keys.h").symlink_to("../../fill/op_kernel/keys.h")
+    write(root, {"math/fill/op_kernel/keys.h": ""})
+    found = affected_operators(Repository(root), ["math/fill/op_kernel/keys.h"])
+    assert [one.reason for one in found] == [
+        "its op_kernel/keys.h changed",
+        "its op_host/arch35/join_tiling.cpp depends on math/fill/op_kernel/keys.h",
+    ]
 
 
 def test_a_called_operator_brings_no_second_copy_of_the_measured_one(root):

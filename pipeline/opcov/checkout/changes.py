@@ -15,7 +15,8 @@ COMPILED = (".c", ".cc", ".cpp", ".cxx", ".asc")
 SOURCE_SUFFIXES = (*COMPILED, ".h", ".hh", ".hpp", ".hxx", ".inc", ".inl")
 # Spelled out, because users' git settings change each of them.
 _PLAIN_DIFF = (
-    *("--relative", "--no-ext-diff", "--no-textconv", "--no-color", "--ignore-submodules"),
+    *("--relative", "--no-ext-diff", "--no-textconv", "--no-color", "--submodule=short"),
+    "--ignore-submodules=none",
     *("--diff-algorithm=myers", "--indent-heuristic", "--inter-hunk-context=0"),
 )
 _HUNK = re.compile(rb"(?m)^@@ -\S+ \+(\d+)(?:,(\d+))? @@")
@@ -27,7 +28,7 @@ class Changes:
     ref: str
     base: str
     paths: tuple[str, ...]
-    """From `root`. Deleted files and the old names of renamed ones are among them."""
+    """From `root`. Among them are deleted files, the old names of renamed ones, and submodules."""
     lines: dict[str, frozenset[int]]
     """The new or changed lines of each C or C++ file that has any."""
 

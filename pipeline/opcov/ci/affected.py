@@ -1,16 +1,60 @@
-"""The operators that a command works on, `--op changed` among them."""
+"""What a command measures: the operators, `--op changed` among them, and a change's chips."""
 
-from opcov.checkout.changes import Changes, changes_since
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from pathlib import Path, PurePosixPath
+
+from opcov.checkout.changes import COMPILED, Changes, changes_since
+from opcov.checkout.patching import family
 from opcov.projects import discovery
+from opcov.projects.affected import Affected, affected_operators, dropped_from_the_build
 from opcov.projects.locate import named_checkout
+from opcov.projects.repository import Repository
+from opcov.projects.sources import Sources, read_many
 from opcov.records.profiles import Profile
+from opcov.records.runs import Run, SuiteName
 from opcov.records.settings import Settings
 from opcov.support.errors import OpcovError
+from opcov.targets import machine
+from opcov.targets.kinds import TRAITS
+
+# Those of `host`. The first is the only one of its architecture.
+_SOCS = ("ascend950", "ascend910_93", "ascend910b")
+_ASKS_FOR_THE_CHIP = re.compile(rb"(?i)NpuArch|SocVersion|IsRegBase")
+_OTHER_SUITES_TESTS = {"system": "tests", "unit": "examples"}
 
 
-def profiles_for(settings: Settings, changes: Changes | None = None) -> list[Profile]:
+@dataclass(frozen=True)
+class Scope:
+    profiles: list[Profile]
+    affected: dict[str, Affected] = field(default_factory=dict)
+    """Under `--op changed`, why each operator's folder is among them."""
+    dropped: Collection[str] = ()
+    """Folders that the change took out of the build, although their sources are still there."""
+
+    def needs(self, directory: str, suite: SuiteName) -> bool:
+        return suite == "unit" or not (
+            directory in self.affected and self.affected[directory].only_unit
+        )
+
+    def owns_a_change(self, directory: str) -> bool:
+        return directory in self.affected and self.affected[directory].owner
+
+    def by_reason(self) -> dict[str, list[str]]:
+        groups: dict[str, list[str]] = {}
+        for one in self.affected.values():
+            groups.setdefault(one.reason, []).append(one.directory)
+        return groups
+
+
+def profiles_for(settings: Settings) -> list[Profile]:
+    return scope_of(settings).profiles
+
+
+def scope_of(settings: Settings, changes: Changes | None = None) -> Scope:
     if settings.op != ("changed",):
-        return discovery.chosen_profiles(settings)
+        return Scope(discovery.chosen_profiles(settings))
     root = named_checkout(settings)
     if root is None or settings.since is None:
         raise OpcovError(
@@ -18,4 +62,64 @@ def profiles_for(settings: Settings, changes: Changes | None = None) -> list[Pro
             "Run it in the checkout with --since REF, such as --since origin/master.",
         )
     changes = changes or changes_since(root, settings.since, [settings.artifacts])
-    return discovery.affected(settings, list(changes.paths))
+    repository = Repository(root)
+    target = settings.target
+    runs_scripts = TRAITS[target].builds_in_checkout if target else machine.has_ascend()
+    dropped = dropped_from_the_build(repository, changes.paths)
+    found = {
+        one.directory: one
+        for one in affected_operators(repository, changes.paths, runs_scripts=runs_scripts)
+        if one.directory not in dropped and not (one.only_unit and settings.suite == "system")
+    }
+    profiles = discovery.profiles_at(settings, list(found))
+    return Scope(profiles, {p.directory: found[p.directory] for p in profiles}, dropped)
+
+
+@dataclass(frozen=True)
+class Chips:
+    """The chips that one operator's changes need, besides the one that it was measured on."""
+
+    changes: Changes
+    measured: str
+    sources: dict[str, Sources]
+
+    @classmethod
+    def of(cls, changes: Changes, directory: str, soc: str) -> "Chips":
+        read = read_many(Repository(changes.root), [(directory, one) for one in _SOCS])
+        return cls(changes, family(soc), dict(zip(_SOCS, read, strict=True)))
+
+    def that_compile(self, suite: SuiteName, run: Run | None) -> list[str]:
+        """As few as compile the changed files that the measured chip does not."""
+        # The patch can give a chip a folder that its CMake file does not.
+        built = {PurePosixPath(file.path).parent.name for file in run.files} if run else set()
+        left = {
+            path
+            for path in self.changes.paths
+            if not path.endswith(".md")
+            and _OTHER_SUITES_TESTS[suite] not in PurePosixPath(path).parts
+            and not self._is_for(self.measured, path)
+            and not any(name.startswith("arch") and f"/{name}/" in path for name in built)
+        }
+        needed = []
+        for soc in _SOCS:
+            if own := {path for path in left if self._is_for(soc, path)}:
+                needed.append(soc)
+                left -= own
+        return needed
+
+    def that_may_run(self, uncovered: Collection[str]) -> str | None:
+        """The other architecture, if a file with changed lines that never ran asks for the chip."""
+        other = _SOCS[1] if self.measured == _SOCS[0] else _SOCS[0]
+        for path in uncovered:
+            is_own = path.startswith(f"{self.sources[other].directory}/")
+            compiled = self._is_for(other, path) or (is_own and not path.endswith(COMPILED))
+            if compiled and _ASKS_FOR_THE_CHIP.search((self.changes.root / path).read_bytes()):
+                return other
+        return None
+
+    def _is_for(self, soc: str, path: str) -> bool:
+        sources = self.sources.get(soc)
+        if sources is None or not path.startswith(f"{sources.directory}/"):
+            return False
+        listed = any(self.changes.root / path in layer for layer in sources.layers.values())
+        return listed or sources.tiling_directory in Path(path).parts

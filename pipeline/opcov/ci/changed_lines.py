@@ -1,14 +1,14 @@
 """Whether the lines that changed were run."""
 
 import functools
-import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from opcov.checkout.changes import COMPILED, SOURCE_SUFFIXES, Changes
-from opcov.ci import unbuilt
+from opcov.ci import statements
 from opcov.coverage.lines import SOURCES, Files, Line, load_line_data, merged, source_lines
+from opcov.coverage.objects import files_ending
 from opcov.records.counts import Count
 from opcov.records.runs import Run
 from opcov.support import storage
@@ -45,8 +45,8 @@ class ChangedLines:
     """Host sources that no run measured, with the reason. They fail the gate."""
     unmeasurable: dict[str, str]
     """Other files, with what each is."""
-    dropped: Files
-    """Lines of functions that nothing calls, which are in no run's line data."""
+    inferred: Files
+    """Changed lines that count although they are in no run's line data."""
 
     @property
     def count(self) -> Count:
@@ -60,48 +60,63 @@ class ChangedLines:
         return "none measured" if self.unmeasured else "none to run"
 
 
+@dataclass
+class Evidence:
+    """What is known of one source as it is now, from any kind of line data."""
+
+    lines: tuple[Line, ...] = ()
+    runs: list[Run] = field(default_factory=list)
+    """Those that compiled it, each of which keeps a copy."""
+
+    def add(self, run: Run, lines: Iterable[Line]) -> None:
+        self.lines = merged(self.lines, lines)
+        self.runs.append(run)
+
+
 def changed_lines(changes: Changes, runs: Sequence[Run]) -> ChangedLines:
     """A line is covered if any of the runs ran it."""
-    lines, readers = _evidence(changes, runs)
-    files, unmeasured, dropped = [], {}, {}
+    evidence = _host_evidence(changes, runs)
+    files, unmeasured, inferred = [], {}, {}
     unmeasurable = {
         path: "not C++"
         for path in changes.paths
         if not path.endswith(SOURCE_SUFFIXES) and (changes.root / path).exists()
     }
+    words_of = functools.cache(lambda file: statements.words(file.read_bytes()))
     for path, numbers in changes.lines.items():
-        if not lines.get(path) and (kind := _other_code(path)):
+        known = evidence.get(path)
+        if not (known and known.lines) and (kind := _other_code(path)):
             unmeasurable[path] = kind
-        elif path in readers:
-            dropped[path] = _dropped(changes.root, path, lines, readers[path])
-            counted = [n for n in merged(lines.get(path, ()), dropped[path]) if n.number in numbers]
-            text = dict(enumerate(source_lines(readers[path][0], path), 1))
+        elif known:
+            source = (changes.root / path).read_bytes()
+            callers = functools.partial(_words_of_callers, path, known.runs, words_of)
+            inferred[path] = tuple(statements.silent_lines(source, known.lines, numbers, callers))
+            counted = [n for n in merged(known.lines, inferred[path]) if n.number in numbers]
+            text = dict(enumerate(source_lines(known.runs[0], path), 1))
             uncovered = {n.number: text.get(n.number, "").strip() for n in counted if not n.hit}
             files.append(ChangedFile(path, Count.of([n.hit for n in counted]), uncovered))
         elif _changes_code(changes.root / path, numbers):
             unmeasured[path] = _why_unmeasured(changes.root, path, runs)
     measured = tuple(file for file in files if file.count.total)
-    return ChangedLines(changes, measured, unmeasured, dict(sorted(unmeasurable.items())), dropped)
+    return ChangedLines(changes, measured, unmeasured, dict(sorted(unmeasurable.items())), inferred)
 
 
-def _evidence(changes: Changes, runs: Sequence[Run]) -> tuple[Files, dict[str, list[Run]]]:
-    """For each changed source its lines, and the runs that measured it as it is now."""
+def _host_evidence(changes: Changes, runs: Sequence[Run]) -> dict[str, Evidence]:
     current = functools.cache(lambda path: storage.file_digest(changes.root / path))
-    lines: Files = {}
-    readers: dict[str, list[Run]] = {}
+    found: dict[str, Evidence] = {}
     for run in runs:
         read = [
             path
-            for path in changes.lines
-            if (copy := storage.file_digest(run.folder / SOURCES / path)) and copy == current(path)
+            for path in files_ending(run.folder / SOURCES, "")
+            if path in changes.lines
+            and storage.file_digest(run.folder / SOURCES / path) == current(path)
         ]
-        data = load_line_data(run) if read and (run.files or run.unscored) else None
+        data = load_line_data(run).every_file if read and (run.files or run.unscored) else None
         for path in read:
             # Another operator's source is compiled too, but without counters.
-            if data and (path in data.every_file or not path.endswith(COMPILED)):
-                lines[path] = merged(lines.get(path, ()), data.every_file.get(path, ()))
-                readers.setdefault(path, []).append(run)
-    return lines, readers
+            if data is not None and (path in data or not path.endswith(COMPILED)):
+                found.setdefault(path, Evidence()).add(run, data.get(path, ()))
+    return found
 
 
 def _other_code(path: str) -> str | None:
@@ -115,28 +130,21 @@ def _other_code(path: str) -> str | None:
     return None if any(name in _HOST_FOLDERS for name in folders) else "not an operator's host code"
 
 
-def _dropped(root: Path, path: str, lines: Files, runs: list[Run]) -> tuple[Line, ...]:
-    @functools.cache
-    def users() -> bytes:
-        """What could call a function of this file that the compiler was free to drop."""
-        trees = () if path.endswith(COMPILED) else (run.folder / SOURCES for run in runs)
-        others = {p.relative_to(tree): p for tree in trees for p in tree.rglob("*") if p.is_file()}
-        texts = (p.read_bytes() for p in (others | {Path(path): root / path}).values())
-        return b"\n".join(map(unbuilt.without_comments, texts))
-
-    def is_used(name: bytes) -> bool:
-        return len(re.findall(rb"\b%s\b" % re.escape(name), users())) > 1
-
-    counted = {line.number for line in lines.get(path, ())}
-    return tuple(unbuilt.dropped_lines((root / path).read_bytes(), counted, is_used))
+def _words_of_callers(
+    path: str, runs: list[Run], words_of: Callable[[Path], set[bytes]]
+) -> set[bytes]:
+    """The compiler may drop a function of a header, or one that is private to its source."""
+    trees = () if path.endswith(COMPILED) else (run.folder / SOURCES for run in runs)
+    others = {name: tree / name for tree in trees for name in files_ending(tree, "")}
+    return set().union(*(words_of(file) for name, file in others.items() if name != path))
 
 
 def _changes_code(file: Path, numbers: frozenset[int]) -> bool:
     """Comments never run, nor does anything in a header but its functions."""
     source = file.read_bytes() if file.is_file() else b""
     if file.suffix not in COMPILED:
-        numbers &= unbuilt.function_lines(source)
-    text = unbuilt.without_comments(source).splitlines()
+        numbers &= statements.function_lines(source)
+    text = statements.without_comments(source).splitlines()
     return any(line.strip() for number, line in enumerate(text, 1) if number in numbers)
 
 

@@ -1,33 +1,65 @@
-"""How several operators' results and the changed lines appear on the terminal and in JSON."""
+"""How a summary and the verdict appear on the terminal and in JSON."""
 
+from collections.abc import Sequence
 from typing import Any
 
+from opcov.ci.affected import Scope
 from opcov.ci.changed_lines import ChangedLines
-from opcov.ci.conclusion import Conclusion
-from opcov.ci.overview import Compared
+from opcov.ci.summary import Compared, Summary
+from opcov.history.results import Result
 from opcov.history.sweeps import Row
 from opcov.records.counts import METRIC_COLUMNS
 from opcov.support import console
 
 _SHOWN_FILES = 20
+_SHOWN_OPERATORS = 5
 _NOTE_LENGTH = 70
 
 
-def show_conclusion(conclusion: Conclusion) -> dict[str, Any]:
+def show_reasons(scope: Scope, since: str | None) -> None:
+    if not scope.profiles and not scope.dropped:
+        console.say(f"No operator is affected by the changes since {since}.")
+    for reason, folders in scope.by_reason().items():
+        console.say(f"{_some(folders)}: {reason}")
+
+
+def show_summary(summary: Summary) -> dict[str, Any]:
     """Returns the fields that --json gains."""
     data: dict[str, Any] = {}
-    if sum(len(suite.sweep.rows) for suite in conclusion.suites) > 1:
-        data["totals"] = {
-            suite.sweep.setup.suite: _show_suite(suite) for suite in conclusion.suites
-        }
-    if conclusion.changed:
-        data |= _show_changed(conclusion.changed)
-    for gate in conclusion.missed_gates:
-        console.say(f"Gate missed. {gate}", "red")
-    if conclusion.reports:
-        console.say(f"Reports, starting with this page: {conclusion.reports['html']}")
-        data["report_files"] = conclusion.reports
+    if len(summary.results) > 1:
+        data["totals"] = {suite.key: _show_suite(suite) for suite in summary.suites}
+    if summary.reasons:
+        data["affected"] = {f: why for why, folders in summary.reasons.items() for f in folders}
+    if summary.changed:
+        data |= _show_changed(summary.changed)
     return data
+
+
+def show_verdict(gates: Sequence[str], failed: Sequence[Result], broken: Sequence[Result]) -> None:
+    """`failed` have a test that did not pass, and `broken` could not be measured."""
+    console.say()
+    for result in broken:
+        console.error(f"{result.title}: {result.problem}")
+    for gate in gates:
+        console.say(f"Gate missed. {gate}", "red")
+    causes = []
+    if broken:
+        causes.append(f"no result for {_some([one.title for one in broken])}")
+    if failed:
+        causes.append(f"tests did not pass in {_some([one.title for one in failed])}")
+    if gates:
+        causes.append("1 gate was missed" if len(gates) == 1 else f"{len(gates)} gates were missed")
+    if broken or gates:
+        console.say()
+    if causes:
+        console.say(f"FAILED: {'; '.join(causes)}.", "bold red")
+    else:
+        console.say("PASSED", "bold green")
+
+
+def _some(names: Sequence[str]) -> str:
+    shown, more = ", ".join(names[:_SHOWN_OPERATORS]), len(names) - _SHOWN_OPERATORS
+    return f"{shown} and {more} more" if more > 0 else shown
 
 
 def _show_suite(suite: Compared) -> dict[str, Any]:
@@ -37,7 +69,11 @@ def _show_suite(suite: Compared) -> dict[str, Any]:
         totals.append([f"Change since sweep {suite.since}", *changes])
     columns = ["Operator", *METRIC_COLUMNS, "Tests"]
     console.table(str(sweep.setup), columns, map(_cells, sweep.rows), totals=totals)
-    extent = {"operators": len(sweep.rows), "measured": len(sweep.measured)}
+    extent = {
+        "operators": len(sweep.rows),
+        "measured": len(sweep.measured),
+        "untested": sweep.untested,
+    }
     return extent | sweep.total.model_dump()
 
 

@@ -1,7 +1,7 @@
 """Verdicts as JUnit XML: one test suite for each operator and suite."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from io import BytesIO
 
 from junitparser import Error, Failure, JUnitXml, Skipped, TestCase, TestSuite
@@ -19,13 +19,16 @@ _SKIPPED = {
 _Verdict = Error | Failure | Skipped | None
 
 
-def junit_xml(results: Sequence[Result]) -> bytes:
+def junit_xml(results: Sequence[Result], notes: Mapping[str, Sequence[str]]) -> bytes:
+    """`notes` are by the result's title."""
     document = JUnitXml("opcov")
     for result in results:
-        suite = TestSuite(visible(f"{result.folder} ({result.suite})"))
+        suite = TestSuite(visible(result.title))
         if run := result.run:
             for name in ("target", "soc", "compiler", "id"):
                 suite.add_property("run" if name == "id" else name, getattr(run, name))
+        for note in notes.get(result.title, ()):
+            suite.add_property("note", visible(note))
         suite.add_testcases(list(_cases(result)))
         document.append(suite)  # type: ignore[no-untyped-call]
     document.update_statistics()  # type: ignore[no-untyped-call]
@@ -35,7 +38,7 @@ def junit_xml(results: Sequence[Result]) -> bytes:
 
 
 def _cases(result: Result) -> Iterator[TestCase]:
-    group = visible(f"{result.folder.replace('/', '.')}.{result.suite}")
+    group = visible(".".join(result.words))
     seen: Counter[str] = Counter()
     for name, seconds, verdict in _verdicts(result):
         seen[name] += 1
@@ -51,6 +54,8 @@ def _verdicts(result: Result) -> Iterator[tuple[str, float | None, _Verdict]]:
         cases = run.case_results()
         yield from ((case.name, case.seconds, _of_case(case)) for case in cases)
         yield from _of_program(run, cases)
+        for path in run.outcome.unselected if run.outcome else ():
+            yield path, None, _with_text(Skipped, f"CMake does not select it for {run.soc}.")
     if result.problem or not run:
         yield "measure", None, _with_text(Skipped if result.idle else Error, result.problem)
 

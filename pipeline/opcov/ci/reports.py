@@ -1,15 +1,15 @@
 """The folder that --reports names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
 from opcov.checkout import git
-from opcov.ci.changed_lines import ChangedLines
 from opcov.ci.junit import junit_xml
-from opcov.ci.overview import Compared, overview_page
+from opcov.ci.overview import overview_page
+from opcov.ci.summary import Summary
 from opcov.coverage.annotated import annotated_page
-from opcov.coverage.cobertura import cobertura
+from opcov.coverage.cobertura import cobertura_files
 from opcov.coverage.lines import Files, load_line_data, merged
 from opcov.history.results import Result
 from opcov.records.counts import METRICS
@@ -26,6 +26,7 @@ FILES = {
     "html": "index.html",
 }
 _PAGES = "operators"
+_SUMMARY = "history/summary.md.j2"
 
 
 def _ledger(folder: Path) -> Ledger:
@@ -40,61 +41,51 @@ def check_folder(folder: Path) -> None:
         _ledger(folder).check(folder / name, "Move it away, or give --reports another folder.")
 
 
-def write_folder(
-    folder: Path,
-    results: Sequence[Result],
-    suites: Sequence[Compared],
-    changed: ChangedLines | None,
-    missed_gates: Sequence[str],
-    events: Events,
-) -> dict[str, Path]:
-    ledger = _ledger(folder)
+def write_folder(folder: Path, summary: Summary, events: Events) -> dict[str, Path]:
+    ledger, changed = _ledger(folder), summary.changed
+    written = set()
 
     def write(name: str, content: str | bytes) -> None:
+        written.add(folder / name)
         if kept := ledger.write_keeping_edits(folder / name, content):
             events.warn(f"{folder / name} was edited, and is now {kept.name}.")
 
-    pages: dict[str, str] = {}
-    lines: Files = dict(changed.dropped) if changed else {}
-    for name, run in _scored(results):
+    links: dict[str, str] = {}
+    lines: Files = dict(changed.inferred) if changed else {}
+    marked = changed.changes.lines if changed else None
+    for name, run in _scored(summary.results):
         data = load_line_data(run)
-        write(name, annotated_page(run, data, changed.changes.lines if changed else None))
-        pages[run.id] = name
+        write(name, annotated_page(run, data, marked))
+        links[run.id] = quote(name)
         for path, found in data.every_file.items():
             lines[path] = merged(lines.get(path, ()), found)
-    for page in set(folder.glob(f"{_PAGES}/*.html")) - {folder / name for name in pages.values()}:
-        ledger.remove(page)
-    links = {run: quote(name) for run, name in pages.items()}
-    write(FILES["junit"], junit_xml(results))
-    write(FILES["html"], overview_page(suites, links, changed, missed_gates))
-    write(FILES["summary"], _summary(suites, changed, missed_gates))
-    write(FILES["cobertura"], _cobertura(lines, [run for _, run in _scored(results)], folder))
+    for unrun in filter(None, (result.unrun for result in summary.results)):
+        # Only files that nothing ran: the other suite's flags give a file other lines.
+        lines |= {path: found for path, found in unrun.lines.items() if not lines.get(path)}
+    write(FILES["junit"], junit_xml(summary.results, summary.notes))
+    write(FILES["html"], overview_page(summary, links))
+    labels = list(METRICS.values())
+    write(FILES["summary"], templating.render(_SUMMARY, **vars(summary), labels=labels))
+    first, *more = _cobertura(lines, marked or (), summary.root, folder)
+    write(FILES["cobertura"], first)
+    for number, document in enumerate(more, 2):
+        write(f"cobertura-{number}.xml", document)
+    for earlier in {*folder.glob(f"{_PAGES}/*.html"), *folder.glob("cobertura-*.xml")} - written:
+        ledger.remove(earlier)
     return {kind: folder / name for kind, name in FILES.items()}
 
 
 def _scored(results: Sequence[Result]) -> Iterator[tuple[str, Run]]:
     for result in results:
         if run := result.scored_run:
-            yield f"{_PAGES}/{result.folder.replace('/', '-')}-{result.suite}.html", run
+            yield f"{_PAGES}/{'-'.join(result.words)}.html", run
 
 
-def _summary(
-    suites: Sequence[Compared], changed: ChangedLines | None, missed_gates: Sequence[str]
-) -> str:
-    return templating.render(
-        "history/summary.md.j2",
-        suites=suites,
-        changed=changed,
-        missed_gates=missed_gates,
-        labels=list(METRICS.values()),
-    )
-
-
-def _cobertura(lines: Files, runs: list[Run], folder: Path) -> bytes:
+def _cobertura(
+    lines: Files, changed: Collection[str], root: Path | None, folder: Path
+) -> list[bytes]:
     """Paths start at the repository's root, which may lie above the checkout's."""
-    root = top = folder
-    if runs and runs[0].repo.is_dir():
-        root = top = runs[0].repo
-        if not runs[0].sample:
-            top = git.repository_of(root) or root
-    return cobertura({str(root.relative_to(top) / path): lines[path] for path in lines}, top)
+    top = (git.repository_of(root) or root) if root else folder
+    start = (root or top).relative_to(top)
+    files = {str(start / path): lines[path] for path in lines}
+    return cobertura_files(files, top, [str(start / path) for path in changed])

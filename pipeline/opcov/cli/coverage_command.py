@@ -12,7 +12,10 @@ from opcov.records.runs import Run
 from opcov.records.settings import GATES, WHICH_RUN
 from opcov.stages.coverage import coverage
 from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.measuring import with_unrun_code
+from opcov.stages.workspace import describe_workspace
 from opcov.support import console
+from opcov.support.errors import NothingToRunError
 
 SHARED = (*WHICH_RUN, *GATES, "existing_build", "dry_run")
 
@@ -23,9 +26,18 @@ def main(call: Invocation) -> Outcome:
     return scored(call, _results, judge_tests=False)
 
 
-def _results(requests: Sequence[Request]) -> list[Result]:
-    score = _score if len(requests) == 1 else partial(unless_idle, _score)
+def _results(requests: Sequence[Request], urgent: int) -> list[Result]:
+    alone = len(requests) == 1 and not requests[0].settings.sweeping
+    score = _score if alone else _score_among_others
     return [result_of(request, partial(score, request)) for request in requests]
+
+
+def _score_among_others(request: Request) -> Run:
+    try:
+        return unless_idle(_score, request)
+    except NothingToRunError as error:
+        ws = describe_workspace(request.settings, request.profile)
+        raise with_unrun_code(error, ws) from None
 
 
 def _score(request: Request) -> Run:

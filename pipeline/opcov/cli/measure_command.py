@@ -1,6 +1,7 @@
 """`opcov measure`"""
 
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from opcov.ci.affected import profiles_for
@@ -29,11 +30,11 @@ def main(call: Invocation) -> Outcome:
     if settings.dry_run:
         requests = requests_of(call, profiles_for(settings))
         return dry_run(requests, ["build", "install", "run", "coverage"])
-    outcome = scored(call, lambda requests: _measured(requests, settings), judge_tests=True)
+    outcome = scored(call, partial(_measured, settings), judge_tests=True)
     return keep_top_up(call, outcome)
 
 
-def _measured(requests: Sequence[Request], settings: Settings) -> list[Result]:
+def _measured(settings: Settings, requests: Sequence[Request], urgent: int) -> list[Result]:
     if len(requests) == 1 and not settings.cluster:
         only = requests[0]
         return [
@@ -51,7 +52,9 @@ def _measured(requests: Sequence[Request], settings: Settings) -> list[Result]:
             results[index] = blank(request, problem=str(error), idle=idle)
     for index, done in zip(jobs, measure_all(list(jobs.values()), settings, console), strict=True):
         run = _run(done.value) if done.value else None
-        results[index] = blank(requests[index], run=run, problem=done.problem, idle=done.idle)
+        results[index] = blank(
+            requests[index], run=run, problem=done.problem, idle=done.idle, unrun=done.unrun
+        )
     return [results[index] for index in range(len(requests))]
 
 

@@ -1,98 +1,219 @@
 """What `measure` and `coverage` share: from requests to tables, gates, reports and a verdict."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import replace
+import functools
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
+from pathlib import PurePosixPath
 from typing import Any
 
-from opcov.ci import conclusion, gates
-from opcov.ci.affected import profiles_for
-from opcov.ci.display import show_conclusion
+from opcov.checkout.changes import Changes, changes_since
+from opcov.ci import gates, reports
+from opcov.ci.affected import Chips, Scope, scope_of
+from opcov.ci.display import show_reasons, show_summary, show_verdict
+from opcov.ci.summary import changed_lines_of, summarise
 from opcov.cli import display
 from opcov.cli.requests import Request, requests_of
 from opcov.history import series
-from opcov.history.baseline import baseline_for
+from opcov.history.baseline import Baseline, baseline_for
 from opcov.history.results import Result
 from opcov.projects.locate import named_checkout
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.search.results import finding_count
 from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.measuring import unrun_of
+from opcov.stages.selection import select
 from opcov.support import console
 from opcov.support.errors import NothingToRunError, OpcovError
+from opcov.targets.kinds import TRAITS
+
+Produce = Callable[[Sequence[Request], int], list[Result]]
+"""Takes the requests, and how many of the first should not wait for the others."""
+_Measured = list[tuple[Request, Result]]
 
 # With more runs than this, only the table of operators is shown.
 _SHOWN_IN_FULL = 6
+_DROPPED = (
+    "Its CMake files changed, and now compile none of its sources.\n"
+    "Restore them, or delete the operator's folder."
+)
 
 
-def scored(
-    call: Invocation, produce: Callable[[Sequence[Request]], list[Result]], *, judge_tests: bool
-) -> Outcome:
+def scored(call: Invocation, produce: Produce, *, judge_tests: bool) -> Outcome:
     settings = call.settings
-    changes = conclusion.prepare(settings, named_checkout(settings))
-    requests = requests_of(call, profiles_for(settings, changes))
-    if not requests:
-        console.say(f"No operator is affected by the changes since {settings.since}.")
-    results = produce(requests)
-    stored = list(series.baselines(settings.artifacts, console)) if len(results) > 1 else None
-    rows = []
-    for index, request in enumerate(requests):
-        in_full = len(results) <= _SHOWN_IN_FULL
-        results[index], row = _judge(results[index], request.settings, stored, in_full, judge_tests)
-        rows.append(row)
-    end = conclusion.conclude(results, settings, changes, console)
-    data = show_conclusion(end)
-    missed = [gate for result in results for gate in result.missed_gates] + end.missed_gates
-    runs = [result.run for result in results if result.run]
-    ok = not missed and not any(run.partial or (judge_tests and _failed(run)) for run in runs)
+    changes = _checked_changes(settings)
+    scope = scope_of(settings, changes)
+    show_reasons(scope, settings.since)
+    requests = [
+        request
+        for request in requests_of(call, scope.profiles)
+        if scope.needs(request.profile.directory, request.suite)
+    ]
+    owners = sum(scope.owns_a_change(request.profile.directory) for request in requests)
+    measured = list(zip(requests, produce(requests, owners), strict=True))
+    if changes and not settings.soc:
+        measured += _on_other_chips(measured, scope, changes, produce, must_run=judge_tests)
+
+    judge = _Judge(settings, [result for _, result in measured], with_tests=judge_tests)
+    results = [judge(result, request.settings) for request, result in measured]
+    results += [Result(PurePosixPath(f).name, f, problem=_DROPPED) for f in scope.dropped]
+    summary = summarise(results, scope, settings, changes, console)
+    data = show_summary(summary)
+    if settings.reports:
+        data["report_files"] = reports.write_folder(settings.reports, summary, console)
+        console.say(f"Reports, starting with this page: {data['report_files']['html']}")
+
     single = len(results) == 1 and not settings.sweeping
     if single and results[0].problem:
         raise OpcovError(results[0].problem)
+    failed = [
+        one for one in results if one.failed and (judge_tests or (one.run and one.run.partial))
+    ]
     broken = _without_result(results, settings)
-    for result in broken:
-        console.error(f"{result.folder} ({result.suite} tests): {result.problem}")
-    data |= rows[0] if single else {"operators": rows}
-    return Outcome(data | {"missed_gates": missed}, ok=ok, complete=not broken)
+    if judge_tests or failed or broken or settings.fail_under or settings.fail_on_drop:
+        show_verdict(summary.missed_gates, failed, broken)
+    data |= _data(results[0]) if single else {"operators": list(map(_data, results))}
+    missed = [gate for result in results for gate in result.missed_gates]
+    missed += gates.missed_by_changed_lines(summary.changed, settings) if summary.changed else []
+    return Outcome(data | {"missed_gates": missed}, ok=not (missed or failed), complete=not broken)
 
 
 def result_of(request: Request, work: Callable[[], Run]) -> Result:
     try:
         return blank(request, run=work())
     except OpcovError as error:
-        return blank(request, problem=str(error), idle=isinstance(error, NothingToRunError))
+        idle = isinstance(error, NothingToRunError)
+        return blank(request, problem=str(error), idle=idle, unrun=unrun_of(error))
 
 
 def blank(request: Request, **known: Any) -> Result:
     return Result(request.profile.name, request.profile.directory, request.suite, **known)
 
 
-def _judge(
-    result: Result, settings: Settings, stored: list[Run] | None, in_full: bool, with_tests: bool
-) -> tuple[Result, dict[str, Any]]:
+def _checked_changes(settings: Settings) -> Changes | None:
+    """Refuses, before the work, whatever would make the gates or the reports fail."""
+    root = named_checkout(settings)
+    if settings.reports:
+        reports.check_folder(settings.reports)
+    if not settings.since:
+        if "changed_lines" in settings.fail_under:
+            raise OpcovError("The gate on changed_lines needs a base.", "Name it with --since REF.")
+        return None
+    if root is None:
+        raise OpcovError("--since needs a checkout with commits.", "Name one with --repo.")
+    outputs = [folder for folder in (settings.artifacts, settings.reports) if folder]
+    return changes_since(root, settings.since, outputs)
+
+
+def _on_other_chips(
+    measured: _Measured, scope: Scope, changes: Changes, produce: Produce, *, must_run: bool
+) -> _Measured:
+    """First those that compile changed files, and then those that may run changed lines."""
+    owners = []
+    for request, result in measured:
+        if scope.owns_a_change(result.folder) and (result.run or result.idle):
+            selection = select(request.settings, request.profile)
+            if TRAITS[selection.target].modelled:
+                soc = result.run.soc if result.run else selection.soc
+                owners.append((request, result, Chips.of(changes, result.folder, soc)))
+
+    def on(wanted: Iterable[tuple[Request, str]], why: str) -> _Measured:
+        requests = []
+        for request, soc in wanted:
+            console.say(f"{request.profile.directory} ({request.suite}) on {soc} too: {why}")
+            settings = request.settings.model_copy(update={"soc": soc})
+            requests.append(replace(request, settings=settings))
+        return [
+            (request, replace(result, other_soc=request.settings.soc))
+            for request, result in zip(requests, produce(requests, 0), strict=True)
+        ]
+
+    needed = on(
+        (
+            (request, soc)
+            for request, result, chips in owners
+            for soc in chips.that_compile(result.suite, result.run)
+        ),
+        "its default chip does not compile a changed file",
+    )
+    needed = [(request, result) for request, result in needed if must_run or result.run]
+    known = [result for _, result in measured + needed]
+    systems = [(request, chips) for request, r, chips in owners if r.run and r.suite == "system"]
+    if not systems:
+        return needed
+    before = changed_lines_of(known, changes)
+    uncovered = [file.path for file in before.files if file.uncovered]
+    done = {(result.folder, result.suite, result.other_soc) for result in known}
+    tried = on(
+        (
+            (request, other)
+            for request, chips in systems
+            if (other := chips.that_may_run(uncovered))
+            and (request.profile.directory, "system", other) not in done
+        ),
+        "changed lines that never ran may depend on the chip",
+    )
+    # An example need not work on every chip, so such a run stays only if it passed and helped.
+    return needed + [
+        (request, result)
+        for request, result in tried
+        if result.run
+        and not result.failed
+        and changed_lines_of([*known, result], changes).count.hit > before.count.hit
+    ]
+
+
+@dataclass
+class _Judge:
+    """Holds each result to its gates, and shows it."""
+
+    settings: Settings
+    results: list[Result]
+    with_tests: bool
+
+    def __call__(self, result: Result, settings: Settings) -> Result:
+        baseline = None
+        try:
+            missed, baseline = ([], None) if result.other_soc else self._gates(result, settings)
+            result = replace(result, missed_gates=tuple(missed))
+        except OpcovError as error:
+            result = replace(result, problem=str(error), idle=False)
+        if (run := result.run) is None:
+            return result
+        if len(self.results) <= _SHOWN_IN_FULL:
+            if self.with_tests:
+                display.show_tests(run)
+            display.show_coverage(run, baseline)
+            if not self.with_tests:
+                display.show_verdict(run)
+        return replace(result, findings=finding_count(run, settings.artifacts))
+
+    def _gates(self, result: Result, settings: Settings) -> tuple[list[str], Baseline | None]:
+        if result.run is None:
+            tested = any(other.run and other.folder == result.folder for other in self.results)
+            stored = self._stored if settings.fail_on_drop else []
+            missed = gates.missed_without_tests(result, settings, stored, has_other_tests=tested)
+            return missed, None
+        # One run needs only the newest of them, which are read lazily.
+        alone = len(self.results) == 1
+        others = series.baselines(settings.artifacts, console) if alone else self._stored
+        baseline = baseline_for(result.run, settings, others)
+        return gates.missed_gates(result.run, settings, baseline), baseline
+
+    @functools.cached_property
+    def _stored(self) -> list[Run]:
+        return list(series.baselines(self.settings.artifacts, console))
+
+
+def _data(result: Result) -> dict[str, Any]:
     row: dict[str, Any] = {"operator": result.operator, "suite": result.suite}
-    if (run := result.run) is None:
-        return result, row | {"problems": [result.problem]}
-    result = replace(result, findings=finding_count(run, settings.artifacts))
-    if in_full and with_tests:
-        display.show_tests(run)
-    baseline = None
-    try:
-        others = series.baselines(settings.artifacts, console) if stored is None else stored
-        baseline = baseline_for(run, settings, others)
-        result = replace(result, missed_gates=tuple(gates.missed_gates(run, settings, baseline)))
-    except OpcovError as error:
-        result = replace(result, problem=str(error))
+    if result.problem:
         row["problems"] = [result.problem]
-    if in_full:
-        display.show_coverage(run, baseline)
-        if not with_tests:
-            display.show_verdict(run)
-    for gate in result.missed_gates:
-        console.say(f"Gate missed. {gate}" if in_full else f"{result.folder}: {gate}", "red")
-    return result, row | display.coverage_data(run) | {"missed_gates": result.missed_gates}
-
-
-def _failed(run: Run) -> bool:
-    return not (run.outcome and run.outcome.ok)
+    if result.unrun:
+        row["untested"] = result.unrun.counts.model_dump()
+    if result.run:
+        row |= display.coverage_data(result.run)
+    return row | {"missed_gates": result.missed_gates}
 
 
 def _without_result(results: Sequence[Result], settings: Settings) -> list[Result]:

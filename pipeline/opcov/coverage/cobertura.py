@@ -5,10 +5,9 @@ import posixpath
 import re
 import sys
 import tempfile
-from collections.abc import Iterator
-from itertools import groupby
+from collections.abc import Collection, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from gcovr.data_model.version import FORMAT_VERSION
 
@@ -18,7 +17,13 @@ from opcov.support.process import Command, capture
 
 # gcovr takes 3 kB for each line or branch, which for a whole repository is a gigabyte.
 _BATCH_SIZE = 40_000
+_GITLAB_LIMIT = 10 * 2**20
 _PACKAGES = re.compile(rb"(</?packages>)")
+
+
+class _Part(NamedTuple):
+    files: Files
+    xml: bytes
 
 
 def tracefile(files: Files) -> str:
@@ -50,11 +55,26 @@ def _line(line: Line) -> dict[str, Any]:
 
 def cobertura(files: Files, root: Path) -> bytes:
     """`root` is the folder from which the paths start. No source is read."""
-    parts = [_PACKAGES.split(_by_gcovr(batch, root)) for batch in _batches(files)]
+    return _joined([_Part(batch, _by_gcovr(batch, root)) for batch in _batches(files, ())])
+
+
+def cobertura_files(files: Files, root: Path, first: Collection[str]) -> list[bytes]:
+    """As few documents as GitLab can read. The folders of the paths in `first` lead."""
+    groups: list[list[_Part]] = [[]]
+    for batch in _batches(files, first):
+        part = _Part(batch, _by_gcovr(batch, root))
+        if groups[-1] and sum(len(each.xml) for each in (*groups[-1], part)) > _GITLAB_LIMIT:
+            groups.append([])
+        groups[-1].append(part)
+    return list(map(_joined, groups))
+
+
+def _joined(parts: list[_Part]) -> bytes:
     if len(parts) == 1:
-        return b"".join(parts[0])
-    head, opening, _, closing, tail = parts[0]
-    counts = counts_of([line for lines in files.values() for line in lines])
+        return parts[0].xml
+    pieces = [_PACKAGES.split(part.xml) for part in parts]
+    head, opening, _, closing, tail = pieces[0]
+    counts = counts_of([line for part in parts for lines in part.files.values() for line in lines])
     for rate, noun, count in (
         ("line", "lines", counts.lines),
         ("branch", "branches", counts.branches_taken),
@@ -66,22 +86,22 @@ def cobertura(files: Files, root: Path) -> bytes:
         }
         for name, value in values.items():
             head = re.sub(f'{name}="[^"]*"'.encode(), f'{name}="{value}"'.encode(), head, count=1)
-    return b"".join([head, opening, *(part[2] for part in parts), closing, tail])
+    return b"".join([head, opening, *(piece[2] for piece in pieces), closing, tail])
 
 
-def _batches(files: Files) -> Iterator[Files]:
-    """A folder is one package, so it is never split."""
+def _batches(files: Files, first: Collection[str]) -> Iterator[Files]:
+    """A folder is one package, so only a huge one is split."""
+    leading = set(map(posixpath.dirname, first))
+    places = sorted(map(posixpath.split, filter(files.get, files)))
     batch: Files = {}
-    size = 0
-    for _, paths in groupby(
-        sorted(filter(files.get, files), key=posixpath.split), posixpath.dirname
-    ):
-        if size > _BATCH_SIZE:
+    size, last = 0, None
+    for folder, name in sorted(places, key=lambda place: place[0] not in leading):
+        if size > _BATCH_SIZE * (1.5 if folder == last else 1):
             yield batch
             batch, size = {}, 0
-        for path in paths:
-            batch[path] = files[path]
-            size += sum(1 + len(line.branches) for line in files[path])
+        path, last = posixpath.join(folder, name), folder
+        batch[path] = files[path]
+        size += sum(1 + len(line.branches) for line in files[path])
     yield batch
 
 

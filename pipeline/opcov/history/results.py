@@ -1,8 +1,11 @@
 """What became of each operator and suite that a command was asked to measure."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
+from opcov.records.counts import Counts
 from opcov.records.runs import Run, SuiteName
+from opcov.stages.measuring import Unrun
 
 SUITE_TITLES: dict[SuiteName, str] = {"system": "System tests", "unit": "Unit tests"}
 
@@ -18,12 +21,49 @@ class Result:
     """Why there is no score."""
     idle: bool = False
     """There was nothing to run, which is no failure."""
+    unrun: Unrun | None = None
+    other_soc: str | None = None
+    """Set if a change needed this chip as well as the operator's default one."""
     missed_gates: tuple[str, ...] = ()
     findings: int | None = None
     """Of the last search. None if there was none."""
+
+    @property
+    def title(self) -> str:
+        return f"{self.folder} ({', '.join(filter(None, [self.suite, self.other_soc]))})"
+
+    @property
+    def words(self) -> list[str]:
+        """What tells it from the others, for the names of files and test classes."""
+        return [*self.folder.split("/"), self.suite, *filter(None, [self.other_soc])]
 
     @property
     def scored_run(self) -> Run | None:
         """The run, if it has line data."""
         run = self.run
         return run if run and any(file.counts for file in run.files + run.unscored) else None
+
+    @property
+    def counts(self) -> Counts | None:
+        if self.run:
+            return self.run.total if self.run.scored else None
+        return self.unrun.counts if self.unrun else None
+
+    @property
+    def failed(self) -> bool:
+        """Whether a test ran and did not pass."""
+        return bool(self.run and not (self.run.outcome and self.run.outcome.ok))
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """What its run left out or excused."""
+        run = self.run
+        return (*run.remarks, *(run.outcome.explanations if run.outcome else ())) if run else ()
+
+
+def without_folders(text: str, *folders: Path | None) -> str:
+    """For reports, which are read on other machines. Paths then start at the nearest folder."""
+    for folder in sorted(filter(None, folders), key=lambda one: -len(one.parts)):
+        if folder.name:
+            text = text.replace(str(folder), folder.name)
+    return text

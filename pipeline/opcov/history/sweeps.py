@@ -9,8 +9,7 @@ from opcov.history.results import SUITE_TITLES, Result
 from opcov.history.series import change
 from opcov.records.counts import Counts, add_up
 from opcov.records.identity import spelled
-from opcov.records.runs import Revision, Run, SuiteName
-from opcov.records.settings import Settings
+from opcov.records.runs import Revision, Run, SuiteName, TestOutcome
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
@@ -23,18 +22,23 @@ class Row(storage.Model):
     run: str | None = None
     soc: str = ""
     counts: Counts | None = None
-    """None if it could not be measured, which is never 0%."""
+    """None if nothing was built. Code that no test gave a score counts as not covered."""
     passed: int = 0
     failed: int = 0
     unverified: int = 0
     findings: int | None = None
     problem: str = ""
-    """Why it has no counts, or what cut its test short."""
+    """Why it has no run, or what cut its test short."""
     idle: bool = False
 
     @property
+    def failures(self) -> int:
+        """A crash, or a test that did not build or left no score, is one at least."""
+        return self.failed or int(bool(self.problem) and not self.idle)
+
+    @property
     def troubled(self) -> bool:
-        return bool(self.failed or self.findings or (self.problem and not self.idle))
+        return bool(self.failures or self.findings)
 
 
 class SweepSetup(storage.Model):
@@ -74,8 +78,14 @@ class Sweep(storage.Record):
         return add_up(self.measured.values())
 
     @property
+    def untested(self) -> int:
+        """How many count as 0 because no test gave them a score."""
+        return sum(1 for row in self.rows if row.counts and not row.run)
+
+    @property
     def extent(self) -> str:
-        return f"{len(self.measured)} of {len(self.rows)} operators"
+        extent = f"{len(self.measured)} of {len(self.rows)} operators"
+        return f"{extent}, {self.untested} untested" if self.untested else extent
 
     def changes_since(self, before: "Sweep | None") -> list[str]:
         """Over the operators that both measured, so that a failed build passes for no change."""
@@ -85,7 +95,7 @@ class Sweep(storage.Record):
         return list(map(change, *totals)) if both else []
 
 
-def sweep_of(results: Sequence[Result], settings: Settings) -> Sweep:
+def sweep_of(results: Sequence[Result], soc: str | None) -> Sweep:
     """`results` are of one suite."""
     runs = [result.run for result in results if result.run]
     shared = [
@@ -96,7 +106,7 @@ def sweep_of(results: Sequence[Result], settings: Settings) -> Sweep:
         or "the checkout",
         suite=results[0].suite,
         target=_commonest(run.target for run in runs),
-        soc=settings.soc,
+        soc=soc,
         compiler=_commonest(f"{run.compiler} {run.machine}" for run in runs),
         toolkit=_commonest(run.toolkit for run in runs),
         options=tuple(sorted(set.intersection(*shared))) if shared else (),
@@ -116,20 +126,20 @@ def _commonest(values: Iterable[str]) -> str:
 
 def _row(result: Result) -> Row:
     run = result.run
-    row = Row(
+    outcome = (run and run.outcome) or TestOutcome()
+    return Row(
         operator=result.operator,
         folder=result.folder,
+        run=run.id if run else None,
+        soc=run.soc if run else "",
+        counts=result.counts,
+        passed=outcome.passed,
+        failed=outcome.failed,
+        unverified=outcome.unverified,
         findings=result.findings,
         problem=visible(result.problem or (_trouble(run) if run else "Not measured.")),
-        idle=result.idle or bool(run and not run.files and not result.problem),
+        idle=result.idle or bool(run and not run.files and not result.problem and outcome.ok),
     )
-    if run is None:
-        return row
-    tally = (
-        run.outcome.model_dump(include={"passed", "failed", "unverified"}) if run.outcome else {}
-    )
-    counts = run.total if run.scored else None
-    return row.model_copy(update={"run": run.id, "soc": run.soc, "counts": counts, **tally})
 
 
 def _trouble(run: Run) -> str:
@@ -173,5 +183,5 @@ def store(sweep: Sweep, stored: Sequence[Sweep], artifacts: Path) -> None:
 
 
 def _repeats(one: Sweep, other: Sweep) -> bool:
-    runs = ([row.run for row in sweep.rows] for sweep in (one, other))
+    runs = ([row.run or row.counts for row in sweep.rows] for sweep in (one, other))
     return one.revision == other.revision and next(runs) == next(runs)

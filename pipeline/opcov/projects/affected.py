@@ -1,66 +1,206 @@
-"""The operators that a change can affect, through includes and calls."""
+"""The operators that a change can affect, and why."""
 
-from collections import defaultdict
+import os
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from pathlib import Path
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
 
+from opcov.checkout.changes import COMPILED
 from opcov.projects.graph import LAUNCHES, Graph
-from opcov.projects.repository import Repository
+from opcov.projects.repository import EXPERIMENTAL, Repository
 from opcov.projects.sources import read_many
+from opcov.projects.unit_tests import PROGRAMS, Program
 
 _PROSE = (".md", ".png", ".jpg", ".svg")
+_BUILD_FILES = ("CMakeLists.txt", ".cmake")
+# Top-level folders that no operator's build reads.
+_APART = ("docs", "examples", "tests", "torch_extension", EXPERIMENTAL)
+_Users = dict[Path, set[Path]]
 
 
-def affected_operators(repository: Repository, changed: Sequence[str]) -> list[str]:
-    """`changed` holds paths from the root, deleted ones too.
+@dataclass(frozen=True)
+class Affected:
+    directory: str
+    reason: str
+    owner: bool = False
+    """Its own files changed."""
+    only_unit: bool = False
+    """The change cannot reach its system tests."""
 
+
+def affected_operators(
+    repository: Repository, changed: Sequence[str], *, runs_scripts: bool = False
+) -> list[Affected]:
+    """The owners of the changed files come first. `changed` holds deleted paths too.
+
+    `runs_scripts` says that the checkout's own build.sh is used, and so its `scripts/`.
     An experimental operator counts only for changes in its own folder, as `all` leaves it out.
     """
     code = [path for path in changed if not path.endswith(_PROSE)]
-    own = {owner for path in code if (owner := repository.owner(path))}
-    pending = [repository.root / path for path in code]
-    users = _users(repository, set(pending)) if pending else {}
-    reached = set(pending)
+    found: dict[str, Affected] = {}
+    for path in code:
+        if owner := repository.owner(path):
+            name = path.removeprefix(f"{owner}/")
+            found.setdefault(owner, Affected(owner, f"its {name} changed", owner=True))
+    outside = [path for path in code if not repository.owner(path)]
+    others = (
+        *(_reached(repository, code) if code else ()),
+        *_built_by(repository, outside, runs_scripts),
+        *_tested_by(repository, outside),
+    )
+    for one in others:
+        found.setdefault(one.directory, one)
+    return sorted(found.values(), key=lambda one: (not one.owner, one.directory))
+
+
+def dropped_from_the_build(repository: Repository, changed: Sequence[str]) -> list[str]:
+    """Operators whose CMake files changed, and now compile none of the API or shape inference."""
+    folders = {_operator_folder(path) for path in changed if path.endswith(_BUILD_FILES)}
+    patterns = ("op_api/*.cpp", "op_host/op_api/*.cpp", "op_host/*_infershape*.cpp")
+    with_sources = [
+        folder
+        for folder in sorted(filter(None, folders))
+        if any(any((repository.root / folder).glob(pattern)) for pattern in patterns)
+    ]
+    socs = ("ascend910b", "ascend950")
+    read = read_many(repository, [(folder, soc) for folder in with_sources for soc in socs])
+    built = {one.directory for one in read if one.problem or any(one.layers.values())}
+    return [folder for folder in with_sources if folder not in built]
+
+
+def _operator_folder(path: str) -> str | None:
+    """Where an operator that held this path would be, whether or not it is still there."""
+    parts = PurePosixPath(path).parts
+    depth = 3 if parts[0] == EXPERIMENTAL else 2
+    if len(parts) <= depth or parts[depth - 2] in (*_APART, "cmake", "common", "scripts"):
+        return None
+    return "/".join(parts[:depth])
+
+
+def _built_by(repository: Repository, paths: list[str], runs_scripts: bool) -> Iterator[Affected]:
+    """There is no telling what a change to the build does, so all that it builds is measured."""
+    for path in paths:
+        top = path.partition("/")[0]
+        is_shared = path.endswith(_BUILD_FILES) and not _operator_folder(path)
+        if top == "scripts":
+            is_shared = runs_scripts
+        if top in ("build.sh", "cmake") or (is_shared and top not in _APART):
+            own = [d for d in repository.operators if d.startswith(f"{top}/")]
+            yield from (Affected(d, f"{path} builds it") for d in own or repository.operators)
+
+
+def _tested_by(repository: Repository, paths: list[str]) -> Iterator[Affected]:
+    """The unit tests' framework is compiled into each operator's programs."""
+    first: dict[Program, str] = {}
+    for path in paths:
+        if path.startswith("tests/ut/"):
+            part, slash, _ = path.removeprefix("tests/ut/").partition("/")
+            for program in PROGRAMS:
+                if not slash or part in (program, "common"):
+                    first.setdefault(program, path)
+    for program, path in first.items():
+        for directory in repository.operators:
+            if any((repository.root / directory).glob(f"tests/ut/**/{program}/**/test_*.cpp")):
+                yield Affected(directory, f"its unit tests use {path}", only_unit=True)
+
+
+def _reached(repository: Repository, paths: list[str]) -> Iterator[Affected]:
+    """Breadth first, so that each reason is the shortest."""
+    root = repository.root
+    origins = {root / path: path for path in paths}
+    users, operators = _users(repository, set(origins)), set(repository.operators)
+    pending = deque(origins)
     while pending:
-        new = users.get(pending.pop(), set()) - reached
-        reached |= new
-        pending += new
-    return sorted(own | {d for d in repository.operators if repository.root / d in reached})
+        used = pending.popleft()
+        for user in sorted(users.get(used, set()) - origins.keys()):
+            origins[user] = origin = origins[used]
+            pending.append(user)
+            if (directory := os.path.relpath(user, root)) in operators:
+                own = used.is_relative_to(user)
+                subject = f"its {used.relative_to(user)}" if own else "it"
+                yield Affected(directory, f"{subject} depends on {origin}")
 
 
-def _users(repository: Repository, changed: set[Path]) -> dict[Path, set[Path]]:
+def _users(repository: Repository, changed: set[Path]) -> _Users:
     """For each file, the files and the operators' folders that need it directly."""
     graph, root = Graph(repository), repository.root
-    users: dict[Path, set[Path]] = defaultdict(set)
+    users: _Users = defaultdict(set)
     host = {d: graph.host_sources(d) for d in repository.operators}
     apis = graph.api_sources(repository.operators)
     sources = [*apis, *(path for paths in host.values() for path in paths), *graph.common_sources]
-
     examples = [path for d in host for path in (root / d).glob("examples/**/test_aclnn_*.cpp")]
-    for path in graph.closure([*sources, *examples]):
-        for header in (*graph.includes(path), *_deleted_includes(graph, path, changed)):
-            users[header].add(path)
-    for source in (*sources, *examples):
+    tests = [
+        p for d in host for one in PROGRAMS for p in (root / d).glob(f"tests/ut/{one}/**/*.cpp")
+    ]
+
+    files = graph.closure([*sources, *examples, *tests])
+    _add_includes(graph, files, changed, users)
+    for source in (*sources, *examples, *tests):
         if owner := repository.owner(str(source.relative_to(root))):
             users[source].add(root / owner)
         for header in graph.includes(source):
             if _implements(source, header, root):
                 users[source].add(header)
     _add_apis_of_examples(graph, apis, examples, users)
+    _add_unreadable(root, files, changed, users, host)
 
+    by_type = {Path(directory).name.replace("_", ""): directory for directory in host}
     for source in apis:
         for name in graph.mentioned([source], f"(?:{'|'.join(LAUNCHES.values())})"):
-            for launched in host.get(graph.operator_of(name) or "", []):
+            for launched in host.get(graph.operator_of(name) or by_type.get(name.lower(), ""), []):
                 users[launched].add(source)
+    by_name = {Path(directory).name: directory for directory in host}
     for operator in read_many(repository, [(d, "") for d in repository.operators]):
         for name in operator.dependencies:
-            for source in host.get(repository.named(name) or "", []):
+            for source in host.get(by_name.get(name, ""), []):
                 users[source].add(root / operator.directory)
     return users
 
 
+def _add_includes(graph: Graph, files: set[Path], changed: set[Path], users: _Users) -> None:
+    by_name = defaultdict(list)
+    for path in changed:
+        by_name[path.name].append(path)
+    for file in files:
+        for header in graph.includes(file):
+            users[header].add(file)
+        for name in graph.include_names(file):
+            for path in by_name.get(name.rpartition("/")[2], ()):
+                places = graph.places(file, name)
+                # When a whole include folder has moved, no place leads to the old file.
+                lost = str(path).endswith(f"/{name}") and not any(map(Path.exists, (path, *places)))
+                if lost or path in places:
+                    users[path].add(file)
+
+
+def _add_unreadable(
+    root: Path, files: set[Path], changed: set[Path], users: _Users, host: dict[str, list[Path]]
+) -> None:
+    """What no include shows: links, submodules, deleted sources and operators' CMake files."""
+    real_root = root.resolve()
+    for file in files:
+        if (real := file.resolve()).is_relative_to(real_root):
+            users[root / real.relative_to(real_root)].add(file)
+    for path in changed:
+        name = str(path.relative_to(root))
+        folder = _operator_folder(name)
+        if path.is_dir():
+            users[path] |= {file for file in files if file.is_relative_to(path)}
+        elif {"tests", "examples"} & set(PurePosixPath(name).parts) or name.startswith(
+            EXPERIMENTAL
+        ):
+            continue
+        elif folder and name.endswith(_BUILD_FILES):
+            host.setdefault(folder, []).append(path)
+        elif name.endswith(COMPILED) and not path.exists():
+            users[path] |= {f for f in files if f.suffix == ".h" and _implements(path, f, root)}
+            if folder and "op_host" in path.parts and "op_api" not in path.parts:
+                host.setdefault(folder, []).append(path)
+
+
 def _add_apis_of_examples(
-    graph: Graph, apis: list[Path], examples: list[Path], users: dict[Path, set[Path]]
+    graph: Graph, apis: list[Path], examples: list[Path], users: _Users
 ) -> None:
     """An example includes installed headers, which may be another operator's."""
     by_header = {f"{source.stem}.h": source for source in apis}
@@ -68,13 +208,6 @@ def _add_apis_of_examples(
         for name in graph.include_names(example):
             if source := by_header.get(Path(name).name):
                 users[source].add(example)
-
-
-def _deleted_includes(graph: Graph, path: Path, changed: set[Path]) -> Iterator[Path]:
-    names = {file.name for file in changed}
-    for name in graph.include_names(path):
-        if name.rpartition("/")[2] in names:
-            yield from changed.intersection(graph.places(path, name))
 
 
 def _implements(source: Path, header: Path, root: Path) -> bool:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from opcov.checkout.patching import declared, family
-from opcov.projects.affected import affected_operators
 from opcov.projects.examples import SOC_FOLDERS
 from opcov.projects.locate import named_checkout
 from opcov.projects.repository import EXPERIMENTAL, Repository
@@ -39,11 +38,11 @@ def chosen_profiles(settings: Settings) -> list[Profile]:
     return _completed(repository, list({(p.name, p.directory): p for p in chosen}.values()))
 
 
-def affected(settings: Settings, changed: Sequence[str]) -> list[Profile]:
-    """The operators that changes to these paths, from the checkout's root, can affect."""
-    repository, known = _repository(settings), profiles.by_directory(settings)
-    directories = _without_shared_code(affected_operators(repository, changed))
-    return _completed(repository, [_profile_at(settings, d, known) for d in directories])
+def profiles_at(settings: Settings, directories: Sequence[str]) -> list[Profile]:
+    """For operators' folders, from the checkout's root."""
+    known = profiles.by_directory(settings)
+    chosen = [_profile_at(settings, d, known) for d in _without_shared_code(directories)]
+    return _completed(_repository(settings), chosen)
 
 
 def with_scored_files(profile: Profile, root: Path, soc: str, overlay: str | None) -> Profile:
@@ -82,7 +81,7 @@ def _every_operator(repository: Repository) -> list[str]:
     return _without_shared_code(repository.operators)
 
 
-def _without_shared_code(directories: list[str]) -> list[str]:
+def _without_shared_code(directories: Sequence[str]) -> list[str]:
     """ops-nn builds folders such as matmul/common as it builds an operator."""
     return [directory for directory in directories if Path(directory).name != "common"]
 

@@ -14,7 +14,20 @@ def named_checkout(settings: Settings) -> Path | None:
         if not settings.repo.is_dir():
             raise OpcovError(f"There is no folder {settings.repo}.", "Check --repo.")
         return settings.repo
-    return next(filter(_is_checkout, (settings.folder, *settings.folder.parents)), None)
+    folders = (settings.folder, *settings.folder.parents)
+    if checkout := next(filter(_is_checkout, folders), None):
+        return checkout
+    if operator := next(filter(_is_operator, folders), None):
+        raise OpcovError(
+            f"{operator} is an operator's folder, but it lies in no checkout.",
+            "Move it into one, as math/NAME in ops-math, or name a checkout with --repo DIR. "
+            "`--repo sample` measures opcov's sample instead.",
+        )
+    return None
+
+
+def _is_operator(folder: Path) -> bool:
+    return any(any(folder.glob(f"{part}/**/*.cpp")) for part in ("op_api", "op_host", "op_kernel"))
 
 
 def _is_checkout(folder: Path) -> bool:

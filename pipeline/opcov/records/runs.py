@@ -63,6 +63,8 @@ class TestOutcome(_MadeByWorkers):
     skipped: int = 0
     stop: Stop | None = None
     explanations: tuple[str, ...] = ()
+    unselected: tuple[str, ...] = ()
+    """Test files that CMake passed over, by path from the checkout's root."""
     seconds: float = 0
     cases: tuple[CaseResult, ...] = Field((), exclude=True)
     """Stored apart from the manifest; see `Run.case_results`."""

@@ -157,7 +157,9 @@ def _needed_files(jobs: Sequence[Job]) -> set[Path]:
 
 def _brought_home(job: Job, done: Done[parcel.Parcel]) -> Done[Path]:
     if done.value is None:
-        return Done(done.index, None, done.problem, done.idle, done.seconds, done.warnings)
+        return Done(
+            done.index, None, done.problem, done.idle, done.seconds, done.warnings, done.unrun
+        )
     stored = attempt(done.index, Task(job.title, _store, (job, done.value)))
     return replace(stored, seconds=done.seconds, warnings=done.warnings + stored.warnings)
 

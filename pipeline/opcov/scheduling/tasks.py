@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from opcov.stages.measuring import Unrun, unrun_of
 from opcov.support import errors
 from opcov.support.events import Collected, Events
 
@@ -31,20 +32,23 @@ class Done(Generic[T]):
     """The problem is only that there was nothing to run."""
     seconds: float = 0
     warnings: tuple[str, ...] = ()
+    unrun: Unrun | None = None
 
 
 def attempt(index: int, task: Task[T]) -> Done[T]:
     """Whatever goes wrong costs this task alone."""
     began, events = time.monotonic(), Collected()
-    value, problem, idle = None, "", False
+    value, problem, idle, unrun = None, "", False, None
     try:
         value = task.function(*task.args, events)
     except errors.EXPECTED as error:
         problem, idle = errors.explain(error), isinstance(error, errors.NothingToRunError)
+        unrun = unrun_of(error)
     except Exception as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         problem = f"opcov itself failed: {error!r} in {place.name}.\nPlease report this."
-    return Done(index, value, problem, idle, time.monotonic() - began, tuple(events.warnings))
+    seconds = time.monotonic() - began
+    return Done(index, value, problem, idle, seconds, tuple(events.warnings), unrun)
 
 
 def followed(

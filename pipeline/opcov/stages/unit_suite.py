@@ -50,7 +50,7 @@ class UnitSuite:
         return {"build": str(build), "run": "; ".join(programs)}
 
     def compile(self, log: Path) -> int:
-        self.subject()  # With no tests, there is nothing to build for.
+        """Also with no tests, so that the sources' lines count."""
         return stream(self._build_call(), log).status
 
     def subject(self) -> Subject:
@@ -77,7 +77,8 @@ class UnitSuite:
         commands = [Command([program], program.parent, environment) for program in programs]
         outcome = run_gtest(commands, ws.target.compiler, ws.settings.timeout, folder)
         explanations = (*outcome.explanations, *self._passed_over())
-        return outcome.model_copy(update={"explanations": explanations})
+        unselected = tuple(str(path.relative_to(ws.root)) for path in self._unselected)
+        return outcome.model_copy(update={"explanations": explanations, "unselected": unselected})
 
     def _build_call(self) -> Command:
         ws = self.ws
@@ -104,11 +105,16 @@ class UnitSuite:
         wanted = {"op_api": "api" in layers, "op_host": "host" in layers}
         return [p for p in unit_tests.PROGRAMS if wanted[p] or p in self._selection]
 
-    def _passed_over(self) -> list[str]:
-        left = unit_tests.unselected_tests(self._repository, self._sources, self._selection)
-        if self.ws.settings.test or not left:
+    @cached_property
+    def _unselected(self) -> list[Path]:
+        if self.ws.settings.test:
             return []
-        names = ", ".join(path.name for path in left)
+        return unit_tests.unselected_tests(self._repository, self._sources, self._selection)
+
+    def _passed_over(self) -> list[str]:
+        if not self._unselected:
+            return []
+        names = ", ".join(path.name for path in self._unselected)
         return [f"For {self.ws.soc_family}, the operator's CMake files do not select {names}."]
 
     def _path_of(self, program: unit_tests.Program) -> str:

@@ -7,9 +7,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from opcov.ci import conclusion
+from opcov.ci.affected import Scope
 from opcov.ci.junit import junit_xml
 from opcov.ci.overview import tiles
+from opcov.ci.reports import check_folder, write_folder
+from opcov.ci.summary import summarise
 from opcov.history import sweeps
 from opcov.history.results import Result
 from opcov.records.runs import RESULTS, CaseResult, Results, Stop, TestOutcome
@@ -23,7 +25,7 @@ HOSTILE = "<script>alert(1)</script> | `x` \x1b[31m ]]> 测试"
 
 
 def verdicts(results):
-    document = ElementTree.fromstring(junit_xml(results))
+    document = ElementTree.fromstring(junit_xml(results, {}))
     cases = [(case.get("name"), *(c.tag for c in case)) for case in document.iter("testcase")]
     for tag, attribute in {"failure": "failures", "error": "errors", "skipped": "skipped"}.items():
         assert int(document.get(attribute)) == sum(tag in case[1:] for case in cases)
@@ -82,13 +84,15 @@ def sweep(tmp_path, copy_run):
             else Result(name, f"math/{name}", problem=f"{HOSTILE}\nsecond line")
             for name, hit in hits.items()
         ]
-        conclusion.prepare(chosen, None)
-        return conclusion.conclude(results, chosen, None, Collected())
+        check_folder(chosen.reports)
+        summary = summarise(results, Scope([]), chosen, None, Collected())
+        write_folder(chosen.reports, summary, Collected())
+        return summary
 
     return run
 
 
-def test_what_was_not_measured_is_neither_zero_nor_a_drop(sweep, tmp_path, opcov):
+def test_what_did_not_build_is_neither_zero_nor_a_drop(sweep, tmp_path, opcov):
     sweep(a=(10, 100), b=(290, 300), c=(5, 100))
     (suite,) = sweep(a=(30, 100), b=None, c=(5, 100)).suites
     assert (str(suite.sweep.total.lines), suite.sweep.extent) == (

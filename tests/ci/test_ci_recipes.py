@@ -20,6 +20,7 @@ from opcov.support import resources
 HOST = "math/min_max/op_host"
 SHAPE, HEADER = f"{HOST}/min_max_infershape.cpp", f"{HOST}/min_max_axes.h"
 API, KERNEL = "math/min_max/op_api/min_max.cpp", "math/min_max/op_kernel/min_max.cpp"
+PASSED_OVER = "math/min_max/tests/ut/op_host/test_min_max_shape.cpp"
 UNCALLED = """
 int Exported(int n) { return n + 1; }
 static int Hidden(int n) {
@@ -58,6 +59,7 @@ def pull(tmp_path_factory, googletest):
     edit(clone / SHAPE, "\n\nIMPL_OP", f"{UNCALLED}\nIMPL_OP")
     (clone / KERNEL).parent.mkdir(exist_ok=True)
     (clone / KERNEL).write_text("void Kernel() {}\n")
+    (clone / PASSED_OVER).write_text("#include <gtest/gtest.h>\nTEST(New, Fails) { FAIL(); }\n")
     commit(clone, "Change MinMax")
     variables = {"GITHUB_BASE_REF": "master", "GITHUB_STEP_SUMMARY": str(folder / "summary")}
     steps = [
@@ -84,6 +86,12 @@ def test_github_fails_on_functions_that_nothing_calls(pull):
         assert re.search(f"{KERNEL}.*a kernel", text)
     junit = ElementTree.parse(pull.clone / "out/junit.xml")
     assert any("KeepsReducedAxesOnRequest" in case.get("name") for case in junit.iter("testcase"))
+
+
+def test_the_reports_name_a_test_that_cmake_passes_over(pull):
+    junit = ElementTree.parse(pull.clone / "out/junit.xml")
+    assert junit.find(f".//testcase[@name='{PASSED_OVER}']/skipped") is not None
+    assert "do not select test_min_max_shape.cpp" in pull.summary.replace("\\", "")
 
 
 def test_cobertura_holds_the_same_changed_lines(pull):
@@ -136,4 +144,4 @@ def test_gitlab_passes_when_there_is_nothing_to_measure(pull, tmp_path):
         (reports["junit"], "testsuites"),
         (reports["coverage_report"]["path"], "coverage"),
     ):
-        assert ElementTree.parse(clone / path).getroot().tag == tag
+        assert [ElementTree.parse(file).getroot().tag for file in clone.glob(path)] == [tag]

@@ -5,7 +5,6 @@ import pytest
 from tiny_project import commit, git
 
 from opcov.checkout.changes import changes_since
-from opcov.ci.unbuilt import dropped_lines, without_comments
 from opcov.support.errors import OpcovError
 
 TEN = "".join(f"int line{number};\n" for number in range(1, 11))
@@ -82,18 +81,13 @@ def test_a_ref_that_is_no_commit_is_refused(repo, ref):
         changes_since(repo, ref)
 
 
-def test_only_functions_that_nothing_names_count_as_dropped():
-    source = b"""static int Folded() { return 3; }
-    static const int& Unused(const int& n) {
-      // Nothing calls Unused.
-      if (n > Folded()) {
-        return n;
-      }
-    }
-    bool operator==(A, B) { return true; }
-    TEST(Macro, Made) { run(); }
-    int Counted() { return 1; }
-    """
-    code = without_comments(source)
-    found = dropped_lines(source, {10}, lambda name: code.count(name) > 1)
-    assert [(line.number, line.function) for line in found] == [(4, "Unused"), (5, "Unused")]
+def test_a_submodule_that_moved_is_a_change(repo):
+    inner = repo / "ops/inner"
+    inner.mkdir()
+    git(inner, "init", "-q")
+    (inner / "a.h").write_text("int first;\n")
+    commit(inner, "Start")
+    base = commit(repo, "Add a submodule")
+    (inner / "a.h").write_text("int second;\n")
+    commit(inner, "Move on")
+    assert changes_since(repo, base).paths == ("ops/inner",)
