@@ -65,7 +65,7 @@ def test_an_unusable_compiler_is_refused_before_the_build(project, tmp_path):
     old.write_text("#!/bin/sh\necho '#define __GNUC__ 4'; echo '#define __GNUC_MINOR__ 8'\n")
     old.chmod(0o755)
     env = {"PATH": f"{tmp_path}:/usr/bin:/bin", "CXX": shutil.which("g++")}
-    assert "GCC 7.3 or newer" in project("build", expect=2, env=env).stderr
+    assert "GCC 9 or newer" in project("build", expect=2, env=env).stderr
     assert not (project.toolkit / "calls.log").exists()
 
 

@@ -98,6 +98,24 @@ def test_the_environment_is_the_contests(project, tmp_path):
     assert not re.search("GCOV_PREFIX|ASCEND_GLOBAL_LOG_LEVEL", seen)
 
 
+def test_on_a_device_every_checkout_logs_at_hosts_level(project):
+    project.measure(env={"ASCEND_GLOBAL_LOG_LEVEL": 3, "ASCEND_MODULE_LOG_LEVEL": "OP=3"})
+    seen = (project.toolkit / "env.log").read_text()
+    assert re.findall(r"\w+_LOG_LEVEL=.*", seen) == ["ASCEND_GLOBAL_LOG_LEVEL=1"]
+
+
+def test_what_could_not_be_scored_is_refused_before_anything_is_built(project, tmp_path):
+    old = tmp_path / "g++-8"
+    old.write_text("#!/bin/sh\nprintf '#define __GNUC__ 8\\n#define __GNUC_MINOR__ 5\\n'\n")
+    old.chmod(0o755)
+    for command, status in (("measure", 2), ("doctor", 1)):
+        assert "GCC 9 or newer" in project(command, expect=status, env={"CXX": old}).text
+    assert "GCOV" in project.measure(expect=2, env={"GCOV": old}).stderr
+    (project.repo / "CMakeLists.txt").write_text("set(PKG_NAME transformer)")
+    assert "deletes build/" in project.measure(expect=2).stderr
+    assert not (project.toolkit / "calls.log").exists()
+
+
 def test_build_sh_gets_neither_our_cmake_nor_our_python(project, tmp_path):
     venv, system = tmp_path / "venv", tmp_path / "system"
     for tool in ("venv/bin/nox", "venv/bin/python3", "venv/bin/cmake", "system/python3"):

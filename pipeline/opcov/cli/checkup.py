@@ -37,13 +37,13 @@ def examine(checkout: Path | None, *, unit_tests: bool = False) -> dict[TargetNa
     on_cann = [
         _check("toolkit", _toolkit),
         _check("checkout", lambda: _checkout(checkout)),
-        _check("g++ and gcov", lambda: _compiler(machine.find_compiler("g++"))),
+        _check("g++ and gcov", lambda: _compiler(machine.find_compiler("g++"), cann.gcc_version())),
         *(_program(name, cann.system_tool) for name in ("cmake", "make", "gawk", "git")),
         _check("python3", _python),
     ]
     return {
         "host": [
-            _check("g++ and gcov", lambda: _compiler(host.host_compiler())),
+            _check("g++ and gcov", _host_compiler),
             *(_module(name) for name in ("cmake", "gcovr")),
             *(_program(name) for name in ("bash", "tar", "nm")),
             *_for_unit_tests(checkout, required=unit_tests),
@@ -97,8 +97,13 @@ def _module(name: str) -> Check:
     return Check(name, found, "from its wheel" if found else f"Run `pip install {name}`.")
 
 
-def _compiler(compiler: Path) -> str:
-    version = GccVersion(*map(int, host.gcc_version(compiler).split(".")))
+def _host_compiler() -> str:
+    compiler = host.host_compiler()
+    return _compiler(compiler, host.gcc_version(compiler))
+
+
+def _compiler(compiler: Path, release: tuple[int, int]) -> str:
+    version = GccVersion(*release)
     shift = f"; totals differ a little from the contest's GCC {machine.CONTEST_GCC}"
     matches = version.major == machine.CONTEST_GCC
     return f"{version}: {compiler}, {find_gcov(version)}{'' if matches else shift}"

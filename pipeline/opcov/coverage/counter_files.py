@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.support.errors import OpcovError
+from opcov.targets.machine import OLDEST_GCC
 
 FUNCTION, BLOCKS, ARCS, LINES = 0x01000000, 0x01410000, 0x01430000, 0x01450000
 _ARC_COUNTERS = 0x01A10000
 _ON_SPANNING_TREE = 1
-_OLDEST_GCC = 9
 _NEXT_STEP = "Build and run again, and copy each .gcda together with its .gcno."
 
 # A function's identifier and its two checksums.
@@ -37,8 +37,8 @@ class CounterFile:
         _, _, self.stamp = self.words(0, 3)
         _, minor, units, tens = self.data[4:8]
         self.version = GccVersion((tens - ord("A")) * 10 + units - ord("0"), minor - ord("0"))
-        if not _OLDEST_GCC <= self.version.major < 100:
-            raise self.error(f"was not written by GCC {_OLDEST_GCC} or newer")
+        if not OLDEST_GCC <= self.version.major < 100:
+            raise self.error(f"was not written by GCC {OLDEST_GCC} or newer")
         # GCC 12 added a checksum to the header, and counts lengths in bytes instead of words.
         self.unit = 1 if self.version.major >= 12 else 4
         self.header_end = 16 if self.version.major >= 12 else 12

@@ -19,6 +19,7 @@ from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console, options
 from opcov.support.errors import OpcovError
 from opcov.support.options import option, switch
+from opcov.targets.kinds import MODEL
 
 SHARED = (*BUILDING, "test", "cases", "timeout", "since", "output")
 
@@ -32,6 +33,11 @@ class Options(options.Options):
 
 def main(call: Invocation[Options]) -> Outcome:
     budget = Budget(call.options.seed, call.options.candidates, call.options.seconds)
+    if call.settings.target not in (None, MODEL):
+        console.warn(
+            f"`search` runs on {MODEL}, not on {call.settings.target}. To run the cases that it "
+            "finds there, give their file to `measure --cases`."
+        )
     profiles = profiles_for(call.settings)
     if len(profiles) == 1 and not call.settings.sweeping:
         return _one(call, profiles[0], budget)

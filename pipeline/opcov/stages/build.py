@@ -4,6 +4,8 @@ import time
 from pathlib import Path
 
 from opcov.checkout import includes, patching
+from opcov.coverage.counter_files import GccVersion
+from opcov.coverage.gcov import find_gcov
 from opcov.coverage.objects import files_ending, match_objects, source_of
 from opcov.stages import build_tree, inputs, patch
 from opcov.stages.build_tree import BuildRecord
@@ -48,6 +50,8 @@ def _build(ws: Workspace) -> bool:
         return False
 
     ws.mark("build")
+    if ws.profile.scored_files() and (release := machine.gcc_release(ws.target.compiler)):
+        find_gcov(GccVersion(*release))  # Before a build and a device's time are spent.
     configuration = _configuration(ws)
     # Our own driver goes by contents, but make goes by dates and CMake keeps a cache.
     if ws.traits.builds_in_checkout and (

@@ -1,16 +1,24 @@
 """The commands that the stages run."""
 
+import os
+import platform
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from opcov.projects.repository import Repository
+from opcov.projects.unit_tests import Program
 from opcov.stages.workspace import Workspace
 from opcov.support.process import Command
 
 # A user's own values would send the counters elsewhere, load another package, or lower the log
 # level, and log statements are scored lines.
+_LOG_LEVEL, _INFO = "ASCEND_GLOBAL_LOG_LEVEL", "1"
 _AS_IN_THE_CONTEST = dict.fromkeys(
-    ("GCOV_PREFIX", "GCOV_PREFIX_STRIP", "ASCEND_CUSTOM_OPP_PATH", "ASCEND_GLOBAL_LOG_LEVEL")
+    (
+        *("GCOV_PREFIX", "GCOV_PREFIX_STRIP", "ASCEND_CUSTOM_OPP_PATH"),
+        *(_LOG_LEVEL, "ASCEND_MODULE_LOG_LEVEL"),
+    )
 )
 
 
@@ -21,7 +29,17 @@ def with_env(command: Command, changes: Mapping[str, str | None]) -> Command:
 def test_environment(ws: Workspace, *, stock: bool = False) -> dict[str, str | None]:
     """Our package is in no config.ini. This variable makes it win, for this program alone."""
     package = None if stock or not ws.project.has_sources else str(ws.vendor)
-    return {**_AS_IN_THE_CONTEST, "ASCEND_CUSTOM_OPP_PATH": package}
+    # Only ops-math's build.sh asks for INFO itself. For the simulator, it picks a level of its own.
+    level = None if ws.traits.simulated and ws.selection.suite == "system" else _INFO
+    return {**_AS_IN_THE_CONTEST, "ASCEND_CUSTOM_OPP_PATH": package, _LOG_LEVEL: level}
+
+
+def unit_preloads(ws: Workspace, program: Program) -> dict[str, str]:
+    """ops-nn's API tests take ops-math's primitives from the toolkit, as its CMake runs them."""
+    library = ws.target.opp.parent / f"{platform.machine()}-linux/lib64/libopapi_math.so"
+    if program != "op_api" or Repository(ws.root).family != "nn" or not library.exists():
+        return {}
+    return {"LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {library}".strip()}
 
 
 def build_call(ws: Workspace) -> Command:
@@ -67,5 +85,5 @@ def standalone_test_call(ws: Workspace, source: Path) -> Command:
 
 def program_call(ws: Workspace) -> Command:
     """The compiled test again, with the log level that the driver gives it."""
-    changes = {**test_environment(ws), "ASCEND_GLOBAL_LOG_LEVEL": "1"}
+    changes = {**test_environment(ws), _LOG_LEVEL: _INFO}
     return Command([ws.program], ws.build, {**ws.target.environment(), **changes})

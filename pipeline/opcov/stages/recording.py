@@ -1,5 +1,6 @@
 """Turning a build tree's counters into a run that can outlive it."""
 
+import contextlib
 import platform
 import shlex
 import shutil
@@ -132,7 +133,8 @@ def record_run(ws: Workspace, folder: Path, built: BuildRecord, **facts: Any) ->
 
 def _keep(ws: Workspace, folder: Path, path: str, layer: Layer, stem: str) -> ScoredFile:
     gcno, gcda = f"{stem}.gcno", f"{stem}.gcda"
-    _copy(ws.build / gcno, folder / "build" / gcno)
+    # Our own driver never writes into an existing file, so all runs of a build can share one.
+    _copy(ws.build / gcno, folder / "build" / gcno, link=not ws.traits.builds_in_checkout)
     if (ws.build / gcda).exists():
         _copy(ws.build / gcda, folder / "build" / gcda)
     return ScoredFile(
@@ -144,6 +146,10 @@ def _keep(ws: Workspace, folder: Path, path: str, layer: Layer, stem: str) -> Sc
     )
 
 
-def _copy(source: Path, destination: Path) -> None:
+def _copy(source: Path, destination: Path, *, link: bool = False) -> None:
     destination.parent.mkdir(parents=True, exist_ok=True)
+    with contextlib.suppress(OSError):  # Not every file system has links.
+        if link:
+            destination.hardlink_to(source)
+            return
     shutil.copyfile(source, destination)

@@ -86,6 +86,13 @@ def check_runnable(selection: Selection, settings: Settings, profile: Profile) -
             f"`host` cannot build {profile.name}, which is a standalone project.",
             "Use --target npu or --target simulator, on a machine with a CANN toolkit.",
         )
+    checkout = selection.checkout
+    if traits.builds_in_checkout and checkout and Repository(checkout).family == "transformer":
+        raise OpcovError(
+            f"ops-transformer cannot be measured on {selection.target}: its build.sh puts no "
+            "counters in a package, even with --cov, and deletes build/ on every call.",
+            "Use --target host.",
+        )
     if settings.fault and not traits.modelled:
         raise OpcovError("Seeded faults exist on `host` only.", "Drop --fault.")
     if traits.modelled:

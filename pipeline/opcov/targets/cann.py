@@ -15,7 +15,6 @@ from opcov.support.process import Command
 from opcov.targets import machine
 
 _WHEEL_TOOLS = ("cmake", "cpack", "ctest", "ninja")
-_OLDEST_GCC = (7, 3)
 _READ_BY_CMAKE = ("CXXFLAGS", "CFLAGS", "LDFLAGS", "CMAKE_BUILD_TYPE")
 _VERSION_FILES = ("*/ascend_toolkit_install.info", "opp/version.info", "version.info")
 
@@ -62,10 +61,7 @@ class CannTarget:
                 f"{self.home} has no build.sh, which the {self.name} target runs.",
                 "Name the checkout's root with --repo.",
             )
-        _check_compiler(self.compiler)
-        # Whatever CXX says, build.sh compiles the test with the `g++` on PATH.
-        bare = shutil.which("g++", path=self.environment()["PATH"])
-        _check_compiler(Path(bare) if bare else None)
+        gcc_version()
         # Our cmake wheel may come first on PATH, and is too new for upstream's dependencies.
         links = self.work / "bin"
         storage.remove_tree(links)
@@ -95,13 +91,22 @@ def _is_tool_venv(folder: Path) -> bool:
     )
 
 
-def _check_compiler(compiler: Path | None) -> None:
+def gcc_version() -> tuple[int, int]:
+    """Of the operator's compiler. Whatever CXX says, build.sh compiles tests with PATH's `g++`."""
+    version = _checked_version(machine.find_compiler("g++"))
+    _checked_version(system_tool("g++"))
+    return version
+
+
+def _checked_version(compiler: Path | None) -> tuple[int, int]:
     version = machine.gcc_release(compiler) if compiler else None
-    if version is None or version < _OLDEST_GCC:
+    if version is None or version[0] < machine.OLDEST_GCC:
         raise OpcovError(
-            f"{compiler or 'g++'} is not a working GCC 7.3 or newer, which build.sh and gcov need.",
+            f"{compiler or 'g++'} is not a working GCC {machine.OLDEST_GCC} or newer, "
+            "so opcov could not read its coverage data.",
             "Install one (`apt install g++`), and put it first on PATH.",
         )
+    return version
 
 
 def required_toolkit() -> Path:

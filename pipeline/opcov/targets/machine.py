@@ -1,5 +1,6 @@
 """What this machine has, and so which target is the default."""
 
+import functools
 import os
 import re
 import shutil
@@ -10,6 +11,8 @@ from opcov.support.process import Command, capture
 
 SOURCE_THE_TOOLKIT = "Run `source <toolkit>/set_env.sh` (often under /usr/local/Ascend)"
 CONTEST_GCC = 11
+OLDEST_GCC = 9
+"""build.sh takes 7.3, but the counters of anything older have a format that opcov cannot read."""
 _READ_BY_GCC = (
     *("CPATH", "CPLUS_INCLUDE_PATH", "C_INCLUDE_PATH", "LIBRARY_PATH", "LD_RUN_PATH"),
     *("COMPILER_PATH", "GCC_EXEC_PREFIX", "SOURCE_DATE_EPOCH"),
@@ -44,6 +47,7 @@ def find_compiler(*defaults: str) -> Path:
     )
 
 
+@functools.cache
 def gcc_release(compiler: Path) -> tuple[int, int] | None:
     """None for anything but a GCC that can compile C++."""
     macros = capture(Command([compiler, "-dM", "-E", "-x", "c++", os.devnull])).stdout

@@ -1,7 +1,6 @@
 """The `host` target: our driver and CPU runtime."""
 
 import os
-import re
 import sys
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -16,7 +15,7 @@ from opcov.support import resources, storage
 from opcov.support.cache import built_once
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
-from opcov.support.process import Command, capture
+from opcov.support.process import Command
 from opcov.targets import machine
 from opcov.targets.diagnosis import failure_of
 from opcov.targets.host.compiling import Builder, BuildError
@@ -41,15 +40,14 @@ def check_soc(soc: str) -> None:
         raise OpcovError(f"`host` has no SoC {soc}.", f"Choose from: {', '.join(calibration())}.")
 
 
-def gcc_version(compiler: Path) -> str:
-    macros = capture(Command([compiler, "-dM", "-E", "-x", "c++", os.devnull])).stdout
-    parts = dict(re.findall(r"#define __(GNUC|GNUC_MINOR|clang)__ (\d+)", macros))
-    if "clang" in parts or int(parts.get("GNUC", 0)) < machine.CONTEST_GCC:
+def gcc_version(compiler: Path) -> tuple[int, int]:
+    version = machine.gcc_release(compiler)
+    if version is None or version[0] < machine.CONTEST_GCC:
         raise OpcovError(
             f"{compiler} is not g++ {machine.CONTEST_GCC} or newer, which `host` needs.",
             "Install one (`apt install g++-11`) and name it in CXX.",
         )
-    return f"{parts['GNUC']}.{parts['GNUC_MINOR']}"
+    return version
 
 
 @dataclass(frozen=True)
@@ -141,7 +139,8 @@ class HostTarget:
 
     def _cached_runtime(self, logs: Path, events: Events) -> Path:
         def build(folder: Path) -> None:
-            events.note(f"Compiling the host runtime, once for GCC {gcc_version(self.compiler)}")
+            major, minor = gcc_version(self.compiler)
+            events.note(f"Compiling the host runtime, once for GCC {major}.{minor}")
             try:
                 build_toolkit(folder, self.compiler, self.jobs, lambda line: None)
             except BuildError as error:
