@@ -78,7 +78,7 @@ def test_what_host_lacks_is_named(folder, opcov):
     result = opcov(folder, "measure", "--test", "t.cpp", expect=2)
     assert "lacks the header acl/acl_tdt_queue.h" in result.stderr
     assert "Choose from" in opcov(folder, "measure", "--fault", "zero", expect=2).stderr
-    assert "ascend910b" in opcov(folder, "measure", "--soc", "ascend310p", expect=2).stderr
+    assert "ascend910b" in opcov(folder, "measure", "--soc", "kirinx90", expect=2).stderr
     assert "The sample has no mul" in opcov(folder, "build", "--op", "mul", expect=2).stderr
 
 

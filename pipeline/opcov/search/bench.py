@@ -38,6 +38,8 @@ from opcov.targets.host.target import HostTarget
 from opcov.targets.host.toolkit import platforms
 
 # Without -ftrapv, an overflow is reported like other undefined behaviour, and the call goes on.
+# What tilings compare lengths with.
+_CHIP_NUMBERS = ("arch", "vector_cores", "cube_cores", "unified_buffer", "l0c", "l2", "bias_table")
 _SANITIZED_FLAGS = ("-O0", "-fno-trapv", SANITIZERS, "-fno-sanitize=vptr")
 
 
@@ -69,7 +71,7 @@ class Bench:
         operator = self._installed(ws.vendor)
         description = self._defined(described, operator)
         scored = {path: self._built.objects[path] for path in ws.profile.scored_files()}
-        chip = [n for n in platforms()[self.soc].values() if type(n) is int]
+        chip = [platforms()[self.soc][name] for name in _CHIP_NUMBERS]
         encoded = space.encode(description, self._sources.values(), chip)
         goals = Goals(ws.build, scored)
         self.engine = Engine(operator, ws.work / "search", goals, Wire(description), encoded)

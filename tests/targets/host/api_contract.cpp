@@ -1,8 +1,14 @@
 // Checks the API layer from an operator's side. It prints each broken expectation.
 #include <cstdio>
+#include <cstring>
+#include <random>
+#include <thread>
 
 #include "acl/acl.h"
+#include "acl/src/device.h"
 #include "api_operator.h"
+#include "contract.h"
+#include "kernels/src/launch.h"
 #include "opcov/host.h"
 #include "opcov/op_def_call.h"
 
@@ -15,20 +21,16 @@ const aclTensor* ReduceSumOp(const aclTensor*, const aclIntArray*, bool, aclOpEx
 const aclTensor* TransData(const aclTensor*, op::Format, int64_t, aclOpExecutor*);
 }  // namespace l0op
 
-int broken = 0;
-#define EXPECT(holds) \
-  if (!(holds)) broken += std::printf("line %d: %s\n", __LINE__, #holds) > 0
-
 void* Allocate(size_t bytes) {
   void* data = nullptr;
   EXPECT(aclrtMalloc(&data, bytes + 1, ACL_MEM_MALLOC_HUGE_FIRST) == 0);
   return data;
 }
 
-aclTensor* Vector(int64_t length, aclDataType type = ACL_FLOAT, int64_t stride = 1) {
+aclTensor* Vector(int64_t length, aclDataType type = ACL_FLOAT, int64_t stride = 1,
+                  aclFormat format = ACL_FORMAT_ND) {
   const int64_t stored = length * stride;
-  return aclCreateTensor(&length, 1, type, &stride, 0, ACL_FORMAT_ND, &stored, 1,
-                         Allocate(stored * 8));
+  return aclCreateTensor(&length, 1, type, &stride, 0, format, &stored, 1, Allocate(stored * 8));
 }
 
 bool ErrorsMention(const char* text) {
@@ -100,8 +102,8 @@ void Unmodelled() {
   Call call;
   std::printf("launch");
   EXPECT(call.Plan() == 0 && call.Run() == 0 && aclrtSynchronizeStream(nullptr) == 0);
-  const auto* tail = static_cast<uint16_t*>(call.tail->GetData());
-  EXPECT(tail[0] == 0x5A5A && tail[1] == 0 && tail[8] == 0x5A5A);
+  const auto tail = [&](size_t index) { return Download<uint16_t>(call.tail->GetData(), index); };
+  EXPECT(tail(0) == 0x5A5A && tail(1) == 0x7B7B && tail(8) == 0x5A5A);
   EXPECT(opcovHostNotModelled(call.members[0]->GetData(), 12) == nullptr);
 
   std::puts("derive");
@@ -114,7 +116,7 @@ void Unmodelled() {
   EXPECT(!opcovHostNotModelled(call.head->GetData(), 4) &&
          opcovHostNotModelled(call.head->GetData(), 5));
   aclrtMemcpy(call.head->GetData(), 8, values, 8, ACL_MEMCPY_HOST_TO_DEVICE);
-  EXPECT(static_cast<float*>(Doubled(call.head, sum)->GetData())[1] == 4);
+  EXPECT(Download<float>(Doubled(call.head, sum)->GetData(), 1) == 4);
   EXPECT(opcovHostNotModelled(sum->GetData(), 8) == nullptr);
 }
 
@@ -145,20 +147,123 @@ void Poses() {
   EXPECT(opcovHostPoseAs(nullptr) && chip.GetCurNpuArch() == NpuArch::DAV_3510);
 }
 
+int PlanGenerated(Call& call, const aclTensor* tail, uint64_t cuts = 1) {
+  const aclIntArray* cut = aclCreateIntArray(&call.cut, cuts);
+  auto* arguments = GetOpArgContext(OP_INPUT(aclCreateTensorList(call.members, 2), cut),
+                                    OP_OUTPUT(call.head, tail), OP_ATTR(call.mode, cut, 0.25));
+  return opcov::host::PlanFromOpDef("aclnnHalves", "Halves", 0, arguments, &call.size,
+                                    &call.executor);
+}
+
 void Generated() {
-  const auto plan = [](Call& call, const aclTensor* tail) {
-    const aclIntArray* cut = aclCreateIntArray(&call.cut, 1);
-    auto* arguments = GetOpArgContext(OP_INPUT(aclCreateTensorList(call.members, 2), cut),
-                                      OP_OUTPUT(call.head, tail), OP_ATTR(call.mode, cut, 0.25));
-    return opcov::host::PlanFromOpDef("aclnnHalves", "Halves", 0, arguments, &call.size,
-                                      &call.executor);
-  };
   Call call;
-  EXPECT(plan(call, Vector(5)) == 0 && call.size == 1000 && seen.scale == 0.25 && call.Run() == 0);
-  EXPECT(plan(call, nullptr) == ACLNN_ERR_PARAM_NULLPTR && ErrorsMention("tail is null"));
-  EXPECT(plan(call, Vector(5, ACL_INT32)) == ACLNN_ERR_PARAM_INVALID);
+  const auto plan = [&](auto... arguments) { return PlanGenerated(call, arguments...); };
+  EXPECT(plan(Vector(5)) == 0 && call.size == 1000 && seen.scale == 0.25 && call.Run() == 0);
+  EXPECT(seen.cutHasData && plan(Vector(5), 0) == 0 && !seen.cutHasData);
+  EXPECT(plan(nullptr) == ACLNN_ERR_PARAM_NULLPTR && ErrorsMention("tail is null"));
+  EXPECT(plan(Vector(5, ACL_INT32)) == ACLNN_ERR_PARAM_INVALID);
+  EXPECT(plan(Vector(5, ACL_FLOAT, 1, ACL_FORMAT_FRACTAL_NZ)) == ACLNN_ERR_PARAM_INVALID);
+  EXPECT(plan(Vector(5, ACL_FLOAT, 1, ACL_FORMAT_NCHW)) == 0 && seen.format == ge::FORMAT_ND);
   call.mode = "untileable";
-  EXPECT(plan(call, Vector(5)) == ACLNN_ERR_INNER_TILING_ERROR);
+  EXPECT(plan(Vector(0)) == ACLNN_ERR_INNER_TILING_ERROR);
+  call.head = Vector(0);
+  EXPECT(plan(Vector(0)) == 0 && call.size == 0 && call.Run() == 0);
+  static_assert(sizeof(gert::Shape) == 248 && sizeof(gert::StorageShape) == 536);
+}
+
+void OtherChip() {
+  Call call;
+  EXPECT(PlanGenerated(call, Vector(5)) == ACLNN_ERR_INNER_FIND_KERNEL_ERROR);
+  EXPECT(ErrorsMention("no AddConfig for ascend910b") && seen.tilings == 0);
+}
+
+void Record() {
+  Call call;
+  call.mode = "a \"b\"\n";
+  EXPECT(PlanGenerated(call, Vector(5)) == 0);
+}
+
+void Blocks() {
+  opcovHostSetCache(0);
+  for (uint32_t count : {0, 1, 65535, 65536}) {
+    blocks = count;
+    Call call;
+    EXPECT(call.Plan() == 0 && (call.Run() == 0) == (count == 1 || count == 65535));
+  }
+  EXPECT(ErrorsMention("asks for 65536 blocks"));
+}
+
+void NoApi() {
+  using namespace opcov::host;
+  const auto floats = [](void* data) {
+    return Parameter{{Operand::Dense(ge::DT_FLOAT, {2}, data)}};
+  };
+  void *in = Allocate(8), *out = Allocate(8);
+  Upload(in, {1, 2});
+  EXPECT(
+      Execute({"Axpy", Route::kAiCore, {floats(in), floats(in)}, {floats(out)}, {0.5f}}, nullptr));
+  EXPECT(Download<float>(out, 1) == 3);
+
+  int32_t cut = 1;
+  const Parameter where{{Operand::Dense(ge::DT_INT32, {1}, &cut, ge::FORMAT_ND, gert::kOnHost)}};
+  Launch halves{"Halves",
+                Route::kAiCore,
+                {floats(in), where, {}},
+                {floats(in), floats(out)},
+                {std::string("plain"), std::vector<int64_t>{4}, 2.0f}};
+  EXPECT(Tile(halves) == Outcome::kDone && seen.marks[0] == 4 && halves.tiling->blockDim == 3);
+  char* workspace = static_cast<char*>(Allocate(halves.tiling->WorkspaceBytes()));
+  PlaceWorkspaces(halves, workspace);
+  EXPECT(halves.workspaces == (std::vector<void*>{workspace, workspace + 600}));
+  EXPECT(CanStart(halves) && Execute(halves, nullptr) && opcovHostNotModelled(out, 8));
+}
+
+void Contexts() {
+  const auto status = [] {
+    void* data;
+    aclrtStream stream;
+    const aclError allocated = aclrtMalloc(&data, 1, ACL_MEM_MALLOC_HUGE_FIRST);
+    EXPECT(aclrtCreateStream(&stream) == allocated && aclrtSynchronizeDevice() == allocated);
+    return allocated;
+  };
+  aclrtContext context;
+  EXPECT(aclrtGetCurrentContext(&context) == 0 && status() == 0);
+  std::thread([&] {
+    EXPECT(status() == 107002 && ErrorsMention("aclrtSetDevice"));
+    EXPECT(aclrtSetCurrentContext(context) == 0 && status() == 0);
+  }).join();
+  EXPECT(aclrtSetDevice(0) == 0 && aclrtResetDevice(0) == 0 && status() == 0);
+  EXPECT(aclrtResetDevice(0) == 0 && status() == 107002);
+  EXPECT(aclrtCreateContext(&context, 1) == 0 && status() == 0);
+  EXPECT(aclrtDestroyContext(context) == 0 && status() == 107002);
+}
+
+// After any writes and reads, the unwritten parts are exactly the bytes that hold garbage.
+void Written() {
+  constexpr size_t kBytes = 200;
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    char* data = static_cast<char*>(Allocate(kBytes));
+    std::string expected(kBytes, 0x7B), read = expected, reported(kBytes, 1);
+    for (int step = 0; step < 8; ++step) {
+      const size_t start = random() % kBytes, size = random() % (kBytes - start) / 3;
+      const bool writes = random() % 2;
+      if (writes) expected.replace(start, size, size, 1);
+      EXPECT((writes ? aclrtMemset(data + start, size, 1, size)
+                     : aclrtMemcpy(&read[0], size, data + start, size, ACL_MEMCPY_DEFAULT)) == 0);
+    }
+    for (auto [offset, size] : opcov::host::UnwrittenParts(data, kBytes))
+      reported.replace(offset, size, size, 0x7B);
+    EXPECT(aclrtMemcpy(&read[0], kBytes, data, kBytes, ACL_MEMCPY_DEVICE_TO_HOST) == 0);
+    EXPECT(read == expected && reported == expected && aclrtFree(data) == 0);
+  }
+}
+
+void Peek() {
+  void* pinned;
+  EXPECT(aclrtMallocHost(&pinned, 4) == 0 && aclrtMemset(pinned, 4, 0, 4) == 0);
+  std::fprintf(stderr, "pinned %d\n", *static_cast<int*>(pinned));
+  std::fprintf(stderr, "device %d\n", *static_cast<int*>(Allocate(4)));
 }
 
 void Scalars() {
@@ -211,7 +316,11 @@ int main(int, char** argv) {
   const std::map<std::string, void (*)()> parts{
       {"arguments", Arguments}, {"refusals", Refusals},  {"unmodelled", Unmodelled},
       {"failures", Failures},   {"poses", Poses},        {"generated", Generated},
-      {"scalars", Scalars},     {"built-ins", BuiltIns}, {"report", Report}};
+      {"scalars", Scalars},     {"built-ins", BuiltIns}, {"report", Report},
+      {"blocks", Blocks},       {"record", Record},      {"no-api", NoApi},
+      {"contexts", Contexts},   {"written", Written},    {"peek", Peek},
+      {"other-chip", OtherChip}};
+  EXPECT(aclrtSetDevice(0) == 0);
   parts.at(argv[1])();
   std::puts("checked");
   return broken;

@@ -12,7 +12,11 @@ struct Seen {
   std::string mode;
   std::vector<int64_t> marks;
   float scale = 0;
+  bool cutHasData = false;
+  ge::Format format = ge::FORMAT_ND;
 } seen;
+
+uint32_t blocks = 3;
 
 ge::graphStatus InferHalves(gert::InferShapeContext* context) {
   int64_t length = 0;
@@ -31,16 +35,27 @@ ge::graphStatus TileHalves(gert::TilingContext* context) {
           attributes->GetStr(0),
           {marks->GetData(), marks->GetData() + marks->GetSize()},
           *attributes->GetFloat(2)};
-  context->GetWorkspaceSizes(1)[0] = 1000;
+  seen.cutHasData = context->GetRequiredInputTensor(1)->GetAddr() != nullptr;
+  seen.format = context->GetOutputDesc(1)->GetStorageFormat();
+  size_t* workspaces = context->GetWorkspaceSizes(2);
+  workspaces[0] = 600;
+  workspaces[1] = 400;
+  context->SetTilingKey(7);
+  context->SetBlockDim(blocks);
+  context->GetRawTilingData()->Append(uint16_t{0xBEEF});
   return seen.mode == "untileable" ? ge::GRAPH_FAILED : ge::GRAPH_SUCCESS;
 }
 
 struct Halves : ops::OpDef {
   explicit Halves(const char* type) : OpDef(type) {
-    Input("parts").ParamType(ops::DYNAMIC).DataType({ge::DT_FLOAT, ge::DT_INT32});
+    Input("parts")
+        .ParamType(ops::DYNAMIC)
+        .DataType({ge::DT_FLOAT, ge::DT_INT32})
+        .FormatList({ge::FORMAT_ND});
     Input("cut").DataType({ge::DT_INT32, ge::DT_INT32}).ValueDepend(ops::REQUIRED);
+    Input("weights").ParamType(ops::OPTIONAL).DataType({ge::DT_FLOAT, ge::DT_FLOAT}).Version(1);
     Output("head").DataType({ge::DT_FLOAT, ge::DT_INT32});
-    Output("tail").DataType({ge::DT_FLOAT, ge::DT_INT32});
+    Output("tail").Follow("parts");
     Attr("mode").String();
     Attr("marks").ListInt();
     Attr("scale").Float();

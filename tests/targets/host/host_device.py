@@ -71,6 +71,7 @@ def _load(toolkit, switches):
     global _runtime
     os.environ.update({f"OPCOV_HOST_{name.upper()}": value for name, value in switches.items()})
     _runtime = c.CDLL(str(toolkit / "lib64/libopapi_math.so"))
+    assert _runtime.aclrtSetDevice(0) == 0
     _runtime.aclCreateTensor.restype = _runtime.aclCreateScalar.restype = c.c_void_p
     _runtime.opcovHostLastRoute.restype = c.c_char_p
 
@@ -83,6 +84,10 @@ def _call(api, arguments):
         assert _runtime.aclrtMalloc(c.byref(blocks[-1]), c.c_size_t(size or 1), 0) == 0
         return blocks[-1]
 
+    def copy(target, source, size):
+        size, either_way = c.c_size_t(size), 4
+        assert _runtime.aclrtMemcpy(target, size, source, size, either_way) == 0
+
     def numbers(values):
         return (c.c_int64 * len(values))(*values)
 
@@ -92,7 +97,7 @@ def _call(api, arguments):
             argument = Strided(argument.copy(order="C"), argument.shape, None)
         if isinstance(argument, Strided):
             base, data = argument.base, allocate(argument.base.nbytes)
-            c.memmove(data, base.tobytes(), base.nbytes)
+            copy(data, base.tobytes(), base.nbytes)
             handle = _runtime.aclCreateTensor(
                 numbers(argument.shape), c.c_uint64(len(argument.shape)), ACL_TYPES[base.dtype],
                 argument.strides and numbers(argument.strides), c.c_int64(argument.offset), 2,
@@ -111,7 +116,8 @@ def _call(api, arguments):
     status = _runtime[f"aclnn{api}GetWorkspaceSize"](*words, c.byref(size), c.byref(executor))
     status = status or _runtime[f"aclnn{api}"](allocate(size.value), size, executor, None)
     status = status or _runtime.aclrtSynchronizeStream(None)
-    out = np.frombuffer(c.string_at(data, base.nbytes), base.dtype).reshape(base.shape)
+    out = np.empty(base.shape, base.dtype)
+    copy(c.c_void_p(out.ctypes.data), data, base.nbytes)
     for block in blocks:
         _runtime.aclrtFree(block)
     return Outcome(status, _runtime.opcovHostLastRoute().decode(), out)

@@ -97,7 +97,8 @@ void Launch() {
   };
   for (int round = 0; round < 2; ++round) {
     Tiling tiling;
-    EXPECT(Tile(node, tiling) == Outcome::kDone && tiling.key == 9 && tiling.workspaceBytes == 30);
+    EXPECT(Tile(node, tiling) == Outcome::kDone && tiling.key == 9 &&
+           tiling.WorkspaceBytes() == 30);
   }
   EXPECT(parses == 1 && InferShapes({"Unknown"}) == Outcome::kNotRegistered);
 
@@ -327,11 +328,30 @@ void MissingQuery() {
   EXPECT(TileShapes({{8}}, {8}) == Outcome::kNotRegistered);
 }
 
+void ReportChip() {
+  using platform_ascendc::CoreMemType;
+  const PlatformAscendC chip(&CurrentPlatform());
+  std::printf("cores %u %u %u\nbytes", chip.GetCoreNum(), chip.GetCoreNumAiv(),
+              chip.GetCoreNumAic());
+  for (auto memory :
+       {CoreMemType::UB, CoreMemType::L1, CoreMemType::L2, CoreMemType::FB, CoreMemType::HBM}) {
+    uint64_t bytes = 0;
+    chip.GetCoreMemSize(memory, bytes);
+    std::printf(" %lu", bytes);
+  }
+  std::string types;
+  CurrentPlatform().GetPlatformRes("AICoreintrinsicDtypeMap", "Intrinsic_fix_pipe_l0c2out", types);
+  uint32_t buffers = 0, extra = 0;
+  AscendC::GetPowerTmpBufferFactorSize(true, false, false, 4, buffers, extra);
+  std::printf("\nfixpipe %s\npower %u %u\n", types.c_str(), buffers, extra);
+}
+
 int main(int, char** argv) {
   const std::map<std::string, void (*)()> parts{
       {"launch", Launch},   {"unit-test", UnitTest}, {"inference", Inference},
       {"keys", Keys},       {"failures", Failures},  {"declarations", Declarations},
-      {"helpers", Helpers}, {"stand-in", StandIn},   {"unsupported", MissingQuery}};
+      {"helpers", Helpers}, {"stand-in", StandIn},   {"unsupported", MissingQuery},
+      {"chip", ReportChip}};
   parts.at(argv[1])();
   return broken != 0;
 }

@@ -9,11 +9,8 @@
 
 #include "acl/acl.h"
 #include "aclnnop/aclnn_cumsum.h"
+#include "contract.h"
 #include "opcov/host.h"
-
-int broken = 0;
-#define EXPECT(holds) \
-  if (!(holds)) broken += std::printf("line %d: %s\n", __LINE__, #holds) > 0
 
 float* Allocate(size_t count) {
   void* data = nullptr;
@@ -46,10 +43,10 @@ void Plan(int64_t length, aclDataType type = ACL_FLOAT) {
 // The trace of these first five calls is checked too.
 void CachedPlansUseTheNewAddresses() {
   float* data = Allocate(8);
-  for (int i = 0; i < 8; ++i) data[i] = i;
+  Upload(data, {0, 1, 2, 3, 4, 5, 6, 7});
   EXPECT(Call(2, data, data + 4).Run() == 0);
   EXPECT(Call(2, data + 2, data + 6).Run() == 0);
-  EXPECT(data[5] == 1 && data[7] == 5);
+  EXPECT(Download<float>(data, 5) == 1 && Download<float>(data, 7) == 5);
   Plan(2, ACL_DOUBLE);
   Plan(2, ACL_DOUBLE);
   uint64_t size;
@@ -61,13 +58,13 @@ void CachedPlansUseTheNewAddresses() {
 
 void ExecutorsRunOnceUnlessRepeatable() {
   float* data = Allocate(4);
-  data[0] = data[1] = 1;
+  Upload(data, {1, 1});
   Call once(2, data, data + 2);
   EXPECT(once.Run() == 0 && once.Run() == 161002);
   Call repeated(2, data, data + 2);
   EXPECT(aclSetAclOpExecutorRepeatable(repeated.executor) == 0 && repeated.Run() == 0);
   EXPECT(aclSetOutputTensorAddr(repeated.executor, 0, repeated.out, data) == 0);
-  EXPECT(repeated.Run() == 0 && data[1] == 2);
+  EXPECT(repeated.Run() == 0 && Download<float>(data, 1) == 2);
 }
 
 void BadMemoryIsAnErrorNotACrash() {
@@ -109,6 +106,7 @@ void ThreadsPlanTogether() {
 
 int main() {
   EXPECT(aclInit(nullptr) == 0 && aclInit(nullptr) == ACL_ERROR_REPEAT_INITIALIZE);
+  EXPECT(aclrtSetDevice(0) == 0);
   CachedPlansUseTheNewAddresses();
   ExecutorsRunOnceUnlessRepeatable();
   BadMemoryIsAnErrorNotACrash();

@@ -5,10 +5,13 @@ import os
 import platform
 import re
 import shutil
+import signal
 import subprocess
 from pathlib import Path
 
 import pytest
+
+from opcov.support import resources
 
 HERE = Path(__file__).parent
 FLAGS = ["-std=c++17", "-fPIC", "-D_GLIBCXX_USE_CXX11_ABI=0"]
@@ -44,7 +47,8 @@ def contract(toolkit, tmp_path_factory):
     program, libraries = tmp_path_factory.mktemp("api") / "contract", toolkit / "lib64"
     link = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lnnopbase", "-lascendcl"]
     source = HERE / "api_contract.cpp"
-    subprocess.run(["g++", *FLAGS, *includes(toolkit), source, "-o", program, *link], check=True)
+    flags = [*FLAGS, *includes(toolkit), f"-I{resources.HOSTKIT}", "-pthread"]
+    subprocess.run(["g++", *flags, source, "-o", program, *link], check=True)
 
     def run(part, **switches):
         variables = {**os.environ, "OPCOV_HOST_SOC": "ascend950", **switches}
@@ -54,7 +58,11 @@ def contract(toolkit, tmp_path_factory):
 
 
 @pytest.mark.parametrize(
-    "part", ["arguments", "refusals", "failures", "poses", "generated", "scalars", "built-ins"]
+    "part",
+    [
+        *("arguments", "refusals", "failures", "poses", "generated", "scalars", "built-ins"),
+        *("blocks", "no-api", "contexts", "written"),
+    ],
 )
 def test_the_runtime_keeps_its_contract(contract, part):
     done = contract(part)
@@ -68,6 +76,41 @@ def test_a_kernel_without_a_model_is_named_and_so_is_what_derives_from_it(contra
     named = "[opcov] not modelled: Halves"
     lines = [line for line in done.stdout.splitlines() if line]
     assert lines == ["launch", named, "derive", named, "overwrite", "checked"]
+
+
+def test_a_generated_api_refuses_a_chip_that_its_op_def_lacks(contract):
+    done = contract("other-chip", OPCOV_HOST_SOC="ascend910b")
+    assert done.returncode == 0, done.stdout
+
+
+def test_host_code_that_follows_a_device_address_crashes_and_is_told_why(contract):
+    done = contract("peek")
+    assert done.returncode == -signal.SIGSEGV
+    assert done.stderr.startswith("pinned 0\n\n[opcov] host code read or wrote device memory")
+
+
+def test_the_trace_holds_the_whole_record_of_a_launch(contract, tmp_path):
+    def vector(length, dtype="DT_FLOAT"):
+        return {"dtype": dtype, "format": "ND", "shape": [length], "storage_shape": [length]}
+
+    trace = tmp_path / "trace.jsonl"
+    assert contract("record", OPCOV_HOST_TRACE=str(trace)).returncode == 0
+    (launch,) = json.loads(trace.read_text())["launches"]
+    assert launch == {
+        "type": "Halves",
+        "chip": "ascend950",
+        "route": "aicore",
+        "inputs": [[vector(3), vector(4)], vector(1, "DT_INT32"), None],
+        "outputs": [vector(2), vector(5)],
+        "attributes": ['a "b"\n', [2], 0.25],
+        "tiling": {
+            "key": 7,
+            "blocks": 3,
+            "workspaces": [600, 400],
+            "data": "efbe",
+            "stand_in": False,
+        },
+    }
 
 
 def test_the_switches_do_what_the_calls_do(contract):

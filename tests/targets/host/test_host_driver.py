@@ -44,6 +44,7 @@ def test_the_stock_operator_leaves_the_package_alone(fresh):
 
 def test_runtime_contract_trace_and_threaded_counters(fresh, tmp_path):
     fresh.add_example("contract", Path(__file__).with_name("runtime_contract.cpp").read_text())
+    shutil.copy(Path(__file__).with_name("contract.h"), fresh.source / "math/contract/examples")
     trace = tmp_path / "trace"
     output = fresh.example("contract", *CUST, OPCOV_HOST_TRACE=trace, ASCEND_SLOG_PRINT_TO_STDOUT=0)
     assert "[INFO]" not in output

@@ -62,6 +62,24 @@ def test_a_missing_query_stops_the_tiling_by_name(contract):
     assert contract("unsupported") == ["[opcov] not modelled: AscendC::GetCosMaxMinTmpSize"]
 
 
+CHIPS = {
+    "ascend910_9362": (
+        "40 40 20",
+        "196352 524032 176160768 2048 68719476736",
+        "f32,s32,f16",
+        "5 256",
+    ),
+    "ascend950": ("64 64 32", "253952 524288 134217728 4096 137438953472", "f32,s32,f16", "3 0"),
+    "ascend310p": ("8 8 8", "262144 1048576 16777216 0 24000000000", "", "6 256"),
+}
+
+
+@pytest.mark.parametrize("chip", CHIPS)
+def test_tiling_is_told_the_real_chips_figures(contract, chip):
+    told = tuple(line.partition(" ")[2] for line in contract("chip", OPCOV_HOST_SOC=chip))
+    assert told == CHIPS[chip]
+
+
 INVALID = [
     f"OP_LOGE_FOR_INVALID_{subject}{form}"
     for subject in ("DTYPE", "FORMAT", "SHAPE", "SHAPEDIM", "SHAPESIZE", "VALUE")

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "acl/acl.h"
 #include "aclnn_mixer.h"
 #include "opdev/common_types.h"
 
@@ -37,7 +38,7 @@ aclnnStatus Launch() {
   for (const aclTensor* output : outputs) {
     void* address = nullptr;
     if (output && !getenv("LAZY") && aclGetRawTensorAddr(output, &address) == 0) {
-      std::memset(address, 1, output->Size());
+      aclrtMemset(address, output->Size(), 1, output->Size());
     }
   }
   return 0;

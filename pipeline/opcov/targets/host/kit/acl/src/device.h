@@ -3,6 +3,7 @@
 
 #include <mutex>
 #include <unordered_set>
+#include <vector>
 
 #include "acl/acl.h"
 #include "opcov/chip.h"
@@ -20,6 +21,27 @@ const char* Switch(const char* name);
 
 // Whether the bytes lie inside one live allocation.
 bool IsDeviceMemory(const void* begin, size_t size);
+
+enum class Access {
+  kRead,       // Bytes that were never written hold garbage. MarkWritten records any later write.
+  kUpdate,     // The same, and the bytes count as written from now on.
+  kOverwrite,  // The caller writes every byte, so none is filled first.
+};
+
+// The host cannot dereference a device address. This gives an ordinary pointer to the same bytes,
+// which lasts until they are freed, or null unless they lie inside one live allocation.
+unsigned char* OpenDeviceMemory(const void* begin, size_t size, Access access);
+void MarkWritten(const void* begin, size_t size);
+
+struct ByteRange {
+  size_t offset, size;
+};
+
+// The parts of these bytes, in order, that nothing has written since they were allocated.
+std::vector<ByteRange> UnwrittenParts(const void* begin, size_t size);
+
+// Fails, with a message, unless this thread has set a device and has not reset it.
+aclError CheckContext(const char* call);
 
 // Records that the bytes hold the pattern of that kernel, or with null that they no longer do.
 void MarkNotModelled(const void* data, size_t bytes, const char* kernel);

@@ -21,7 +21,9 @@ struct Context {
 };
 
 std::atomic<bool> initialised{false};
-thread_local Context defaultContext{0};
+// How many times each device was set and not yet reset.
+std::atomic<int> deviceUsers[kDeviceCount];
+Context defaultContexts[kDeviceCount];
 thread_local Context* currentContext = nullptr;
 
 const Chip& ChooseChip() {
@@ -42,7 +44,22 @@ aclError CheckDevice(int32_t device) {
   return Fail(ACL_ERROR_RT_INVALID_DEVICEID, "there is no device %d", device);
 }
 
+bool IsDefault(const Context* context) {
+  return context >= std::begin(defaultContexts) && context < std::end(defaultContexts);
+}
+
+bool IsLive(Context* context) {
+  if (IsDefault(context)) return deviceUsers[context->device] > 0;
+  return Immortal<Handles<Context>>().Find(context) != nullptr;
+}
+
 }  // namespace
+
+aclError CheckContext(const char* call) {
+  if (IsLive(currentContext)) return ACL_SUCCESS;
+  return Fail(ACL_ERROR_RT_CONTEXT_NULL,
+              "%s needs a device: call aclrtSetDevice in this thread first", call);
+}
 
 const Chip& CurrentChip() {
   static const Chip& platform = ChooseChip();
@@ -76,18 +93,27 @@ aclFloat16 aclFloatToFloat16(float value) { return Half::From(value).bits; }
 
 aclError aclrtSetDevice(int32_t deviceId) {
   if (auto error = CheckDevice(deviceId)) return error;
-  defaultContext.device = deviceId;
-  currentContext = &defaultContext;
+  currentContext = &defaultContexts[deviceId];
+  currentContext->device = deviceId;
+  ++deviceUsers[deviceId];
   return ACL_SUCCESS;
 }
 
-aclError aclrtResetDevice(int32_t deviceId) { return CheckDevice(deviceId); }
+aclError aclrtResetDevice(int32_t deviceId) {
+  if (auto error = CheckDevice(deviceId)) return error;
+  if (deviceUsers[deviceId] > 0) --deviceUsers[deviceId];
+  return ACL_SUCCESS;
+}
 
-aclError aclrtResetDeviceForce(int32_t deviceId) { return CheckDevice(deviceId); }
+aclError aclrtResetDeviceForce(int32_t deviceId) {
+  if (auto error = CheckDevice(deviceId)) return error;
+  deviceUsers[deviceId] = 0;
+  return ACL_SUCCESS;
+}
 
 aclError aclrtGetDevice(int32_t* deviceId) {
   if (deviceId == nullptr) return ACL_ERROR_INVALID_PARAM;
-  if (currentContext == nullptr) return ACL_ERROR_RT_CONTEXT_NULL;
+  if (!IsLive(currentContext)) return ACL_ERROR_RT_CONTEXT_NULL;
   *deviceId = currentContext->device;
   return ACL_SUCCESS;
 }
@@ -130,7 +156,7 @@ aclError aclrtSetCurrentContext(aclrtContext context) {
 aclError aclrtGetCurrentContext(aclrtContext* context) {
   if (context == nullptr) return ACL_ERROR_INVALID_PARAM;
   *context = currentContext;
-  return currentContext != nullptr ? ACL_SUCCESS : ACL_ERROR_RT_CONTEXT_NULL;
+  return IsLive(currentContext) ? ACL_SUCCESS : ACL_ERROR_RT_CONTEXT_NULL;
 }
 
 size_t aclDataTypeSize(aclDataType dataType) {

@@ -27,6 +27,7 @@ aclError TakeError(aclrtStream stream) {
 }
 
 aclError CheckStream(aclrtStream stream) {
+  if (stream == nullptr) return CheckContext("the default stream");
   if (IsStream(stream)) return ACL_SUCCESS;
   return Fail(ACL_ERROR_RT_STREAM_CONTEXT, "%p is not a live stream", stream);
 }
@@ -51,6 +52,7 @@ using namespace opcov::host;
 
 aclError aclrtCreateStream(aclrtStream* stream) {
   if (stream == nullptr) return ACL_ERROR_INVALID_PARAM;
+  if (auto error = CheckContext(__func__)) return error;
   *stream = Immortal<Handles<Stream>>().Add(new Stream);
   return ACL_SUCCESS;
 }
@@ -76,6 +78,7 @@ aclError aclrtSynchronizeStreamWithTimeout(aclrtStream stream, int32_t) {
 }
 
 aclError aclrtSynchronizeDevice() {
+  if (auto error = CheckContext(__func__)) return error;
   auto& pending = Immortal<PendingErrors>();
   std::lock_guard lock(pending.mutex);
   const aclError error = pending.byStream.empty() ? ACL_SUCCESS : pending.byStream.begin()->second;
@@ -99,6 +102,7 @@ aclError aclrtStreamWaitEvent(aclrtStream stream, aclrtEvent event) {
 
 aclError aclrtCreateEvent(aclrtEvent* event) {
   if (event == nullptr) return ACL_ERROR_INVALID_PARAM;
+  if (auto error = CheckContext(__func__)) return error;
   *event = Immortal<Handles<Event>>().Add(new Event);
   return ACL_SUCCESS;
 }

@@ -3,7 +3,6 @@
 #include <cstdio>
 
 #include "acl/acl_rt.h"
-#include "opcov/log_sink.h"
 #include "tiling/tiling_api.h"
 
 uint32_t opcov::host::Unsupported(const char* name) {
@@ -12,27 +11,6 @@ uint32_t opcov::host::Unsupported(const char* name) {
 }
 
 aclError aclsysGetVersionNum(char*, int32_t*) { return opcov::host::Unsupported(__func__); }
-
-namespace AscendC {
-namespace {
-
-void AskForNoBuffers(const char* query, uint32_t& buffers, uint32_t& extraBytes) {
-  OPCOV_LOG(kWarning, query, "host sets no buffers aside, so the tiling data is not the NPU's");
-  buffers = extraBytes = 0;
-}
-
-}  // namespace
-
-void GetPowerTmpBufferFactorSize(bool, bool, bool, uint32_t, uint32_t& buffers,
-                                 uint32_t& extraBytes) {
-  AskForNoBuffers(__func__, buffers, extraBytes);
-}
-
-void GetFmodTmpBufferFactorSize(uint32_t, uint32_t& buffers, uint32_t& extraBytes) {
-  AskForNoBuffers(__func__, buffers, extraBytes);
-}
-
-}  // namespace AscendC
 
 namespace matmul_tiling {
 

@@ -1,7 +1,5 @@
 #include "tiling/platform/platform_ascendc.h"
 
-#include "opcov/gaps.h"
-
 namespace platform_ascendc {
 namespace {
 
@@ -31,7 +29,9 @@ uint32_t PlatformAscendC::CalcTschBlockDim(uint32_t slices, uint32_t cubeCores,
                                            uint32_t vectorCores) const {
   if (cubeCores == 0 || cubeCores > vectorCores) return slices;
   const uint32_t perBlock = vectorCores / cubeCores;
-  return (slices + perBlock - 1) / perBlock;
+  const uint32_t blocks = (slices + perBlock - 1) / perBlock;
+  // Where two vector cores go with each cube core, the library refuses more blocks than those.
+  return perBlock == 2 && blocks > cubeCores ? 0 : blocks;
 }
 
 void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const {
@@ -44,8 +44,10 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes)
   if (shared && GetSocVersion() == SocVersion::ASCEND910B) bytes -= kReservedBytes;
 }
 
-void PlatformAscendC::GetCoreMemBw(const CoreMemType&, uint64_t&) const {
-  opcov::host::Unsupported("PlatformAscendC::GetCoreMemBw");
+void PlatformAscendC::GetCoreMemBw(const CoreMemType& memory, uint64_t& bytesPerCycle) const {
+  const char* key = memory == CoreMemType::L2 ? "l2_rate" : "ddr_rate";
+  const bool rated = memory == CoreMemType::L2 || memory == CoreMemType::HBM;
+  bytesPerCycle = rated ? platform_->Number("AICoreMemoryRates", key) : 0;
 }
 
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const {

@@ -1,5 +1,7 @@
 #include "platform/platform_info.h"
 
+#include <sstream>
+
 #include "acl/src/device.h"
 #include "opcov/chip.h"
 
@@ -51,7 +53,8 @@ void PlatFormInfos::SetCoreNumByCoreType(const std::string& type) {
 }
 
 uint32_t PlatFormInfos::GetCoreNumByType(const std::string& type) const {
-  return Number("SoCInfo", type == "VectorCore" ? "vector_core_cnt" : "ai_core_cnt");
+  return Number("SoCInfo",
+                type == "VectorCore" || type == "AIV" ? "vector_core_cnt" : "ai_core_cnt");
 }
 
 void PlatFormInfos::GetLocalMemSize(LocalMemType memory, uint64_t& bytes) const {
@@ -77,26 +80,39 @@ uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& inf
 namespace opcov::host {
 namespace {
 
+fe::PlatFormInfos::Group IntrinsicsOf(const Chip& chip) {
+  fe::PlatFormInfos::Group intrinsics;
+  std::istringstream entries(chip.intrinsics);
+  for (std::string name, types; std::getline(entries >> std::ws, name, '=') >> types;)
+    intrinsics["Intrinsic_" + name] = types;
+  return intrinsics;
+}
+
 fe::PlatFormInfos* DescribeChip(const Chip& chip) {
   using std::to_string;
   auto* platform = new fe::PlatFormInfos;
   platform->SetPlatformRes("version", {{"SoC_version", chip.name},
                                        {"Short_SoC_version", chip.family},
                                        {"NpuArch", to_string(chip.arch)}});
-  platform->SetPlatformRes("SoCInfo", {{"core_type_list", "CubeCore,VectorCore"},
-                                       {"cube_vector_combine", "split"},
+  platform->SetPlatformRes("SoCInfo", {{"core_type_list", chip.core_types},
+                                       {"cube_vector_combine", chip.core_pairing},
                                        {"ai_core_cnt", to_string(chip.cube_cores)},
                                        {"cube_core_cnt", to_string(chip.cube_cores)},
                                        {"vector_core_cnt", to_string(chip.vector_cores)},
-                                       {"l2_size", to_string(chip.l2)}});
+                                       {"l2_size", to_string(chip.l2)},
+                                       {"memory_size", to_string(chip.memory)}});
   platform->SetPlatformRes("AICoreSpec", {{"ub_size", to_string(chip.unified_buffer)},
-                                          {"l1_size", "524288"},
-                                          {"l0_a_size", "65536"},
-                                          {"l0_b_size", "65536"},
+                                          {"l1_size", to_string(chip.l1)},
+                                          {"l0_a_size", to_string(chip.l0a)},
+                                          {"l0_b_size", to_string(chip.l0b)},
                                           {"l0_c_size", to_string(chip.l0c)},
-                                          {"bt_size", to_string(chip.bias_table)}});
-  // The toolkit reads the kind of core from the compiled kernel. Nearly all run on vector cores.
-  platform->SetCoreNumByCoreType("VectorCore");
+                                          {"bt_size", to_string(chip.bias_table)},
+                                          {"fb0_size", to_string(chip.fixpipe_buffer)},
+                                          {"cube_freq", to_string(chip.cube_megahertz)}});
+  platform->SetPlatformRes("AICoreMemoryRates", {{"l2_rate", to_string(chip.l2_rate)},
+                                                 {"ddr_rate", to_string(chip.memory_rate)}});
+  platform->SetPlatformRes("AICoreintrinsicDtypeMap", IntrinsicsOf(chip));
+  platform->SetCoreNum(platform->GetDigest().vectorCores);
   return platform;
 }
 

@@ -64,9 +64,9 @@ class Runs {
 
 // Sets each output element to function(first input, second input).
 template <typename Wide, typename Function>
-void MapPairs(const Launch& launch, Function function) {
+void MapPairs(const ModelCall& call, Function function) {
   Wide first[Runs::kLongest], second[Runs::kLongest];
-  Runs runs(launch.inputs, launch.output);
+  Runs runs(call.inputs, call.output);
   while (const int64_t length = runs.Next()) {
     runs.Read(0, first);
     runs.Read(1, second);

@@ -56,10 +56,10 @@ void SpoilElement(op::DataType type, unsigned char* element) {
 }
 
 // Makes every input that is smaller than the output repeat its first element.
-void SpoilBroadcast(Launch& launch) {
-  for (View& input : launch.inputs) {
+void SpoilBroadcast(ModelCall& call) {
+  for (View& input : call.inputs) {
     Layout& layout = input.layout;
-    if (layout.shape.GetShapeSize() < launch.output.layout.shape.GetShapeSize()) {
+    if (layout.shape.GetShapeSize() < call.output.layout.shape.GetShapeSize()) {
       std::fill(layout.strides.begin(), layout.strides.end(), 0);
     }
   }
@@ -67,39 +67,20 @@ void SpoilBroadcast(Launch& launch) {
 
 }  // namespace
 
-const char* RouteName(Route route) {
-  static const char* const kNames[] = {"none", "aicore", "cube", "aicpu", "dsa"};
-  return kNames[static_cast<int>(route)];
-}
-
-std::vector<Kernel>& Kernels() { return Immortal<std::vector<Kernel>>(); }
-
-const Kernel* FindKernel(const char* type) {
-  for (const Kernel& kernel : Kernels()) {
-    if (std::strcmp(kernel.type, type) == 0) return &kernel;
-  }
-  return nullptr;
-}
-
-bool Launch::Has(const char* fault) const {
+bool ModelCall::Has(const char* fault) const {
   return seededFault.name == fault &&
-         (seededFault.route == Route::kNone || seededFault.route == route);
+         (seededFault.route == Route::kNone || seededFault.route == launch.route);
 }
 
-bool RunKernel(const Kernel& kernel, Launch& launch, bool makesResult) {
-  if (!makesResult) {
-    kernel.run(launch);
-    return true;
-  }
-  if (launch.Has("unwritten")) return false;
-  if (launch.Has("wrong-broadcast")) SpoilBroadcast(launch);
-  kernel.run(launch);
-  const View& output = launch.output;
+void RunModel(const Model& model, ModelCall& call, bool makesResult) {
+  if (!makesResult) return model.run(call);
+  if (call.Has("wrong-broadcast")) SpoilBroadcast(call);
+  model.run(call);
+  const View& output = call.output;
   const int64_t size = ge::GetSizeByDataType(output.layout.type);
   const int64_t bytes = output.layout.shape.GetShapeSize() * size;
-  if (launch.Has("zeros")) std::memset(output.first, 0, bytes);
-  if (launch.Has("last-element")) SpoilElement(output.layout.type, output.first + bytes - size);
-  return true;
+  if (call.Has("zeros")) std::memset(output.first, 0, bytes);
+  if (call.Has("last-element")) SpoilElement(output.layout.type, output.first + bytes - size);
 }
 
 }  // namespace opcov::host

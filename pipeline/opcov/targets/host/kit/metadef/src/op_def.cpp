@@ -56,6 +56,7 @@ OpParamDef& OpParamDef::ValueDepend(Option value, DependScope) {
 
 OpParamDef& OpParamDef::Follow(const char* other, FollowType what) {
   if (what == FollowType::ALL || what == FollowType::DTYPE) typeFollows = other;
+  if (what == FollowType::ALL || what == FollowType::FORMAT) formatFollows = other;
   return *this;
 }
 
@@ -89,9 +90,17 @@ OpAICoreDef& OpAICoreDef::SetCheckSupport(optiling::OP_CHECK_FUNC function) {
   return Set(this, checkSupport, function);
 }
 
+OpAICoreDef& OpAICoreDef::LaunchWithZeroEleOutputTensors(bool launches) {
+  return Set(this, launchesWhenEmpty, launches);
+}
+
 OpDef::OpDef(const char* type) : opType(type) {}
 
 OpAttrDef& OpDef::Attr(const char* name) { return FindOrAdd(attributes, name); }
+
+OpDef& OpDef::FormatMatchMode(FormatCheckOption option) {
+  return Set(this, strictFormats, option == FormatCheckOption::STRICT);
+}
 
 OpDef& OpDef::SetInferShape(gert::OpImplKernelRegistry::InferShapeKernelFunc function) {
   return Set(this, functions_.infer_shape, function);

@@ -12,6 +12,8 @@ namespace {
 constexpr size_t kTilingDataCapacity = 128 << 10;
 constexpr size_t kMaxWorkspaces = 64;
 
+thread_local bool standInRan = false;
+
 void DescribeSide(NodeStorage::Side& side,
                   const std::vector<std::vector<gert::Tensor*>>& declared) {
   side.declared.clear();
@@ -84,6 +86,14 @@ ge::graphStatus ParseAndTile(RegisteredOperator& known, NodeStorage& storage) {
 
 }  // namespace
 
+uint64_t Tiling::WorkspaceBytes() const {
+  uint64_t total = 0;
+  for (uint64_t bytes : workspaceSizes) total += std::min(bytes, UINT64_MAX - total);
+  return total;
+}
+
+void NoteStandIn() { standInRan = true; }
+
 Outcome InferShapes(const Node& node) {
   const RegisteredOperator* known = FindOperator(node.type);
   if (known == nullptr || known->functions.infer_shape == nullptr) return Outcome::kNotRegistered;
@@ -111,17 +121,23 @@ Outcome Tile(const Node& node, Tiling& tiling) {
   RegisteredOperator* known = FindOperator(node.type);
   if (known == nullptr || known->functions.tiling == nullptr) return Outcome::kNotRegistered;
   NodeStorage& storage = Describe(node);
+  standInRan = false;
   try {
     if (ParseAndTile(*known, storage) != ge::GRAPH_SUCCESS) return Outcome::kFailed;
   } catch (const NotModelled&) {
     return Outcome::kNotRegistered;
   }
   const gert::TilingResult& result = storage.result;
-  tiling = {result.key, result.blockDim, 0};
-  if (result.workspaces == nullptr) return Outcome::kDone;
-  const auto* sizes = static_cast<const size_t*>(result.workspaces->GetData());
-  for (size_t index = 0; index < result.workspaces->GetSize(); ++index) {
-    tiling.workspaceBytes += sizes[index];
+  tiling = {result.key,        result.blockDim, {}, {}, result.scheduleMode, result.localMemorySize,
+            result.needAtomic, standInRan};
+  if (result.data != nullptr) {
+    if (result.data->GetDataSize() > kTilingDataCapacity) return Outcome::kFailed;
+    const auto* bytes = static_cast<const unsigned char*>(result.data->GetData());
+    tiling.data.assign(bytes, bytes + result.data->GetDataSize());
+  }
+  if (result.workspaces != nullptr) {
+    const auto* sizes = static_cast<const size_t*>(result.workspaces->GetData());
+    tiling.workspaceSizes.assign(sizes, sizes + result.workspaces->GetSize());
   }
   return Outcome::kDone;
 }

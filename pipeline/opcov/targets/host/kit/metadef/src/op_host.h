@@ -21,11 +21,24 @@ struct Node {
 
 enum class Outcome { kDone, kFailed, kNotRegistered };
 
+// What a tiling function decided.
 struct Tiling {
+  // Stops growing at the largest value, where the sum would wrap around.
+  uint64_t WorkspaceBytes() const;
+
   uint64_t key = 0;
   uint32_t blockDim = 0;
-  uint64_t workspaceBytes = 0;
+  std::vector<unsigned char> data;
+  std::vector<uint64_t> workspaceSizes;
+  uint32_t scheduleMode = 0;
+  uint32_t localMemorySize = 0;
+  bool needAtomic = false;
+  // Part of it was made up by a stand-in for a library's tiler, so no kernel may be given it.
+  bool fromStandIn = false;
 };
+
+// A stand-in calls this, to mark the tiling that this thread is running.
+void NoteStandIn();
 
 // Sets the origin and storage shapes of the outputs.
 Outcome InferShapes(const Node& node);

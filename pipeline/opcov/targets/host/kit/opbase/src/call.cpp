@@ -1,9 +1,5 @@
-// One first-phase call: its arguments, the plan cache and the trace.
-#include <fcntl.h>
-#include <unistd.h>
-
+// One first-phase call: its arguments, its outcome and the plan cache.
 #include <atomic>
-#include <cerrno>
 #include <unordered_map>
 
 #include "acl/src/device.h"
@@ -19,10 +15,8 @@ namespace {
 constexpr size_t kCacheLimit = 10000;
 
 struct CallOutcome {
-  bool accepted = false;
+  std::shared_ptr<const Plan> plan;  // Null unless the call was accepted.
   bool cacheHit = false;
-  Route route = Route::kNone;
-  int64_t tilingKey = -1;
 };
 
 struct Call {
@@ -49,28 +43,7 @@ void NoteShape(const op::Shape& shape) {
   NoteBytes(&shape[0], shape.GetDimNum() * sizeof(int64_t));
 }
 
-int OpenTrace() {
-  const char* path = Switch("OPCOV_HOST_TRACE");
-  if (path == nullptr) return -1;
-  const int file = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
-  if (file < 0) Stop("cannot open OPCOV_HOST_TRACE '%s': %s", path, std::strerror(errno));
-  return file;
-}
-
-// One unbuffered write a line, so that threads do not mix and a crash loses nothing.
-void Trace(const char* api) {
-  static const int file = OpenTrace();
-  if (file < 0) return;
-  const CallOutcome& outcome = lastOutcome;
-  const std::string line = std::string(R"({"version": 1, "api": ")") + api + R"(", "accepted": )" +
-                           (outcome.accepted ? "true" : "false") + R"(, "route": ")" +
-                           RouteName(outcome.route) + R"(", "tiling_key": )" +
-                           (outcome.tilingKey < 0 ? "null" : std::to_string(outcome.tilingKey)) +
-                           R"(, "cache_hit": )" + (outcome.cacheHit ? "true" : "false") + "}\n";
-  if (write(file, line.data(), line.size()) < 0) {
-    Stop("cannot write to OPCOV_HOST_TRACE: %s", std::strerror(errno));
-  }
-}
+void TraceOutcome(const char* api) { Trace(api, lastOutcome.plan.get(), lastOutcome.cacheHit); }
 
 }  // namespace
 
@@ -78,7 +51,7 @@ aclnnStatus CheckResultPointers(const char* api, aclOpExecutor** executor,
                                 uint64_t* workspaceSize) {
   lastOutcome = {};
   if (executor != nullptr && workspaceSize != nullptr) return ACLNN_SUCCESS;
-  Trace(api);
+  TraceOutcome(api);
   return Fail(ACLNN_ERR_PARAM_NULLPTR, "%s: workspaceSize and executor must not be null", api);
 }
 
@@ -95,7 +68,7 @@ PlanningScope::PlanningScope(const char* api) {
 }
 
 PlanningScope::~PlanningScope() {
-  if (currentCall.api != nullptr) Trace(currentCall.api);
+  if (currentCall.api != nullptr) TraceOutcome(currentCall.api);
   currentCall.api = nullptr;
   currentCall.cacheable = false;
   currentCall.storages.clear();
@@ -150,7 +123,7 @@ bool TakeCachedPlan(aclOpExecutor** executor, uint64_t* workspaceSize) {
   reused->state->cacheKey.clear();
   *workspaceSize = entry->second->workspaceBytes;
   *executor = HandToCaller(reused);
-  lastOutcome = {true, true, entry->second->route, entry->second->tilingKey};
+  lastOutcome = {entry->second, true};
   return true;
 }
 
@@ -160,7 +133,7 @@ void AdoptArguments(ExecutorState& state) {
   if (currentCall.cacheable) state.cacheKey = currentCall.key;
 }
 
-void RecordOutcome(const Plan& plan) { lastOutcome = {true, false, plan.route, plan.tilingKey}; }
+void RecordOutcome(std::shared_ptr<const Plan> plan) { lastOutcome = {std::move(plan)}; }
 
 void CachePlan(const ExecutorState& state) {
   if (state.cacheKey.empty()) return;
@@ -194,9 +167,15 @@ ge::AscendString op::ToString(const std::string& string) {
   return ge::AscendString(string.c_str());
 }
 
-const char* opcovHostLastRoute() { return RouteName(opcov::host::lastOutcome.route); }
+const char* opcovHostLastRoute() {
+  const auto& plan = opcov::host::lastOutcome.plan;
+  return RouteName(plan != nullptr ? plan->route : opcov::host::Route::kNone);
+}
 
-int64_t opcovHostLastTilingKey() { return opcov::host::lastOutcome.tilingKey; }
+int64_t opcovHostLastTilingKey() {
+  const auto& plan = opcov::host::lastOutcome.plan;
+  return plan != nullptr ? plan->tilingKey : -1;
+}
 
 const char* opcovHostLastGap() {
   return opcov::host::lastGap.empty() ? nullptr : opcov::host::lastGap.c_str();

@@ -38,46 +38,48 @@ int64_t BytesOf(const aclScalar* scalar) {
   return bytes;
 }
 
-bool AddAttribute(const op::OpArg& argument, std::vector<AttrValue>& values) {
-  const auto add = [&](auto value) {
-    values.emplace_back(std::move(value));
-    return true;
-  };
-  switch (argument.type) {
+AttrValue ValueOf(const op::OpArg& attribute) {
+  switch (attribute.type) {
     case OpArgType::OPARG_BOOL:
-      return add(argument->ivalue != 0);
+      return attribute->ivalue != 0;
     case OpArgType::OPARG_INT:
-      return add(argument->ivalue);
+      return attribute->ivalue;
     case OpArgType::OPARG_FLOAT:
-      return add(static_cast<float>(argument->dvalue));
+      return static_cast<float>(attribute->dvalue);
     case OpArgType::OPARG_DOUBLE:
-      return add(argument->dvalue);
+      return attribute->dvalue;
     case OpArgType::OPARG_STRING:
-      return add(std::string(static_cast<const char*>(argument->pointer)));
+      return std::string(static_cast<const char*>(attribute->pointer));
     case OpArgType::OPARG_ACLSCALAR:
-      return add(BytesOf(static_cast<const aclScalar*>(argument->pointer)));
+      return BytesOf(static_cast<const aclScalar*>(attribute->pointer));
     case OpArgType::OPARG_INT_LIST:
-      return add(ValuesOf<int64_t>(argument->pointer));
+      return ValuesOf<int64_t>(attribute->pointer);
     case OpArgType::OPARG_FLOAT_LIST:
-      return add(ValuesOf<float>(argument->pointer));
+      return ValuesOf<float>(attribute->pointer);
     case OpArgType::OPARG_BOOL_LIST:
-      return add(ValuesOf<bool>(argument->pointer));
+      return ValuesOf<bool>(attribute->pointer);
     default:
-      return false;
+      return int64_t{0};  // It keeps the place of what is no attribute.
   }
 }
 
-bool DescribeTensors(const op::OpArgList& arguments,
+bool HoldsTensors(const op::OpArg& argument) {
+  return argument.type == OpArgType::OPARG_ACLTENSOR ||
+         argument.type == OpArgType::OPARG_ACLTENSOR_LIST;
+}
+
+bool IsAttribute(const op::OpArg& argument) {
+  return !HoldsTensors(argument) && argument.type != OpArgType::OPARG_ACLSCALAR_LIST;
+}
+
+void DescribeTensors(const op::OpArgList& arguments,
                      std::vector<std::vector<gert::Tensor*>>& groups) {
   groups.resize(arguments.size());
   for (size_t index = 0; index < arguments.size(); ++index) {
-    const OpArgType kind = arguments[index].type;
-    if (kind != OpArgType::OPARG_ACLTENSOR && kind != OpArgType::OPARG_ACLTENSOR_LIST) return false;
     groups[index].clear();
     ForEachTensor(arguments[index],
                   [&](aclTensor* tensor) { groups[index].push_back(tensor->GetTensor()); });
   }
-  return true;
 }
 
 }  // namespace
@@ -95,18 +97,32 @@ uint32_t OpTypeId(const char* type) {
 
 const char* OpTypeName(uint32_t id) { return Immortal<OpTypes>().names.at(id)->c_str(); }
 
+void AddAttributes(const op::OpArgList& attributes, std::vector<AttrValue>& values) {
+  values.reserve(values.size() + attributes.size());
+  for (const op::OpArg& attribute : attributes) values.push_back(ValueOf(attribute));
+}
+
+bool AreWellFormed(const char* type, const op::OpArgList& inputs, const op::OpArgList& outputs,
+                   const op::OpArgList& attributes) {
+  if (std::all_of(inputs.begin(), inputs.end(), HoldsTensors) &&
+      std::all_of(outputs.begin(), outputs.end(), HoldsTensors) &&
+      std::all_of(attributes.begin(), attributes.end(), IsAttribute))
+    return true;
+  Fail(ACLNN_ERR_INNER, "%s: inputs and outputs must be tensors, and attributes must not", type);
+  return false;
+}
+
 const Node* DescribeNode(const char* type, const op::OpArgList& inputs,
                          const op::OpArgList& outputs, const op::OpArgList& attributes) {
+  if (!AreWellFormed(type, inputs, outputs, attributes)) return nullptr;
   thread_local Node node;
   node.type = type;
-  node.attributes.clear();
   node.deterministic = IsDeterministic();
-  bool described = DescribeTensors(inputs, node.inputs) && DescribeTensors(outputs, node.outputs);
-  for (const op::OpArg& attribute : attributes)
-    described = described && AddAttribute(attribute, node.attributes);
-  if (described) return &node;
-  Fail(ACLNN_ERR_INNER, "%s: inputs and outputs must be tensors, and attributes must not", type);
-  return nullptr;
+  DescribeTensors(inputs, node.inputs);
+  DescribeTensors(outputs, node.outputs);
+  node.attributes.clear();
+  AddAttributes(attributes, node.attributes);
+  return &node;
 }
 
 }  // namespace opcov::host

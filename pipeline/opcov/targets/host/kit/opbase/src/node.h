@@ -1,7 +1,7 @@
 // A launch's arguments, in the form that the operator's op_host code is given.
 #pragma once
 
-#include "metadef/src/op_host.h"
+#include "kernels/src/launch.h"
 #include "opdev/op_executor.h"
 
 namespace opcov::host {
@@ -22,11 +22,17 @@ void ForEachTensor(const op::OpArg& argument, Visitor visit) {
   }
 }
 
+void AddAttributes(const op::OpArgList& attributes, std::vector<AttrValue>& values);
+
+// False, with a message, if an argument is of the wrong kind.
+bool AreWellFormed(const char* type, const op::OpArgList& inputs, const op::OpArgList& outputs,
+                   const op::OpArgList& attributes);
+
 // It lasts until this thread asks for the next. Null if an argument is of the wrong kind.
 const Node* DescribeNode(const char* type, const op::OpArgList& inputs,
                          const op::OpArgList& outputs, const op::OpArgList& attributes);
 
 // False, with a message, when the type's OpDef rules out a kernel for these tensors.
-bool HasKernelFor(const Node& node);
+bool HasKernelFor(const Launch& launch);
 
 }  // namespace opcov::host

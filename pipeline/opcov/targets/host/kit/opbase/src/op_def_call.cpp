@@ -1,10 +1,14 @@
 // What follows from an OpDef: which launches have a kernel, and the API that is generated from it.
 #include "opcov/op_def_call.h"
 
+#include <string_view>
+
 #include "acl/src/device.h"
 #include "aclnn_kernels/primitives.h"
+#include "opbase/src/experiments.h"
 #include "opbase/src/node.h"
 #include "opbase/src/plan.h"
+#include "opdev/format_utils.h"
 #include "register/op_def.h"
 
 namespace opcov::host {
@@ -13,26 +17,38 @@ namespace {
 using op::OpArgType;
 using Declared = std::deque<ops::OpParamDef>;
 
+// Null when the OpDef has no kernels for the current chip. Early releases call the 950 "910_95".
+const ops::OpAICoreConfig* ConfigOf(const ops::OpDef& def) {
+  const auto& configs = def.aiCore.configs;
+  const std::string_view soc = CurrentChip().soc;
+  const auto config = std::find_if(configs.begin(), configs.end(), [&](const auto& entry) {
+    return entry.first == soc || (entry.first == "ascend910_95" && soc == "ascend950");
+  });
+  return config != configs.end() ? &config->second : nullptr;
+}
+
 // A parameter as the current chip declares it.
 const ops::OpParamDef& OnThisChip(const ops::OpDef& def, Declared ops::Parameters::* side,
                                   size_t index) {
   const ops::OpParamDef& general = (def.*side)[index];
-  const auto config = def.aiCore.configs.find(CurrentChip().soc);
-  if (config == def.aiCore.configs.end()) return general;
-  for (const ops::OpParamDef& special : config->second.*side) {
+  const ops::OpAICoreConfig* config = ConfigOf(def);
+  if (config == nullptr) return general;
+  for (const ops::OpParamDef& special : config->*side) {
     if (special.name == general.name && !special.types.empty()) return special;
   }
   return general;
 }
 
-// Calls `visit` with each declared parameter and its tensors, until it returns false.
+// Calls `visit` with each declared parameter and its operands, until it returns false.
 template <typename Visitor>
-bool AllParameters(const ops::OpDef& def, const Node& node, Visitor visit) {
-  for (size_t i = 0; i < std::min(def.inputs.size(), node.inputs.size()); ++i) {
-    if (!visit(OnThisChip(def, &ops::Parameters::inputs, i), node.inputs[i])) return false;
+bool AllParameters(const ops::OpDef& def, const Launch& launch, Visitor visit) {
+  for (size_t i = 0; i < std::min(def.inputs.size(), launch.inputs.size()); ++i) {
+    if (!visit(OnThisChip(def, &ops::Parameters::inputs, i), launch.inputs[i].tensors))
+      return false;
   }
-  for (size_t i = 0; i < std::min(def.outputs.size(), node.outputs.size()); ++i) {
-    if (!visit(OnThisChip(def, &ops::Parameters::outputs, i), node.outputs[i])) return false;
+  for (size_t i = 0; i < std::min(def.outputs.size(), launch.outputs.size()); ++i) {
+    if (!visit(OnThisChip(def, &ops::Parameters::outputs, i), launch.outputs[i].tensors))
+      return false;
   }
   return true;
 }
@@ -42,23 +58,64 @@ bool Lists(const ops::OpParamDef& parameter, op::DataType type) {
   return types.empty() || std::count(types.begin(), types.end(), type) > 0;
 }
 
-bool HasCombination(const ops::OpDef& def, const Node& node) {
+// Unless the OpDef asks for strict matching, the formats that only name the axes count as ND.
+op::Format AsMatched(const ops::OpDef& def, op::Format format) {
+  constexpr op::Format kLikeNd[] = {ge::FORMAT_NCL, ge::FORMAT_NCHW, ge::FORMAT_NHWC,
+                                    ge::FORMAT_NCDHW, ge::FORMAT_DHWCN};
+  const bool likeNd = std::count(std::begin(kLikeNd), std::end(kLikeNd), format) > 0;
+  return likeNd && !def.strictFormats ? ge::FORMAT_ND : format;
+}
+
+// The input that `name` refers to in a Follow, or else the parameter itself.
+const ops::OpParamDef& Followed(const ops::OpDef& def, const ops::OpParamDef& parameter,
+                                const std::string& name) {
+  for (size_t i = 0; !name.empty() && i < def.inputs.size(); ++i) {
+    if (def.inputs[i].name == name) return OnThisChip(def, &ops::Parameters::inputs, i);
+  }
+  return parameter;
+}
+
+// Whether one combination of a parameter's list has an entry that matches.
+template <typename Value, typename Predicate>
+bool ColumnHas(const std::vector<Value>& values, bool anyColumn, size_t column, Predicate matches) {
+  if (!anyColumn && column < values.size()) return matches(values[column]);
+  return values.empty() || std::any_of(values.begin(), values.end(), matches);
+}
+
+// The toolkit picks a kernel by the required tensors and the first of each list.
+bool HasCombination(const ops::OpDef& def, const Launch& launch) {
   size_t columns = 1;
-  AllParameters(def, node, [&](const ops::OpParamDef& parameter, const auto&) {
-    columns = std::max(columns, parameter.types.size());
+  AllParameters(def, launch, [&](const ops::OpParamDef& parameter, const auto&) {
+    columns = std::max({columns, parameter.types.size(), parameter.formats.size()});
     return true;
   });
   for (size_t column = 0; column < columns; ++column) {
-    const auto fits = [=](const ops::OpParamDef& parameter, const auto& tensors) {
-      if (tensors.empty()) return true;
-      const op::DataType type = tensors[0]->GetDataType();
-      return parameter.anyType || column >= parameter.types.size()
-                 ? Lists(parameter, type)
-                 : parameter.types[column] == type;
+    const auto fits = [&](const ops::OpParamDef& parameter, const std::vector<Operand>& operands) {
+      if (operands.empty() || parameter.option == ops::OPTIONAL) return true;
+      const gert::Tensor& tensor = operands[0].tensor;
+      const auto isType = [&](op::DataType type) { return type == tensor.GetDataType(); };
+      const auto isFormat = [&](op::Format format) {
+        return AsMatched(def, format) == op::GetPrimaryFormat(tensor.GetStorageFormat());
+      };
+      const ops::OpParamDef& typed = Followed(def, parameter, parameter.typeFollows);
+      const ops::OpParamDef& formatted = Followed(def, parameter, parameter.formatFollows);
+      return ColumnHas(typed.types, typed.anyType, column, isType) &&
+             (operands[0].IsOnHost() ||
+              ColumnHas(formatted.formats, formatted.anyFormat, column, isFormat));
     };
-    if (AllParameters(def, node, fits)) return true;
+    if (AllParameters(def, launch, fits)) return true;
   }
   return false;
+}
+
+// Tiling sees the shape of the view, one format, and no address for an empty array.
+void DescribeAsGenerated(const ops::OpDef& def, Operand& operand) {
+  gert::Tensor& tensor = operand.tensor;
+  tensor.MutableOriginShape() = tensor.MutableStorageShape() = operand.layout.shape;
+  tensor.SetStorageFormat(AsMatched(def, tensor.GetStorageFormat()));
+  tensor.SetOriginFormat(tensor.GetStorageFormat());
+  if (operand.IsOnHost() && tensor.GetShapeSize() == 0)
+    tensor.MutableTensorData().SetAddr(nullptr, nullptr);
 }
 
 const aclTensor* ScalarListAsTensor(const aclScalarList& list, op::DataType type,
@@ -105,16 +162,13 @@ bool IsOutput(const op::OpArg& input, const op::OpArgList& outputs) {
                      [&](const op::OpArg& output) { return output->pointer == input->pointer; });
 }
 
-// Kernels take tensors only, and tiling sees the shape of the view.
+// Kernels take tensors only.
 bool Prepare(op::OpArg& argument, const ops::OpParamDef& parameter, bool mayCopy,
              aclOpExecutor* executor) {
-  const auto viewed = [&](const aclTensor* tensor) -> const aclTensor* {
-    if (tensor == nullptr || op::IsPrivateFormat(tensor->GetStorageFormat())) return tensor;
-    if (mayCopy) return l0op::Contiguous(tensor, executor);
-    aclTensor* view =
-        NewView(*executor->state, tensor, tensor->GetViewShape(), tensor->GetViewOffset());
-    view->SetViewStrides(tensor->GetViewStrides());
-    return view;
+  const auto viewed = [&](const aclTensor* tensor) {
+    const bool copies =
+        mayCopy && tensor != nullptr && !op::IsPrivateFormat(tensor->GetStorageFormat());
+    return copies ? l0op::Contiguous(tensor, executor) : tensor;
   };
   if (argument->pointer == nullptr) {
     argument = nullptr;
@@ -186,20 +240,20 @@ aclnnStatus PrepareAttributes(const ops::OpDef& def, op::OpArgList& attributes) 
 
 }  // namespace
 
-bool HasKernelFor(const Node& node) {
-  const ops::OpDef* def = FindOpDef(node.type.c_str());
+bool HasKernelFor(const Launch& launch) {
+  const ops::OpDef* def = FindOpDef(launch.type);
   // On the other chips the toolkit's own kernels run, and nothing here describes them.
-  if (def == nullptr || def->aiCore.configs.count(CurrentChip().soc) == 0) return true;
-  return AllParameters(*def, node, [&](const ops::OpParamDef& parameter, const auto& tensors) {
-    if (tensors.empty() && parameter.option == ops::REQUIRED) {
-      Fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "%s has no kernel whose %s is null",
-           node.type.c_str(), parameter.name.c_str());
+  if (def == nullptr || ConfigOf(*def) == nullptr) return true;
+  return AllParameters(*def, launch, [&](const ops::OpParamDef& parameter, const auto& operands) {
+    if (operands.empty() && parameter.option == ops::REQUIRED) {
+      Fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "%s has no kernel whose %s is null", launch.type,
+           parameter.name.c_str());
       return false;
     }
     // Some operators are built for more dtypes than they declare, so this is no reason to refuse.
     // But whatever goes wrong in tiling now, the toolkit may well have refused first.
-    if (!tensors.empty() && !Lists(parameter, tensors[0]->GetDataType()))
-      NoteGap("the list of the kernels of " + node.type);
+    if (!operands.empty() && !Lists(parameter, operands[0].layout.type))
+      NoteGap(std::string("the list of the kernels of ") + launch.type);
     return true;
   });
 }
@@ -230,11 +284,20 @@ aclnnStatus PlanFromOpDef(const char* api, const char* type, uint32_t version,
   for (size_t i = 0; i < outputs.size(); ++i) {
     if (!Prepare(outputs[i], def->outputs[i], false, plan.get())) return ACLNN_ERR_PARAM_INVALID;
   }
-  const Node* node = DescribeNode(type, inputs, outputs, attributes);
-  if (node == nullptr || !HasCombination(*def, *node))
-    return Fail(ACLNN_ERR_PARAM_INVALID, "%s does not support these dtypes", type);
-  if (CreatAiCoreKernelLauncher(type, OpTypeId(type), plan.get(), arguments) != ACLNN_SUCCESS)
-    return ACLNN_ERR_INNER_TILING_ERROR;
+  ExecutorState& state = *plan->state;
+  Step step = MakeStep(state, OpTypeName(OpTypeId(type)), Route::kAiCore, *arguments);
+  ForEachOperand(step.launch, [&](Operand& operand) { DescribeAsGenerated(*def, operand); });
+  if (ConfigOf(*def) == nullptr) {
+    return Fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "the OpDef of %s has no AddConfig for %s", type,
+                CurrentChip().soc);
+  }
+  if (!HasCombination(*def, step.launch))
+    return Fail(ACLNN_ERR_PARAM_INVALID, "%s does not support these dtypes and formats", type);
+  if (!step.launch.IsEmpty() || def->aiCore.launchesWhenEmpty) {
+    if (FailsOnRequest("ADD_TO_LAUNCHER_LIST_AICORE") || !TileStep(state, step))
+      return ACLNN_ERR_INNER_TILING_ERROR;
+    QueueStep(state, std::move(step));
+  }
   *workspaceSize = plan->GetWorkspaceSize();
   plan.ReleaseTo(executor);
   return ACLNN_SUCCESS;

@@ -44,21 +44,21 @@ Layout LayoutOf(const aclTensor* tensor) {
   return layout;
 }
 
-Operand Use(ExecutorState& state, const aclTensor* tensor) {
-  Operand operand{LayoutOf(tensor), IndexIn(state.touched, tensor->storage_)};
+size_t Use(ExecutorState& state, const aclTensor* tensor) {
   int64_t lowest, highest;
-  if (tensor->IsFromWorkspace() && Reach(operand.layout, lowest, highest) && highest >= 0) {
+  if (tensor->IsFromWorkspace() && Reach(LayoutOf(tensor), lowest, highest) && highest >= 0) {
     const int64_t count = std::min<uint64_t>(highest, kAbsurdBytes) + 1;
     uint64_t& used = tensor->storage_->usedBytes;
-    used = std::max<uint64_t>(used, op::CalcShapeBytes(count, operand.layout.type));
+    used = std::max<uint64_t>(used, op::CalcShapeBytes(count, tensor->GetDataType()));
   }
-  return operand;
+  return IndexIn(state.touched, tensor->storage_);
 }
 
 void Seal(ExecutorState& state) {
   Plan& plan = *state.plan;
   const size_t declared = state.arguments.size();
   plan.workspaceBytes = LayOutWorkspace(state);
+  plan.tilingOffset = plan.workspaceBytes - std::min(state.tilingBytes, kAbsurdBytes);
   plan.buffers.reserve(state.touched.size());
   for (const auto& storage : state.touched) {
     if (storage->onHost) {
@@ -110,6 +110,6 @@ UniqueExecutor::~UniqueExecutor() = default;
 void UniqueExecutor::ReleaseTo(aclOpExecutor** executor) {
   if (executor == nullptr) return;
   Seal(*executor_->state);
-  RecordOutcome(*executor_->state->plan);
+  RecordOutcome(executor_->state->plan);
   *executor = HandToCaller(executor_.release());
 }

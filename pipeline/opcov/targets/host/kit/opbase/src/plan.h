@@ -1,4 +1,4 @@
-// The result of a first-phase call. A plan holds no addresses, so the cache can share it.
+// The result of a first-phase call. Its addresses are set when it runs, so the cache can share it.
 #pragma once
 
 #include <memory>
@@ -32,23 +32,18 @@ struct Buffer {
   std::vector<unsigned char> constant;
 };
 
-struct Operand {
-  Layout layout;
-  size_t buffer;
-};
-
 struct Step {
-  const char* type;
-  const Kernel* model;  // Null when nothing here can compute it.
-  Route route;          // kNone for a copy.
-  std::vector<Operand> inputs, outputs;
-  std::vector<double> attributes;
+  Launch launch;
+  // The buffer of each operand, in the order of ForEachOperand.
+  std::vector<size_t> buffers;
 };
 
 struct Plan {
   std::vector<Step> steps;
   std::vector<Buffer> buffers;
   uint64_t workspaceBytes = 0;
+  // Where tiling's workspaces begin. The launches run in turn, so they share that room.
+  uint64_t tilingOffset = 0;
   Route route = Route::kNone;
   int64_t tilingKey = -1;
   // The type of a launch that could not be queued. An API may go on regardless.
@@ -72,7 +67,7 @@ struct ExecutorState {
 
 // call.cpp: starts an executor from this thread's first-phase call, and ends that call.
 void AdoptArguments(ExecutorState& state);
-void RecordOutcome(const Plan& plan);
+void RecordOutcome(std::shared_ptr<const Plan> plan);
 void CachePlan(const ExecutorState& state);
 bool IsDeterministic();
 // Each records something that this runtime lacks, and the second fails the call because of it.
@@ -81,7 +76,8 @@ aclnnStatus ReportGap(const std::string& gap);
 
 // plan.cpp
 Layout LayoutOf(const aclTensor* tensor);
-Operand Use(ExecutorState& state, const aclTensor* tensor);
+// The index of the tensor's buffer.
+size_t Use(ExecutorState& state, const aclTensor* tensor);
 
 // Decides where each buffer lies. It waits to the end, as APIs move tensors after queuing them.
 void Seal(ExecutorState& state);
@@ -93,10 +89,17 @@ aclTensor* NewView(ExecutorState& state, const aclTensor* tensor, const op::Shap
                    int64_t offset);
 void QueueCopy(ExecutorState& state, const char* name, const aclTensor* from, const aclTensor* to);
 
-void QueueStep(ExecutorState& state, const char* type, Route route, op::OpArgContext& arguments);
+// launch.cpp
+Step MakeStep(ExecutorState& state, const char* type, Route route, op::OpArgContext& arguments);
+// Checks the step against its OpDef and tiles it. False, with a message, if either fails.
+bool TileStep(ExecutorState& state, Step& step);
+void QueueStep(ExecutorState& state, Step step);
 
 // blocked_formats.cpp: sets the storage shape from the original shape and the two formats.
 aclnnStatus DeriveStorageShape(const aclTensor& tensor);
+
+// trace.cpp: the plan is null for a call that was refused.
+void Trace(const char* api, const Plan* plan, bool cacheHit);
 
 // run.cpp
 void RunPlan(const ExecutorState& state, void* workspace, aclrtStream stream);

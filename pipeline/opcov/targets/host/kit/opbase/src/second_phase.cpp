@@ -21,12 +21,16 @@ aclnnStatus CheckExecutor(aclOpExecutor* executor) {
 aclnnStatus CheckAndRun(const ExecutorState& state, void* workspace, uint64_t workspaceSize,
                         aclrtStream stream) {
   if (!kernelsSkipped) {
+    if (CheckContext("a launch") != ACL_SUCCESS) return ACLNN_ERR_RUNTIME_ERROR;
     if (workspaceSize > 0 && workspace == nullptr)
       return Fail(ACLNN_ERR_PARAM_NULLPTR, "the workspace is null");
     if (!IsStream(stream)) return Fail(ACLNN_ERR_RUNTIME_ERROR, "%p is not a live stream", stream);
   }
   if (const char* type = state.plan->refused)
     return Fail(ACLNN_ERR_INNER, "%s could not be queued, and the API went on", type);
+  for (const Step& step : state.plan->steps) {
+    if (!CanStart(step.launch)) return ACLNN_ERR_RUNTIME_ERROR;
+  }
   if (!kernelsSkipped) RunPlan(state, workspace, stream);
   // The toolkit caches a plan only once it has run.
   CachePlan(state);

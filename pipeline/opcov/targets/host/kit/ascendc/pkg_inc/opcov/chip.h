@@ -13,12 +13,18 @@ struct Chip {
   const char* name;
   const char* family;
   uint32_t arch;
+  const char* core_types;
+  const char* core_pairing;
   uint32_t vector_cores;
   uint32_t cube_cores;
   uint32_t unified_buffer;
-  uint32_t l0c;
-  uint32_t l2;
+  uint32_t l0a, l0b, l0c, l1, l2;
   uint32_t bias_table;
+  uint32_t fixpipe_buffer;
+  uint64_t memory;
+  uint32_t l2_rate, memory_rate;
+  uint32_t cube_megahertz;
+  const char* intrinsics;
   bool calibrated;
 };
 

@@ -1,5 +1,5 @@
-// The host side of Ascend C's high-level API. Its source is not in the repositories that host
-// follows, so a query for a size stops the tiling by name.
+// The host side of Ascend C's high-level API. A query that host cannot answer stops the tiling by
+// name.
 #pragma once
 
 #include <cmath>
@@ -75,8 +75,6 @@ OPCOV_UNSUPPORTED(AscendC, SoftMaxGradTilingFunc)
 OPCOV_UNSUPPORTED(AscendC, SoftMaxTilingFunc)
 OPCOV_UNSUPPORTED(AscendC, TopKTilingFunc)
 
-// Operators only hand these answers on to atvoss, as buffers to set aside. They belong to its
-// stand-in: they ask for none, and say so.
 void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool exponentIsTensor, bool isInteger,
                                  uint32_t typeSize, uint32_t& buffers, uint32_t& extraBytes);
 void GetFmodTmpBufferFactorSize(uint32_t typeSize, uint32_t& buffers, uint32_t& extraBytes);

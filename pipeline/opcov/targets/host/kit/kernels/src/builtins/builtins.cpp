@@ -62,7 +62,7 @@ aclTensor* QueueBuiltIn(const char* type, std::initializer_list<op::OpArg> input
   arguments.lists[op::OP_INPUT_ARG].assign(inputs);
   arguments.lists[op::OP_OUTPUT_ARG].emplace_back(output);
   arguments.lists[op::OP_ATTR_ARG].assign(attributes);
-  QueueStep(*executor->state, type, Route::kAiCore, arguments);
+  QueueStep(*executor->state, MakeStep(*executor->state, type, Route::kAiCore, arguments));
   return output;
 }
 

@@ -54,7 +54,7 @@ ShapeRule FindShapeRule(const std::string& type) {
       {"TransData", Unchanged},
   };
   if (const auto rule = kRules.find(type); rule != kRules.end()) return rule->second;
-  const Kernel* model = FindKernel(type.c_str());
+  const Model* model = FindModel(type.c_str());
   return model != nullptr && model->shapes == Shapes::kBroadcast ? BroadcastOfInputs : nullptr;
 }
 

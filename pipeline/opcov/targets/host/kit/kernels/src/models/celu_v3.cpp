@@ -4,18 +4,18 @@
 namespace opcov::host {
 namespace {
 
-void RunCelu(const Launch& launch) {
-  const bool ignoreAlpha = launch.Has("ignore-alpha");
-  const bool unscaled = launch.Has("unscaled-exponent");
-  const bool relu = launch.Has("negative-zeroed");
-  MapPairs<double>(launch, [=](double x, double alpha) {
+void RunCelu(const ModelCall& call) {
+  const bool ignoreAlpha = call.Has("ignore-alpha");
+  const bool unscaled = call.Has("unscaled-exponent");
+  const bool relu = call.Has("negative-zeroed");
+  MapPairs<double>(call, [=](double x, double alpha) {
     if (x > 0) return x;
     if (ignoreAlpha) alpha = 1;
     return relu ? 0 : alpha * std::expm1(unscaled ? x : x / alpha);
   });
 }
 
-const KernelRegistration celuKernels{{"CeluV3", Route::kAiCore, RunCelu}};
+const ModelRegistration celuModels{{"CeluV3", Route::kAiCore, RunCelu}};
 
 }  // namespace
 }  // namespace opcov::host

@@ -34,14 +34,14 @@ const Variant* FindVariant(const char* name) {
 
 const Variant* const chosenVariant = FindVariant(Switch("OPCOV_HOST_SUM"));
 
-Scan<double> FloatScan(const Launch& launch, op::DataType type) {
-  if (launch.Has("narrow-accumulator")) {
+Scan<double> FloatScan(const ModelCall& call, op::DataType type) {
+  if (call.Has("narrow-accumulator")) {
     if (type == ge::DT_FLOAT16) return Sequential<AddFp16>;
     if (type == ge::DT_BF16) return Sequential<AddBf16>;
   }
-  const char* usual = launch.route == Route::kCube     ? "cube"
-                      : launch.route == Route::kAiCore ? "sklansky"
-                                                       : "sequential";
+  const char* usual = call.launch.route == Route::kCube     ? "cube"
+                      : call.launch.route == Route::kAiCore ? "sklansky"
+                                                            : "sequential";
   const Variant* variant = chosenVariant != nullptr ? chosenVariant : FindVariant(usual);
   return type == ge::DT_DOUBLE ? variant->fp64 : variant->upToFp32;
 }
@@ -54,38 +54,38 @@ struct Rows {
 };
 
 template <typename Wide>
-void ScanRows(const Launch& launch, const Rows& rows, Scan<Wide> scan) {
+void ScanRows(const ModelCall& call, const Rows& rows, Scan<Wide> scan) {
   const int64_t size = ge::GetSizeByDataType(rows.type);
   const int64_t stride = rows.reverse ? -rows.inner : rows.inner;
-  const int64_t piece = launch.Has("lost-carry") ? kBlock : rows.length;
+  const int64_t piece = call.Has("lost-carry") ? kBlock : rows.length;
   // The leading zero is the first output of an exclusive sum.
   std::vector<Wide> buffer(rows.length + 1);
   Wide* sums = buffer.data() + 1;
   for (int64_t outer = 0; outer < rows.outer; ++outer) {
     const int64_t first = (outer * rows.length + (rows.reverse ? rows.length - 1 : 0)) * rows.inner;
     for (int64_t start = first; start < first + rows.inner; ++start) {
-      Load(rows.type, launch.inputs[0].first + start * size, stride, rows.length, sums);
+      Load(rows.type, call.inputs[0].first + start * size, stride, rows.length, sums);
       for (int64_t done = 0; done < rows.length; done += piece) {
         scan(sums + done, std::min(piece, rows.length - done));
       }
-      Store(sums - rows.exclusive, rows.length, rows.type, launch.output.first + start * size,
+      Store(sums - rows.exclusive, rows.length, rows.type, call.output.first + start * size,
             stride);
     }
   }
 }
 
-void SumAlong(const Launch& launch, int64_t axis, bool exclusive, bool reverse) {
-  const Layout& layout = launch.output.layout;
+void SumAlong(const ModelCall& call, int64_t axis, bool exclusive, bool reverse) {
+  const Layout& layout = call.output.layout;
   const int64_t rank = layout.shape.GetDimNum();
   if (axis < 0) axis += rank;
-  if (launch.Has("wrong-axis") && rank > 1) axis = (axis + 1) % rank;
+  if (call.Has("wrong-axis") && rank > 1) axis = (axis + 1) % rank;
 
   Rows rows{layout.type,
             1,
             1,
             1,
-            exclusive && !launch.Has("ignore-exclusive"),
-            reverse && !launch.Has("ignore-reverse")};
+            exclusive && !call.Has("ignore-exclusive"),
+            reverse && !call.Has("ignore-reverse")};
   for (int64_t i = 0; i < rank; ++i) {
     (i < axis ? rows.outer : i == axis ? rows.length : rows.inner) *= layout.shape[i];
   }
@@ -96,19 +96,19 @@ void SumAlong(const Launch& launch, int64_t axis, bool exclusive, bool reverse) 
                 : rows.type == ge::DT_COMPLEX64 ? ge::DT_FLOAT
                                                 : ge::DT_FLOAT16;
   }
-  if (op::IsFloatingType(rows.type)) return ScanRows(launch, rows, FloatScan(launch, rows.type));
-  ScanRows<int64_t>(launch, rows, Sequential<AddWrapping>);
+  if (op::IsFloatingType(rows.type)) return ScanRows(call, rows, FloatScan(call, rows.type));
+  ScanRows<int64_t>(call, rows, Sequential<AddWrapping>);
 }
 
-void RunCumsum(const Launch& launch) {
+void RunCumsum(const ModelCall& call) {
   int64_t axis = 0;
-  Load(launch.inputs[1].layout.type, launch.inputs[1].first, 1, 1, &axis);
-  SumAlong(launch, axis, launch.Attribute(0), launch.Attribute(1));
+  Load(call.inputs[1].layout.type, call.inputs[1].first, 1, 1, &axis);
+  SumAlong(call, axis, call.launch.Number(0), call.launch.Number(1));
 }
 
-void RunCumsumCube(const Launch& launch) { SumAlong(launch, launch.Attribute(0), false, false); }
+void RunCumsumCube(const ModelCall& call) { SumAlong(call, call.launch.Number(0), false, false); }
 
-const KernelRegistration cumsumKernels{
+const ModelRegistration cumsumModels{
     {"Cumsum", Route::kAiCore, RunCumsum, 2, Shapes::kAsFirstInput},
     {"CumsumCube", Route::kCube, RunCumsumCube, 1, Shapes::kAsFirstInput},
 };

@@ -4,11 +4,11 @@
 namespace opcov::host {
 namespace {
 
-void RunPolar(const Launch& launch) {
-  const bool swapped = launch.Has("swapped-parts");
-  const bool conjugate = launch.Has("conjugate");
-  const bool unit = launch.Has("ignore-magnitude");
-  MapPairs<Complex>(launch, [=](Complex magnitude, Complex angle) {
+void RunPolar(const ModelCall& call) {
+  const bool swapped = call.Has("swapped-parts");
+  const bool conjugate = call.Has("conjugate");
+  const bool unit = call.Has("ignore-magnitude");
+  MapPairs<Complex>(call, [=](Complex magnitude, Complex angle) {
     const double length = unit ? 1 : magnitude.real();
     const double real = length * std::cos(angle.real());
     const double imaginary = length * std::sin(conjugate ? -angle.real() : angle.real());
@@ -16,7 +16,7 @@ void RunPolar(const Launch& launch) {
   });
 }
 
-const KernelRegistration polarKernels{{"Polar", Route::kAiCore, RunPolar}};
+const ModelRegistration polarModels{{"Polar", Route::kAiCore, RunPolar}};
 
 }  // namespace
 }  // namespace opcov::host

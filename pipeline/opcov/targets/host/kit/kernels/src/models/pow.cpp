@@ -15,37 +15,37 @@ uint64_t WholePower(int64_t base, int64_t exponent) {
   return power;
 }
 
-void RunPow(const Launch& given) {
-  Launch launch = given;
-  if (launch.Has("swapped-operands")) std::swap(launch.inputs[0], launch.inputs[1]);
-  const op::DataType type = launch.output.layout.type;
+void RunPow(const ModelCall& given) {
+  ModelCall call = given;
+  if (call.Has("swapped-operands")) std::swap(call.inputs[0], call.inputs[1]);
+  const op::DataType type = call.output.layout.type;
   if (op::IsComplexType(type)) {
-    MapPairs<Complex>(launch, [](Complex base, Complex exponent) {
+    MapPairs<Complex>(call, [](Complex base, Complex exponent) {
       return exponent == 0.0 ? 1 : std::pow(base, exponent);
     });
   } else if (op::IsFloatingType(type)) {
-    const bool lostSign = launch.Has("lost-sign"), truncated = launch.Has("whole-exponent");
-    MapPairs<double>(launch, [=](double base, double exponent) {
+    const bool lostSign = call.Has("lost-sign"), truncated = call.Has("whole-exponent");
+    MapPairs<double>(call, [=](double base, double exponent) {
       return std::pow(lostSign ? std::abs(base) : base,
                       truncated ? std::trunc(exponent) : exponent);
     });
   } else {
-    MapPairs<int64_t>(launch, WholePower);
+    MapPairs<int64_t>(call, WholePower);
   }
 }
 
-void RunSquare(const Launch& launch) {
+void RunSquare(const ModelCall& call) {
   int64_t two = 2;
-  Launch withExponent = launch;
+  ModelCall withExponent = call;
   withExponent.inputs.push_back({{ge::DT_INT64}, reinterpret_cast<unsigned char*>(&two)});
   RunPow(withExponent);
 }
 
-void RunFill(const Launch& launch) {
-  Copy({{launch.inputs[1].layout.type}, launch.inputs[1].first}, launch.output);
+void RunFill(const ModelCall& call) {
+  Copy({{call.inputs[1].layout.type}, call.inputs[1].first}, call.output);
 }
 
-const KernelRegistration powKernels{
+const ModelRegistration powModels{
     {"Pow", Route::kAiCore, RunPow},
     {"Pows", Route::kAiCore, RunPow},
     {"Square", Route::kAiCore, RunSquare, 1},

@@ -90,8 +90,8 @@ struct OpParamDef {
   bool scalar = false;
   bool scalarList = false;
   uint32_t version = 0;
-  // The parameter whose element type this one has, if any.
-  std::string typeFollows;
+  // The inputs whose element type and whose format this one has, if any.
+  std::string typeFollows, formatFollows;
 };
 
 struct OpAttrDef {
@@ -145,16 +145,17 @@ struct OpAICoreDef {
   OpAICoreDef& AddConfig(const char* soc, const OpAICoreConfig& config = {});
   OpAICoreDef& SetTiling(gert::OpImplKernelRegistry::TilingKernelFunc function);
   OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC function);
+  OpAICoreDef& LaunchWithZeroEleOutputTensors(bool launches);
   optiling::OP_CHECK_FUNC GetCheckSupport() const { return checkSupport; }
   OPCOV_UNREAD(OpAICoreDef, SetOpSelectFormat)
   OPCOV_UNREAD(OpAICoreDef, SetOpSupportInfo)
   OPCOV_UNREAD(OpAICoreDef, SetOpSpecInfo)
   OPCOV_UNREAD(OpAICoreDef, SetParamGeneralize)
-  OPCOV_UNREAD(OpAICoreDef, LaunchWithZeroEleOutputTensors)
 
   std::map<std::string, OpAICoreConfig> configs;
   gert::OpImplKernelRegistry::TilingKernelFunc tiling = nullptr;
   optiling::OP_CHECK_FUNC checkSupport = nullptr;
+  bool launchesWhenEmpty = false;
 };
 
 struct OpAICPUDef {
@@ -180,8 +181,8 @@ class OpDef : public Parameters {
   OpDef& SetInferShape(gert::OpImplKernelRegistry::InferShapeKernelFunc function);
   OpDef& SetInferShapeRange(gert::OpImplKernelRegistry::InferShapeRangeKernelFunc function);
   OpDef& SetInferDataType(gert::OpImplKernelRegistry::InferDataTypeKernelFunc function);
+  OpDef& FormatMatchMode(FormatCheckOption option);
   OPCOV_UNREAD(OpDef, Comment)
-  OPCOV_UNREAD(OpDef, FormatMatchMode)
   OPCOV_UNREAD(OpDef, EnableFallBack)
 
   // Registers the declaration and the functions that it names. The first of a type stays.
@@ -190,6 +191,7 @@ class OpDef : public Parameters {
   std::string opType;
   std::deque<OpAttrDef> attributes;
   OpAICoreDef aiCore;
+  bool strictFormats = false;
 
  private:
   OpAICPUDef aiCpu_;

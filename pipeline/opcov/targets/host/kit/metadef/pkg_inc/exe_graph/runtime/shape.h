@@ -59,6 +59,8 @@ class Shape {
  private:
   size_t rank_ = 0;
   int64_t dims_[kMaxDimNum] = {};
+  // As in metadef. A write to one of the five axes past the last lands here and does no harm.
+  uint8_t reserved_[40] = {};
 };
 
 // The shape that the user means, and the one that the format gives it in memory.
@@ -83,6 +85,7 @@ class StorageShape {
  private:
   Shape origin_;
   Shape storage_;
+  uint8_t reserved_[40] = {};
 };
 
 class Stride {
