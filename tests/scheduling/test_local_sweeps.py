@@ -79,6 +79,7 @@ def test_each_stage_passes_over_what_has_no_test(fleet, alone, opcov, tmp_path):
         rows = opcov(root, stage, *words).json["operators"]
     assert [row.get("total") for row in rows] == [None, None, alone["op2"], None]
     assert "no example" in rows[0]["problems"][0]
+    assert rows[0]["untested"]["lines"] == {"hit": 0, "total": alone["op0"]["lines"]["total"]}
     assert "no unit tests" in rows[3]["problems"][0]
 
 

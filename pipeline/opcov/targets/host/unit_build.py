@@ -42,7 +42,7 @@ class UnitBuild:
         tests = {program: self._test_units(program, files) for program, files in selection.items()}
         own = [*self._api.own_units("api"), *self._host_units]
         self._builder.compile([*own, *(unit for units in tests.values() for unit in units)])
-        host = self._host_library()
+        host = self._host_library() if tests else None
         if "op_api" in tests:
             try:
                 self._api_program(tests["op_api"], host, [])
