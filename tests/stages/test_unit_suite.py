@@ -31,7 +31,11 @@ TEST(A, Skips) { GTEST_SKIP() << "not today"; }
 TEST(A, Hangs) { pause(); }
 TEST(A, Exits) { exit(0); }
 TEST(A, DISABLED_Off) {}
-TEST(A, UsesTheStandIn) { puts("[opcov] stand-in tiler"); FAIL(); }
+void StandIn() { puts("[opcov] stand-in tiler"); }
+TEST(A, UsesTheStandIn) { StandIn(); EXPECT_EQ(std::string("1 4294967295 "), "2 "); }
+TEST(A, IsRefused) { StandIn(); unsigned status = -1; EXPECT_EQ(status, 0u); EXPECT_EQ(1, 2); }
+TEST(A, IsAccepted) { StandIn(); bool tiled = true; EXPECT_FALSE(tiled); }
+TEST(A, FailsFirst) { EXPECT_EQ(1, 2); StandIn(); }
 TEST(A, NeedsMore) { puts("[opcov] not modelled: Query"); FAIL(); }
 struct B : testing::Test { static void SetUpTestSuite() { abort(); } };
 TEST_F(B, NeverStarts) {}
@@ -40,7 +44,10 @@ struct D : testing::Test { void TestBody() override { FAIL(); } };
 const char* odd = "测试 <a & \"b\"> ]]> x-y:z\x1b";
 auto* c = testing::RegisterTest("C", odd, 0, 0, "", 1, [] { return new C; });
 auto* d = testing::RegisterTest("D", odd, 0, 0, "", 1, [] { return new D; });
-TEST(E, RunsAfterAllThat) {}
+struct E : testing::Test { static void TearDownTestSuite() { FAIL() << "left open"; } };
+TEST_F(E, RunsAfterAllThat) {}
+TEST(F, Raw) { FAIL() << "holds \xEF\xBF\xBF\xB2"; }
+TEST(F, UsesTheStandIn) { StandIn(); EXPECT_LT(2, 1); }
 """
 # Takes upstream's flags for unit tests, and compiles with host's driver.
 BUILD_SH = """set -e
@@ -99,13 +106,21 @@ def test_a_crash_or_a_hang_costs_one_case_and_no_counters(measure, tmp_path):
         "A.Exits": ("FAIL", True),
         "A.DISABLED_Off": ("SKIP", False),
         "A.UsesTheStandIn": ("SKIP", False),
+        "A.IsRefused": ("FAIL", False),
+        "A.IsAccepted": ("FAIL", False),
+        "A.FailsFirst": ("FAIL", False),
         "A.NeedsMore": ("UNVERIFIED", False),
         "B.(set-up or tear-down)": ("FAIL", True),
         f"C.{ODD_NAME}": ("FAIL", True),
         f"D.{ODD_NAME}": ("FAIL", False),
         "E.RunsAfterAllThat": ("PASS", False),
+        "E.(set-up or tear-down)": ("FAIL", False),
+        "F.Raw": ("FAIL", False),
+        "F.UsesTheStandIn": ("SKIP", False),
     }
-    assert (run.outcome.passed, run.outcome.failed, run.outcome.skipped) == (2, 7, 3)
+    assert "left open" in results["E.(set-up or tear-down)"].detail
+    assert "holds" in results["F.Raw"].detail
+    assert (run.outcome.passed, run.outcome.failed, run.outcome.skipped) == (2, 12, 4)
     assert "测试" in results["A.Fails"].detail
     assert "within 1 s" in results["A.Hangs"].detail
     assert results["A.UsesTheStandIn"].detail.startswith("needs opbase")

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 from opcov.supervision.output import OutputReader
 
 LAUNCH = "[opcov] not modelled: Sort\n"
+SECOND = "[opcov] started second\n"
 
 
 def read(text):
@@ -28,7 +29,10 @@ def verdicts(text):
         ("[PASS] a\nSummary: [PASS] 1 [FAIL] 0\n[PASS]: 1, [FAIL]: 0\n[FAIL] 0\n", 1, 0),
         ("Each case prints [PASS]/[FAIL]\nSummary: 0 passed, 0 failed\n", 0, 0),
         ("[FAIL] 3 elements differ\n[FAIL] 2\n[PASS] 1d\n", 1, 2),
-        ("[PASS] quotes [FAIL] in its name", 1, 0),
+        ("[PASS] no newline [FAIL] next\r[PASS] third", 2, 1),
+        ("[PASS] a bad dtype: expected [FAIL], got [FAIL]", 1, 0),
+        ("[FAIL] it must print [PASS]/[FAIL]", 0, 1),
+        ("[PASS] " + "x" * 5000 + "[FAIL] late\n", 1, 1),
         ("x" * 5000 + "[FAIL] late\n", 0, 1),
         (b"\xff\xfe[PASS] \xb2\xe2\n", 1, 0),
     ],
@@ -36,6 +40,17 @@ def verdicts(text):
 def test_verdicts_are_counted_in_the_forms_that_programs_print(text, passed, failed):
     tally = read(text).tally
     assert (tally["PASS"], tally["FAIL"]) == (passed, failed)
+
+
+@pytest.mark.parametrize("line", ["[PASS] a [FAIL] b", "a [PASS] b [FAIL]"])
+def test_each_verdict_on_a_line_keeps_its_name(line):
+    assert verdicts(line) == [("a", "PASS"), ("b", "FAIL")]
+
+
+@given(st.lists(st.tuples(st.sampled_from(["PASS", "FAIL"]), st.sampled_from(["\n", " ", ""]))))
+def test_missing_newlines_lose_no_verdict(printed):
+    text = "".join(f"[{verdict}] row{end}" for verdict, end in printed)
+    assert verdicts(text) == [("row", verdict) for verdict, _ in printed]
 
 
 def test_a_bare_tag_belongs_to_the_case_that_started():
@@ -105,6 +120,7 @@ def test_a_test_heading_names_its_cases_and_keeps_their_error():
         (f"{LAUNCH}[FAIL] the next call gave 161002\n", "FAIL"),
         (f"{LAUNCH}[FAIL] a\nSummary: 0 passed, 1 failed\n", "UNVERIFIED"),
         (f"{LAUNCH}result[0] is: 1\n[opcov] started second\n[PASS] b\n", "UNVERIFIED PASS"),
+        (f"{LAUNCH}Summary: 0 passed, 2 failed\n", "UNVERIFIED FAIL"),
         ("  [UNVERIFIED] there is no reference\nSummary: 0 passed, 0 failed\n", "UNVERIFIED"),
     ],
 )
@@ -122,6 +138,11 @@ def test_only_cases_that_launched_an_unmodelled_kernel_are_unverified(text, expe
         (LAUNCH, 161002 % 256, False),
         (f"{LAUNCH}[opcov] started second\nwrong result\n", 1, False),
         ("wrong result\n", 1, False),
+        (f"{LAUNCH}[FAIL] values\n", 7, False),
+        (f"{LAUNCH}[FAIL] a\n{LAUNCH}[FAIL] b\n", 2, True),
+        (f"{LAUNCH}[PASS] it ran\n", 1, False),
+        (f"{LAUNCH}[FAIL] values\n[opcov] exited 1\n{SECOND}[opcov] exited 0\n", 1, True),
+        (f"[opcov] exited 1\n{SECOND}{LAUNCH}[FAIL] values\n[opcov] exited 1\n", 1, False),
     ],
 )
 def test_only_a_value_check_of_unverified_cases_excuses_the_exit_status(text, status, excused):

@@ -12,7 +12,7 @@ from opcov.ci.affected import Chips, Scope, scope_of
 from opcov.ci.display import show_reasons, show_summary, show_verdict
 from opcov.ci.summary import changed_lines_of, summarise
 from opcov.cli import display
-from opcov.cli.requests import Request, requests_of
+from opcov.cli.requests import Request, make_job, requests_of
 from opcov.history import series
 from opcov.history.baseline import Baseline, baseline_for
 from opcov.history.results import Result
@@ -53,6 +53,8 @@ def scored(call: Invocation, produce: Produce, *, judge_tests: bool) -> Outcome:
     measured = list(zip(requests, produce(requests, owners), strict=True))
     if changes and not settings.soc:
         measured += _on_other_chips(measured, scope, changes, produce, must_run=judge_tests)
+    if changes and judge_tests:
+        measured = _with_regressions(measured, changes)
 
     judge = _Judge(settings, [result for _, result in measured], with_tests=judge_tests)
     results = [judge(result, request.settings) for request, result in measured]
@@ -103,6 +105,20 @@ def _checked_changes(settings: Settings) -> Changes | None:
         raise OpcovError("--since needs a checkout with commits.", "Name one with --repo.")
     outputs = [folder for folder in (settings.artifacts, settings.reports) if folder]
     return changes_since(root, settings.since, outputs)
+
+
+def _with_regressions(measured: _Measured, changes: Changes) -> _Measured:
+    from opcov.ci.regressions import fail_regressions
+    from opcov.history.merge_base import Measured
+
+    runs = [
+        Measured(one.settings, one.profile, result.run) for one, result in measured if result.run
+    ]
+    judged = fail_regressions(runs, changes, make_job, console)
+    return [
+        (request, replace(result, run=result.run and judged.get(result.run.id, result.run)))
+        for request, result in measured
+    ]
 
 
 def _on_other_chips(

@@ -2,16 +2,16 @@
 
 import contextlib
 import itertools
-import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
 from opcov.checkout import git
+from opcov.history.clones import Clone, cloned
 from opcov.history.commits import settled
 from opcov.history.series import baselines
-from opcov.records.identity import INPUTS, Inputs, changed_files, inputs_of
+from opcov.records.identity import changed_files, inputs_of
 from opcov.records.profiles import Profile
 from opcov.records.runs import Moving, Run, load_run
 from opcov.records.settings import Settings
@@ -19,7 +19,7 @@ from opcov.scheduling.local import run_tasks, worker_count
 from opcov.scheduling.tasks import Task
 from opcov.stages.job import MakeJob
 from opcov.stages.measuring import measure
-from opcov.stages.selection import check_runnable, select
+from opcov.stages.selection import check_runnable
 from opcov.stages.subject import test_name
 from opcov.stages.workspace import Workspace, describe_workspace
 from opcov.support import locks, resources, storage
@@ -60,15 +60,20 @@ def backfill(
         workers = 1 if ws.traits.builds_in_checkout else min(cores, len(wanted))
         if workers > 1:
             settings = settings.model_copy(update={"jobs": cores // workers})
-        with _clones(settings, profile, ws, repository, workers) as clones:
+        with contextlib.ExitStack() as stack:
+            # One for each worker, not each commit, so that a build can reuse the one before.
+            clones = [stack.enter_context(cloned(repository, "HEAD")) for _ in range(workers)]
+            shared = replace(ws, settings=settings)
+            moved = {clone.folder: clone.settings_for(shared) for clone in clones}
 
             def measure_commit(commit: str, events: Events) -> str:
-                with _free_clone(list(clones)) as copy:
-                    git.switch(copy, commit)
-                    _share_downloads(ws, clones[copy])
-                    job = make_job(_as_then(clones[copy]), profile)
-                    job = job.model_copy(update={"backfilling": moving})
-                    return _adopt(measure(job, events), copy, repository)
+                with _free_clone(clones) as clone:
+                    git.switch(clone.folder, commit)
+                    job = clone.job(ws, moved[clone.folder], moving, make_job)
+                    run = clone.adopt(measure(job, events))
+                if run.outcome and run.outcome.stop:
+                    raise OpcovError(run.outcome.stop.description)
+                return run.id
 
             tasks = [Task(commit[:9], measure_commit, (commit,)) for commit in wanted]
             for result in run_tasks(tasks, workers, events):
@@ -79,55 +84,13 @@ def backfill(
 
 
 @contextlib.contextmanager
-def _clones(
-    settings: Settings, profile: Profile, ws: Workspace, repository: Path, count: int
-) -> Iterator[dict[Path, Settings]]:
-    """One for each worker, not each commit, so that a build can reuse the one before."""
-    # Outside artifacts/, which may lie in a checkout whose build.sh would find the examples.
-    with tempfile.TemporaryDirectory(prefix="opcov-backfill-") as scratch:
-        clones = {}
-        for number in range(count):
-            copy = Path(scratch).resolve() / str(number) / repository.name
-            copy.parent.mkdir()
-            git.borrow(repository, copy)
-            git.switch(copy, "HEAD")
-            clones[copy] = _in_copy(settings, ws, repository, copy)
-        keys = {select(moved, profile).key for moved in clones.values()} - {ws.selection.key}
-        try:
-            yield clones
-        finally:
-            for key in keys:
-                storage.remove_tree(ws.work.with_name(key))
-
-
-@contextlib.contextmanager
-def _free_clone(clones: list[Path]) -> Iterator[Path]:
+def _free_clone(clones: list[Clone]) -> Iterator[Clone]:
     """There is always one, since no more commits than clones are measured at a time."""
-    for copy in itertools.cycle(clones):
-        with locks.if_free(copy.parent) as free:
+    for clone in itertools.cycle(clones):
+        with locks.if_free(clone.folder.parent) as free:
             if free:
-                yield copy
+                yield clone
                 return
-
-
-def _as_then(settings: Settings) -> Settings:
-    """A commit from before the test was topped up is measured without those cases."""
-    present = tuple(one for one in settings.cases if not isinstance(one, Path) or one.exists())
-    return settings.model_copy(update={"cases": present}) if settings.test else settings
-
-
-def _adopt(folder: Path, copy: Path, repository: Path) -> str:
-    run = load_run(folder.parents[1], folder.name)
-    run.save(
-        repo=_rebased(run.repo, copy, repository),
-        test_origin=_rebased(run.test_origin, copy, repository),
-    )
-    inputs = inputs_of(run)
-    tests = {str(_rebased(Path(path), copy, repository)): sha for path, sha in inputs.tests.items()}
-    storage.save_record(folder / INPUTS, Inputs(sources=inputs.sources, tests=tests))
-    if run.outcome and run.outcome.stop:
-        raise OpcovError(run.outcome.stop.description)
-    return run.id
 
 
 def _test_file(settings: Settings) -> Path | None:
@@ -146,35 +109,6 @@ def _repository(ws: Workspace, test: Path | None, moving: Moving) -> Path:
     if repository := git.repository_of(folder):
         return repository
     raise OpcovError(f"{folder} is not in a git repository.", "Commit it first.")
-
-
-def _rebased(path: Path, old: Path, new: Path) -> Path:
-    return new / path.relative_to(old) if path.is_relative_to(old) else path
-
-
-def _in_copy(settings: Settings, ws: Workspace, repository: Path, copy: Path) -> Settings:
-    """Whatever the repository tracks is taken from the commit being measured."""
-    paths = {
-        "test": settings.test,
-        "known_failures": settings.known_failures,
-        "repo": ws.selection.checkout,
-    }
-
-    def in_copy(path: Path) -> Path:
-        return _rebased(path, repository, copy) if git.tracks(repository, path) else path
-
-    moved = {key: in_copy(path) for key, path in paths.items() if path}
-    cases = tuple(in_copy(one) if isinstance(one, Path) else one for one in settings.cases)
-    return settings.model_copy(update={**moved, "cases": cases})
-
-
-def _share_downloads(original: Workspace, moved: Settings) -> None:
-    """build.sh would download third_party/ again, and contest servers have no network."""
-    downloads = original.root / "third_party"
-    if isinstance(moved.repo, Path) and downloads.is_dir():
-        link = moved.repo / downloads.name
-        if moved.repo.is_dir() and not link.exists():
-            link.symlink_to(downloads)
 
 
 def _already_measured(

@@ -35,6 +35,10 @@ class CaseResult(_MadeByWorkers):
     stopped: bool = False
     """The case crashed or hung."""
     seconds: float | None = None
+    printed: Verdict | None = None
+    """The test's own verdict, where opcov replaced it for something that `host` lacks."""
+    example: str = ""
+    """On `host`, the name of the source file whose program printed it."""
 
 
 class Stop(_MadeByWorkers):

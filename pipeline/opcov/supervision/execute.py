@@ -82,12 +82,16 @@ def execute(call: TestCall, target: Target, folder: Path) -> TestOutcome:
     _check_libraries(events, call.vendor)
     excused = output.finish(finished.status, stopped=bool(stop))
     failures = [result for result in output.results if result.verdict == "FAIL"]
-    ending = output.ending if finished.status and not (failures or stop or excused) else ""
-    explanations = explain.explain_failures(failures, ending)
+    unexplained = [] if failures or stop else output.bad_exits
+    explanations = explain.explain_failures(failures, "\n".join(bad.ending for bad in unexplained))
+    if len(examples) > 1:
+        explanations += [
+            f"{bad.example} exited with status {bad.status}." for bad in output.bad_exits
+        ]
     if output.unmodelled:
         explanations.append(explain.explain_unmodelled(output.unmodelled))
     return TestOutcome(
-        exit_status=finished.status,
+        exit_status=output.bad_exits[0].status if output.bad_exits else finished.status,
         status_excused=excused and not failures,
         examples=tuple(examples),
         passed=output.tally["PASS"],

@@ -1,10 +1,12 @@
 """The forms in which test programs print headings, verdicts and summaries."""
 
+import itertools
 import re
 from dataclasses import dataclass
 
 from opcov.records.runs import Verdict
 
+MAX_LINE_CHARACTERS = 600
 _VERDICTS: dict[str, Verdict] = {
     **dict.fromkeys(("PASS", "PASSED", "OK", "通过"), "PASS"),
     **dict.fromkeys(("FAIL", "FAILED", "失败"), "FAIL"),
@@ -48,6 +50,7 @@ _LABEL_FIRST = re.compile(rf"\D*(?:{_PASSED}|{_FAILED}|total)", re.I)
 _SUMMARY_WORDS = re.compile(rf"{_FILLER}|[\W\d_]", re.I)
 _NAMES_A_RUN = re.compile(_ABOUT_A_RUN, re.I)
 _EXPECTED = re.compile(r"expect|预期|期望", re.I)
+_QUOTES_A_TAG = re.compile(r"(?:expect(?:s|ed)?|预期|期望|got|actual|实际)[ :：=]{0,3}$", re.I)
 _LEGEND = re.compile(rf"{TAG.pattern} */ *{TAG.pattern}")
 _ENDS_IN_FAILURE = re.compile(r"(?<![\w/])FAIL(?:ED)?\W*$|^\W*FAIL(?:ED)?(?![\w/])")
 
@@ -62,9 +65,19 @@ def verdict_of(tag: re.Match[str]) -> Verdict:
     return _VERDICTS[tag[1].upper()]
 
 
-def is_legend(line: str) -> bool:
-    """As in "each case prints [PASS]/[FAIL]"."""
-    return bool(_LEGEND.search(line))
+def statements(line: str) -> list[str]:
+    """A line, cut so that each verdict stands alone: a test may have left out a newline."""
+    line = _LEGEND.sub("", line)  # As in "each case prints [PASS]/[FAIL]".
+    tags = list(TAG.finditer(line))
+    if len(tags) < 2 or summary_in(line[:MAX_LINE_CHARACTERS]):
+        return [line]
+    names_come_first = not line[tags[-1].end() :].strip()
+    cuts = [
+        one.end() if names_come_first else following.start()
+        for one, following in itertools.pairwise(tags)
+        if not _QUOTES_A_TAG.search(line, one.end(), following.start())
+    ]
+    return [line[start:end] for start, end in itertools.pairwise([0, *cuts, len(line)])]
 
 
 def summary_in(line: str) -> Summary | None:

@@ -9,27 +9,47 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from opcov.records.runs import CaseResult, TestOutcome
+from opcov.records.runs import CaseResult, TestOutcome, Verdict
 from opcov.supervision import explain
 from opcov.supervision.execute import RUN_LOG
-from opcov.supervision.gtest_output import Progress, case_name, read_report
+from opcov.supervision.gtest_output import (
+    MAX_DETAIL,
+    SET_UP,
+    Case,
+    Gaps,
+    Progress,
+    case_name,
+    read_report,
+)
 from opcov.supervision.output import OutputReader
 from opcov.supervision.rescue import Watchdog, read_events, with_rescue
+from opcov.supervision.statuses import statuses_in
+from opcov.support.errors import NothingToRunError
 from opcov.support.logs import bounded_log
 from opcov.support.process import Command, stream
 
 NEEDS_OPBASE = "needs opbase"
+_NO_CASE = "(no case ran)"
 _INSTRUMENTED = "_ut.so"
 _WHY_OPBASE = (
     "Cases that assert on what atvoss decides were skipped, because `host` has only a stand-in "
     "for it. Their lines count. Name a checkout of opbase with --opbase to judge them."
 )
+_COMPARISON = re.compile(
+    r"(?m)^(?:Expected equality of|Expected: \(|The difference between"
+    r"|Value of: .*(?: (?:[=!]=|[<>]=?) |\nExpected: ))"
+)
+# A graphStatus, by name or as gtest prints it, or a flag that stands for one.
+_ACCEPTANCE = re.compile(
+    r"(?m)\bGRAPH_[A-Z]|\b(?:4294967295|50331649)\b|^ *(?:Which is: )?(?:true|false)$"
+)
+_QUOTED = re.compile(r'".*"')
 
 
 @dataclass(frozen=True)
 class _Attempt:
     progress: Progress
-    report: list[CaseResult] | None
+    report: list[Case] | None
     status: int
     stop: str | None
     """How the program died, if it did."""
@@ -42,18 +62,27 @@ def run_gtest(
     began = time.monotonic()
     with bounded_log(folder / RUN_LOG) as log, tempfile.TemporaryDirectory() as scratch:
         runs = (_Runner(program, compiler, timeout, Path(scratch), log) for program in programs)
-        cases = tuple(case for run in runs for case in run.cases())
+        each = [list(run.cases()) for run in runs]
+    cases = tuple(case for found in each for case in found)
+    names = tuple(Path(program.argv[0]).name for program in programs)
+    if not cases:
+        raise NothingToRunError(
+            f"There is no gtest case in {' or '.join(names)}.", "Add one, or try --suite system."
+        )
+    if all(case.verdict == "SKIP" and not case.printed for case in cases):
+        cases += (_result(Case(_NO_CASE, "FAIL", ["Every case is disabled or skipped."])),)
     tally = Counter(case.verdict for case in cases)
     return TestOutcome(
         exit_status=int(bool(tally["FAIL"])),
-        examples=tuple(Path(program.argv[0]).name for program in programs),
+        examples=names,
         passed=tally["PASS"],
         failed=tally["FAIL"],
         skipped=tally["SKIP"],
         unverified=tally["UNVERIFIED"],
         explanations=(
             *(f"{case.name}: {case.detail}" for case in cases if case.stopped),
-            *([_WHY_OPBASE] * any(case.detail.startswith(NEEDS_OPBASE) for case in cases)),
+            *(f"{name} has no case." for name, found in zip(names, each, strict=True) if not found),
+            *{_WHY_OPBASE for case in cases if case.detail.startswith(NEEDS_OPBASE)},
         ),
         seconds=round(time.monotonic() - began, 2),
         cases=cases,
@@ -75,12 +104,10 @@ class _Runner:
             attempt = self._attempt(b"-" + _patterns(done))
             progress = attempt.progress
             if attempt.report is not None:
-                yield from _excused(attempt.report, progress)
-                failed = any(case.verdict == "FAIL" for case in attempt.report)
-                if attempt.stop or (attempt.status and not failed):
-                    yield _stopped(f"{self._name} (after the last case)", attempt)
+                yield from self._reported(attempt.report, attempt)
                 return
-            yield from _excused(self._verdicts_lost_with(progress), progress)
+            # gtest writes its XML last, so the console is all that is left.
+            yield from _judged(progress.finished.values(), progress)
             done += progress.finished
             if progress.running in done:  # Its name goes on after a line break.
                 culprit = progress.running + b"*"
@@ -90,22 +117,26 @@ class _Runner:
             else:
                 culprit = (progress.suite or b"*") + b".*"
                 place = case_name(progress.suite) if progress.suite else self._name
-                yield _stopped(f"{place}.(set-up or tear-down)", attempt)
+                yield _stopped(f"{place}.{SET_UP}", attempt)
             if culprit in done or culprit == b"*.*":
                 return
             done.append(culprit)
 
-    def _verdicts_lost_with(self, progress: Progress) -> list[CaseResult]:
-        """gtest writes its XML last, so the cases before a crash run again, counting nothing."""
-        if not progress.finished:
-            return []
-        again = self._attempt(_patterns(progress.finished), counted=False)
-        return again.report or [
-            CaseResult(number=None, name=case_name(name), verdict=verdict, detail="")
-            for name, verdict in progress.finished.items()
-        ]
+    def _reported(self, report: list[Case], attempt: _Attempt) -> Iterator[CaseResult]:
+        progress = attempt.progress
+        # The XML calls a case passed if nothing failed in it, even one that never started.
+        left_out = [case for case in report if case.verdict == "PASS" and not case.started]
+        for case in left_out:
+            case.verdict, case.messages = "SKIP", ["it never started"]
+        yield from _judged(report, progress)
+        if left_out and not progress.fixtures:
+            why = "A global test environment skipped every case."
+            yield _result(Case(f"{self._name} {_NO_CASE}", "FAIL", [why]))
+        failed = progress.fixtures or any(case.verdict == "FAIL" for case in report)
+        if attempt.stop or attempt.status not in (0, int(bool(failed))):
+            yield _stopped(f"{self._name} (after the last case)", attempt)
 
-    def _attempt(self, case_filter: bytes, *, counted: bool = True) -> _Attempt:
+    def _attempt(self, case_filter: bytes) -> _Attempt:
         report, flags, event_log = (
             self.scratch / name for name in ("report.xml", "flags", "events")
         )
@@ -113,10 +144,7 @@ class _Runner:
         event_log.unlink(missing_ok=True)
         flags.write_bytes(b"--gtest_filter=" + case_filter)
         options = [f"--gtest_flagfile={flags}", f"--gtest_output=xml:{report}", "--gtest_color=no"]
-        changes = {
-            **{name: None for name in os.environ if name.startswith("GTEST_")},
-            **({} if counted else {"GCOV_PREFIX": str(self.scratch)}),
-        }
+        changes = {name: None for name in os.environ if name.startswith("GTEST_")}
         command = replace(
             self.program, argv=[*self.program.argv, *options], env={**self.program.env, **changes}
         )
@@ -127,8 +155,7 @@ class _Runner:
             progress.feed(block)
             if len(progress.finished) > before:
                 watchdog.restart()
-            if counted:
-                self.log(block)
+            self.log(block)
 
         finished = stream(
             with_rescue(command, self.compiler, event_log, self._name, _INSTRUMENTED),
@@ -159,13 +186,33 @@ def _stopped(name: str, attempt: _Attempt) -> CaseResult:
     return CaseResult(number=None, name=name, verdict="FAIL", detail=detail, stopped=True)
 
 
-def _excused(results: Iterable[CaseResult], progress: Progress) -> Iterator[CaseResult]:
-    for result in results:
-        if result.verdict == "FAIL" and result.name in progress.unmodelled:
-            detail = f"reached {progress.unmodelled[result.name]}, which has no model"
-            yield result.model_copy(update={"verdict": "UNVERIFIED", "detail": detail})
-        elif result.verdict == "FAIL" and result.name in progress.used_stand_in:
-            detail = f"{NEEDS_OPBASE}: it asserts on what the stand-in for atvoss decided"
-            yield result.model_copy(update={"verdict": "SKIP", "detail": detail})
-        else:
-            yield result
+def _judged(cases: Iterable[Case], progress: Progress) -> Iterator[CaseResult]:
+    for case in cases:
+        excuse = _excuse(case, progress.gaps.get(case.name, Gaps()))
+        yield _result(case) if excuse is None else _result(case, *excuse)
+    yield from map(_result, progress.fixtures.values())
+
+
+def _excuse(case: Case, gaps: Gaps) -> tuple[Verdict, str] | None:
+    """The verdict and the reason, if the case failed only for something that `host` lacks."""
+    # Tiling data is compared as a string, and may hold any number.
+    messages = [_QUOTED.sub("", message) for message in case.messages]
+    if case.verdict != "FAIL" or any(map(statuses_in, messages)):
+        return None
+    if gaps.unmodelled:
+        return "UNVERIFIED", f"reached {gaps.unmodelled}, which has no model"
+    # The stand-in accepts and refuses as atvoss does. Only the figures that it gives differ.
+    if gaps.stand_in and all(_COMPARISON.search(m) and not _ACCEPTANCE.search(m) for m in messages):
+        return "SKIP", f"{NEEDS_OPBASE}: it asserts on what the stand-in for atvoss decided"
+    return None
+
+
+def _result(case: Case, excused_as: Verdict | None = None, reason: str = "") -> CaseResult:
+    return CaseResult(
+        number=None,
+        name=case.name,
+        verdict=excused_as or case.verdict,
+        detail=reason or "\n".join(message.strip() for message in case.messages)[:MAX_DETAIL],
+        seconds=case.seconds,
+        printed=case.verdict if excused_as else None,
+    )

@@ -2,45 +2,96 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from pathlib import Path
 from xml.etree import ElementTree
 
-from opcov.records.runs import CaseResult, Verdict
+from opcov.records.runs import Verdict
 from opcov.support.logs import output_text
 
-_MAX_DETAIL = 2000
+MAX_DETAIL = 2000
+DISABLED = "disabled"
+SET_UP = "(set-up or tear-down)"
+_MAX_MESSAGES = 100
 _PROGRESS = re.compile(
     rb"\[ RUN      \] (?P<case>.*)|\[ +(?P<end>OK|FAILED|SKIPPED) +\] (?P<ended>.*)"
     rb"|\[-{10}\] \d+ tests? from (?P<suite>.*?)(?:, where TypeParam = .*| \(\d+ ms total\))?\n"
+    rb"|\[-{10}\] (?P<environment>Global test environment)|\[={10}\]"
+    rb"|(?m:^(?P<place>.*:\d+|unknown file): (?:(?P<failure>Failure)|Skipped)$)"
     # From the host runtime.
     rb"|\[opcov\] (?:(?P<stand_in>stand-in tiler)|not modelled: (?P<unmodelled>.+))"
 )
 _ENDINGS: dict[bytes, Verdict] = {b"OK": "PASS", b"FAILED": "FAIL", b"SKIPPED": "SKIP"}
+_NEVER_STARTED = ("1970-01-01", "1969-12-31")  # gtest gives the time 0, in the local zone.
+
+
+@dataclass
+class Case:
+    """One case, as gtest itself judged it."""
+
+    name: str
+    verdict: Verdict = "FAIL"
+    messages: list[str] = field(default_factory=list)
+    seconds: float | None = None
+    started: bool = True
+
+
+@dataclass
+class Gaps:
+    """What a case met, of all that `host` lacks, before its first failure."""
+
+    stand_in: bool = False
+    unmodelled: str = ""
 
 
 class Progress:
     """How far one start of a program got. Names are bytes, as a filter must repeat them."""
 
     def __init__(self) -> None:
-        self.finished: dict[bytes, Verdict] = {}
+        self.finished: dict[bytes, Case] = {}
         self.running: bytes | None = None
         self.suite: bytes | None = None
-        self.used_stand_in: set[str] = set()
-        self.unmodelled: dict[str, str] = {}
-        """For a case, the function that it called and `host` lacks."""
+        self.gaps: dict[str, Gaps] = {}
+        self.fixtures: dict[str, Case] = {}
+        """Failures outside any case, by suite. The global environments have the name ""."""
+        self._case = Case("")
+        self._open: list[str] | None = None
+        """The messages whose last one is still being printed."""
 
     def feed(self, block: bytes) -> None:
+        end = 0
         for step in _PROGRESS.finditer(block):
-            if step["case"]:
-                self.running = step["case"]
-            elif step["suite"]:
-                self.suite = step["suite"]
-            elif self.running and step["stand_in"]:
-                self.used_stand_in.add(case_name(self.running))
-            elif self.running and step["unmodelled"]:
-                self.unmodelled[case_name(self.running)] = output_text(step["unmodelled"])
-            elif self.running and (step["ended"] or b"").startswith(self.running):
-                self.finished[self.running], self.running = _ENDINGS[step["end"]], None
+            self._extend_message(block[end : step.start()])
+            self._open, end = None, step.end()
+            self._advance(step)
+        self._extend_message(block[end:])
+
+    def _advance(self, step: re.Match[bytes]) -> None:
+        if step["case"]:
+            self.running, self._case = step["case"], Case(case_name(step["case"]))
+        elif step["suite"] or step["environment"]:
+            self.suite = step["suite"]
+        elif step["place"] and (self.running or step["failure"]):
+            messages = (self._case if self.running else self._fixture()).messages
+            if len(messages) < _MAX_MESSAGES:
+                messages.append(_text(step["place"]))
+                self._open = messages
+        elif self.running and (step["ended"] or b"").startswith(self.running):
+            self._case.verdict = _ENDINGS[step["end"]]
+            self.finished[self.running], self.running = self._case, None
+        elif self.running and not self._case.messages and (step["stand_in"] or step["unmodelled"]):
+            gaps = self.gaps.setdefault(self._case.name, Gaps())
+            gaps.stand_in |= bool(step["stand_in"])
+            gaps.unmodelled = gaps.unmodelled or _text(step["unmodelled"] or b"")
+
+    def _fixture(self) -> Case:
+        suite = case_name(self.suite or b"")
+        return self.fixtures.setdefault(suite, Case(f"{suite or 'Environment'}.{SET_UP}"))
+
+    def _extend_message(self, text: bytes) -> None:
+        """The console does not mark a message's end, so what the test prints next is part of it."""
+        if self._open and len(self._open[-1]) < MAX_DETAIL:
+            self._open[-1] += _text(text[:MAX_DETAIL])
 
 
 def case_name(printed: bytes) -> str:
@@ -48,30 +99,36 @@ def case_name(printed: bytes) -> str:
     return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "", output_text(printed))
 
 
-def read_report(path: Path) -> list[CaseResult] | None:
+def read_report(path: Path) -> list[Case] | None:
     """None unless the program wrote all of it."""
     try:
         # gtest declares UTF-8, but copies whatever bytes a name or a message holds.
-        text = "\n".join(map(case_name, path.read_bytes().split(b"\n")))
-        return list(_results(ElementTree.fromstring(text)))
+        return list(_cases(ElementTree.fromstring(path.read_bytes().decode("latin-1"))))
     except (FileNotFoundError, ElementTree.ParseError):
         return None
 
 
-def _results(report: ElementTree.Element) -> Iterator[CaseResult]:
+def _cases(report: ElementTree.Element) -> Iterator[Case]:
     for suite in report.iter("testsuite"):
-        for case in suite.iter("testcase"):
-            verdict: Verdict = "PASS"
-            messages = case.findall("failure")
+        # The nameless one is an environment's failure, which `Progress` has.
+        for element in (case for case in suite.iter("testcase") if case.get("name")):
+            case = Case(f"{_attribute(suite, 'name')}.{_attribute(element, 'name')}", "PASS")
+            case.seconds = float(element.get("time", 0))
+            case.started = not element.get("timestamp", "").startswith(_NEVER_STARTED)
+            messages = element.findall("failure")
             if messages:
-                verdict = "FAIL"
-            elif case.get("result") in ("skipped", "suppressed"):
-                verdict, messages = "SKIP", case.findall("skipped")
-            detail = "\n".join(message.get("message", "").strip() for message in messages)
-            yield CaseResult(
-                number=None,
-                name=f"{suite.get('name')}.{case.get('name') or '(set-up or tear-down)'}",
-                verdict=verdict,
-                detail="disabled" if case.get("status") == "notrun" else detail[:_MAX_DETAIL],
-                seconds=float(case.get("time", 0)),
-            )
+                case.verdict = "FAIL"
+            elif element.get("result") in ("skipped", "suppressed"):
+                case.verdict, messages = "SKIP", element.findall("skipped")
+            case.messages = [_attribute(message, "message") for message in messages]
+            if element.get("status") == "notrun":
+                case.messages, case.started = [DISABLED], False
+            yield case
+
+
+def _attribute(element: ElementTree.Element, name: str) -> str:
+    return _text(element.get(name, "").encode("latin-1"))
+
+
+def _text(printed: bytes) -> str:
+    return "\n".join(map(case_name, printed.split(b"\n")))

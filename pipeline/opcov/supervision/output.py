@@ -6,16 +6,17 @@ from dataclasses import dataclass, field
 
 from opcov.records.runs import CaseResult, Verdict
 from opcov.supervision import forms
-from opcov.supervision.statuses import STATUSES, statuses_in
+from opcov.supervision.statuses import statuses_in
 from opcov.support.logs import output_text
 
 MAX_KEPT_RESULTS = 50_000
-_MAX_LINE_CHARACTERS = 600
 _MAX_KERNELS = 100
 _ENDING_BYTES = 2000
 _COLOUR = re.compile(rb"\x1b\[[0-9;]*[mK]")
 _STAMP = re.compile(r"^\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\] ")
 _STARTED = "[opcov] started "  # From rescue.cpp.
+_EXAMPLE = "[opcov] example "  # From host's driver, as is the next.
+_EXITED = re.compile(r"\[opcov\] exited (\d{1,3})")
 _NOT_MODELLED = "[opcov] not modelled: "  # From the host runtime.
 
 
@@ -34,12 +35,16 @@ class _Heading:
 @dataclass
 class _Program:
     name: str = "the test"
+    example: str = ""
     printed: Counter[Verdict] = field(default_factory=Counter)
     """Its own verdicts, before any became UNVERIFIED."""
     heading: _Heading | None = None
     unjudged_kernel: str | None = None
     """An unmodelled kernel that was launched since the last verdict."""
     any_kernel: str | None = None
+    launches: int = 0
+    """Of unmodelled kernels. Each can account for one failure that only a summary counts."""
+    excused_failures: int = 0
     claimed: dict[Verdict, tuple[int, str]] = field(default_factory=dict)
     """The highest count that a summary gave, with its line."""
     listing_failures: bool = False
@@ -47,6 +52,23 @@ class _Program:
     def claim(self, verdict: Verdict, count: int, line: str) -> None:
         if count > self.claimed.get(verdict, (0, ""))[0]:
             self.claimed[verdict] = (count, line)
+
+    def excuses(self, status: int, ending: str) -> bool:
+        """Whether `status` is what a test returns for wrong values, and these had no model."""
+        if status not in (1, 255, self.printed["FAIL"] % 256):
+            return False
+        if self.unjudged_kernel and statuses_in(ending):
+            return False  # A call was refused, and no verdict has judged that.
+        return bool(self.excused_failures or self.unjudged_kernel)
+
+
+@dataclass(frozen=True)
+class BadExit:
+    """A program's exit status that is not 0, and that no unverified case accounts for."""
+
+    example: str
+    status: int
+    ending: str
 
 
 class OutputReader:
@@ -57,40 +79,46 @@ class OutputReader:
         self.results: list[CaseResult] = []
         self.last_case: tuple[int | None, str] | None = None
         self.unmodelled: set[str] = set()
+        self.bad_exits: list[BadExit] = []
+        self._example = ""
         self._program = _Program()
+        self._exited = self._any_status_excused = False
         self._ending = b""
-
-    @property
-    def ending(self) -> str:
-        return self._ending.decode(errors="replace")
 
     def feed(self, block: bytes) -> None:
         block = _COLOUR.sub(b"", block)
-        self._ending = (self._ending + block[-_ENDING_BYTES:])[-_ENDING_BYTES:]
         end = 0
         while mark := forms.MARK.search(block, end):
             start = block.rfind(b"\n", 0, mark.start()) + 1
-            end = block.find(b"\n", mark.end()) + 1 or len(block)
-            self._read(_shortened(output_text(block[start:end])))
+            before, end = end, block.find(b"\n", mark.end()) + 1 or len(block)
+            self._remember(block[before:end])
+            for statement in forms.statements(output_text(block[start:end])):
+                self._read(_shortened(statement))
+        self._remember(block[end:])
 
     def finish(self, status: int = 0, *, stopped: bool = False) -> bool:
-        """True if unverified cases alone account for the last program's exit `status`."""
-        program = self._program
-        codes = {int(code) % 256 for code in STATUSES}
-        # A refusal that a verdict has already judged does not explain the status a second time.
-        judged = program.printed and not program.unjudged_kernel
-        refused = status in codes or bool(status and not judged and statuses_in(self.ending))
-        self._end_program(completed=not (stopped or refused))
-        return bool(status and program.any_kernel and not (stopped or refused))
+        """True if unverified cases alone account for the driver's exit `status`."""
+        if not self._exited:
+            self._end_program(status, stopped=stopped)
+        return bool(status) and self._any_status_excused and not (self.bad_exits or stopped)
+
+    def _remember(self, text: bytes) -> None:
+        self._ending = (self._ending + text[-_ENDING_BYTES:])[-_ENDING_BYTES:]
 
     def _read(self, line: str) -> None:
         program = self._program
         if line.startswith(_STARTED):
-            self._end_program(completed=True)
-            self._program, self.last_case = _Program(line.removeprefix(_STARTED)), None
+            self._end_program(0)
+            self._program = _Program(line.removeprefix(_STARTED), self._example)
+            self.last_case, self._exited, self._ending = None, False, b""
+        elif line.startswith(_EXAMPLE):
+            self._example = line.removeprefix(_EXAMPLE)
+        elif exited := _EXITED.fullmatch(line):
+            self._end_program(int(exited[1]))
+            self._exited = True
         elif line.startswith(_NOT_MODELLED):
             self._launch(line.removeprefix(_NOT_MODELLED))
-        elif forms.RUNTIME_LOG.match(line) or forms.is_legend(line):
+        elif forms.RUNTIME_LOG.match(line):
             pass
         elif heading := forms.HEADING.match(forms.TAG.split(line, 1)[0]):
             self._open(heading)
@@ -109,6 +137,7 @@ class OutputReader:
     def _launch(self, kernel: str) -> None:
         program = self._program
         program.unjudged_kernel = program.any_kernel = kernel
+        program.launches += 1
         if program.heading and not program.heading.judged:
             program.heading.kernel = kernel
         if len(self.unmodelled) < _MAX_KERNELS:
@@ -119,7 +148,7 @@ class OutputReader:
         # unless it was launched under an earlier heading that got no verdict.
         earlier = self._program.heading
         if earlier and earlier.kernel and not earlier.judged:
-            self._record_unjudged()
+            self._record_unjudged("UNVERIFIED")
         number = int(heading["number"]) if heading["number"] else None
         self._program.heading = _Heading(number, heading["name"].strip(), bool(heading["group"]))
         self.last_case = (number, self._program.heading.name)
@@ -139,47 +168,72 @@ class OutputReader:
         program.printed[verdict] += 1
         program.unjudged_kernel = None
         if kernel and verdict != "PLAN" and not (verdict != "PASS" and statuses_in(line)):
-            verdict, detail = "UNVERIFIED", _why_unverified(kernel)
-        self._record(CaseResult(number=number, name=name, verdict=verdict, detail=detail))
+            self._record_unverified(number, name, verdict, kernel)
+        else:
+            self._record(number, name, verdict, detail)
 
-    def _end_program(self, *, completed: bool) -> None:
-        program = self._program
+    def _end_program(self, status: int, *, stopped: bool = False) -> None:
+        program, ending = self._program, self._ending.decode(errors="replace")
         for verdict, (count, line) in program.claimed.items():
             shown = program.printed[verdict]
             # A summary may count checks, not cases, so only failures add to those shown.
             if count > shown and (verdict == "FAIL" or not shown):
                 self._record_unnamed(verdict, line, count - shown)
-        waiting = program.heading and not program.heading.judged
-        if completed and program.unjudged_kernel and (waiting or not program.printed):
-            self._record_unjudged()
+        excused = bool(status) and not stopped and program.excuses(status, ending)
+        self._any_status_excused |= excused
+        waiting = (program.heading and not program.heading.judged) or not program.printed
+        silent_failure = excused and not program.excused_failures
+        if status and not (excused or stopped):
+            self.bad_exits.append(BadExit(program.example, status, ending))
+        elif program.unjudged_kernel and not stopped and (waiting or silent_failure):
+            self._record_unjudged("FAIL" if silent_failure else "PASS")
         self._program = _Program()
 
     def _record_unnamed(self, verdict: Verdict, line: str, count: int) -> None:
-        program = self._program
+        program, unverified = self._program, 0
         program.printed[verdict] += count
         if program.any_kernel and not statuses_in(line):
-            verdict, line = "UNVERIFIED", _why_unverified(program.any_kernel)
+            most = program.launches - program.excused_failures if verdict == "FAIL" else count
+            unverified = max(0, min(count, most))
+            self._record_unverified(None, program.name, verdict, program.any_kernel, unverified)
             program.unjudged_kernel = None
-        self._record(
-            CaseResult(number=None, name=program.name, verdict=verdict, detail=line), count
-        )
+        self._record(None, program.name, verdict, line, count - unverified)
 
-    def _record_unjudged(self) -> None:
+    def _record_unjudged(self, printed: Verdict) -> None:
         program = self._program
         heading = program.heading or _Heading(None, program.name, groups=False)
-        detail = _why_unverified(program.unjudged_kernel)
-        self._record(
-            CaseResult(
-                number=heading.number, name=heading.name, verdict="UNVERIFIED", detail=detail
-            )
-        )
+        self._record_unverified(heading.number, heading.name, printed, program.unjudged_kernel)
         program.unjudged_kernel = None
 
-    def _record(self, result: CaseResult, count: int = 1) -> None:
+    def _record_unverified(
+        self, number: int | None, name: str, printed: Verdict, kernel: str | None, count: int = 1
+    ) -> None:
+        if printed == "FAIL":
+            self._program.excused_failures += count
+        detail = f"launched {kernel}, which has no model"
+        self._record(number, name, "UNVERIFIED", detail, count, printed)
+
+    def _record(
+        self,
+        number: int | None,
+        name: str,
+        verdict: Verdict,
+        detail: str,
+        count: int = 1,
+        printed: Verdict | None = None,
+    ) -> None:
         # Failures get room of their own, so that a flood of passes cannot push them out.
-        if self.tally[result.verdict] < MAX_KEPT_RESULTS // (1 if result.verdict == "PASS" else 5):
+        if count and self.tally[verdict] < MAX_KEPT_RESULTS // (1 if verdict == "PASS" else 5):
+            result = CaseResult(
+                number=number,
+                name=name,
+                verdict=verdict,
+                detail=detail,
+                printed=printed,
+                example=self._program.example,
+            )
             self.results.append(result)
-        self.tally[result.verdict] += count
+        self.tally[verdict] += count
 
 
 def _own_name(before: str, after: str) -> str:
@@ -187,14 +241,10 @@ def _own_name(before: str, after: str) -> str:
     return after if after and not (before.strip() and after.isdigit()) else before.strip()
 
 
-def _why_unverified(kernel: str | None) -> str:
-    return f"launched {kernel}, which has no model"
-
-
 def _shortened(line: str) -> str:
     """A long line keeps its start and its first tag."""
-    if len(line) > _MAX_LINE_CHARACTERS:
-        tag, half = forms.TAG.search(line), _MAX_LINE_CHARACTERS // 2
+    if len(line) > forms.MAX_LINE_CHARACTERS:
+        tag, half = forms.TAG.search(line), forms.MAX_LINE_CHARACTERS // 2
         cut = tag.start() if tag else len(line)
         line = line[: min(cut, half)] + line[cut : cut + half]
     return _STAMP.sub("", line).strip()

@@ -1,4 +1,5 @@
-# build.sh --run_example: compiles and runs each of the operator's examples, until one fails.
+# build.sh --run_example: compiles and runs each of the operator's examples. Unlike upstream's, it
+# goes on after one that returns a failure, which may rest only on a kernel that host lacks.
 
 require_environment
 [[ $example_mode == eager ]] || fail "[ERROR] The host driver runs eager examples only."
@@ -48,9 +49,14 @@ for folder in "$tree"/*/"$example"/op_*; do
   [[ ! -d $folder || -d ${folder%/*}/examples ]] || flags+=(-iquote "$folder")
 done
 
+# Through the pipe that takes the tests' own output, so that the two stay in order.
+tell_opcov() {
+  [[ -z ${OPCOV_TEST_OUTPUT:-} ]] || printf '\n[opcov] %s\n' "$1" >&"$OPCOV_TEST_OUTPUT"
+}
+
 mkdir -p build
 cd build
-program=test_aclnn_$example
+program=test_aclnn_$example last_failure=0
 for source_file in "${examples[@]}"; do
   [[ $source_file == /* ]] || source_file=$checkout/${source_file#./}
   echo "Start compile and run examples file: $source_file"
@@ -64,6 +70,16 @@ for source_file in "${examples[@]}"; do
     exit 1
   fi
   [[ -z $compile_only ]] || continue
-  "./$program"
-  echo "run $program, execute samples success"
+  tell_opcov "example ${source_file##*/}"
+  status=0
+  "./$program" || status=$?
+  ((status <= 128 || status > 128 + 64)) || exit "$status" # A crash or a timeout ends the run.
+  tell_opcov "exited $status"
+  if ((status)); then
+    last_failure=$status
+    echo "run $program, execute samples failed"
+  else
+    echo "run $program, execute samples success"
+  fi
 done
+exit "$last_failure"

@@ -1,0 +1,97 @@
+"""With --since, no excuse covers a case that passes at the merge base."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from opcov.checkout.changes import Changes
+from opcov.history.merge_base import Measured, runs_at_base
+from opcov.records.identity import inputs_of
+from opcov.records.runs import RESULTS, CaseResult, Results, Run
+from opcov.stages.job import MakeJob
+from opcov.supervision.gtest_output import DISABLED
+from opcov.support import storage
+from opcov.support.events import Events
+from opcov.targets.kinds import TRAITS
+
+_Key = tuple[str, str, int]
+
+
+def fail_regressions(
+    measured: Sequence[Measured], changes: Changes, make_job: MakeJob, events: Events
+) -> dict[str, Run]:
+    """The runs whose verdicts this changed, by id. They are stored as they are returned."""
+    doubtful = [
+        one
+        for one in measured
+        if changes.paths
+        and TRAITS[one.run.target].modelled
+        and any(map(_is_excused, one.run.case_results()))
+    ]
+    bases = runs_at_base(doubtful, changes, make_job, events)
+    judged = (_judged(one.run, bases[one.run.id]) for one in doubtful if one.run.id in bases)
+    return {run.id: run for run in judged if run}
+
+
+def regressed(
+    cases: Sequence[CaseResult], before: Sequence[CaseResult], *, same_tests: bool
+) -> list[int]:
+    """The places in `cases` of the excused ones that passed `before`."""
+    # A test may word a failure otherwise than a pass, so an unchanged one is paired in order.
+    in_order = same_tests and [c.example for c in cases] == [c.example for c in before]
+    earlier = dict(zip(_keys(cases if in_order else before), before, strict=True))
+    return [
+        index
+        for index, (key, case) in enumerate(zip(_keys(cases), cases, strict=True))
+        if _is_excused(case) and key in earlier and _passed(earlier[key])
+    ]
+
+
+def _is_excused(case: CaseResult) -> bool:
+    return case.verdict in ("UNVERIFIED", "SKIP") and not _passed(case) and case.detail != DISABLED
+
+
+def _passed(case: CaseResult) -> bool:
+    """By the test's own word, even if nothing could verify the values."""
+    return (case.printed or case.verdict) == "PASS"
+
+
+def _keys(cases: Sequence[CaseResult]) -> Iterator[_Key]:
+    seen: Counter[tuple[str, str]] = Counter()
+    for case in cases:
+        seen[case.example, case.name] += 1
+        yield case.example, case.name, seen[case.example, case.name]
+
+
+def _judged(run: Run, base: Run) -> Run | None:
+    cases, outcome = list(run.case_results()), run.outcome
+    same_tests = inputs_of(run).tests == inputs_of(base).tests
+    before = [*base.case_results(), *_silent_passes(base, cases)]
+    places = regressed(cases, before, same_tests=same_tests)
+    if outcome is None or not places:
+        return None
+    were = Counter(cases[index].verdict for index in places)
+    for index in places:
+        case = cases[index]
+        detail = f"It passes at the merge base, and no longer does. Now: {case.detail}"
+        cases[index] = CaseResult(**dict(case) | {"verdict": "FAIL", "detail": detail})
+    storage.save_record(run.folder / RESULTS, Results(cases=tuple(cases)))
+    tally = {
+        "failed": outcome.failed + len(places),
+        "unverified": outcome.unverified - were["UNVERIFIED"],
+        "skipped": outcome.skipped - were["SKIP"],
+        "exit_status": outcome.exit_status or int(run.suite == "unit"),
+        "status_excused": False,
+    }
+    return run.save(outcome=outcome.model_copy(update=tally))
+
+
+def _silent_passes(base: Run, cases: Sequence[CaseResult]) -> Iterator[CaseResult]:
+    """An example that printed no verdict at the merge base passed there by exiting with 0."""
+    if base.outcome and base.outcome.ok:
+        ran = {example.rpartition("/")[2] for example in base.outcome.examples}
+        silent = ran - {case.example for case in base.case_results()}
+        for case in cases:
+            if case.example in silent and case.name == base.test_source.stem:
+                yield CaseResult(
+                    number=None, name=case.name, verdict="PASS", detail="", example=case.example
+                )
