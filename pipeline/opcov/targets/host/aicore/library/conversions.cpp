@@ -1,0 +1,129 @@
+// Conversions between element types, in every rounding mode.
+#include <cmath>
+#include <limits>
+
+#include "library/dispatch.h"
+
+namespace opcov::aicore {
+namespace {
+
+// It holds every element of every type, int64_t included.
+using Exact = long double;
+
+struct FloatFormat {
+  int fractionBits, smallestExponent;
+  Exact largest;
+};
+
+template <typename T>
+constexpr FloatFormat kFormatOf = {std::numeric_limits<T>::digits - 1,
+                                   std::numeric_limits<T>::min_exponent - 1,
+                                   std::numeric_limits<T>::max()};
+template <>
+constexpr FloatFormat kFormatOf<Half> = {10, -14, 65504};
+template <>
+constexpr FloatFormat kFormatOf<BFloat16> = {7, -126, 0x1.FEp127L};
+
+template <typename T>
+T RoundToWhole(T value, Rounding rounding) {
+  // From here on all are whole. Below it, adding it rounds to nearest, ties to even.
+  constexpr T kWhole = T(uint64_t{1} << std::min(std::numeric_limits<T>::digits - 1, 63)) *
+                       T(uint64_t{1} << std::max(std::numeric_limits<T>::digits - 64, 0));
+  const T size = std::abs(value), nearest = size + kWhole - kWhole;
+  if (!(size < kWhole)) return value;
+  const T below = nearest - (nearest > size), above = nearest + (nearest < size);
+  T whole = nearest;
+  if (rounding == Rounding::kFloor) whole = value < 0 ? above : below;
+  if (rounding == Rounding::kCeil) whole = value < 0 ? below : above;
+  if (rounding == Rounding::kRound) whole = size - below < T(0.5) ? below : above;
+  if (rounding == Rounding::kTrunc) whole = below;
+  if (rounding == Rounding::kOdd) whole = std::fmod(below, 2) == 0 ? above : below;
+  return std::copysign(whole, value);
+}
+
+Exact RoundToFormat(Exact value, const FloatFormat& format, Rounding rounding) {
+  if (value == 0 || !std::isfinite(value)) return value;
+  const int unit = std::max(std::ilogb(value), format.smallestExponent) - format.fractionBits;
+  const Exact rounded = std::scalbn(RoundToWhole(std::scalbn(value, -unit), rounding), unit);
+  if (std::abs(rounded) <= format.largest) return rounded;
+  const bool inwards = rounding == Rounding::kTrunc || rounding == Rounding::kOdd ||
+                       rounding == (value < 0 ? Rounding::kCeil : Rounding::kFloor);
+  return std::copysign(inwards ? format.largest : INFINITY, value);
+}
+
+template <typename To, typename From>
+To Saturate(From value) {
+  using Limits = std::numeric_limits<To>;
+  if (value <= From(Limits::min())) return Limits::min();
+  if (value >= From(Limits::max())) return Limits::max();
+  return value == value ? To(value) : 0;
+}
+
+template <typename To, typename From, typename Rule>
+void Map(size_t count, void* out, const void* in, Rule rule) {
+  for (size_t i = 0; i < count; ++i)
+    static_cast<To*>(out)[i] = rule(static_cast<const From*>(in)[i]);
+}
+
+// `Wide` holds the source's values exactly.
+template <typename Wide>
+void ConvertWide(Type to, Rounding rounding, bool toWhole, size_t count, void* out,
+                 const Wide* in) {
+  const bool nearest = rounding == Rounding::kNone || rounding == Rounding::kRint;
+  ForType(to, [&](auto element) {
+    using To = decltype(element);
+    const auto map = [&](auto rule) { Map<To, Wide>(count, out, in, rule); };
+    if constexpr (std::is_integral_v<To>) {
+      map([=](Wide value) { return Saturate<To>(RoundToWhole(value, rounding)); });
+    } else if (toWhole) {
+      map([=](Wide value) { return To(RoundToWhole(value, rounding)); });
+    } else if (sizeof(To) >= sizeof(Wide) || (nearest && (!kIsFloat16<To> || sizeof(Wide) == 4))) {
+      map([](Wide value) { return To(value); });
+    } else {
+      map([=](Wide value) { return To(RoundToFormat(value, kFormatOf<To>, rounding)); });
+    }
+  });
+}
+
+void FromInt4(Type to, Rounding rounding, size_t count, void* out, const uint8_t* in) {
+  InPieces(count, [&](size_t first, size_t size) {
+    int8_t bytes[kPiece];
+    for (size_t i = 0; i < size; ++i)
+      bytes[i] = int8_t(in[(first + i) / 2] << (i % 2 ? 0 : 4)) >> 4;
+    Convert(to, Type::kInt8, rounding, size, static_cast<char*>(out) + BytesOf(to, first), bytes);
+  });
+}
+
+void ToInt4(Type from, Rounding rounding, size_t count, uint8_t* out, const char* in) {
+  InPieces(count, [&](size_t first, size_t size) {
+    int8_t bytes[kPiece]{};
+    Convert(Type::kInt8, from, rounding, size, bytes, in + BytesOf(from, first));
+    const auto nibble = [&](size_t i) { return std::clamp<int>(bytes[i], -8, 7) & 15; };
+    for (size_t i = 0; i < size; i += 2) out[(first + i) / 2] = nibble(i) | nibble(i + 1) << 4;
+  });
+}
+
+}  // namespace
+
+void Convert(Type to, Type from, Rounding rounding, size_t count, void* out, const void* in) {
+  if (from == Type::kInt4)
+    return FromInt4(to, rounding, count, out, static_cast<const uint8_t*>(in));
+  if (to == Type::kInt4)
+    return ToInt4(from, rounding, count, static_cast<uint8_t*>(out), static_cast<const char*>(in));
+  ForType(from, [&](auto element) {
+    using From = decltype(element);
+    constexpr bool kFitsFloat = sizeof(From) <= 2 || std::is_same_v<From, float>;
+    constexpr bool kFitsDouble = sizeof(From) == 4 || std::is_same_v<From, double>;
+    using Wide =
+        std::conditional_t<kFitsFloat, float, std::conditional_t<kFitsDouble, double, Exact>>;
+    InPieces(count, [&](size_t first, size_t size) {
+      Wide wide[kPiece];
+      Map<Wide, From>(size, wide, static_cast<const From*>(in) + first,
+                      [](From value) { return value; });
+      ConvertWide(to, rounding, to == from && rounding != Rounding::kNone, size,
+                  static_cast<char*>(out) + BytesOf(to, first), wide);
+    });
+  });
+}
+
+}  // namespace opcov::aicore

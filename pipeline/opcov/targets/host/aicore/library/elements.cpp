@@ -1,0 +1,182 @@
+// Arithmetic on arrays of elements. Integers wrap around, and NaN spreads.
+#include <cmath>
+#include <cstring>
+
+#include "library/dispatch.h"
+
+namespace opcov::aicore {
+namespace {
+
+struct TypeFacts {
+  const char* name;
+  size_t bits;
+};
+constexpr TypeFacts kTypes[] = {
+    {"bool", 8},      {"int4b_t", 4},     {"int8_t", 8},    {"uint8_t", 8},  {"int16_t", 16},
+    {"uint16_t", 16}, {"int32_t", 32},    {"uint32_t", 32}, {"int64_t", 64}, {"uint64_t", 64},
+    {"half", 16},     {"bfloat16_t", 16}, {"float", 32},    {"double", 64},  {"b8", 8},
+    {"b16", 16},      {"b32", 32},        {"b64", 64}};
+
+template <typename T>
+struct Arrays {
+  size_t count;
+  T* out;
+  const T *a, *b, *c;
+
+  template <typename Rule>
+  void Map(Rule rule) const {
+    const auto [size, to, x, y, z] = *this;
+#pragma GCC ivdep
+    for (size_t i = 0; i < size; ++i) {
+      if constexpr (std::is_invocable_v<Rule, T>) {
+        to[i] = rule(x[i]);
+      } else if constexpr (std::is_invocable_v<Rule, T, T>) {
+        to[i] = rule(x[i], y[i]);
+      } else {
+        to[i] = rule(x[i], y[i], z[i]);
+      }
+    }
+  }
+};
+
+template <typename T>
+T Larger(T a, T b) {
+  return (a > b) | (a != a) ? a : b;
+}
+
+template <typename T>
+T Smaller(T a, T b) {
+  return (a < b) | (a != a) ? a : b;
+}
+
+template <typename T>
+void ApplyToIntegers(Op op, const Arrays<T>& arrays) {
+  using Bits = std::make_unsigned_t<T>;
+  constexpr Bits kWidth = 8 * sizeof(T);
+  constexpr T kFill = std::is_signed_v<T> ? -1 : 0;
+  switch (op) {
+    case Op::kShiftLeft:
+      return arrays.Map([](T a, T b) { return Bits(b) < kWidth ? T(Bits(a) << b) : T(0); });
+    case Op::kShiftRight:
+      return arrays.Map([](T a, T b) {
+        return Bits(b) < kWidth ? T(a >> b) : a > 0 ? T(0) : T(a ? kFill : 0);
+      });
+    case Op::kAbs:
+      return arrays.Map([](T a) { return a > 0 ? a : T(-a); });
+    case Op::kDiv:
+      return arrays.Map([](T a, T b) { return b == 0 ? T(-1) : b == kFill ? T(-a) : T(a / b); });
+    default:
+      Lack("this operation on %s", NameOf(kTypeOf<T>));
+  }
+}
+
+template <typename T>
+void ApplyToFloats(Op op, const Arrays<T>& arrays) {
+  switch (op) {
+    case Op::kAbs:
+      return arrays.Map([](T a) { return std::abs(a); });
+    case Op::kDiv:
+      return arrays.Map([](T a, T b) { return a / b; });
+    case Op::kLeakyRelu:
+      return arrays.Map([](T a, T b) { return a > 0 ? a : a * b; });
+    case Op::kExp:
+      return arrays.Map([](T a) { return std::exp(a); });
+    case Op::kLn:
+      return arrays.Map([](T a) { return std::log(a); });
+    case Op::kSqrt:
+      return arrays.Map([](T a) { return std::sqrt(a); });
+    case Op::kRsqrt:
+      return arrays.Map([](T a) { return 1 / std::sqrt(a); });
+    case Op::kReciprocal:
+      return arrays.Map([](T a) { return 1 / a; });
+    default:
+      Lack("this operation on %s", NameOf(kTypeOf<T>));
+  }
+}
+
+template <typename T>
+void ApplyToNumbers(Op op, const Arrays<T>& arrays) {
+  switch (op) {
+    case Op::kNeg:
+      return arrays.Map([](T a) { return -a; });
+    case Op::kRelu:
+      return arrays.Map([](T a) { return Larger<T>(a, 0); });
+    case Op::kAdd:
+      return arrays.Map([](T a, T b) { return a + b; });
+    case Op::kSub:
+      return arrays.Map([](T a, T b) { return a - b; });
+    case Op::kMul:
+      return arrays.Map([](T a, T b) { return a * b; });
+    case Op::kMax:
+      return arrays.Map([](T a, T b) { return Larger(a, b); });
+    case Op::kMin:
+      return arrays.Map([](T a, T b) { return Smaller(a, b); });
+    case Op::kAddRelu:
+      return arrays.Map([](T a, T b) { return Larger<T>(a + b, 0); });
+    case Op::kSubRelu:
+      return arrays.Map([](T a, T b) { return Larger<T>(a - b, 0); });
+    case Op::kMulAdd:
+      return arrays.Map([](T a, T b, T c) { return a * b + c; });
+    case Op::kMulAddRelu:
+      return arrays.Map([](T a, T b, T c) { return Larger<T>(a * b + c, 0); });
+    default:
+      break;
+  }
+  if constexpr (std::is_integral_v<T>) {
+    ApplyToIntegers(op, arrays);
+  } else {
+    ApplyToFloats(op, arrays);
+  }
+}
+
+void ApplyToBytes(Op op, const Arrays<uint8_t>& arrays) {
+  if (op == Op::kCopy) std::memmove(arrays.out, arrays.a, arrays.count);
+  if (op == Op::kNot) arrays.Map([](uint8_t a) { return ~a; });
+  if (op == Op::kAnd) arrays.Map([](uint8_t a, uint8_t b) { return a & b; });
+  if (op == Op::kOr) arrays.Map([](uint8_t a, uint8_t b) { return a | b; });
+  if (op == Op::kXor) arrays.Map([](uint8_t a, uint8_t b) { return a ^ b; });
+}
+
+template <typename T>
+void ApplyThroughFloat(Op op, const Arrays<T>& arrays) {
+  InPieces(arrays.count, [&](size_t first, size_t count) {
+    float wide[3][kPiece];
+    const T* operands[] = {arrays.a, arrays.b, arrays.c};
+    for (int i = 0; i < 3 && operands[i]; ++i)
+      Convert(Type::kFloat, kTypeOf<T>, Rounding::kNone, count, wide[i], operands[i] + first);
+    ApplyToNumbers<float>(op, {count, wide[0], wide[0], wide[1], wide[2]});
+    Convert(kTypeOf<T>, Type::kFloat, Rounding::kRint, count, arrays.out + first, wide[0]);
+  });
+}
+
+}  // namespace
+
+size_t BitsOf(Type type) { return kTypes[int(type)].bits; }
+
+const char* NameOf(Type type) { return kTypes[int(type)].name; }
+
+void Apply(Op op, Type type, size_t count, void* out, const void* a, const void* b, const void* c) {
+  const auto arraysOf = [&](auto element, size_t size) {
+    using T = decltype(element);
+    return Arrays<T>{size, static_cast<T*>(out), static_cast<const T*>(a), static_cast<const T*>(b),
+                     static_cast<const T*>(c)};
+  };
+  if (op <= Op::kXor) return ApplyToBytes(op, arraysOf(uint8_t{}, BytesOf(type, count)));
+  ForType(type, [&](auto element) {
+    if constexpr (kIsFloat16<decltype(element)>) {
+      ApplyThroughFloat(op, arraysOf(element, count));
+    } else {
+      ApplyToNumbers(op, arraysOf(element, count));
+    }
+  });
+}
+
+void Fill(void* out, const void* value, size_t valueBytes, size_t count) {
+  if (count == 0) return;
+  auto* bytes = static_cast<char*>(out);
+  std::memmove(bytes, value, valueBytes);
+  for (size_t done = valueBytes, total = valueBytes * count; done < total; done *= 2)
+    std::memcpy(bytes + done, bytes, std::min(done, total - done));
+}
+
+}  // namespace opcov::aicore

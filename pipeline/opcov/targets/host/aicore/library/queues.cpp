@@ -1,0 +1,210 @@
+// Queues order their pipes with the same flags and event IDs as a kernel's own calls.
+#include "opcov/ascendc/queues.h"
+
+#include <iterator>
+
+namespace opcov::aicore {
+namespace {
+
+using AscendC::HardEvent;
+using AscendC::TPosition;
+
+constexpr int kMostBuffers = 512, kNoEvent = -1;
+
+struct QueueBuffer {
+  LocalView view;
+  int pool = -1;  // Negative while the entry is unused.
+  bool taken = false;
+  HardEvent freeEvent{};
+  int freeId = kNoEvent, enqueueId = kNoEvent;
+};
+
+struct Pipes {
+  AscendC::TPipe* current = nullptr;
+  int pools = 0;
+  QueueBuffer buffers[kMostBuffers];
+  uint64_t reservedIds[size_t(HardEvent::MAX)] = {};
+};
+
+Pipes& State() { return PerCore<Pipes>(); }
+
+void RequireVectorPosition(TPosition position) {
+  const bool vector = position >= TPosition::VECIN && position <= TPosition::VECCALC;
+  if (!vector && position != TPosition::GM) Lack("the Cube unit");
+}
+
+HardEvent EventOf(TPosition from, TPosition to, bool forwards) {
+  if (from == TPosition::GM) return forwards ? HardEvent::MTE2_V : HardEvent::V_MTE2;
+  if (to == TPosition::GM) return forwards ? HardEvent::V_MTE3 : HardEvent::MTE3_V;
+  return forwards ? HardEvent::MTE2_MTE3 : HardEvent::MTE3_MTE2;
+}
+
+int SetNewEvent(HardEvent event) {
+  const int id = FetchEventId(event, true);
+  SetEvent(event, id);
+  return id;
+}
+
+void WaitAndRelease(HardEvent event, int& id) {
+  if (id == kNoEvent) return;
+  WaitEvent(event, id);
+  ReleaseEventId(event, id);
+  id = kNoEvent;
+}
+
+uint32_t Take(Pool& pool, uint32_t& bytes) {
+  if (pool.number < 0) Fail(Kind::kBounds, "the pool has had no InitBufPool");
+  const uint64_t rounded = (uint64_t{bytes} + kBlockBytes - 1) / kBlockBytes * kBlockBytes;
+  const uint64_t end = pool.next + rounded;
+  if (end > INT32_MAX) Fail(Kind::kLaunch, "a buffer of %u bytes does not fit", bytes);
+  if (end > pool.end) {
+    Report(Kind::kLaunch, "the buffers need at least %lu bytes, and there are %u", end - pool.begin,
+           pool.end - pool.begin);
+  }
+  bytes = rounded;
+  pool.next = end;
+  return end - rounded;
+}
+
+QueueBuffer& BufferOf(const LocalView& tensor) {
+  if (tensor.buffer < 0) Fail(Kind::kBounds, "the tensor did not come from a queue");
+  return State().buffers[tensor.buffer];
+}
+
+}  // namespace
+
+void OpenPipe(AscendC::TPipe* pipe, Pool& pool) {
+  Pipes& state = State();
+  state.current = pipe;
+  for (uint64_t& ids : state.reservedIds) ids = 0;
+  pool = {0, 0, CurrentLaunch().unifiedBufferBytes, state.pools++};
+}
+
+AscendC::TPipe* CurrentPipe() { return State().current; }
+
+void ResetPool(const char* name, Pool& pool) {
+  const Call call(name, Pipe::kS);
+  if (pool.number < 0) return;
+  for (QueueBuffer& buffer : State().buffers) {
+    if (buffer.pool != pool.number) continue;
+    WaitAndRelease(buffer.freeEvent, buffer.freeId);
+    SetFreed(buffer.view.at, false);
+    buffer.pool = -1;
+  }
+  pool.next = pool.begin;
+}
+
+void InitPool(Pool& parent, Pool& pool, uint32_t bytes, const Pool* shared) {
+  const Call call("InitBufPool", Pipe::kS);
+  Pool room = shared ? Pool{shared->begin, shared->begin, shared->end, shared->number} : Pool{};
+  const uint32_t begin = Take(shared ? room : parent, bytes);
+  pool = {begin, begin, begin + bytes, State().pools++};
+}
+
+LocalView InitPlainBuffer(Pool& pool, TPosition position, uint32_t bytes) {
+  const Call call("InitBuffer", Pipe::kS);
+  RequireVectorPosition(position);
+  const uint32_t begin = Take(pool, bytes);
+  return {BufferAt(begin, bytes), bytes, position};
+}
+
+void InitQueue(Pool& pool, Queue& queue, int count, uint32_t bytes) {
+  const Call call("InitBuffer", Pipe::kS);
+  RequireVectorPosition(queue.from);
+  if (count < 1 || count > int(std::size(queue.ring)))
+    Fail(Kind::kLaunch, "a queue has 1 to %zu buffers, not %d", std::size(queue.ring), count);
+  QueueBuffer* buffers = State().buffers;
+  int end = 0;
+  for (int unused = 0; unused < count; ++end) {
+    if (end == kMostBuffers) Fail(Kind::kLaunch, "there are too many buffers");
+    unused = buffers[end].pool < 0 ? unused + 1 : 0;
+  }
+  queue = {queue.from, queue.to, queue.depth, end - count, count};
+  for (int i = queue.first; i < end; ++i) {
+    const TPosition position = queue.to == TPosition::GM ? queue.from : queue.to;
+    buffers[i] = {InitPlainBuffer(pool, position, bytes), pool.number};
+    buffers[i].view.buffer = i;
+  }
+}
+
+LocalView PartOfBuffer(const char* name, const LocalView& buffer, uint32_t offset, uint32_t bytes) {
+  if (buffer.at == nullptr) return {};
+  if (offset % kBlockBytes) {
+    const Call call(name, Pipe::kS);
+    RequireAligned(buffer.at + offset, kBlockBytes, "the tensor");
+  }
+  SetFreed(buffer.at, false);
+  return {buffer.at + offset, bytes, buffer.position};
+}
+
+LocalView AllocTensor(Queue& queue) {
+  const Call call("AllocTensor", Pipe::kS);
+  if (queue.count == 0) Fail(Kind::kBounds, "the queue has had no InitBuffer");
+  for (int tries = 0; tries < queue.count; ++tries) {
+    QueueBuffer& buffer = State().buffers[queue.first + queue.cursor];
+    queue.cursor = (queue.cursor + 1) % queue.count;
+    if (buffer.taken) continue;
+    buffer.taken = true;
+    ++queue.taken;
+    WaitAndRelease(buffer.freeEvent, buffer.freeId);
+    SetFreed(buffer.view.at, false);
+    return buffer.view;
+  }
+  Fail(Kind::kSync, "it waits for ever: none of the queue's %d buffers is freed", queue.count);
+}
+
+void FreeTensor(Queue& queue, const LocalView& tensor) {
+  const Call call("FreeTensor", Pipe::kS);
+  QueueBuffer& buffer = BufferOf(tensor);
+  if (!buffer.taken) return Report(Kind::kBounds, "the tensor is free already");
+  buffer.taken = false;
+  --queue.taken;
+  buffer.freeEvent = EventOf(queue.from, queue.to, false);
+  buffer.freeId = SetNewEvent(buffer.freeEvent);
+  SetFreed(buffer.view.at, true);
+}
+
+void EnQue(Queue& queue, const LocalView& tensor, TPosition from, TPosition to) {
+  const Call call("EnQue", Pipe::kS);
+  QueueBuffer& buffer = BufferOf(tensor);
+  if (queue.depth > 0) {
+    // A device does not check, and overwrites the oldest entry.
+    queue.ring[(queue.head + queue.queued++) % queue.depth % std::size(queue.ring)] = tensor.buffer;
+  }
+  buffer.enqueueId = SetNewEvent(EventOf(from, to, true));
+}
+
+LocalView DeQue(Queue& queue, const LocalView* tensor, TPosition from, TPosition to) {
+  const Call call("DeQue", Pipe::kS);
+  LocalView view = tensor ? *tensor : LocalView{};
+  if (tensor == nullptr) {
+    if (queue.queued == 0) Fail(Kind::kSync, "the queue is empty");
+    view.buffer = queue.ring[queue.head % std::size(queue.ring)];
+    queue.head = (queue.head + 1) % queue.depth;
+    --queue.queued;
+  }
+  QueueBuffer& buffer = BufferOf(view);
+  WaitAndRelease(EventOf(from, to, true), buffer.enqueueId);
+  return buffer.view;
+}
+
+void FreeAllEvents(Queue& queue) {
+  const Call call("FreeAllEvent", Pipe::kS);
+  for (int i = 0; i < queue.count; ++i) {
+    QueueBuffer& buffer = State().buffers[queue.first + i];
+    WaitAndRelease(buffer.freeEvent, buffer.freeId);
+  }
+}
+
+int FetchEventId(HardEvent event, bool reserve) {
+  uint64_t& reserved = State().reservedIds[size_t(event)];
+  const int id = __builtin_ctzll(~reserved | uint64_t{1} << 63);
+  if (reserve) reserved |= uint64_t{1} << id;
+  return id;
+}
+
+void ReleaseEventId(HardEvent event, int id) {
+  State().reservedIds[size_t(event)] &= ~(uint64_t{1} << (id & 63));
+}
+
+}  // namespace opcov::aicore

@@ -1,0 +1,55 @@
+// Walks a vector call's repeats, and moves lanes between its operands and plain arrays.
+#pragma once
+
+#include <bitset>
+#include <initializer_list>
+
+#include "opcov/ascendc/vectors.h"
+
+namespace opcov::aicore {
+
+constexpr size_t kRepeatBytes = 256;
+
+// Room for the lanes of one step.
+struct LaneArray {
+  static constexpr size_t kLanes = 2048;
+  alignas(64) char bytes[kLanes * sizeof(uint64_t)];
+};
+
+// for (Repeats step(lanes, {dst, src}); step.Next();) step.Store(dst, step.Load(src, room));
+//
+// A step is one repeat, or many if they lie in one piece and do not feed each other.
+class Repeats {
+ public:
+  // The widest operand sets the lanes of a repeat. Only the first may be written.
+  Repeats(const Lanes& lanes, std::initializer_list<Operand> operands, bool mayJoin = true);
+  ~Repeats();
+
+  bool Next();
+  // The lanes up to the step's last active one.
+  size_t Count() const { return count_; }
+  bool IsActive(size_t lane) const { return !sparse_ || mask_[lane]; }
+  size_t Repeat() const { return first_ / perRepeat_; }
+  size_t LanesPerRepeat() const { return perRepeat_; }
+
+  // Count() elements, with zeros in inactive lanes. Null for an absent operand.
+  const void* Load(const Operand& operand, LaneArray& room) const;
+  void Store(const Operand& operand, const void* values) const;
+
+ private:
+  // Calls visit(address, offset among the lanes, bytes) for each run of active lanes.
+  template <typename Visitor>
+  void ForEachRun(const Operand& operand, Visitor visit) const;
+  bool IsDense(const Operand& operand) const;
+
+  const bool isCount_, resetsMask_;
+  size_t perRepeat_ = 0;
+  size_t active_ = 0;  // Of a repeat: up to its last active lane.
+  size_t total_ = 0;   // With every repeat counted whole, but for the last in counter mode.
+  size_t stride_ = 0;  // The lanes of a step.
+  size_t first_ = 0, next_ = 0, count_ = 0;
+  bool sparse_ = false;
+  std::bitset<256> mask_;
+};
+
+}  // namespace opcov::aicore

@@ -1,0 +1,65 @@
+"""libaicore.so, which holds the machine and Ascend C, and the flags of a kernel that uses it."""
+
+import os
+import re
+from pathlib import Path
+
+from opcov.checkout.fingerprint import tree_fingerprint
+from opcov.support import resources, storage
+from opcov.support.cache import built_once
+from opcov.targets import machine
+from opcov.targets.host.compiling import Builder, Unit
+
+AICORE = resources.PACKAGE / "targets/host/aicore"
+HEADERS = AICORE / "include"
+_COMMON = (
+    *("-std=c++17", "-fPIC", "-fno-plt", f"-I{HEADERS}"),
+    # The machine finds a call's place by its frames.
+    "-fno-omit-frame-pointer",
+    # As on a device, integers wrap and memory has no type. Results must not depend on the CPU.
+    *("-fwrapv", "-fno-strict-aliasing", "-ffp-contract=off"),
+)
+_LIBRARY = (
+    *(*_COMMON, f"-I{AICORE}", "-O2", "-ftree-vectorize", "-fvect-cost-model=dynamic"),
+    *("-fno-math-errno", "-fno-trapping-math", "-fno-semantic-interposition"),
+    *("-fno-optimize-sibling-calls", "-Wall", "-Wextra", "-Wno-missing-field-initializers"),
+)
+
+
+def kernel_flags(arch: int, *, counters: bool) -> tuple[str, ...]:
+    """For compiling only: linking with them would bring in the real thread sanitizer."""
+    ours = re.sub(r"[^\w/-]", ".", str(HEADERS))
+    return (
+        *(*_COMMON, f"-D__NPU_ARCH__={arch}", "-O0", "-g1", "-fno-exceptions", "-fsigned-char"),
+        # machine/hooks.cpp answers these.
+        *("-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0"),
+        "-fsanitize-coverage=trace-pc",
+        *(
+            ("-fprofile-arcs", "-ftest-coverage", f"-fprofile-exclude-files=^/usr/;^{ours}/")
+            if counters
+            else ()
+        ),
+    )
+
+
+def link_flags(library: Path) -> list[str]:
+    """An entry such as `abs` must not bind to the C library's function of that name."""
+    return ["-shared", "-Wl,-Bsymbolic,--no-undefined,-z,now", str(library), "-lgcov"]
+
+
+def built_library(compiler: Path, jobs: int) -> Path:
+    def build(folder: Path) -> None:
+        builder = Builder(compiler, folder / "objects", {"P": resources.PACKAGE}, jobs)
+        # The machine's parts call each other on every access, so they are optimised as one.
+        parts = (f"-include{source}" for source in sorted(AICORE.glob("machine/*.cpp")))
+        units = [Unit(Path(os.devnull), "machine.o", (*_LIBRARY, *parts, "-xc++"), shared=True)]
+        units += [
+            Unit(source, f"{source.relative_to(AICORE)}.o", _LIBRARY, shared=True)
+            for source in sorted(AICORE.glob("library/**/*.cpp"))
+        ]
+        builder.compile(units)
+        builder.link("../libaicore.so", units, ["-shared", "-Wl,-Bsymbolic,--no-undefined"])
+        storage.remove_tree(builder.folder)
+
+    inputs = [tree_fingerprint(AICORE), machine.compiler_identity(compiler), *_LIBRARY]
+    return built_once("aicore", inputs, build) / "libaicore.so"
