@@ -1,5 +1,6 @@
 """When an object is compiled again, and when it is taken from the cache."""
 
+import contextlib
 import os
 import shutil
 
@@ -118,11 +119,14 @@ def test_a_shared_object_places_the_checkouts_lines_apart_from_the_toolkits(tree
     assert found == {"main.cpp:2", "/T/ours.h:1"}
 
 
-def test_precompiled_headers_change_no_count(tree, monkeypatch):
+def test_precompiled_headers_change_no_count(toolkit, tree, monkeypatch):
     monkeypatch.setattr(precompiled, "_BREAK_EVEN", 1)
     source = tree / "main.cpp"
-    source.write_text("int f(const std::string& s) { return (s + s).size() > 2 ? s[0] : 0; }\n")
-    unit = Recipe(Repository(tree), tree).measured(source, "tiling", "math/x")
+    source.write_text(
+        '#include "log/log.h"\n'
+        "int f(const std::string& s) { return (s + s).size() > 2 ? s[0] : 0; }\n"
+    )
+    unit = Recipe(Repository(tree), toolkit).measured(source, "tiling", "math/x")
     notes = []
     for _ in range(2):
         builder = Builder(host_compiler(), tree / "build", {})
@@ -132,3 +136,25 @@ def test_precompiled_headers_change_no_count(tree, monkeypatch):
         shutil.rmtree(builder.folder)
     assert list(tree.parent.glob("cache/**/*.gch"))
     assert notes[0] == notes[1]
+
+
+@pytest.mark.parametrize(
+    ("includes", "use", "compiles"),
+    [
+        ("", "std::vector<int>", False),
+        ('#include "opdev/common_types.h"', "std::complex<float>", True),
+        ('#if 0\n#include "opdev/common_types.h"\n#endif', "std::complex<float>", False),
+        ('/*\n#include "opdev/common_types.h"\n*/', "std::complex<float>", False),
+        ('#include "exe_graph/runtime/tiling_context.h"', "std::map<int, int>", True),
+        ('#include "exe_graph/runtime/tiling_context.h"', "std::ostringstream", False),
+    ],
+)
+def test_a_source_gets_only_the_standard_headers_that_the_toolkits_bring(
+    toolkit, tmp_path, monkeypatch, includes, use, compiles
+):
+    monkeypatch.setattr(precompiled, "_BREAK_EVEN", 0)
+    source = tmp_path / "main.cpp"
+    source.write_text(f"{includes}\n{use} value;\n")
+    unit = Recipe(Repository(tmp_path), toolkit).measured(source, "tiling", "math/x")
+    with contextlib.nullcontext() if compiles else pytest.raises(BuildError, match="std"):
+        Builder(host_compiler(), tmp_path / "build", {}).compile([unit])

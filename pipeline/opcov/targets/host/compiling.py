@@ -153,7 +153,10 @@ class Builder:
 
     def _compile(self, unit: Unit, more_flags: Sequence[str] = ()) -> _Inputs:
         self.say(f"Building CXX object {unit.output}")
-        flags = [*with_precompiled(self.compiler, unit.flags), *more_flags]
+        flags = [
+            *with_precompiled(self.compiler, unit.source, unit.flags, self.folder),
+            *more_flags,
+        ]
         began = time.time_ns()
         # Not -MMD, which passes over what -isystem and CPLUS_INCLUDE_PATH supply.
         depfile = f"{unit.output}.d"

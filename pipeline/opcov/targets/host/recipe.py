@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.projects.repository import EXPERIMENTAL, Repository
+from opcov.support import resources
 from opcov.targets.host.compiling import CHECKOUT, Unit
 from opcov.targets.host.opbase import include_folders
-from opcov.targets.host.precompiled import STANDARD_HEADERS
 from opcov.targets.host.toolkit import STAND_INS
 
 COUNTERS = ("-fprofile-arcs", "-ftest-coverage", "-fprofile-update=atomic")
 # Line tables let a crash be traced to its source line; they change no count.
 _EVERY_LAYER = (
     *("-std=c++17", "-fPIC", "-ftrapv", "-fstack-protector-all", "-g1"),
-    *("-D_GLIBCXX_USE_CXX11_ABI=0", f"-include{STANDARD_HEADERS}"),
+    "-D_GLIBCXX_USE_CXX11_ABI=0",
 )
 _HIDDEN = ("-fvisibility=hidden", "-fvisibility-inlines-hidden", "-fno-strict-aliasing")
 _TARGETS = {"api": "opapi", "tiling": "tiling", "shape": "infer", "def": "opdef"}
@@ -40,7 +40,7 @@ class Recipe:
         return {
             CHECKOUT: self.repository.root,
             "T": self.toolkit,
-            "K": STANDARD_HEADERS.parent,
+            "K": resources.HOSTKIT / "driver",
             **opbase,
         }
 

@@ -1,6 +1,8 @@
 // The few calls of the inner runtime interface that operators make.
 #pragma once
 
+#include <cstdlib>
+
 #include "acl/acl_rt.h"
 
 extern "C" {

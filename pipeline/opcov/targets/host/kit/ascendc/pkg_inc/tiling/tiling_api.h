@@ -2,6 +2,7 @@
 // name.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 

@@ -1,6 +1,7 @@
 // Element types and formats, shared by the API and tiling layers.
 #pragma once
 
+#include <atomic>
 #include <vector>
 
 #include "graph/ascend_string.h"

@@ -1,6 +1,8 @@
 // How a library announces an operator's functions when it is loaded.
 #pragma once
 
+#include <unordered_set>
+
 #include "exe_graph/runtime/infer_shape_context.h"
 #include "exe_graph/runtime/tiling_context.h"
 

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <iostream>
+#include <limits>
+
 namespace ge {
 
 template <typename Left, typename Right, typename Result>

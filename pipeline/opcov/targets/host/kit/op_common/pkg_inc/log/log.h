@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cinttypes>
+#include <sstream>
 #include <string>
 
 #include "exe_graph/runtime/tiling_context.h"

@@ -1,6 +1,7 @@
 // The two 16-bit floats, for scalars that tiling passes to a kernel. Arithmetic goes through float.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
 

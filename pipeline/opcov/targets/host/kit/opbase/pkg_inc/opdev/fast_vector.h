@@ -1,7 +1,14 @@
 // The vector of the API layer.
 #pragma once
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <cstdint>
+#include <iterator>
+#include <limits>
+#include <memory>
+#include <numeric>
 #include <type_traits>
 #include <vector>
 

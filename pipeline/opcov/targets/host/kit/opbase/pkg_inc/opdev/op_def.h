@@ -1,6 +1,10 @@
 // Choices that an API passes along with a launch.
 #pragma once
 
+#include <algorithm>
+#include <iterator>
+#include <limits>
+#include <numeric>
 #include <string>
 #include <unordered_map>
 

@@ -1,7 +1,10 @@
 // The executor collects launches in the first phase of a call and runs them in the second.
 #pragma once
 
+#include <iomanip>
 #include <mutex>
+#include <queue>
+#include <thread>
 
 #include "opdev/op_arg_def.h"
 #include "opdev/op_dfx.h"

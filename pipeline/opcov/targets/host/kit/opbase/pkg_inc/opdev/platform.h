@@ -2,6 +2,7 @@
 #pragma once
 
 #include <string>
+#include <unordered_set>
 
 #include "aclnn/aclnn_base.h"
 #include "graph/types.h"

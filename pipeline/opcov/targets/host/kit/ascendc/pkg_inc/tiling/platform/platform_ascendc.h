@@ -1,6 +1,8 @@
 // The chip as tiling sees it.
 #pragma once
 
+#include <mutex>
+
 #include "platform/platform_info.h"
 
 namespace platform_ascendc {

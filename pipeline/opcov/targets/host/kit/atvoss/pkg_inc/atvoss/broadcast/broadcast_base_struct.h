@@ -1,6 +1,10 @@
 // The schedules that a broadcast kernel can be compiled for, as a field of its tiling key.
 #pragma once
 
+#include <algorithm>
+#include <cstring>
+#include <iostream>
+
 #include "ascendc/host_api/tiling/template_argument.h"
 
 namespace Ops::Base {

@@ -1,8 +1,15 @@
 // Lists whose elements follow their header in one block of memory.
 #pragma once
 
+#include <atomic>
 #include <cstddef>
+#include <cstring>
+#include <functional>
+#include <iostream>
+#include <limits>
+#include <map>
 #include <memory>
+#include <set>
 
 #include "graph/error_codes.h"
 

@@ -4,16 +4,13 @@
 // which an optional one may have no tensor and a dynamic one several.
 #pragma once
 
-// Operators rely on metadef's headers for these.
-#include <algorithm>
+// Each header here brings the standard headers that the toolkit's does, as operators rely on them.
 #include <array>
 #include <functional>
 #include <iostream>
 #include <map>
 #include <set>
-#include <sstream>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "exe_graph/runtime/kernel_run_context.h"
 #include "exe_graph/runtime/runtime_attrs.h"

@@ -4,10 +4,13 @@
 // gcov counts in the operator's own files. Check docs/calibration.md after changing any of it.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
 #include <limits>
+#include <vector>
 
 #include "utils/extern_math_util.h"
 

@@ -1,8 +1,14 @@
 // The buffer in which tiling leaves its record for the kernel.
 #pragma once
 
+#include <atomic>
 #include <cstring>
+#include <functional>
+#include <iostream>
+#include <limits>
+#include <map>
 #include <memory>
+#include <set>
 
 #include "graph/error_codes.h"
 

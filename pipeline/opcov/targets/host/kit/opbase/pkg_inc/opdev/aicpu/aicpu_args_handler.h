@@ -1,7 +1,10 @@
 // The names that a checkout's own aicpu_task.h needs. No AI CPU task is ever made from them.
 #pragma once
 
+#include <iomanip>
 #include <mutex>
+#include <queue>
+#include <thread>
 
 #include "opdev/op_executor.h"
 

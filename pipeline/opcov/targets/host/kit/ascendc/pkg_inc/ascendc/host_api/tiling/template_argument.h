@@ -1,8 +1,11 @@
 // Tiling keys that encode a kernel's template arguments.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <cstring>
 #include <initializer_list>
+#include <iostream>
 #include <vector>
 
 #include "graph/c_types.h"
