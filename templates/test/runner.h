@@ -106,39 +106,6 @@ Verdict Run(const Test& test, int number) {
   }
 }
 
-// Looks for a shape and a type of the outputs that the first phase accepts.
-bool SettleOutputs(Test& test) {
-  for (int type : {-1, +ACL_BOOL, +ACL_FLOAT, +ACL_INT64, +ACL_INT32, +ACL_UINT8}) {
-    for (size_t shape = 0; shape <= test.other_shapes.size(); ++shape) {
-      Test tried = test;
-      bool first = true;
-      for (Argument& output : tried.arguments) {
-        if (output.role != kOutput) continue;
-        if (shape > 0) output.shape = test.other_shapes[shape - 1];
-        if (type >= 0 && first) output.type = type;
-        first = false;
-      }
-      Arguments given(tried, false);
-      uint64_t size = 0;
-      aclOpExecutor* executor = nullptr;
-      if (ApiNamed(test.api).plan(given, &size, &executor) == 0) return test = tried, true;
-      RecentError();
-    }
-  }
-  return false;
-}
-
-// For a suite with cases whose file gave no outputs.
-Verdict RunGuessing(const Test& written, int number) {
-  Test test = written;
-  if (test.other_shapes.empty() || test.status != 0 || test.extent == kNoCall)
-    return Run(test, number);
-  const bool accepted = SettleOutputs(test);
-  const Verdict verdict = Run(test, number);
-  if (accepted || verdict.detail.find("status ") != 0) return verdict;
-  return {kUnverified, "no guess at the outputs was accepted: " + verdict.detail};
-}
-
 int Main(const Suite& suite, Verdict (*run)(const Test&, int number)) {
   constexpr int32_t kDevice = 0;
   try {

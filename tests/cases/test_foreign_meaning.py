@@ -10,6 +10,7 @@ import pytest
 
 from opcov.api.patterns import Pattern
 from opcov.api.tolerances import Tolerance
+from opcov.cases.importers.ttk import TtkTensor, read_row
 from opcov.cases.loading import load_cases
 from opcov.cases.model import ANY_REFUSAL, Tensor
 from opcov.cases.seeds import upstream_cases
@@ -70,6 +71,58 @@ def test_ttk_ranges_and_views(ttk):
     assert repr(first.values) == repr(Pattern("random", (-1, 1), first=(77, float("nan"))))
     assert (first.strides, first.storage_shape, first.format) == ((1, 2), (4, 5), "NCHW")
     assert (second.values.numbers, second.strides) == ((-2, 9), None)
+
+
+def test_ttk_ranges_count_outputs_and_are_padded_with_the_default(load):
+    text = "api_name;tensor_view_shapes;tensor_dtypes;scalar_dtypes;input_data_ranges\n"
+    text += "aclnnAdd;((2,), (2,), (2,));('fp32',);('fp32',);"
+    for ranges, expected in (("((5, 6),)", (5, 6)), ("((5, 6), None, (7, 8))", (-2, 2))):
+        (case,) = load(text + ranges, "add", ".csv").cases
+        assert case.args["other"].values.numbers == expected
+
+
+def test_ttk_defaults_and_further_attributes(ttk):
+    loaded = ttk(
+        attributes="{'offset': 1, 'seed': 2, 'keepdim': True, 'eps': 0.5, 'transposeX': True}",
+        attributes2="{'seed': 3}",
+        scalar_data_ranges="((1, 1), (None, None))",
+    )
+    args = loaded.cases[1].args
+    assert (args["seed"], args["shape_arg"], args["alpha"].value) == (3, None, 1)
+    assert "1 case(s): ignored `transposex`" in loaded.remarks[0]
+
+
+def test_a_row_with_no_data_for_its_dtype_only_plans(ttk):
+    loaded = ttk(tensor_dtypes="('float8_e5m2',)")
+    assert [case.plan for case in loaded.cases] == [False, True]
+    assert "only the first phase" in loaded.remarks[0]
+
+
+def test_a_kernel_row_is_read_without_an_api():
+    row = read_row(
+        {
+            "input_shapes": "((1, 1, 2, 2, 16), None, ((3,), (4,)))",
+            "input_dtypes": "('fp16', None, 'int32')",
+            "input_formats": "('NC1HWC0', 'ND')",
+            "input_ori_shapes": "((1, 3, 2, 2), None)",
+            "input_data_ranges": "((0, 1), None)",
+            "output_shapes": "((2,), (3,))",
+            "output_dtypes": "('fp32',)",
+            "precision_tolerances": "((0.1, 0), (0.2, 0.5))",
+        }
+    )
+    x, absent, listed = row.inputs
+    assert (x.format, x.ori_shape, x.values.numbers) == ("NC1HWC0", (1, 3, 2, 2), (0, 1))
+    assert absent is None and listed[1] == TtkTensor(
+        (4,), "int32", "ND", Pattern("random", (-2, 2))
+    )
+    assert row.outputs == (TtkTensor((2,), "float32"), TtkTensor((3,), "float32"))
+    assert [tolerance.rtol for tolerance in row.tolerances] == [0.1, 0.2]
+
+
+def test_a_frameworks_table_is_named(load):
+    with pytest.raises(OpcovError, match="framework"):
+        load("api_name;tensor_view_shapes\ntorch.cumsum;((2,),)", suffix=".csv")
 
 
 def test_a_ttk_attribute_gives_a_tensors_values(load):
@@ -158,8 +211,8 @@ def test_atk_keeps_formats_ranges_standards_and_errors(read_atk):
         (atk(backward=True), "`backward`"),
         (atk(tensor={"outlier_values": [9]}), "outlier_values"),
         (atk(tensor={"range_values": {"name": "poisson", "mean": 1, "std": 1}}), "poisson"),
-        (atk(extra=[attribute("mode", 1)]), "no parameter for the input `mode`"),
-        (atk(extra=[attribute("seed", 1, dtype="non_param")]), "script"),
+        (atk(tensor={"range_values": ["null"]}), "cannot be left out"),
+        (atk(aclnn_name="aclnnMinMaxV2"), "aclnnMinMaxV2"),
     ],
 )
 def test_an_atk_key_is_the_reason(read_atk, entry, why):

@@ -52,6 +52,7 @@ _FIRST_PHASE = re.compile(r"(acl\w+)GetWorkspaceSize")
 _EXPORT_MACRO = re.compile(rb"\b[A-Z_]+(?=\s+aclnnStatus\b)")
 _HEADER_PLACES = ("op_api/acl*.h", "op_host/op_api/acl*.h", "op_host/acl*.h")
 _OUTPUT_NAME = re.compile(r"(?!gradOut|dOut)(y|out|\w+Out(put)?)(Optional)?")
+_DIRECTION = re.compile(r"@param\s*\[(in|out)\]\s*(\w+)", re.ASCII)
 _LISTS = ("CMakeLists.txt", "op_host/CMakeLists.txt")
 _KINDS: dict[str, Kind] = {
     "aclTensor*": "input",
@@ -107,9 +108,10 @@ def operator_signatures(root: Path, profile: Profile) -> list[Signature]:
 
 def read_signatures(header: Path) -> list[Signature]:
     """The declarations are ASCII, so the encoding of the comments does not matter."""
-    tree = cpp_parser().parse(_EXPORT_MACRO.sub(b"", storage.read_bytes(header)))
+    source = _EXPORT_MACRO.sub(b"", storage.read_bytes(header))
+    tree = cpp_parser().parse(source)
     return [
-        _signature(named[1], header.name, parameters)
+        _signature(named[1], header.name, parameters, _only_read(source, parameters))
         for name, parameters in _functions(tree.root_node)
         if (named := _FIRST_PHASE.fullmatch(name))
     ]
@@ -221,7 +223,18 @@ def _parameter(node: "Node", place: int) -> tuple[str, str]:
     return _text(declarator) or f"argument{place}", c_type
 
 
-def _signature(api: str, header: str, nodes: list["Node"]) -> Signature:
+def _only_read(source: bytes, parameters: list["Node"]) -> set[str]:
+    """The names that the comment above a function marks `[in]`, if it tells outputs apart."""
+    start = parameters[0].start_byte if parameters else 0
+    comment = source[source.rfind(b";\n", 0, start) + 1 : start].decode(errors="replace")
+    marked = {name: way for way, name in _DIRECTION.findall(comment)}
+    names = {_parameter(node, 0)[0] for node in parameters[:-2]}
+    if not any(marked.get(name) == "out" for name in names):
+        return set()
+    return {name for name, way in marked.items() if way == "in"}
+
+
+def _signature(api: str, header: str, nodes: list["Node"], only_read: set[str]) -> Signature:
     *given, size, executor = [("", "")] * (2 - len(nodes)) + [
         _parameter(node, place) for place, node in enumerate(nodes, 1)
     ]
@@ -232,7 +245,7 @@ def _signature(api: str, header: str, nodes: list["Node"]) -> Signature:
         if (kind := _kind(c_type)) is None:
             return Signature(api, header, (), f"its parameter `{name}` has the type {c_type}")
         declared.append(Declared(name, c_type, kind))
-    written = _written(api, declared)
+    written = _written(api, declared, only_read)
     parameters = (
         Declared(one.name, one.c_type, _WRITTEN[one.kind, written[one]]) if one in written else one
         for one in declared
@@ -240,7 +253,7 @@ def _signature(api: str, header: str, nodes: list["Node"]) -> Signature:
     return _callable(api, header, list(parameters))
 
 
-def _written(api: str, declared: list[Declared]) -> dict[Declared, str]:
+def _written(api: str, declared: list[Declared], only_read: set[str]) -> dict[Declared, str]:
     """The tensors that a call writes. `const` alone does not tell: many outputs have it.
 
     By CANN's convention, the name of a tensor that is changed in place ends in `Ref`, and the
@@ -256,7 +269,9 @@ def _written(api: str, declared: list[Declared]) -> dict[Declared, str]:
             break
         if one not in tensors or one in written:
             continue
-        is_writable = not in_place and not one.c_type.startswith("const ")
+        is_writable = (
+            not in_place and not one.c_type.startswith("const ") and one.name not in only_read
+        )
         if written and (one == tensors[0] or not (is_writable or _OUTPUT_NAME.fullmatch(one.name))):
             break
         written[one] = "output"

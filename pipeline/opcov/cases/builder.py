@@ -59,7 +59,7 @@ def build_case(description: Description, written: Mapping[str, Any]) -> Case:
         found_by=read("found_by", lambda value: fields.choice(value, _FINDERS), ""),
     )
     if case.launches:
-        _check_runnable(api, case)
+        check_runnable(api, case)
     return case if case.name else dataclasses.replace(case, name=_default_name(case))
 
 
@@ -113,7 +113,7 @@ def _status(written: Any, ruling: rules.Ruling) -> int:
     return int(code)
 
 
-def _check_runnable(api: Api, case: Case) -> None:
+def check_runnable(api: Api, case: Case) -> None:
     if fault := rules.uncomputable(api, case.args):
         name, why = fault
         raise fields.FieldError(name, f"{why}, so there is nothing to verify.{ADD_PLAN}")

@@ -15,11 +15,11 @@ from opcov.api import fields
 from opcov.api.description import Description, api_key, load_description
 from opcov.cases import native
 from opcov.cases.budget import Budget
-from opcov.cases.builder import ADD_PLAN
 from opcov.cases.importers.ascendoptest import ascendoptest_row
 from opcov.cases.importers.atk import atk_row
 from opcov.cases.importers.foreign import Row, to_case
-from opcov.cases.importers.ttk import SHAPE_COLUMNS, own_columns, ttk_row
+from opcov.cases.importers.ttk import SHAPE_COLUMNS, own_columns
+from opcov.cases.importers.ttk_calls import ttk_row
 from opcov.cases.model import Case
 from opcov.checkout.patching import family
 from opcov.records.profiles import Profile
@@ -51,9 +51,10 @@ def load_cases(
         raise OpcovError(f"{path} is not a case file.", "Give a .yaml, .csv, .xlsx or .json file.")
     description = load_description(profile, root)
     left_out: list[str] = []
+    remarks: list[str] = []
     if foreign := foreign_rows(path):
         rows, ignored = foreign
-        cases, left_out = _imported(description, rows, profile, origin, soc or profile.soc)
+        cases, left_out, remarks = _imported(description, rows, profile, origin, soc or profile.soc)
     elif suffix in TABLES:
         cases, ignored = native.parse_csv_cases(description, _table(path), origin)
     else:
@@ -61,8 +62,9 @@ def load_cases(
         ignored = []
     if path.is_relative_to(resources.OPERATORS):
         cases = [dataclasses.replace(case, found_by=case.found_by or "builtin") for case in cases]
-    remark = f"{origin}: ignored the columns {', '.join(ignored)}, which are no fields."
-    return LoadedCases(description, tuple(cases), tuple(left_out), (remark,) if ignored else ())
+    if ignored:
+        remarks.append(f"{origin}: ignored the columns {', '.join(ignored)}, which are no fields.")
+    return LoadedCases(description, tuple(cases), tuple(left_out), tuple(remarks))
 
 
 def joined(files: Sequence[LoadedCases]) -> LoadedCases:
@@ -147,13 +149,21 @@ def _json_rows(text: str, origin: str) -> list[Row]:
 
 def _imported(
     description: Description, rows: list[Row], profile: Profile, origin: str, soc: str
-) -> tuple[list[Case], list[str]]:
+) -> tuple[list[Case], list[str], list[str]]:
+    """The cases, the rows that are left out, and remarks."""
     budget = Budget(origin)
 
     def is_ours(row: Row) -> bool:
         named = api_key(row.operator) in (api_key(profile.name), api_key(profile.title))
-        return named or bool(description.find_api(row.operator))
+        return named or api_key(row.operator) in map(
+            api_key, [*description.apis, *description.uncallable]
+        )
 
+    if all(row.of_a_framework for row in rows):
+        raise OpcovError(
+            f"{origin} tests a framework's functions, such as {rows[0].operator}.",
+            "Give a table of aclnn calls or of kernels.",
+        )
     if not any(map(is_ours, rows)):
         counts = Counter(row.operator or "an unnamed operator" for row in rows)
         held = ", ".join(f"{count} for {name}" for name, count in counts.most_common(5))
@@ -162,20 +172,23 @@ def _imported(
             "Name their operator with --op.",
         )
     cases, left_out = [], []
+    caveats: Counter[str] = Counter()
     for row in rows:
         try:
             if not is_ours(row):
                 raise ValueError(f"it is for {fields.shown(row.operator)}, not {profile.name}.")
             _check_chip(row.chips, soc)
-            cases.append(to_case(description, row))
+            imported = to_case(description, row)
+            cases.append(imported.case)
+            caveats.update(imported.caveats)
             budget.spend(cases[-1])
         except ValueError as error:
-            left_out.append(f"{origin}, {row.place} ({row.name}), {error}".removesuffix(ADD_PLAN))
+            left_out.append(f"{origin}, {row.place} ({row.name}), {error}")
     if not cases:
         raise OpcovError(
             "\n".join(left_out[:_SHOWN_PROBLEMS]), f"None of its {len(rows)} cases can be used."
         )
-    return cases, left_out
+    return cases, left_out, [f"{origin}, {n} case(s): {text}." for text, n in caveats.items()]
 
 
 def _check_chip(chips: tuple[str, ...], soc: str) -> None:

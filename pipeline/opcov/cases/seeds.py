@@ -25,4 +25,4 @@ def _cases(description: Description, path: Path, operator: str) -> Iterator[Case
         for row in rows:
             if description.find_api(row.operator) or api_key(row.operator) == api_key(operator):
                 with contextlib.suppress(ValueError):
-                    yield to_case(description, row, plan=True)
+                    yield to_case(description, row, plan=True).case

@@ -63,7 +63,7 @@ def render_program(
         "task_tolerances": description.fixed_tolerances,
         "reference": storage.read_text(profile.require(REFERENCE_FILE)) if verified else "",
     }
-    unneeded = ("answers",) if on_device else ("device", "arguments", "runner")
+    unneeded = ("answers",) if on_device else ("device", "arguments", "runner", "guessing")
     parts = {name: text for name, text in _parts().items() if name not in unneeded}
     users = templating.render("test/body.cpp.j2", parts=dict.fromkeys(parts, ""), **values)
     name = "top_up" if own else template

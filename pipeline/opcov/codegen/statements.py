@@ -7,10 +7,10 @@ from opcov.api.patterns import Pattern
 from opcov.api.tolerances import Tolerance
 from opcov.cases import rules
 from opcov.cases.arguments import with_default_values
+from opcov.cases.guesses import other_shapes
 from opcov.cases.model import ANY_REFUSAL, Argument, Case, Scalar, Tensor, Text, members
 from opcov.cases.symptoms import forbids_call
 from opcov.codegen import cpp
-from opcov.codegen.guesses import other_shapes
 
 _ROLES = {"input": "Input", "output": "Output", "inout": "InOut"}
 _ELEMENT_TYPES = {"int_array": "int64", "float_array": "float32", "bool_array": "bool"}

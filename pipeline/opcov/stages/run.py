@@ -4,13 +4,15 @@ import shutil
 from datetime import datetime
 
 from opcov.records.identity import changed_files
-from opcov.records.runs import RESULTS, Results, Run, new_run_folder
+from opcov.records.runs import RESULTS, Results, Run, TestOutcome, new_run_folder
 from opcov.stages import build_tree, recording
 from opcov.stages.install import require_install
 from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
 from opcov.support.errors import OpcovError
+
+_NO_GUESS = "no guess at the outputs was accepted"
 
 
 def run_test(ws: Workspace) -> Run:
@@ -26,7 +28,7 @@ def run_test(ws: Workspace) -> Run:
 
     announcement = f"Running {facts['test_label']} on {ws.target.name}"
     with ws.events.progress(announcement), build_tree.fresh_counters(ws):
-        outcome = subject.with_declarations(suite.execute(subject, folder))
+        outcome = _with_refusals(subject.with_declarations(suite.execute(subject, folder)))
     # A test is compiled where it lies, some time after we have copied it.
     if edited := changed_files(inputs.tests, ws.root):
         raise OpcovError(
@@ -39,3 +41,17 @@ def run_test(ws: Workspace) -> Run:
     )
     ws.mark("run", run.id)
     return run
+
+
+def _with_refusals(outcome: TestOutcome) -> TestOutcome:
+    """Cases with guessed outputs fail nothing when they are refused, so say how many were."""
+    refused = [case for case in outcome.cases if case.detail.startswith(_NO_GUESS)]
+    if not refused:
+        return outcome
+    most = ", so this run tests little" if 2 * len(refused) > len(outcome.cases) else ""
+    explanation = (
+        f"The API refused {len(refused)} of the {len(outcome.cases)} cases, whatever outputs were "
+        f"guessed{most}. run.log has its messages. To give the outputs, convert the file with "
+        "`opcov generate --output FILE.yaml`."
+    )
+    return outcome.model_copy(update={"explanations": (*outcome.explanations, explanation)})

@@ -2,27 +2,39 @@
 
 import functools
 import random
+import re
 from collections.abc import Mapping
 from typing import Any
 
 from opcov.api import fields
-from opcov.api.description import TENSOR_LISTS, TENSORS, Api, Parameter
-from opcov.api.dtypes import dtype_name
+from opcov.api.description import TENSORS, Api
+from opcov.api.dtypes import ALL_DTYPES, dtype_name
 from opcov.cases.arguments import FORMATS
 from opcov.cases.builder import REFUSED
+from opcov.cases.importers.atk_inputs import Input, as_interpolation, name_of, parameters_for
 from opcov.cases.importers.foreign import (
+    GUESSED,
+    IGNORED,
     Fields,
     Row,
     drawn,
     draws_for,
-    parameter_named,
     required,
     uniform,
 )
 
 _READ = {"id", "name", "aclnn_name", "inputs", "standard", "expected_error_msg", "note"}
 # Labels, and the names of the scripts that compute ATK's own expected values.
-_LABELS = {"case_name", "save_name", "uuid", "downloaded", "version", "api", "is_boundary"}
+_LABELS = {
+    "kernel_name",
+    "case_name",
+    "save_name",
+    "uuid",
+    "downloaded",
+    "version",
+    "api",
+    "is_boundary",
+}
 _OF_AN_INPUT = {"name", "type", "dtype", "shape", "range_values", "format", "formate"}
 # `backward` on an input counts only in a case that has it too, and such a case is left out.
 _INPUT_LABELS = {"required", "backward"}
@@ -33,13 +45,14 @@ _NO_PARAMETER = "non_param"
 def atk_row(entry: Fields, number: int) -> Row:
     operator = str(entry.get("aclnn_name") or entry.get("name", "")).rpartition(".")[2]
     name = f"{operator} {entry.get('id', number)}".removesuffix(".0")
-    return Row(f"case {number}", name, operator, functools.partial(_call, entry, name))
+    read = functools.partial(_call, entry, name)
+    return Row(f"case {number}", name, operator, read, names_its_api=bool(entry.get("aclnn_name")))
 
 
 def _check_keys(entry: Fields, known: set[str]) -> None:
     for key, value in entry.items():
         is_unset = value is None or value is False or value in ("", [], {})
-        if not (is_unset or key in known or key.endswith("api_type")):
+        if not (is_unset or key in known or key.endswith("api_type") or key.startswith("_")):
             raise fields.FieldError(key, "has no counterpart in our cases.")
 
 
@@ -50,67 +63,82 @@ def _call(entry: Fields, name: str, api: Api) -> Fields:
             [fields.mapping(member) for member in fields.items(given)]
             for given in fields.items(required(entry, "inputs"))
         ]
-    settings = [given[0] for given in inputs if given and given[0].get("dtype") == _NO_PARAMETER]
-    arguments = [given for given in inputs if not (given and given[0] in settings)]
+    layouts = [given for given in inputs if _sets_formats(api, given)]
+    extra = [given for given in inputs if given not in layouts and _is_for_the_script(given)]
+    arguments = [given for given in inputs if given not in layouts and given not in extra]
     draws = draws_for(name)
     written: Fields = {}
-    for key, members in zip(_parameters(api, arguments), arguments, strict=True):
+    for key, given in zip(parameters_for(api, arguments), arguments, strict=True):
+        if key is None:
+            extra.append(given)
+            continue
         with fields.field(f"inputs.{key}"):
-            written[key] = _argument(api.parameters[key], members, draws)
-    for setting in settings:
-        with fields.field(f"inputs.{setting.get('name')}"):
-            _apply_formats(api, written, setting)
-    if unknown := [key for key in api.named("output_list") if key not in written]:
-        raise ValueError(f"only the case's script knows the tensors of the output `{unknown[0]}`.")
-    if not api.documented and any(
-        "shape" not in written.get(key, {}) for key in api.named("output")
-    ):
-        written |= _guessed_outputs(api, written)
+            written[key] = _argument(api, key, given, draws)
+    sizes = {
+        name_of(given): [_member("float", one, draws) for one in given]
+        for given in extra
+        if name_of(given) in ("size", "scale_factor") and not _is_null(given[0])
+    }
+    used = as_interpolation(api, written, sizes)
+    guessed = [] if api.documented else _guess_outputs(api, written)
+    for given in layouts:
+        with fields.field("inputs.format"):
+            _apply_formats(api, written, given[0])
     standard = entry.get("standard")
     if isinstance(standard, Mapping) and standard.get("acc") in _EXACT_STANDARDS:
         written["tolerance"] = {"rule": "rounded"}
     if entry.get("expected_error_msg"):
         written["status"] = REFUSED
-    return written | {"note": entry.get("note") or ""}
+    ignored = [
+        name_of(given) or "an unnamed input" for given in extra if name_of(given) not in used
+    ]
+    return written | {"note": entry.get("note") or "", IGNORED: ignored, GUESSED: guessed}
 
 
-def _parameters(api: Api, arguments: list[list[Fields]]) -> list[str]:
-    """By name where the API has it, since many names are PyTorch's. The rest go in order."""
-
-    def fits(key: str, members: list[Fields]) -> bool:
-        is_tensor = bool(members) and fields.word(members[0].get("type")).startswith("tensor")
-        return not members or is_tensor == (api.parameters[key].kind in (*TENSORS, *TENSOR_LISTS))
-
-    chosen: list[str | None] = []
-    for members in arguments:
-        key = parameter_named(api, members[0].get("name") or "") if members else None
-        chosen.append(key if key and key not in chosen and fits(key, members) else None)
-    for place, members in enumerate(arguments):
-        free = (key for key in api.parameters if key not in chosen and fits(key, members))
-        chosen[place] = chosen[place] or next(free, None)
-        if chosen[place] is None:
-            label = members[0].get("name") if members else None
-            raise ValueError(f"the API has no parameter for the input `{label or place + 1}`.")
-    return list(filter(None, chosen))
+def _is_for_the_script(given: Input) -> bool:
+    return bool(given) and given[0].get("dtype") == _NO_PARAMETER
 
 
-def _argument(parameter: Parameter, members: list[Fields], draws: random.Random) -> Any:
+def _sets_formats(api: Api, given: Input) -> bool:
+    is_text = bool(given) and given[0].get("dtype") == "string" and not api.find("format")
+    return name_of(given).lower() == "format" and (is_text or _is_for_the_script(given))
+
+
+def _is_null(given: Fields) -> bool:
+    """`default` leaves an argument out of the call."""
+    return fields.items(given.get("range_values")) in (["null"], ["default"])
+
+
+def _argument(api: Api, key: str, members: Input, draws: random.Random) -> Any:
+    parameter = api.parameters[key]
     kind, _, many = parameter.kind.partition("_")
+    if len(members) == 1 and parameter.is_pointer and key not in (*api.inputs[:1], *api.outputs):
+        # A tensor that may be absent is written with no axes when it is.
+        may_be_absent = parameter.optional or members[0].get("required") is False
+        if _is_null(members[0]) or (
+            may_be_absent and members[0].get("shape") == [] and kind in TENSORS
+        ):
+            return None
     if not many and len(members) != 1:
         raise ValueError(f"is a list of {len(members)}, and the API takes one value.")
     values = [_member(kind, member, draws) for member in members]
+    if parameter.c_type.endswith("uint64_t") and isinstance(values[0], int):
+        return ALL_DTYPES["uint64"].wrap(values[0])  # As ATK's ctypes call does.
     return values if many else values[0]
 
 
 def _member(kind: str, given: Fields, draws: random.Random) -> Any:
     _check_keys(given, _OF_AN_INPUT | _INPUT_LABELS)
     values = required(given, "range_values")
+    if isinstance(values, str) and re.fullmatch(r"[(\[].+,.+[)\]]", values) and kind != "string":
+        values = values[1:-1].split(",")
     if kind in TENSORS:
         tensor = {key: required(given, key) for key in ("shape", "dtype")}
         layouts = fields.items(given.get("format") or given.get("formate") or "ND")
         tensor["format"] = layouts[0] if len(layouts) == 1 else draws.choice(layouts)
-        pattern = _pattern(values, draws)
-        return tensor if kind == "output" else tensor | {"values": pattern}
+        if kind != "output" and _is_null(given):
+            raise ValueError(f"has no range but {fields.shown(values)}, and cannot be left out.")
+        return tensor if kind == "output" else tensor | {"values": _pattern(values, draws)}
     if kind in ("dtype", "string"):
         choices = fields.items(values)
         return choices[0] if len(choices) == 1 else draws.choice(choices or [""])
@@ -131,8 +159,9 @@ def _scalar_dtype(written: object) -> str:
 def _pattern(values: Any, draws: random.Random) -> Any:
     seed = int(draws.random() * 1000)
     if not isinstance(values, Mapping):
-        return uniform(values, seed)
-    normal = fields.mapping(values, ["name", "mean", "std"])
+        return {"repeat": values} if len(fields.items(values)) > 2 else uniform(values, seed)
+    normal = fields.mapping(values)
+    _check_keys(normal, {"name", "mean", "std"})
     with fields.field("name"):
         fields.choice(normal.get("name", "nd"), {"nd": True})
     numbers = [drawn(required(normal, key), "float64", draws) for key in ("mean", "std")]
@@ -141,8 +170,6 @@ def _pattern(values: Any, draws: random.Random) -> Any:
 
 def _apply_formats(api: Api, written: Fields, setting: Fields) -> None:
     """An input that is no parameter gives one format to all tensors, or as in `NCHW_ND` to each."""
-    if fields.word(setting.get("name")) != "format":
-        raise ValueError("is meant for the case's script, which is not run.")
     value = str(fields.items(required(setting, "range_values"))[0]).upper()
     layouts = [value] if value in FORMATS else value.split("_")
     tensors = api.named(*TENSORS)
@@ -150,24 +177,24 @@ def _apply_formats(api: Api, written: Fields, setting: Fields) -> None:
         raise ValueError(f"has {len(layouts)} formats for {len(tensors)} tensors.")
     layouts *= len(tensors) if len(layouts) == 1 else 1
     for key, layout in zip(tensors, layouts, strict=False):
-        if key in written or key in api.outputs:
+        if written.get(key, {} if key in api.outputs else None) is not None:
             written[key] = written.get(key, {}) | {"format": layout}
 
 
-def _guessed_outputs(api: Api, written: Fields) -> Fields:
-    """Where no rules give the outputs, go by the conventions of parameters' names."""
-    first = next((written[key] for key in api.inputs if key in written), None)
-    axes, keep = (parameter_named(api, name) for name in ("dim", "keep_dim"))
-    guess: Fields = {}
-    if first and axes in written and keep in written:
-        shape = fields.sizes(first["shape"])
-        reduced = {
-            fields.integer(axis) % max(len(shape), 1) for axis in fields.items(written[axes])
-        }
-        kept = [None if place in reduced or not reduced else n for place, n in enumerate(shape)]
-        guess["shape"] = [1 if n is None else n for n in kept if n is not None or written[keep]]
-    outputs = {
-        key: guess | ({"dtype": "int64"} if "indices" in key else {}) | written.get(key, {})
-        for key in api.named("output")
-    }
-    return outputs | {"guessed": True}
+def _guess_outputs(api: Api, written: Fields) -> list[str]:
+    """Adds the outputs that the case leaves to its script, and returns their names."""
+    missing = [key for key in api.outputs if key not in written]
+    like = next((written[key] for key in api.named("input_list") if written.get(key)), None)
+    first = next((written[key] for key in api.inputs if written.get(key)), None)
+    for key in missing:
+        if api.parameters[key].kind.endswith("_list"):
+            if like is None:
+                raise ValueError(f"only the case's script knows the tensors of the output `{key}`.")
+            written[key] = [{"shape": one["shape"], "dtype": one["dtype"]} for one in like]
+        elif first and key in api.inputs:
+            written[key] = {"shape": first["shape"], "dtype": first["dtype"]}
+        else:
+            written[key] = {}
+    # Outputs that a file does give are often placeholders.
+    written["guessed"] = bool(api.named("output", "output_list"))
+    return missing

@@ -1,5 +1,6 @@
 """What the importers share: matching a call as another tool describes it to one of our APIs."""
 
+import dataclasses
 import math
 import random
 import sys
@@ -10,10 +11,13 @@ from typing import Any
 from opcov.api import fields
 from opcov.api.description import TENSOR_LISTS, TENSORS, Api, Description
 from opcov.api.dtypes import ALL_DTYPES, Category
-from opcov.cases.builder import DOCUMENTED, build_case
+from opcov.cases.builder import ADD_PLAN, DOCUMENTED, build_case, check_runnable
+from opcov.cases.guesses import with_likely_outputs
 from opcov.cases.model import Case
 
 Fields = dict[str, Any]
+IGNORED, GUESSED = "<ignored>", "<guessed>"
+"""Keys beside a row's fields: its inputs that the API lacks, and the outputs to guess."""
 
 # A kernel and its API often call one attribute by different names.
 _SYNONYMS = (("dim", "dims", "axis", "axes"), ("keep_dim", "keep_dims"))
@@ -32,19 +36,43 @@ class Row:
     """If not, it describes a kernel, which may serve several APIs."""
     chips: tuple[str, ...] = ()
     """Those that it is for. A leading `-` excludes one."""
+    of_a_framework: bool = False
+    """It tests a function of PyTorch or the like."""
 
 
-def to_case(description: Description, row: Row, **extra: Any) -> Case:
+@dataclass(frozen=True)
+class Imported:
+    case: Case
+    caveats: tuple[str, ...]
+    """How it differs from its row."""
+
+
+def to_case(description: Description, row: Row, **extra: Any) -> Imported:
     name, written = _call(description, row)
-    status = {"status": DOCUMENTED} if description.apis[name].documented else {}
-    return build_case(description, {"name": row.name, "api": name, **status, **written, **extra})
+    api, guessed = description.apis[name], written.pop(GUESSED, ())
+    caveats = [f"ignored `{key}`, which {name} does not take" for key in written.pop(IGNORED, ())]
+    status = {"status": DOCUMENTED} if api.documented else {}
+    given = {"name": row.name, "api": name, **status, **written, **extra}
+    case = with_likely_outputs(api, build_case(description, given | {"plan": True}), guessed)
+    if not (given.get("plan") or case.status):
+        try:
+            check_runnable(api, case)
+            case = dataclasses.replace(case, plan=False)
+        except fields.FieldError as error:
+            if not error.problem.endswith(ADD_PLAN):
+                raise
+            problem = error.problem.removesuffix(ADD_PLAN).removesuffix(".")
+            caveats.append(f"only the first phase is called, as `{error.field}`: {problem}")
+    return Imported(dataclasses.replace(case, plan=case.plan and not case.status), tuple(caveats))
 
 
 def _call(description: Description, row: Row) -> tuple[str, Fields]:
     """Of the API that it names, else the first of `api.yaml` that fits, else the only one."""
     named = description.find_api(row.operator)
+    if row.names_its_api and not named:
+        raise ValueError(description.why_not(row.operator))
     others = [name for name, api in description.apis.items() if name != named and not api.in_place]
-    candidates = [named] if named and row.names_its_api else [named, *others]
+    candidates = [named] if row.names_its_api else [named, *others]
     fitting, problems = {}, []
     for name in filter(None, candidates):
         api = description.apis[name]
@@ -87,7 +115,7 @@ def with_attributes(api: Api, written: Fields, attributes: Mapping[str, Any]) ->
         if kind in (*TENSORS, *TENSOR_LISTS) and not isinstance(written.get(name), dict):
             raise ValueError(f"{fields.shown(attribute)} gives values to a tensor that it lacks.")
         if kind in TENSORS:
-            written[name] |= {"values": _flat(value) if isinstance(value, list) else value}
+            written[name] |= {"values": flat(value) if isinstance(value, list) else value}
         elif kind == "scalar" and value is not None:
             written[name] = written.get(name, {}) | {"value": value}
         elif not kind.endswith(("_array", "_list")) and isinstance(value, list) and len(value) == 1:
@@ -97,8 +125,8 @@ def with_attributes(api: Api, written: Fields, attributes: Mapping[str, Any]) ->
     return written
 
 
-def _flat(values: Any) -> list[Any]:
-    return [x for item in values for x in _flat(item)] if isinstance(values, list) else [values]
+def flat(values: Any) -> list[Any]:
+    return [x for item in values for x in flat(item)] if isinstance(values, list) else [values]
 
 
 def kernel_call(
