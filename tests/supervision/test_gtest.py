@@ -49,8 +49,8 @@ def run(tmp_path_factory, googletest):
     flags = [f"-I{sources}/googletest", f"-I{sources}/googletest/include"]
     command = [COMPILER, "-x", "c++", "-", *flags, "-pthread", "-o", folder / "x_ut"]
     subprocess.run(command, input=SOURCE, text=True, check=True)
-    return lambda *parts: run_gtest(
-        [Command([folder / "x_ut", part], folder) for part in parts], COMPILER, 60, folder
+    return lambda *parts, only="": run_gtest(
+        [Command([folder / "x_ut", part], folder) for part in parts], COMPILER, 60, folder, only
     )
 
 
@@ -76,3 +76,14 @@ def test_a_program_with_no_case_is_no_pass(run):
     with pytest.raises(NothingToRunError, match="no gtest case in x_ut"):
         run("empty")
     assert "x_ut has no case." in run("empty", "plain").explanations
+
+
+@pytest.mark.parametrize("pattern", ["ow", "Sum.*", "R?ws"])
+def test_only_matches_a_name_with_or_without_its_suite(run, pattern):
+    assert [case.name for case in run("plain", "empty", only=pattern).cases] == ["Sum.Rows"]
+
+
+@pytest.mark.parametrize("pattern", ["Columns", "ow*", "-Other", "x:Sum.Rows"])
+def test_only_that_matches_nothing_is_an_error(run, pattern):
+    with pytest.raises(NothingToRunError, match="matches"):
+        run("plain", only=pattern)

@@ -27,6 +27,7 @@ from opcov.supervision.statuses import statuses_in
 from opcov.support.errors import NothingToRunError
 from opcov.support.logs import bounded_log
 from opcov.support.process import Command, stream
+from opcov.support.text import as_glob
 
 NEEDS_OPBASE = "needs opbase"
 _NO_CASE = "(no case ran)"
@@ -56,15 +57,22 @@ class _Attempt:
 
 
 def run_gtest(
-    programs: Sequence[Command], compiler: Path, timeout: float, folder: Path
+    programs: Sequence[Command], compiler: Path, timeout: float, folder: Path, only: str = ""
 ) -> TestOutcome:
-    """`timeout` is for each case. The output goes to `folder`."""
+    """`timeout` is for each case. The output goes to `folder`. `only` is as for --only."""
     began = time.monotonic()
+    wanted = _patterns(os.fsencode(start + as_glob(only)) for start in ("", "*."))
     with bounded_log(folder / RUN_LOG) as log, tempfile.TemporaryDirectory() as scratch:
-        runs = (_Runner(program, compiler, timeout, Path(scratch), log) for program in programs)
+        runs = (
+            _Runner(program, compiler, timeout, Path(scratch), log, wanted) for program in programs
+        )
         each = [list(run.cases()) for run in runs]
     cases = tuple(case for found in each for case in found)
     names = tuple(Path(program.argv[0]).name for program in programs)
+    if only and not cases:
+        raise NothingToRunError(
+            f"No gtest in {' or '.join(names)} matches `{only}`.", "Give --only a part of a name."
+        )
     if not cases:
         raise NothingToRunError(
             f"There is no gtest case in {' or '.join(names)}.", "Add one, or try --suite system."
@@ -72,6 +80,7 @@ def run_gtest(
     if all(case.verdict == "SKIP" and not case.printed for case in cases):
         cases += (_result(Case(_NO_CASE, "FAIL", ["Every case is disabled or skipped."])),)
     tally = Counter(case.verdict for case in cases)
+    empty = [name for name, found in zip(names, each, strict=True) if not (found or only)]
     return TestOutcome(
         exit_status=int(bool(tally["FAIL"])),
         examples=names,
@@ -81,7 +90,7 @@ def run_gtest(
         unverified=tally["UNVERIFIED"],
         explanations=(
             *(f"{case.name}: {case.detail}" for case in cases if case.stopped),
-            *(f"{name} has no case." for name, found in zip(names, each, strict=True) if not found),
+            *(f"{name} has no case." for name in empty),
             *{_WHY_OPBASE for case in cases if case.detail.startswith(NEEDS_OPBASE)},
         ),
         seconds=round(time.monotonic() - began, 2),
@@ -96,12 +105,13 @@ class _Runner:
     timeout: float
     scratch: Path
     log: Callable[[bytes], None]
+    wanted: bytes
 
     def cases(self) -> Iterator[CaseResult]:
         """Starts the program again after each death, without the cases that have had their turn."""
         done: list[bytes] = []
         while True:
-            attempt = self._attempt(b"-" + _patterns(done))
+            attempt = self._attempt(self.wanted + b"-" + _patterns(done))
             progress = attempt.progress
             if attempt.report is not None:
                 yield from self._reported(attempt.report, attempt)
