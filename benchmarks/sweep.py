@@ -1,4 +1,4 @@
-"""A cold sweep of generated operators: how it grows, and what a Ray cluster adds."""
+"""A sweep of generated operators: how it grows, what a repeat and Ray cost, and its size."""
 
 import os
 import subprocess
@@ -9,6 +9,8 @@ from pathlib import Path
 
 from timing import OPCOV, timed, verdict
 
+from opcov.support import cache, resources
+
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests/fixtures"))
 
 from generated_operators import write_checkout
@@ -16,12 +18,28 @@ from ray_cluster import ADDRESS, cluster, what_is_missing
 
 SWEEP = ["measure", "--op", "all", "--jobs", "2"]
 NOISE = 1.1
+ARTIFACTS_BYTES = 400e6
 
 
 def checkout(folder, count):
     write_checkout(folder, count)
     subprocess.run(["git", "init", "-q", folder], check=True)
     return folder
+
+
+def within(what, folder, allowed):
+    size = 1024 * int(subprocess.check_output(["du", "-sk", folder]).split()[0])
+    met = size <= allowed
+    figures = f"{size / 1e6:6.0f} MB, allowed {allowed / 1e6:.0f} MB"
+    print(f"{what:<36} {figures}  {'met' if met else 'MISSED'}")
+    return met
+
+
+def repeated(root, cold):
+    small = within("artifacts/ after one sweep", root / "artifacts", ARTIFACTS_BYTES)
+    bounded = within("the cache", resources.cache_folder(), cache.LIMIT_BYTES)
+    again = timed(OPCOV, *SWEEP, cwd=root)
+    return [small, bounded, verdict("300 unchanged operators", again, cold, cold / 12)]
 
 
 def on_two_nodes(root):
@@ -41,6 +59,7 @@ def main():
         timed(OPCOV, *SWEEP, cwd=checkout(folder / "warm-up", 10))
         few, many = (timed(OPCOV, *SWEEP, cwd=checkout(folder / str(n), n)) for n in (30, 300))
         met = [verdict("300 operators against 30", many, few, 10 * NOISE * few)]
+        met += repeated(folder / "300", many)
         if missing := what_is_missing():
             print(f"The cluster was not measured: {missing}.")
             return 1

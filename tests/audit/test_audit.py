@@ -1,4 +1,3 @@
-from pathlib import Path
 
 import pytest
 from contest_report import report_text
@@ -97,8 +96,10 @@ def test_the_program_of_the_last_run_is_reused_only_while_all_that_it_read_is_un
 
     def audited(expect):
         words = ("audit", "--test", "mine.cpp", "--fault", "zeros@aicore", "--json")
-        result = opcov(tmp_path, *words, expect=expect).json
-        return result["caught"], Path(result["logs"], "no-fault/compile.log").exists()
+        (depfile,) = tmp_path.glob("artifacts/work/*/build/examples/0.read")
+        before = depfile.stat().st_mtime_ns
+        caught = opcov(tmp_path, *words, expect=expect).json["caught"]
+        return caught, depfile.stat().st_mtime_ns != before
 
     check.write_text(strict)
     opcov(tmp_path, "measure", "--test", "mine.cpp")

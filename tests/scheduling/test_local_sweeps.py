@@ -52,7 +52,7 @@ def test_a_sweep_inside_a_checkout_leaves_it_clean_and_compiles_once(fleet, alon
     root = shutil.copytree(fleet, tmp_path / "ops")
     assert totals(opcov(root, "measure", "--op", "all", "--json").json) == alone
     assert git(root, "status", "--porcelain") == ""
-    objects = {path: path.stat().st_mtime_ns for path in root.glob("artifacts/work/**/*.o")}
+    objects = {path: path.stat().st_mtime_ns for path in root.glob("artifacts/work/**/*.gcno")}
     assert totals(opcov(root, "measure", "--op", "all", "--json").json) == alone
     assert len(objects) >= 3
     assert objects == {path: path.stat().st_mtime_ns for path in objects}

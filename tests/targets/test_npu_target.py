@@ -1,16 +1,22 @@
 """The stages on the `npu` target, against a build.sh that follows upstream's contract."""
 
 import os
+import platform
 import re
 import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from tiny_project import API, PASSING, TILING
 
 from opcov.records.runs import load_run
+from opcov.stages.calls import unit_preloads
+from opcov.supervision.rescue import with_rescue
+from opcov.support.process import Command
+from opcov.targets.cann import CannTarget
 
 PATCHED = ["M math/tiny/CMakeLists.txt"]
 
@@ -102,6 +108,24 @@ def test_on_a_device_every_checkout_logs_at_hosts_level(project):
     project.measure(env={"ASCEND_GLOBAL_LOG_LEVEL": 3, "ASCEND_MODULE_LOG_LEVEL": "OP=3"})
     seen = (project.toolkit / "env.log").read_text()
     assert re.findall(r"\w+_LOG_LEVEL=.*", seen) == ["ASCEND_GLOBAL_LOG_LEVEL=1"]
+
+
+def test_only_ops_nns_api_tests_get_ops_maths_library_preloaded(project, monkeypatch):
+    library = project.toolkit / f"{platform.machine()}-linux/lib64/libopapi_math.so"
+    library.parent.mkdir(parents=True)
+    library.touch()
+    monkeypatch.setenv("ASCEND_HOME_PATH", str(project.toolkit))
+    monkeypatch.delenv("LD_PRELOAD", raising=False)
+    target = CannTarget("npu", project.repo, project.folder, None)
+
+    def preloaded(program):
+        changes = unit_preloads(SimpleNamespace(target=target, root=project.repo), program)
+        command = with_rescue(Command([], env=changes), target.compiler, Path(), "*", None)
+        return command.env["LD_PRELOAD"].split()[:-1]
+
+    assert preloaded("op_api") == []
+    (project.repo / "CMakeLists.txt").write_text("set(PKG_NAME nn)")
+    assert (preloaded("op_api"), preloaded("op_host")) == ([str(library)], [])
 
 
 def test_what_could_not_be_scored_is_refused_before_anything_is_built(project, tmp_path):

@@ -1,11 +1,14 @@
 """What opcov asks git. Nothing here writes to a repository."""
 
+import contextlib
 import functools
 import io
 import os
 import shlex
 import shutil
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from datetime import datetime, timezone
 from pathlib import Path
 
@@ -73,24 +76,66 @@ def describe(repository: Path, name: str) -> Revision | None:
     )
 
 
+@dataclass(frozen=True)
+class _Status:
+    asked_ns: int
+    head: Revision | None
+    changed: list[str]
+
+
+_remembered: list[dict[Path, _Status]] = []
+_CLOCK_TICK_NS = 20_000_000
+
+
+@contextlib.contextmanager
+def remembering() -> Iterator[None]:
+    """Meanwhile `revision_of` asks once for a repository's status, which is slow in a large one.
+
+    Processes that are forked inherit the answers.
+    """
+    _remembered.append({})
+    try:
+        yield
+    finally:
+        _remembered.pop()
+
+
 def revision_of(
-    folder: Path, used: list[Path], checkout: Path, warn: Callable[[str], None] = lambda text: None
+    folder: Path,
+    used: list[Path],
+    checkout: Path,
+    warn: Callable[[str], None] = lambda text: None,
+    read: Iterable[Path] = (),
 ) -> Revision | None:
-    """HEAD, dirty if a tracked file differs (our patch aside) or a `used` file is untracked."""
+    """HEAD, dirty if a tracked file differs (our patch aside) or a `used` file is untracked.
+
+    A remembered status holds only if no `used` or `read` file was touched since.
+    """
     repository = repository_of(folder)
     try:
-        head = describe(repository, "HEAD") if repository else None
+        status = _status(repository, [*used, *read]) if repository else None
     except OwnershipError as refusal:
         warn(f"No commit is recorded for this run: {refusal.cause} {refusal.next_step}")
         return None
-    if repository is None or head is None:
+    if repository is None or status is None or status.head is None:
         return None
-    status = output(repository, "status", "--porcelain", "-z", "-uno", "--no-renames")
-    changed = [entry[3:] for entry in status.split("\0") if entry]
-    dirty = any(not _is_our_patch(repository, path, checkout) for path in changed)
+    dirty = any(not _is_our_patch(repository, path, checkout) for path in status.changed)
     if not dirty and used:
         dirty = run(repository, "ls-files", "--error-unmatch", "--", *used).status != 0
-    return head.model_copy(update={"dirty": dirty})
+    return status.head.model_copy(update={"dirty": dirty})
+
+
+def _status(repository: Path, files: list[Path]) -> _Status:
+    answers = _remembered[0] if _remembered else {}
+    with contextlib.suppress(KeyError, OSError):
+        known = answers[repository]
+        if all(path.stat().st_ctime_ns < known.asked_ns - _CLOCK_TICK_NS for path in files):
+            return known
+    asked_ns, head = time.time_ns(), describe(repository, "HEAD")
+    words = ("status", "--porcelain", "-z", "-uno", "--no-renames")
+    entries = output(repository, *words).split("\0") if head else []
+    answers[repository] = _Status(asked_ns, head, [entry[3:] for entry in entries if entry])
+    return answers[repository]
 
 
 def _is_our_patch(repository: Path, path: str, checkout: Path) -> bool:

@@ -9,6 +9,8 @@ from opcov.records.runs import Run
 from opcov.support import templating
 from opcov.support.text import visible
 
+TEMPLATE = "coverage/annotated.html.j2"
+
 
 class _Row(NamedTuple):
     number: int
@@ -39,7 +41,7 @@ def annotated_page(
         if lines or path in scores
     ]
     return templating.render(
-        "coverage/annotated.html.j2",
+        TEMPLATE,
         run=run,
         labels=list(METRICS.values()),
         files=files,

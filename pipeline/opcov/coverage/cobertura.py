@@ -4,19 +4,22 @@ import json
 import posixpath
 import re
 import sys
-import tempfile
+import time
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from gcovr.data_model.version import FORMAT_VERSION
 
+from opcov import __version__
 from opcov.coverage.lines import Files, Line, counts_of
+from opcov.support import cache
 from opcov.support.errors import OpcovError
 from opcov.support.process import Command, capture
 
 # gcovr takes 3 kB for each line or branch, which for a whole repository is a gigabyte.
 _BATCH_SIZE = 40_000
+_FILE = "cobertura.xml"
 _GITLAB_LIMIT = 10 * 2**20
 _PACKAGES = re.compile(rb"(</?packages>)")
 
@@ -106,15 +109,22 @@ def _batches(files: Files, first: Collection[str]) -> Iterator[Files]:
 
 
 def _by_gcovr(files: Files, root: Path) -> bytes:
-    with tempfile.TemporaryDirectory(prefix="opcov-") as scratch:
-        given, made = Path(scratch, "gcovr.json"), Path(scratch, "cobertura.xml")
-        given.write_text(tracefile(files))
-        words = [f"--root={root}", "--filter=.", "--config=/dev/null", f"--cobertura={made}"]
+    """Starting gcovr takes longer than scoring, so the same figures are converted only once."""
+    text = tracefile(files)
+
+    def convert(folder: Path) -> None:
+        given = folder / "gcovr.json"
+        given.write_text(text)
+        words = [f"--root={root}", "--filter=.", "--config=/dev/null", f"--cobertura={_FILE}"]
         command = [sys.executable, "-m", "gcovr", *words, f"--add-tracefile={given}"]
-        done = capture(Command(command, Path(scratch), {"PYTHONUTF8": "1"}))
+        done = capture(Command(command, folder, {"PYTHONUTF8": "1"}))
         if done.status:
             raise OpcovError(
                 f"gcovr wrote no Cobertura file: {done.stderr.strip()[-500:]}",
                 "Install opcov's dependencies again.",
             )
-        return made.read_bytes()
+        given.unlink()
+
+    with cache.borrowed("cobertura", [text, str(root), sys.prefix, __version__], convert) as folder:
+        xml = (folder / _FILE).read_bytes()
+    return re.sub(rb' timestamp="\d+"', b' timestamp="%d"' % time.time(), xml, count=1)

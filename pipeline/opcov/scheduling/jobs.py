@@ -3,28 +3,38 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from pydantic import Field
 
+from opcov.checkout import git
 from opcov.checkout.fingerprint import listed_inputs
+from opcov.coverage import annotated
+from opcov.coverage.counter_files import GccVersion
+from opcov.coverage.gcov import find_gcov
+from opcov.coverage.lines import LineData
 from opcov.projects.locate import named_checkout
-from opcov.records.runs import load_run
+from opcov.records.identity import Inputs
+from opcov.records.runs import Results, Run, load_run
 from opcov.records.settings import Settings
 from opcov.scheduling import local
 from opcov.scheduling.tasks import Done, Task
+from opcov.stages.build_tree import BuildRecord
 from opcov.stages.coverage import outdated
 from opcov.stages.job import Job
 from opcov.stages.measuring import measure
 from opcov.stages.selection import check_runnable, select
 from opcov.stages.workspace import target_for
-from opcov.support import storage
+from opcov.support import storage, templating
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
 from opcov.targets import Target, machine
 from opcov.targets.kinds import TRAITS
 
 _BYTES_PER_SECOND = 10_000  # Of source; a guess for a job that has never run.
+# Objects make the next edit quick, but a whole repository's would take a gigabyte.
+_JOBS_THAT_KEEP_OBJECTS = 50
 _HEADERS = (".h", ".hpp", ".inc")
 _TEST_FILES = (".cpp", ".cmake", "CMakeLists.txt", *_HEADERS)
 
@@ -85,12 +95,35 @@ def _measured(
         from opcov.scheduling.cluster import measure_on_cluster
 
         return measure_on_cluster(jobs, settings, events)
+    return _measured_here(jobs, settings, target, events)
+
+
+def _measured_here(
+    jobs: list[Job], settings: Settings, target: Target, events: Events
+) -> Iterator[Done[Path]]:
     if TRAITS[target.name].builds_in_checkout:
-        return local.run_tasks([Task(job.title, measure, (job,)) for job in jobs], 1, events)
-    workers = local.worker_count(settings.jobs)
-    compilers = max(1, workers // max(1, len(jobs)))
-    tasks = [Task(job.title, measure, (job.with_options(jobs=compilers),)) for job in jobs]
-    return local.run_tasks(tasks, workers, events)
+        workers, tasks = 1, [Task(job.title, measure, (job,)) for job in jobs]
+    else:
+        workers = local.worker_count(settings.jobs)
+        compilers = max(1, workers // max(1, len(jobs)))
+        large = settings.op == ("all",) or len(jobs) > _JOBS_THAT_KEEP_OBJECTS
+        work = partial(measure, compact=large)
+        tasks = [Task(job.title, work, (job.with_options(jobs=compilers),)) for job in jobs]
+    with git.remembering():
+        _warm_up(settings, target)
+        yield from local.run_tasks(tasks, workers, events)
+
+
+def _warm_up(settings: Settings, target: Target) -> None:
+    """What is remembered before the jobs are forked, none of them has to work out again."""
+    templating.preload(annotated.TEMPLATE)
+    for model in (Run, Results, Inputs, LineData, BuildRecord):
+        model.model_rebuild()
+    with contextlib.suppress(OpcovError):
+        if checkout := named_checkout(settings):
+            git.revision_of(checkout, [], checkout)
+        if release := machine.gcc_release(target.compiler):
+            find_gcov(GccVersion(*release))
 
 
 def _keys(jobs: Sequence[Job], target: Target | None) -> Iterator[str]:

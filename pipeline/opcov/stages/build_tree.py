@@ -85,6 +85,16 @@ def retire(ws: Workspace) -> None:
             ws.events.warn(f"opcov did not make {folder}, so it was moved to {kept}.")
 
 
+def compact(ws: Workspace) -> None:
+    """On `host`, keep only what a run of this same build needs. An edit then compiles it all."""
+    storage.remove_tree(ws.build / "shared")
+    for name in files_ending(ws.build, ""):
+        if name.endswith((".o", ".o.inputs")):
+            (ws.build / name).unlink()
+    clear_counters(ws)
+    storage.remove_tree(ws.vendor)
+
+
 def clear_counters(ws: Workspace) -> None:
     watermark = ws.build / _WATERMARK
     ours_until = watermark.stat().st_mtime_ns if watermark.exists() else 0

@@ -29,7 +29,6 @@ def drive(
     stock: bool = False,
 ) -> TestOutcome:
     """Run `source` as the operator's example, and then `others`. Logs go to `folder`."""
-    reusable = not (stock or others or ws.traits.builds_in_checkout)
     stock = stock or not ws.project.has_sources
     ws.target.prepare(ws.logs, ws.events)
     changes = {**(_stock_environment(ws) if stock else {}), **(env or {})}
@@ -45,12 +44,11 @@ def drive(
                     ws.root, ws.profile, source, ws.events, origin=origin, keep_others=bool(others)
                 )
             )
+        elif command:
+            tests = [(source, origin or copy), *((path.read_bytes(), path) for path in others)]
+            placed.enter_context(compiled_test.reused(ws, tests, stock=stock))
         chosen = calls.with_env(command or calls.standalone_test_call(ws, copy), changes)
-        began = time.time_ns()
-        outcome = supervise(ws, TestCall(chosen, timeout, vendor, command is not None), folder)
-    if reusable and command and origin:
-        compiled_test.remember(ws, source, origin, began)
-    return outcome
+        return supervise(ws, TestCall(chosen, timeout, vendor, command is not None), folder)
 
 
 def compile_only(ws: Workspace, source: bytes, folder: Path, origin: Path) -> None:
@@ -58,16 +56,15 @@ def compile_only(ws: Workspace, source: bytes, folder: Path, origin: Path) -> No
     ws.target.prepare(ws.logs, ws.events)
     copy, log = folder / f"{ws.program.name}.cpp", folder / "compile.log"
     storage.write_atomically(copy, source)
-    if compiled_test.is_compiled(ws, source, origin):
-        return
     stock = not ws.project.has_sources
     flags = ["--compile_only", *_example_flags(copy, origin, ())]
     command = calls.example_call(ws, *flags, stock=stock)
     assert command is not None
     command = calls.with_env(command, _stock_environment(ws) if stock else {})
     deadline = time.monotonic() + ws.settings.timeout + ws.target.startup_seconds
-    if stream(command, log, should_stop=lambda: time.monotonic() > deadline).status:
-        raise failure_of("The test did not compile.", log, ws.target.name)
+    with compiled_test.reused(ws, [(source, origin)], stock=stock):
+        if stream(command, log, should_stop=lambda: time.monotonic() > deadline).status:
+            raise failure_of("The test did not compile.", log, ws.target.name)
 
 
 def supervise(ws: Workspace, call: TestCall, folder: Path) -> TestOutcome:
@@ -83,6 +80,7 @@ def _example_flags(copy: Path, origin: Path | None, others: Sequence[Path]) -> l
     """The user's own file where possible, so that a compiler's errors point at it."""
     same = origin is not None and storage.file_digest(origin) == storage.file_digest(copy)
     flags = [f"--example={path}" for path in (origin if same else copy, *others)]
+    flags.append(compiled_test.FLAG)
     return flags if same or origin is None else [*flags, f"--example_dir={origin.parent}"]
 
 

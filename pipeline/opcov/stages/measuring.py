@@ -7,6 +7,7 @@ from opcov.coverage.counting import Counted, count_object
 from opcov.coverage.lines import Files, Line
 from opcov.coverage.scoring import score
 from opcov.records.counts import METRICS, Count, Counts, add_up
+from opcov.stages import build_tree
 from opcov.stages.build import build, require_build
 from opcov.stages.install import install
 from opcov.stages.job import Job
@@ -33,15 +34,21 @@ class UntestedError(UnscoredError, NothingToRunError):
     pass
 
 
-def measure(job: Job, events: Events) -> Path:
+def measure(job: Job, events: Events, *, compact: bool = False) -> Path:
     """Returns the run's folder. It prints nothing, and any number may run at once."""
     with job.open(events) as ws:
         build(ws)
         try:
+            if (suite := suite_of(ws)).packaged:
+                ws.mark("run")
+                suite.subject()  # With nothing to run, there is no need to install.
             install(ws)
             return score(run_test(ws)).folder
         except OpcovError as error:
             raise with_unrun_code(error, ws) from None
+        finally:
+            if compact:
+                build_tree.compact(ws)
 
 
 def with_unrun_code(error: OpcovError, ws: Workspace) -> OpcovError:

@@ -4,7 +4,7 @@ import contextlib
 import platform
 import shlex
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from opcov.records.runs import Revision, Run, ScoredFile
 from opcov.records.settings import Settings
 from opcov.stages import inputs
 from opcov.stages.build import require_build
-from opcov.stages.build_tree import BuildRecord
+from opcov.stages.build_tree import BuildRecord, read_record
 from opcov.stages.subject import Subject, test_name
 from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace
@@ -43,7 +43,12 @@ def current_key(ws: Workspace) -> str:
 
 
 def revisions(
-    settings: Settings, checkout: Path | None, test: Path, scored: Iterable[str], events: Events
+    settings: Settings,
+    checkout: Path | None,
+    test: Path,
+    scored: Iterable[str],
+    events: Events,
+    read: Sequence[Path] = (),
 ) -> dict[str, Revision | None]:
     """The commits of the test and of the operator."""
     bundled = test.is_relative_to(resources.PACKAGE)
@@ -51,18 +56,18 @@ def revisions(
     used += [path for path in settings.cases if isinstance(path, Path)]
     root = checkout or settings.artifacts
     sources = [root / path for path in scored]
-    return {
-        "revision": git.revision_of(holder, used, root, events.warn),
-        "operator_revision": git.revision_of(root, sources, root, events.warn)
-        if checkout
-        else None,
-    }
+    with git.remembering():
+        of_test = git.revision_of(holder, used, root, events.warn, read)
+        of_operator = git.revision_of(root, sources, root, events.warn, read) if checkout else None
+    return {"revision": of_test, "operator_revision": of_operator}
 
 
 def provenance(ws: Workspace, subject: Subject) -> dict[str, Any]:
     """Taken before the test is put in place, since that makes a checkout look dirty."""
     suite, checkout = suite_of(ws), ws.selection.checkout
-    options = ws.target.options()
+    options, built = ws.target.options(), read_record(ws) or NOTHING_BUILT
+    digests = built.inputs | subject.digests(ws.settings)
+    read = [Path(path) for path, digest in digests.items() if digest]
     if subject.cases_yaml is not None and ws.settings.tolerances != "bound":
         options["tolerances"] = ws.settings.tolerances
     if ws.settings.only:
@@ -81,7 +86,7 @@ def provenance(ws: Workspace, subject: Subject) -> dict[str, Any]:
         "machine": platform.machine(),
         "backfilled": ws.backfilling,
         "fault": ws.settings.fault,
-        **revisions(ws.settings, checkout, subject.origin, suite.scored_files(), ws.events),
+        **revisions(ws.settings, checkout, subject.origin, suite.scored_files(), ws.events, read),
         "test_origin": subject.origin,
         "test_label": test_name(ws.settings),
         "test_origin_sha256": subject.origin_sha256,

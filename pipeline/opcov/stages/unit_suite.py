@@ -70,11 +70,14 @@ class UnitSuite:
             "OPCOV_HOST_ANNOUNCE_STAND_IN": "1",
             "BUILD_PATH": str(ws.build),  # ops-cv's tests find their library by it.
         }
-        programs = [ws.build / self._path_of(program) for program in self._selection]
-        if absent := [program for program in programs if not program.exists()]:
+        programs = {program: ws.build / self._path_of(program) for program in self._selection}
+        if absent := [path for path in programs.values() if not path.exists()]:
             cause = f"The build exited with 0 but left no {absent[0]}."
             raise failure_of(cause, ws.logs / "build.log", ws.target.name)
-        commands = [Command([program], program.parent, environment) for program in programs]
+        commands = [
+            Command([path], path.parent, {**environment, **calls.unit_preloads(ws, program)})
+            for program, path in programs.items()
+        ]
         outcome = run_gtest(commands, ws.target.compiler, ws.settings.timeout, folder)
         explanations = (*outcome.explanations, *self._passed_over())
         unselected = tuple(str(path.relative_to(ws.root)) for path in self._unselected)

@@ -40,13 +40,14 @@ def with_rescue(
     """`programs` is a pattern for the test programs' names, and `package` a part of the path of
     every instrumented library."""
     rescue = rescue_library(compiler)
-    folders = [command.environment().get("LD_LIBRARY_PATH"), str(rescue.parent)]
+    inherited = command.environment()
+    folders = [inherited.get("LD_LIBRARY_PATH"), str(rescue.parent)]
     changes = {
         "OPCOV_EVENT_LOG": str(event_log),
         "OPCOV_TEST_PROGRAMS": programs,
         "OPCOV_PACKAGE": package,
         # By name, since LD_PRELOAD cannot hold a path with a space.
-        "LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {rescue.name}".strip(),
+        "LD_PRELOAD": f"{inherited.get('LD_PRELOAD', '')} {rescue.name}".strip(),
         "LD_LIBRARY_PATH": os.pathsep.join(filter(None, folders)),
     }
     return replace(command, env={**command.env, **changes})

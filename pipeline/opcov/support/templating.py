@@ -35,6 +35,11 @@ def _environment() -> jinja2.Environment:
     return environment
 
 
+def preload(name: str) -> None:
+    """So that forked processes need not each compile it."""
+    _environment().get_template(name)
+
+
 def render(name: str, /, **values: Any) -> str:
     return _environment().get_template(name).render(values)
 

@@ -34,6 +34,7 @@ def platforms() -> dict[str, dict[str, Any]]:
     return dict(storage.read_yaml(HOSTKIT / "platforms.yaml")["platforms"])
 
 
+@cache
 def fingerprint() -> str:
     """Of all that the runtime is compiled from."""
     stock = {file.parent for file in _stock_files("*.cpp")}

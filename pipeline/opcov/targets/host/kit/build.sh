@@ -9,7 +9,7 @@ cxx=${CXX:-g++}
 rule=----------------------------------------------------------------
 
 action='' toolkit_dir='' ops='' example='' example_mode='' package_mode='' tiling_dir=''
-examples=() example_dirs=() standard='' compile_only=''
+examples=() example_dirs=() standard='' compile_only='' keep_compiled=''
 soc=ascend910b vendor=custom coverage=OFF experimental=OFF jobs=8
 
 fail() {
@@ -24,6 +24,7 @@ usage: build.sh --toolkit=DIR [-jN]
                 [--tiling_dir=NAME]
        build.sh --run_example OP eager [cust [--vendor_name=V]] [--soc=SOC] [--experimental]
                 [--example=FILE]... [--example_dir=DIR] [--std=STANDARD] [--compile_only]
+                [--keep_compiled]
 END
   exit 1
 }
@@ -99,6 +100,7 @@ while (($#)); do
     --example_dir=*) example_dirs+=("$(realpath -sm -- "${1#*=}")") ;;
     --std=*) standard=${1#*=} ;;
     --compile_only) compile_only=1 ;;
+    --keep_compiled) keep_compiled=1 ;;
     --cov) coverage=ON ;;
     --experimental) experimental=ON ;;
     -j[1-9]*) jobs=${1#-j} ;;

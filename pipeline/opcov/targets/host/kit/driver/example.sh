@@ -36,7 +36,6 @@ else
   flags+=(-I "$ASCEND_HOME_PATH/include/aclnn" -lopapi_math)
 fi
 flags+=(-L "$ASCEND_HOME_PATH/lib64" -Xlinker -rpath -Xlinker "$ASCEND_HOME_PATH/lib64" -lascendcl -lnnopbase)
-flags+=(-MMD -MF example.read)
 [[ -z $standard ]] || flags+=("-std=$standard")
 
 # A test that lies elsewhere finds "../op_api/x.h" as if it were among the operator's examples.
@@ -54,10 +53,21 @@ tell_opcov() {
   [[ -z ${OPCOV_TEST_OUTPUT:-} ]] || printf '\n[opcov] %s\n' "$1" >&"$OPCOV_TEST_OUTPUT"
 }
 
-mkdir -p build
+# Makes the program $2 from the source $1, through $2.o. What is there already is trusted, so
+# nothing may be left half written.
+compile() {
+  [[ -f $2.o ]] || {
+    "$cxx" -x c++ -c "$1" "${flags[@]}" -MD -MF "$2.read" -o examples/new && mv examples/new "$2.o"
+  } || return
+  "$cxx" "$2.o" "${flags[@]}" -o examples/new && mv examples/new "$2"
+}
+
+[[ -n $keep_compiled ]] || rm -rf build/examples
+mkdir -p build/examples
 cd build
 program=test_aclnn_$example last_failure=0
-for source_file in "${examples[@]}"; do
+for number in "${!examples[@]}"; do
+  source_file=${examples[number]} kept=examples/$number
   [[ $source_file == /* ]] || source_file=$checkout/${source_file#./}
   echo "Start compile and run examples file: $source_file"
   if [[ $package_mode == cust ]]; then
@@ -65,10 +75,11 @@ for source_file in "${examples[@]}"; do
     [[ -d $vendor_api ]] || fail "[ERROR] ${vendor_api%/*} does not exist. Install the package first."
   fi
   rm -f "$program"
-  if ! LC_ALL=C "$cxx" -x c++ "$source_file" "${flags[@]}" -o "$program" 2>&1 | tee example.log; then
+  if [[ ! -f $kept ]] && ! LC_ALL=C compile "$source_file" "$kept" 2>&1 | tee example.log; then
     name_what_is_missing example.log
     exit 1
   fi
+  ln "$kept" "$program" 2>/dev/null || cp "$kept" "$program"
   [[ -z $compile_only ]] || continue
   tell_opcov "example ${source_file##*/}"
   status=0
