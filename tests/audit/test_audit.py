@@ -1,4 +1,3 @@
-
 import pytest
 from contest_report import report_text
 
