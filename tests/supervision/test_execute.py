@@ -51,7 +51,8 @@ def test_a_test_that_does_not_compile_shows_the_compilers_error(tmp_path, driver
     ],
 )
 def test_unverified_cases_alone_leave_the_outcome_ok(tmp_path, ending, ok, unverified):
-    outcome = run(tmp_path, OPS_MATH, 'puts("[opcov] not modelled: Sort");' + ending)
+    launch = 'puts("[opcov] not modelled: Sort"); puts("[opcov] read the output of Sort");'
+    outcome = run(tmp_path, OPS_MATH, launch + ending)
     assert (outcome.ok, outcome.unverified, outcome.passed) == (ok, unverified, 0)
     assert outcome.exit_status
     assert "no model of Sort" in outcome.explanations[-1]

@@ -4,7 +4,8 @@ from hypothesis import strategies as st
 
 from opcov.supervision.output import OutputReader
 
-LAUNCH = "[opcov] not modelled: Sort\n"
+UNREAD = "[opcov] not modelled: Sort\n"
+LAUNCH = f"{UNREAD}[opcov] read the output of Sort\n"
 SECOND = "[opcov] started second\n"
 
 
@@ -121,6 +122,7 @@ def test_a_test_heading_names_its_cases_and_keeps_their_error():
         (f"{LAUNCH}[FAIL] a\nSummary: 0 passed, 1 failed\n", "UNVERIFIED"),
         (f"{LAUNCH}result[0] is: 1\n[opcov] started second\n[PASS] b\n", "UNVERIFIED PASS"),
         (f"{LAUNCH}Summary: 0 passed, 2 failed\n", "UNVERIFIED FAIL"),
+        (f"{UNREAD}[FAIL] not refused\n{UNREAD}[PASS] it ran\n", "FAIL UNVERIFIED"),
         ("  [UNVERIFIED] there is no reference\nSummary: 0 passed, 0 failed\n", "UNVERIFIED"),
     ],
 )
@@ -138,6 +140,7 @@ def test_only_cases_that_launched_an_unmodelled_kernel_are_unverified(text, expe
         (LAUNCH, 161002 % 256, False),
         (f"{LAUNCH}[opcov] started second\nwrong result\n", 1, False),
         ("wrong result\n", 1, False),
+        (f"{UNREAD}not refused\n", 1, False),
         (f"{LAUNCH}[FAIL] values\n", 7, False),
         (f"{LAUNCH}[FAIL] a\n{LAUNCH}[FAIL] b\n", 2, True),
         (f"{LAUNCH}[PASS] it ran\n", 1, False),

@@ -17,7 +17,8 @@ _STAMP = re.compile(r"^\[\d{4}-\d\d-\d\d \d\d:\d\d:\d\d\] ")
 _STARTED = "[opcov] started "  # From rescue.cpp.
 _EXAMPLE = "[opcov] example "  # From host's driver, as is the next.
 _EXITED = re.compile(r"\[opcov\] exited (\d{1,3})")
-_NOT_MODELLED = "[opcov] not modelled: "  # From the host runtime.
+_NOT_MODELLED = "[opcov] not modelled: "  # From the host runtime, as is the next.
+_READ = "[opcov] read the output of "
 
 
 @dataclass
@@ -30,6 +31,8 @@ class _Heading:
     error: str = ""
     kernel: str | None = None
     """An unmodelled kernel that was launched under it."""
+    read: bool = False
+    """Whether that kernel's output was read."""
 
 
 @dataclass
@@ -42,8 +45,10 @@ class _Program:
     unjudged_kernel: str | None = None
     """An unmodelled kernel that was launched since the last verdict."""
     any_kernel: str | None = None
-    launches: int = 0
-    """Of unmodelled kernels. Each can account for one failure that only a summary counts."""
+    unjudged_read: bool = False
+    """Whether such a kernel's output was read since the last verdict."""
+    reads: int = 0
+    """Of such outputs. Each can account for one failure that only a summary counts."""
     excused_failures: int = 0
     claimed: dict[Verdict, tuple[int, str]] = field(default_factory=dict)
     """The highest count that a summary gave, with its line."""
@@ -59,7 +64,7 @@ class _Program:
             return False
         if self.unjudged_kernel and statuses_in(ending):
             return False  # A call was refused, and no verdict has judged that.
-        return bool(self.excused_failures or self.unjudged_kernel)
+        return bool(self.excused_failures or (self.unjudged_kernel and self.unjudged_read))
 
 
 @dataclass(frozen=True)
@@ -118,6 +123,8 @@ class OutputReader:
             self._exited = True
         elif line.startswith(_NOT_MODELLED):
             self._launch(line.removeprefix(_NOT_MODELLED))
+        elif line.startswith(_READ):
+            program.unjudged_read, program.reads = True, program.reads + 1
         elif forms.RUNTIME_LOG.match(line):
             pass
         elif heading := forms.HEADING.match(forms.TAG.split(line, 1)[0]):
@@ -137,7 +144,6 @@ class OutputReader:
     def _launch(self, kernel: str) -> None:
         program = self._program
         program.unjudged_kernel = program.any_kernel = kernel
-        program.launches += 1
         if program.heading and not program.heading.judged:
             program.heading.kernel = kernel
         if len(self.unmodelled) < _MAX_KERNELS:
@@ -159,15 +165,19 @@ class OutputReader:
             return
         verdict, detail = forms.verdict_of(tag), line[tag.end() :].strip().lstrip(":： ")
         number, name, kernel = None, _own_name(line[: tag.start()], detail), program.unjudged_kernel
+        read = program.unjudged_read
         if heading := program.heading:
+            read = heading.read = read or heading.read
             number, detail = heading.number, detail or heading.error
             name = f"{heading.name}: {name}" if heading.judged and name else heading.name
             kernel = heading.kernel = kernel or heading.kernel
             heading.judged, heading.error = True, ""
             program.heading = heading if heading.groups else None
         program.printed[verdict] += 1
-        program.unjudged_kernel = None
-        if kernel and verdict != "PLAN" and not (verdict != "PASS" and statuses_in(line)):
+        program.unjudged_kernel, program.unjudged_read = None, False
+        refused = verdict != "PASS" and statuses_in(line)
+        # A case that failed without looking at the kernel's output would fail on a device too.
+        if kernel and verdict != "PLAN" and not refused and (read or verdict != "FAIL"):
             self._record_unverified(number, name, verdict, kernel)
         else:
             self._record(number, name, verdict, detail)
@@ -193,7 +203,7 @@ class OutputReader:
         program, unverified = self._program, 0
         program.printed[verdict] += count
         if program.any_kernel and not statuses_in(line):
-            most = program.launches - program.excused_failures if verdict == "FAIL" else count
+            most = program.reads - program.excused_failures if verdict == "FAIL" else count
             unverified = max(0, min(count, most))
             self._record_unverified(None, program.name, verdict, program.any_kernel, unverified)
             program.unjudged_kernel = None
@@ -203,7 +213,7 @@ class OutputReader:
         program = self._program
         heading = program.heading or _Heading(None, program.name, groups=False)
         self._record_unverified(heading.number, heading.name, printed, program.unjudged_kernel)
-        program.unjudged_kernel = None
+        program.unjudged_kernel, program.unjudged_read = None, False
 
     def _record_unverified(
         self, number: int | None, name: str, printed: Verdict, kernel: str | None, count: int = 1

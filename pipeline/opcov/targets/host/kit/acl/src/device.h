@@ -45,6 +45,8 @@ aclError CheckContext(const char* call);
 
 // Records that the bytes hold the pattern of that kernel, or with null that they no longer do.
 void MarkNotModelled(const void* data, size_t bytes, const char* kernel);
+// Tells opcov if the test is reading such bytes: only then can a failure rest on them.
+void AnnounceIfNotModelled(const void* data, size_t bytes);
 
 // Kernels run at once, but their errors surface at the next synchronisation, as on a device.
 void FailStream(aclrtStream stream, aclError error);

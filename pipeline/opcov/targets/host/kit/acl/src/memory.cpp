@@ -250,7 +250,11 @@ aclError aclrtMemcpy(void* to, size_t capacity, const void* from, size_t count,
     return error;
   const void* source = OpenEither(from, count, Access::kRead);
   std::memmove(OpenEither(to, count, Access::kOverwrite), source, count);
-  if (IsDeviceAddress(to)) MarkNotModelled(to, count, opcovHostNotModelled(from, count));
+  if (IsDeviceAddress(to)) {
+    MarkNotModelled(to, count, opcovHostNotModelled(from, count));
+  } else {
+    AnnounceIfNotModelled(from, count);
+  }
   return ACL_SUCCESS;
 }
 

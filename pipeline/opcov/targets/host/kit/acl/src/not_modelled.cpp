@@ -1,4 +1,6 @@
 // Which device memory holds the pattern of a kernel that has no model.
+#include <cstdio>
+
 #include "acl/src/device.h"
 #include "acl/src/ranges.h"
 #include "opcov/host.h"
@@ -18,6 +20,11 @@ void MarkNotModelled(const void* data, size_t bytes, const char* kernel) {
   std::lock_guard lock(marks.mutex);
   const auto begin = reinterpret_cast<uintptr_t>(data);
   marks.kernels.Assign(begin, begin + bytes, kernel);
+}
+
+void AnnounceIfNotModelled(const void* data, size_t bytes) {
+  const char* kernel = opcovHostNotModelled(data, bytes);
+  if (kernel != nullptr) std::printf("\n[opcov] read the output of %s\n", kernel);
 }
 
 }  // namespace opcov::host

@@ -128,6 +128,7 @@ aclnnStatus aclGetScalarListSize(const aclScalarList* list, uint64_t* size) {
 
 aclnnStatus aclGetViewShape(const aclTensor* tensor, int64_t** dims, uint64_t* rank) {
   if (tensor == nullptr) return ACLNN_ERR_PARAM_NULLPTR;
+  opcov::host::AnnounceIfNotModelled(tensor->GetData(), 1);  // A kernel may decide the shape.
   return ReportNumbers(op::ToShapeVector(tensor->GetViewShape()), dims, rank);
 }
 
