@@ -188,6 +188,18 @@ def test_a_chips_own_examples_choose_it_and_run_as_build_sh_runs_them(tmp_path, 
     assert ran == [2, on_another]
 
 
+@pytest.mark.parametrize(
+    ("kind", "soc"), [("aclnn", "ascend310p"), ("aclnn_exclude", "ascend910_93")]
+)
+def test_a_generated_api_gets_a_chip_that_its_op_def_names(root, kind, soc):
+    files = {
+        "math/blend/CMakeLists.txt": f"add_all_modules_sources(OPTYPE blend ACLNNTYPE {kind})",
+        "math/blend/op_host/blend_def.cpp": 'AICore().AddConfig("ascend310p");',
+    }
+    (blend,) = chosen(write(root, files), ["blend"])
+    assert blend.host_soc == soc
+
+
 def test_a_sibling_has_its_own_categories_and_rules(tmp_path):
     call = (
         "add_modules_sources(HOSTNAME ${OPHOST_NAME} MODE PRIVATE DIR ${CMAKE_CURRENT_SOURCE_DIR})"

@@ -17,6 +17,7 @@ from opcov.support.errors import OpcovError
 ALL = "all"
 # Those that need no device, in the order of preference: only the first is calibrated.
 _SOCS = ("ascend910_93", "ascend910b", "ascend950")
+_RARE_SOCS = ("ascend310p", "ascend310b")
 _SCORED: dict[Layer, tuple[str, ...]] = {"api": ("api",), "host": ("tiling", "shape")}
 
 
@@ -166,13 +167,19 @@ def _read_for_each_soc(
 def _best_soc(operator: Path, by_soc: dict[str, Sources]) -> str:
     """The one with the most tiling. Among equals, one that the OpDef names, or the examples."""
 
-    def merit(soc: str) -> tuple[int, bool, bool]:
-        layers, folder = by_soc[soc].layers, SOC_FOLDERS.get(soc)
-        defined = any(f'"{soc}"'.encode() in path.read_bytes() for path in layers["def"])
-        shown = folder is not None and any(operator.glob(f"examples/{folder}/test_aclnn_*.cpp"))
-        return len(layers["tiling"]), defined, shown
+    def defines(sources: Sources, soc: str) -> bool:
+        return any(f'"{soc}"'.encode() in path.read_bytes() for path in sources.layers["def"])
 
-    return max(by_soc, key=merit)
+    def merit(soc: str) -> tuple[int, bool, bool]:
+        sources, folder = by_soc[soc], SOC_FOLDERS.get(soc)
+        shown = folder is not None and any(operator.glob(f"examples/{folder}/test_aclnn_*.cpp"))
+        return len(sources.layers["tiling"]), defines(sources, soc), shown
+
+    ranked = sorted(by_soc, key=merit, reverse=True)
+    best = by_soc[ranked[0]]
+    # A generated API refuses every chip that its OpDef lacks.
+    defined = (soc for soc in (*ranked, *_RARE_SOCS) if best.generated and defines(best, soc))
+    return next(defined, ranked[0])
 
 
 def _namesake(repository: Repository, profile: Profile) -> list[str]:

@@ -144,7 +144,6 @@ const gert::Shape& One() { return Ops::Base::g_vec_1_shape; }
 namespace ge {
 REG_OP(Probe).INPUT(x, TensorType({DT_FLOAT})).ATTR(n, Int, 1).OP_END_FACTORY_REG(Probe)
 }
-void Buffers(uint32_t n) { AscendC::GetFmodTmpBufferFactorSize(4, n, n); }
 #ifdef NN_ENABLE_DLOPEN_LEGACY
 const char* Legacy() { return "libophost_comm_legacy.so"; }
 #endif""",
@@ -215,8 +214,8 @@ def test_a_sibling_runs_a_called_operator_and_stops_at_what_it_lacks(bench):
 def test_a_sibling_is_built_with_its_own_macros_and_told_what_host_lacks(bench):
     write(bench.source, ENTANGLED)
     bench.package(*FOR_950)
-    buffers, legacy = bench.target.remarks()
-    assert "buffers with zero" in buffers and "libophost_comm_legacy.so" in legacy
+    (legacy,) = bench.target.remarks()
+    assert "libophost_comm_legacy.so" in legacy
     (installer,) = bench.work.glob("build_out/cann-ops-nn-custom_*.run")
     bench.run(installer)
     assert "widened 105\nsum 2048\n" in bench.driver(*RUN)

@@ -21,15 +21,9 @@ from opcov.targets.host.recipe import Recipe
 STAGE = "package"
 REMARKS = "opcov-remarks.txt"
 _TILING = "op_impl/ai_core/tbe/op_tiling"
-_BUFFERS_REMARK = (
-    "host answers Ascend C's query for temporary buffers with zero, "
-    "so the tiling data is not the NPU's."
-)
 # An object that holds one of these names, as symbols spell them, makes the run say so.
 _REMARKS_BY_NAME = {
     b"4Base8stand_in": STAND_IN_REMARK,
-    b"7AscendC27GetPowerTmpBufferFactorSize": _BUFFERS_REMARK,
-    b"7AscendC26GetFmodTmpBufferFactorSize": _BUFFERS_REMARK,
     b"libophost_comm_legacy.so": (
         "host lacks the toolkit's libophost_comm_legacy.so. The checkout's code does without it, "
         "so it may take other routes than on an NPU."
