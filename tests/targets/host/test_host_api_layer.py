@@ -73,9 +73,9 @@ def test_the_runtime_keeps_its_contract(contract, part):
 def test_a_kernel_without_a_model_is_named_and_so_is_what_derives_from_it(contract):
     done = contract("unmodelled")
     assert done.returncode == 0, done.stdout
-    named = "[opcov] not modelled: Halves"
+    named, read = "[opcov] not modelled: Halves", "[opcov] read the output of Halves"
     lines = [line for line in done.stdout.splitlines() if line]
-    assert lines == ["launch", named, "derive", named, "overwrite", "checked"]
+    assert lines == ["launch", named, read, read, read, "derive", named, "overwrite", "checked"]
 
 
 def test_a_generated_api_refuses_a_chip_that_its_op_def_lacks(contract):
