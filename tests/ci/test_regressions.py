@@ -1,32 +1,14 @@
 """MinMax has no model, so its example's failures are excused, as far as they may be."""
 
-import shutil
 from xml.etree import ElementTree
 
 import pytest
-from tiny_project import commit, git
 
 from opcov.ci.regressions import regressed
 from opcov.records.runs import CaseResult
-from opcov.support import resources
 
 API = "math/min_max/op_api/aclnn_min_max.cpp"
 MEASURING = "Measuring the merge base"
-
-
-@pytest.fixture(scope="module")
-def committed(tmp_path_factory):
-    root = shutil.copytree(resources.SAMPLE, tmp_path_factory.mktemp("since") / "ops")
-    git(root, "init", "-q")
-    commit(root, "Start")
-    return root
-
-
-@pytest.fixture
-def checkout(committed):
-    yield committed
-    git(committed, "checkout", "--", "math")
-    git(committed, "clean", "-fdq", "math")
 
 
 def test_a_case_that_passes_at_the_merge_base_has_no_excuse(checkout, opcov, tmp_path):

@@ -1,13 +1,14 @@
 """Many jobs on one machine give what each gives alone."""
 
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
-from tiny_project import git, is_alive, wait_until
+from tiny_project import commit, git, is_alive, wait_until
 
 from opcov.projects.discovery import chosen_profiles
 from opcov.records.runs import load_run
@@ -126,3 +127,15 @@ def test_a_killed_process_costs_one_task():
     assert [one.value for one in done] == [6, None, None, -12]
     assert "status -9" in done[1].problem
     assert "ZeroDivisionError" in done[2].problem
+
+
+def test_the_owners_of_a_change_run_first(fleet, opcov, tmp_path):
+    root = shutil.copytree(fleet, tmp_path / "ops")
+    with (root / "math/op0/op_api/aclnn_op0.cpp").open("a") as longest:
+        longest.write("// Padding.\n" * 1000)
+    commit(root, "Make op0 the longest job")
+    (root / "math/op2/notes.txt").touch()
+    (root / "math/CMakeLists.txt").write_text("# Builds them all.\n")
+    done = opcov(root, "measure", "--op", "changed", "--since", "HEAD", "--jobs", "1")
+    assert re.findall(r"\[\d/3\] (\w+)", done.stderr) == ["op2", "op0", "op1"]
+    assert "math/op0, math/op1: math/CMakeLists.txt builds it" in done.stdout

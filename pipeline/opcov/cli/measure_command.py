@@ -50,7 +50,9 @@ def _measured(settings: Settings, requests: Sequence[Request], urgent: int) -> l
         except OpcovError as error:
             idle = isinstance(error, NothingToRunError)
             results[index] = blank(request, problem=str(error), idle=idle)
-    for index, done in zip(jobs, measure_all(list(jobs.values()), settings, console), strict=True):
+    first = sum(index < urgent for index in jobs)
+    finished = measure_all(list(jobs.values()), settings, console, first)
+    for index, done in zip(jobs, finished, strict=True):
         run = _run(done.value) if done.value else None
         results[index] = blank(
             requests[index], run=run, problem=done.problem, idle=done.idle, unrun=done.unrun

@@ -44,8 +44,13 @@ class _Schedule(storage.Record):
     """How long each job took last time, by title."""
 
 
-def measure_all(jobs: Sequence[Job], settings: Settings, events: Events) -> list[Done[Path]]:
-    """For each job, in the order given, its run's folder or its problem."""
+def measure_all(
+    jobs: Sequence[Job], settings: Settings, events: Events, urgent: int = 0
+) -> list[Done[Path]]:
+    """For each job, in the order given, its run's folder or its problem.
+
+    The first `urgent` jobs start before the others.
+    """
     if not jobs:
         return []
     storage.prepare_artifacts(settings.artifacts)
@@ -65,7 +70,10 @@ def measure_all(jobs: Sequence[Job], settings: Settings, events: Events) -> list
         events.note(f"Resuming: {len(results)} of {len(jobs)} jobs ended before the interruption.")
     order = sorted(
         (index for index in range(len(jobs)) if index not in results),
-        key=lambda index: -(seconds.get(jobs[index].title) or _guessed_seconds(jobs[index])),
+        key=lambda index: (
+            index >= urgent,
+            -(seconds.get(jobs[index].title) or _guessed_seconds(jobs[index])),
+        ),
     )
     for done in _measured([jobs[index] for index in order], settings, target, events):
         index = order[done.index]
