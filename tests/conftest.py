@@ -4,13 +4,18 @@ import os
 import shutil
 import signal
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 from forked import run_opcov
 from hypothesis import settings
 
+from opcov.api.description import load_description
+from opcov.cases.loading import load_cases
 from opcov.records.counts import Count, Counts
+from opcov.records.profiles import Profile, read_profile
 from opcov.records.runs import load_run
+from opcov.support import resources
 from opcov.targets.host import unit_tools
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -104,3 +109,32 @@ def copy_run(real_run, tmp_path):
         return real_run.save(id=name, folder=folder, **fields)
 
     return copy
+
+
+@pytest.fixture(scope="session")
+def bundled():
+    return lambda operator: read_profile(resources.OPERATORS / operator)
+
+
+@pytest.fixture(scope="session")
+def load(tmp_path_factory, bundled):
+    """`load(text, operator, suffix)` reads a case file with that content."""
+    folder = tmp_path_factory.mktemp("case-files")
+
+    def read(text, operator="cumsum", suffix=".yaml"):
+        path = folder / f"cases{suffix}"
+        path.write_bytes(text.encode())
+        return load_cases(path, bundled(operator))
+
+    return read
+
+
+@pytest.fixture(scope="session")
+def mixer():
+    """An operator that has a header and no file of ours."""
+    return Profile(name="mixer", title="Mixer", directory="mixer")
+
+
+@pytest.fixture(scope="session")
+def mixing(mixer):
+    return load_description(mixer, Path(__file__).with_name("fixtures"))

@@ -11,14 +11,13 @@ import pytest
 from opcov.api.patterns import Pattern
 from opcov.api.tolerances import Tolerance
 from opcov.cases.importers.ttk import TtkTensor, read_row
-from opcov.cases.loading import load_cases
+from opcov.cases.loading import load_cases, upstream_cases
 from opcov.cases.model import ANY_REFUSAL, Tensor
-from opcov.cases.seeds import upstream_cases
 from opcov.records.profiles import Profile
 from opcov.support import resources
 from opcov.support.errors import OpcovError
 
-HERE = Path(__file__).parent
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 MIN_MAX = Profile(name="min_max", title="MinMax", directory="math/min_max")
 TTK = {
     "testcase_name": "row",
@@ -42,7 +41,7 @@ def ttk(tmp_path, mixer):
         for row in rows:
             book.active.append([row.get(column) for column in rows[1]])
         book.save(tmp_path / "cases.xlsx")
-        return load_cases(tmp_path / "cases.xlsx", mixer, HERE, "ascend910b3")
+        return load_cases(tmp_path / "cases.xlsx", mixer, FIXTURES, "ascend910b3")
 
     return read
 

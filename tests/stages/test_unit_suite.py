@@ -7,8 +7,10 @@ from xml.etree import ElementTree
 import pytest
 from tiny_project import commit, git
 
+from opcov.history.series import baselines
 from opcov.records.runs import load_run
 from opcov.support import resources
+from opcov.support.events import Collected
 
 TILING = "math/cumsum/op_host/arch35/cumsum_tiling.cpp"
 ODD_NAME = '测试 <a & "b"> ]]> x-y:z'
@@ -80,6 +82,13 @@ def test_the_samples_unit_tests_pass_and_leave_the_checkout_alone(measure, check
     assert (run.suite, run.soc, run.outcome.passed) == ("unit", "ascend950", 7)
     assert all(file.counts.lines.hit for file in run.files)
     assert git(checkout, "status", "--porcelain") == ""
+
+
+def test_only_runs_some_and_is_no_baseline(measure, checkout):
+    name = measure().case_results()[0].name
+    run = measure("--only", name)
+    assert [case.name for case in run.case_results()] == [name]
+    assert run.id not in [other.id for other in baselines(checkout / "artifacts", Collected())]
 
 
 def test_an_edit_of_one_file_compiles_only_that_file(measure, checkout):

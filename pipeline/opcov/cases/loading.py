@@ -1,5 +1,6 @@
 """Loading a case file of any supported kind."""
 
+import contextlib
 import dataclasses
 import itertools
 import json
@@ -14,12 +15,12 @@ from typing import Any
 from opcov.api import fields
 from opcov.api.description import Description, api_key, load_description
 from opcov.cases import native
-from opcov.cases.budget import Budget
 from opcov.cases.importers.ascendoptest import ascendoptest_row
 from opcov.cases.importers.atk import atk_row
 from opcov.cases.importers.foreign import Row, to_case
 from opcov.cases.importers.ttk import SHAPE_COLUMNS, own_columns
 from opcov.cases.importers.ttk_calls import ttk_row
+from opcov.cases.matrix import Budget
 from opcov.cases.model import Case
 from opcov.checkout.patching import family
 from opcov.records.profiles import Profile
@@ -196,3 +197,24 @@ def _check_chip(chips: tuple[str, ...], soc: str) -> None:
     excluded = {family(chip[1:].lower()) for chip in chips if chip.startswith("-")}
     if family(soc) in excluded or (wanted and family(soc) not in wanted):
         raise fields.FieldError("soc_series", f"the row is not for {soc}.")
+
+
+def upstream_cases(description: Description, folder: Path) -> Iterator[Case]:
+    """The calls in an operator's `tests/st`, a row of each file in turn, for the search.
+
+    They only plan, and what cannot be read is passed over.
+    """
+    paths = sorted(path for path in (folder / "tests/st").rglob("*") if path.is_file())
+    for turn in itertools.zip_longest(
+        *(_planned(description, path, folder.name) for path in paths)
+    ):
+        yield from filter(None, turn)
+
+
+def _planned(description: Description, path: Path, operator: str) -> Iterator[Case]:
+    with contextlib.suppress(OpcovError):
+        rows, _ = foreign_rows(path) or ([], [])
+        for row in rows:
+            if description.find_api(row.operator) or api_key(row.operator) == api_key(operator):
+                with contextlib.suppress(ValueError):
+                    yield to_case(description, row, plan=True).case

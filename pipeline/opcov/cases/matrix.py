@@ -1,16 +1,21 @@
-"""Expanding a case with a `matrix`: in full, one factor at a time (L0) or pairwise (L1)."""
+"""Expanding a `matrix` in full, one factor at a time (L0) or pairwise (L1), within limits."""
 
 import itertools
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from opcov.api import fields
 from opcov.cases.builder import overlay
+from opcov.cases.model import Case, Text
+from opcov.support.errors import OpcovError
 
 MAX_CASES = 20_000
 MAX_PAIRS = 5_000
+MAX_LISTED_VALUES = 500_000
+MAX_CHARACTERS = 8_000_000
 _LABEL_LENGTH = 60
 
 Rows = Sequence[tuple[int, ...]]
@@ -109,3 +114,35 @@ _DESIGNS: dict[str, Callable[[list[int]], Rows]] = {
     "l1": _pairwise,
     "pairwise": _pairwise,
 }
+
+
+@dataclass
+class Budget:
+    """Defaults and matrices multiply what a file holds, so its size bounds nothing."""
+
+    origin: str
+    cases: int = 0
+    values: int = 0
+    characters: int = 0
+
+    def spend(self, case: Case) -> None:
+        arguments = case.args.values()
+        patterns = (tensor.values for tensor in case.all_tensors.values() if tensor.values)
+        texts = [case.name, case.group, case.note, *(known.reason for known in case.known)]
+        texts += [argument.value for argument in arguments if isinstance(argument, Text)]
+        self.values += sum(len(pattern.first + pattern.numbers) for pattern in patterns)
+        self.values += sum(len(argument) for argument in arguments if isinstance(argument, tuple))
+        self.characters += sum(map(len, texts))
+        self.add_rows(1)
+
+    def add_rows(self, count: int) -> None:
+        self.cases += count
+        for spent, limit, what in (
+            (self.cases, MAX_CASES, "cases"),
+            (self.values, MAX_LISTED_VALUES, "listed values"),
+            (self.characters, MAX_CHARACTERS, "characters of names and notes"),
+        ):
+            if spent > limit:
+                raise OpcovError(
+                    f"{self.origin} is past the limit of {limit:,} {what}.", "Split it."
+                )

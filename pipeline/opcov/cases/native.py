@@ -8,7 +8,6 @@ from typing import Any
 from opcov.api import fields
 from opcov.api.description import Description, api_key
 from opcov.cases import matrix
-from opcov.cases.budget import Budget
 from opcov.cases.builder import COMMON_KEYS, build_case
 from opcov.cases.model import Case
 from opcov.cases.writer import FORMAT, FORMULA_STARTS, TEXT_COLUMNS
@@ -106,7 +105,7 @@ def _build_all(
 ) -> list[Case]:
     cases: list[Case] = []
     problems: list[str] = []
-    budget = Budget(origin)
+    budget = matrix.Budget(origin)
     for place, entry in entries:
         current = entry
         try:

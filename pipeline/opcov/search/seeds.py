@@ -7,8 +7,8 @@ from typing import Any
 
 from opcov.api.description import Description, Parameter
 from opcov.api.dtypes import DTYPES
+from opcov.cases.loading import upstream_cases
 from opcov.cases.model import Argument, Case, Scalar, Tensor, Text
-from opcov.cases.seeds import upstream_cases
 from opcov.search.harvest import Mentions, calls_in
 from opcov.search.wire import SLOTS, Slot
 

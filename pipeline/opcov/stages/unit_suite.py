@@ -78,7 +78,8 @@ class UnitSuite:
             Command([path], path.parent, {**environment, **calls.unit_preloads(ws, program)})
             for program, path in programs.items()
         ]
-        outcome = run_gtest(commands, ws.target.compiler, ws.settings.timeout, folder)
+        only = ws.settings.only or ""
+        outcome = run_gtest(commands, ws.target.compiler, ws.settings.timeout, folder, only)
         explanations = (*outcome.explanations, *self._passed_over())
         unselected = tuple(str(path.relative_to(ws.root)) for path in self._unselected)
         return outcome.model_copy(update={"explanations": explanations, "unselected": unselected})

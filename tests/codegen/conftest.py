@@ -5,12 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from opcov.api.description import load_description
-from opcov.cases.loading import load_cases
 from opcov.codegen.program import render_program
-from opcov.records.profiles import Profile, read_profile
 from opcov.supervision.output import OutputReader
-from opcov.support import resources
 from opcov.support.events import Collected
 from opcov.targets.host.target import HostTarget
 
@@ -33,29 +29,11 @@ class Output:
 
 
 @pytest.fixture(scope="session")
-def bundled():
-    return lambda operator: read_profile(resources.OPERATORS / operator)
-
-
-@pytest.fixture(scope="session")
-def load(tmp_path_factory, bundled):
-    """`load(text, operator, suffix)` reads a case file with that content."""
-    folder = tmp_path_factory.mktemp("case-files")
-
-    def read(text, operator="cumsum", suffix=".yaml"):
-        path = folder / f"cases{suffix}"
-        path.write_bytes(text.encode())
-        return load_cases(path, bundled(operator))
-
-    return read
-
-
-@pytest.fixture(scope="session")
 def compiled(tmp_path_factory):
     """Compiles C++14 against the host runtime, and returns `run(**environment)`."""
     home = tmp_path_factory.mktemp("toolkit")
     HostTarget(home, home, jobs=2).prepare(home, Collected())
-    toolkit, mixer = home / "toolkit", Path(__file__).parent / "mixer/op_api"
+    toolkit, mixer = home / "toolkit", Path(__file__).parents[1] / "fixtures/mixer/op_api"
     folders = (toolkit / "include", toolkit / "include/aclnnop", toolkit / "pkg_inc", mixer)
     includes = [f"-I{folder}" for folder in folders]
     command = ["g++", "-shared", "-fPIC", mixer / "mixer.cpp", *includes, "-o", "libmixer.so"]
@@ -96,14 +74,3 @@ def bad_device(tmp_path_factory):
     source = Path(__file__).with_name("bad_device.cpp")
     subprocess.run(["g++", "-shared", "-fPIC", source, "-o", library, "-ldl"], check=True)
     return str(library)
-
-
-@pytest.fixture(scope="session")
-def mixer():
-    """An operator that has a header and no file of ours."""
-    return Profile(name="mixer", title="Mixer", directory="mixer")
-
-
-@pytest.fixture(scope="session")
-def mixing(mixer):
-    return load_description(mixer, Path(__file__).parent)

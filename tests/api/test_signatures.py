@@ -18,7 +18,7 @@ from opcov.cases.model import Case, Scalar, Tensor, Text
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 
-HERE = Path(__file__).parent
+FIXTURES = Path(__file__).parents[1] / "fixtures"
 MIX = {
     "tensors": [{"shape": [2, 3]}, {"shape": [1, 3], "dtype": "int8", "format": "NCHW"}],
     "shape_arg": [4, -1],
@@ -140,7 +140,7 @@ def test_api_yaml_only_adds_rules(mixer, tmp_path):
         "    rules: {supported: [self]}\n"
     )
     profile = mixer.model_copy(update={"folder": tmp_path})
-    description = load_description(profile, HERE)
+    description = load_description(profile, FIXTURES)
     assert [api.documented for api in description.apis.values()] == [True, False, False]
     call = {"api": "InplaceMix", "shape": [2], "status": "documented"}
     assert build_case(description, call).status == 161002
@@ -165,6 +165,6 @@ def test_the_bundled_entries_agree_with_the_sample(bundled):
 
 def test_the_released_name_of_values_over(mixer, tmp_path):
     (tmp_path / "api.yaml").write_text("long_rows: {over: 8, values: 3}\n")
-    description = load_description(mixer.model_copy(update={"folder": tmp_path}), HERE)
+    description = load_description(mixer.model_copy(update={"folder": tmp_path}), FIXTURES)
     assert description.default_values((9,)).numbers == (3,)
     assert description.default_values((8,)) == description.values
