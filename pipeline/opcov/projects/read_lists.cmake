@@ -14,7 +14,7 @@ set(BUILD_WITH_INSTALLED_DEPENDENCY_CANN_PKG ON)
 set(ENABLE_CUSTOM ON)
 
 set(REPORTED add_all_modules_sources add_modules_sources add_mc2_modules_sources
-             add_dependent_ops target_sources target_include_directories)
+             add_kernel_sources add_dependent_ops target_sources target_include_directories)
 set(KEPT if elseif else endif foreach endforeach while endwhile break continue return block endblock
          function endfunction macro endmacro set unset list string math option cmake_path
          get_filename_component cmake_parse_arguments separate_arguments
@@ -114,9 +114,9 @@ function(opcov_read CMAKE_CURRENT_SOURCE_DIR)
   endif()
 endfunction()
 
-# Kernels, graph plug-ins and tests hold no host code.
+# Graph plug-ins and tests hold nothing that an operator runs.
 function(add_subdirectory folder)
-  if(folder MATCHES "(^|/)(op_host|op_api|op_tiling|arch[0-9]+)/?$")
+  if(folder MATCHES "(^|/)(op_host|op_api|op_kernel|op_tiling|arch[0-9]+)/?$")
     cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY "${CMAKE_CURRENT_SOURCE_DIR}" NORMALIZE)
     opcov_read("${folder}")
   endif()
@@ -132,6 +132,7 @@ foreach(request IN LISTS REQUESTS)
      (FAMILY STREQUAL nn OR NOT EXISTS "${operator}/CMakeLists.txt"))
     opcov_read("${operator}/op_host")
     opcov_read("${operator}/op_api")
+    opcov_read("${operator}/op_kernel")
   else()
     opcov_read("${operator}")
   endif()

@@ -15,6 +15,7 @@ _SCRIPT = Path(__file__).with_name("read_lists.cmake")
 _KEYWORDS = {
     *("OPTYPE", "ACLNNTYPE", "DEPENDENCIES", "COMPUTE_UNIT", "TILING_DIR", "DISABLE_IN_OPP"),
     *("HOSTCPU", "HOSTNAME", "MODE", "DIR"),
+    *("KERNEL_SRC", "COMPUTE_UNITS", "AUTO_SYNC", "IMPL_MODE", "OPTIONS", "SIMPLIFIED_KEY"),
 }
 _TARGET_LAYERS = {"opapi": "api", "tiling": "tiling", "infer|opsproto": "shape", "aclnn": "def"}
 
@@ -37,6 +38,8 @@ class Sources:
     """The CMake files that say all this."""
     tiling_directory: str | None = None
     """The folder of op_host/ that the SoC is mapped to."""
+    kernel_settings: dict[str, list[str]] = field(default_factory=dict)
+    """What `add_kernel_sources` says for the SoC, by keyword."""
     problem: str | None = None
     """Why CMake would refuse the operator."""
 
@@ -74,6 +77,9 @@ def read_many(
             call = _Call(repository, Path(place), words)
             if command.endswith("modules_sources"):
                 _add_modules(sources, call, soc, tiling_directory)
+            elif command == "add_kernel_sources":
+                if soc in (call.after("COMPUTE_UNITS") or [soc]):
+                    sources.kernel_settings |= {w: call.after(w) for w in _KEYWORDS & {*words}}
             elif command == "include":
                 sources.lists += map(call.path, words)
             else:

@@ -49,6 +49,7 @@ class Operand(storage.Model):
     auto_contiguous: bool
     scalar: bool
     scalar_list: bool
+    shape_from_kernel: bool = False
     version: int
     """The first version of the generated API that takes it."""
 
@@ -76,6 +77,10 @@ class OpDef(storage.Model):
     outputs: tuple[Operand, ...]
     attributes: tuple[Attribute, ...]
     socs: dict[str, SocConfig]
+
+    @property
+    def snake_name(self) -> str:
+        return re.sub(r"(?<=[^A-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", self.type).lower()
 
 
 def read_op_defs(builder: Builder, recipe: Recipe, source: Path) -> list[OpDef]:
@@ -114,8 +119,8 @@ class GeneratedApi:
 
     @property
     def header(self) -> str:
-        words = re.sub(r"(?<=[^A-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", self.op_def.type)
-        return f"{self.prefix}_{words.lower()}" + (f"_v{self.version}.h" if self.version else ".h")
+        version = f"_v{self.version}" if self.version else ""
+        return f"{self.prefix}_{self.op_def.snake_name}{version}.h"
 
     @property
     def parameters(self) -> list[ApiParameter]:

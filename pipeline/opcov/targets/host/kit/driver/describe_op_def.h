@@ -84,6 +84,7 @@ inline std::string Json(const ops::OpParamDef& parameter) {
                  {"auto_contiguous", Json(parameter.autoContiguous)},
                  {"scalar", Json(parameter.scalar)},
                  {"scalar_list", Json(parameter.scalarList)},
+                 {"shape_from_kernel", Json(parameter.shapeFromKernel)},
                  {"version", Json(int64_t{parameter.version})}});
 }
 

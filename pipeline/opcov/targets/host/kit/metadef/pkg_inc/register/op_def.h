@@ -49,7 +49,9 @@ enum class ScalarType {
 
 struct ScalarVar {
   template <typename Number>
-  ScalarVar(ScalarType, Number) {}
+  ScalarVar(ScalarType, Number number) : value(number) {}
+
+  long double value;
 };
 
 struct OpParamDef {
@@ -67,15 +69,23 @@ struct OpParamDef {
   OpParamDef& ScalarList();
   // Generated APIs of an earlier version lack the parameter.
   OpParamDef& Version(uint32_t first);
+  // An output is filled before its kernel starts: with one value, or with one for each of its
+  // types.
+  OpParamDef& InitValue(uint64_t value) { return InitValue(ScalarVar(ScalarType::UINT64, value)); }
+  OpParamDef& InitValue(const ScalarVar& value) { return InitValue(std::vector{value}); }
+  OpParamDef& InitValue(const std::vector<ScalarVar>& values) {
+    initialValues = values;
+    return *this;
+  }
+  OpParamDef& OutputShapeDependOnCompute() {
+    shapeFromKernel = true;
+    return *this;
+  }
 
   OpParamDef& UnknownShapeFormat(std::vector<ge::Format>) { return *this; }
   OpParamDef& DataTypeForBinQuery(std::vector<ge::DataType>) { return *this; }
   OpParamDef& FormatForBinQuery(std::vector<ge::Format>) { return *this; }
-  OpParamDef& InitValue(uint64_t) { return *this; }
-  OpParamDef& InitValue(const ScalarVar&) { return *this; }
-  OpParamDef& InitValue(const std::vector<ScalarVar>&) { return *this; }
   OPCOV_UNREAD(OpParamDef, IgnoreContiguous)
-  OPCOV_UNREAD(OpParamDef, OutputShapeDependOnCompute)
   OPCOV_UNREAD(OpParamDef, To)
   OPCOV_UNREAD(OpParamDef, Comment)
 
@@ -89,6 +99,8 @@ struct OpParamDef {
   bool autoContiguous = false;
   bool scalar = false;
   bool scalarList = false;
+  bool shapeFromKernel = false;
+  std::vector<ScalarVar> initialValues;
   uint32_t version = 0;
   // The inputs whose element type and whose format this one has, if any.
   std::string typeFollows, formatFollows;

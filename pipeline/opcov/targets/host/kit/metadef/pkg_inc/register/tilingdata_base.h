@@ -50,14 +50,27 @@ class TilingDef {
   char padding_[175];
 };
 
+// Leaves a record's declaration in the object file, as plain data, for kernels/tiling_data.py.
+struct TilingNote {
+  char mark[16];
+  uint64_t order, count;
+  char words[224];
+};
+
 }  // namespace optiling
 
-#define BEGIN_TILING_DATA_DEF(Name)                  \
-  class Name : public optiling::TilingDef {          \
-   public:                                           \
-    __attribute__((noinline)) Name() { Allocate(); } \
-    explicit Name(void* bytes) {                     \
-      if (bytes != nullptr) SetDataPtr(bytes);       \
+#define OPCOV_TILING_NOTE(variable, words, count)                       \
+  __attribute__((used)) static constexpr optiling::TilingNote variable{ \
+      "opcov tiling", __COUNTER__, static_cast<uint64_t>(count), words};
+
+#define BEGIN_TILING_DATA_DEF(Name)                    \
+  class Name : public optiling::TilingDef {            \
+    OPCOV_TILING_NOTE(recordNote_, "record " #Name, 0) \
+                                                       \
+   public:                                             \
+    __attribute__((noinline)) Name() { Allocate(); }   \
+    explicit Name(void* bytes) {                       \
+      if (bytes != nullptr) SetDataPtr(bytes);         \
     }
 
 #define TILING_DATA_FIELD_DEF(Type, name)                     \
@@ -69,6 +82,7 @@ class TilingDef {
   Type get_##name() const { return name##_; }                 \
                                                               \
  private:                                                     \
+  OPCOV_TILING_NOTE(name##Note_, "field " #name " " #Type, 0) \
   Type name##_ = 0;                                           \
   size_t name##Offset_ = AddField(sizeof(Type));              \
   char name##Padding_[16];
@@ -81,20 +95,22 @@ class TilingDef {
   Type* get_##name() { return reinterpret_cast<Type*>(bytes_ + name##Offset_); } \
                                                                                  \
  private:                                                                        \
+  OPCOV_TILING_NOTE(name##Note_, "array " #name " " #Type, count)                \
   size_t name##Offset_ = AddField(sizeof(Type), count);                          \
   char name##Padding_[24];
 
-#define TILING_DATA_FIELD_DEF_STRUCT(Type, name) \
- public:                                         \
-  Type name{nullptr};                            \
-                                                 \
- private:                                        \
-  size_t name##Offset_ = AddRecord(name);        \
+#define TILING_DATA_FIELD_DEF_STRUCT(Type, name)               \
+ public:                                                       \
+  Type name{nullptr};                                          \
+                                                               \
+ private:                                                      \
+  OPCOV_TILING_NOTE(name##Note_, "nested " #name " " #Type, 0) \
+  size_t name##Offset_ = AddRecord(name);                      \
   char name##Padding_[16];
 
 #define END_TILING_DATA_DEF \
   }                         \
   ;
 
-// Only the kernel compiler needs to look records up by name.
-#define REGISTER_TILING_DATA_CLASS(type, Name)
+#define REGISTER_TILING_DATA_CLASS(type, Name) \
+  OPCOV_TILING_NOTE(opcovRegistered##type##Name, "register " #type " " #Name, 0)

@@ -1,0 +1,167 @@
+"""Compiling a kernel for one combination of dtypes and one key, inside a wrapper of ours."""
+
+import ctypes
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from opcov.support import resources, storage
+from opcov.targets.host.compiling import Builder, Unit
+from opcov.targets.host.kernels import library
+from opcov.targets.host.kernels.binding import Combination, Kernel, include_folders
+from opcov.targets.host.kernels.survey import Instance, Survey
+from opcov.targets.host.kernels.tiling_data import TilingStructs
+
+ARCH_MACROS = {
+    2201: ("__CCE_AICORE__=220", "__DAV_C220__", "__DAV_C220_VEC__"),
+    3510: ("__CCE_AICORE__=310", "__DAV_C310__", "__DAV_C310_VEC__"),
+}
+_MACROS = ("__DAV_VEC__", "ASCENDC_TPL_KERNEL", "DETERMINISTIC_MODE=0")
+_C_TYPES = {
+    "FLOAT": "float",
+    "FLOAT16": "half",
+    "BF16": "bfloat16_t",
+    "INT4": "AscendC::int4b_t",
+    "INT2": "AscendC::int2b_t",
+    "UINT1": "AscendC::uint1b_t",
+    "FLOAT8_E5M2": "fp8_e5m2_t",
+    "FLOAT8_E4M3FN": "fp8_e4m3fn_t",
+    "FLOAT8_E8M0": "fp8_e8m0_t",
+    "FLOAT4_E2M1": "fp4x2_e2m1_t",
+    "FLOAT4_E1M2": "fp4x2_e1m2_t",
+}
+_NEEDS_CONSTANT_KEY = re.compile(
+    rb'^[^"\n]*TILING_KEY_VAR|(?:#\s*(?:el)?if|constexpr)\b[^;{\n]*TILING_KEY_(?:IS|LIST)', re.M
+)
+
+
+@dataclass
+class Variants:
+    """A kernel's compiled forms. Plain keys share one, unless the kernel needs a constant."""
+
+    builder: Builder
+    kernel: Kernel
+    structs: TilingStructs
+    includes: Path
+    """Made by `lay_out_includes`."""
+    counters: bool
+    _surveys: dict[Combination, tuple[Survey, bool]] = field(default_factory=dict)
+
+    def survey(self, combination: Combination) -> Survey:
+        return self._surveyed(combination)[0]
+
+    def unit(self, combination: Combination, key: int, instance: Instance) -> Unit:
+        survey, constant_key = self._surveyed(combination)
+        own_key = constant_key or bool(instance.arguments)
+        name = self._name(combination) + (f"-{key}" if own_key else "")
+        return self._unit(
+            f"{name}.cpp",
+            *self._macros(combination),
+            f"#define TILING_KEY_VAR {f'{key}UL' if own_key else 'opcov::aicore::TilingKey()'}",
+            *self._tiling_data(survey),
+            *self._kernel_and_entry(instance),
+        )
+
+    def link(self, unit: Unit, aicore: Path) -> Path:
+        """Of a compiled unit. The name changes with the content, so nothing is linked twice."""
+        compiled = self.builder.folder / unit.output
+        version = storage.digest(compiled.read_bytes() + bytes(aicore))[:12]
+        linked = compiled.with_suffix(f".{version}.so")
+        if not linked.exists():
+            for stale in compiled.parent.glob(f"{compiled.stem}.*.so"):
+                stale.unlink()
+            unfinished = compiled.with_suffix(".unfinished")
+            self.builder.link(str(unfinished), [unit], library.link_flags(aicore))
+            unfinished.rename(linked)
+        return linked
+
+    def _surveyed(self, combination: Combination) -> tuple[Survey, bool]:
+        if combination not in self._surveys:
+            lines = (*self._macros(combination), self._inclusion)
+            unit = self._unit(f"{self._name(combination)}.survey.cpp", *lines)
+            unit = Unit(
+                unit.source, f"{unit.output}.i", (*unit.flags, "-DOPCOV_SURVEY", "-E", "-P")
+            )
+            self.builder.compile([unit])
+            text = (self.builder.folder / unit.output).read_text("latin-1")
+            read = (
+                f for f in self.builder.files_read(unit) if not f.is_relative_to(library.HEADERS)
+            )
+            self._surveys[combination] = (
+                Survey(text, combination, len(self.kernel.inputs)),
+                any(_NEEDS_CONSTANT_KEY.search(file.read_bytes()) for file in read),
+            )
+        return self._surveys[combination]
+
+    def _name(self, combination: Combination) -> str:
+        first = combination[0].dtype.lower() if combination else "any"
+        digest = storage.digest(repr(combination).encode())[:6]
+        return f"{self.kernel.type}/{first}-{digest}"
+
+    def _unit(self, name: str, *lines: str) -> Unit:
+        source = self.builder.folder / name
+        text = "".join(f"{line}\n" for line in ('#include "opcov/entry.h"', *lines))
+        if storage.file_digest(source) != storage.digest(text.encode()):
+            storage.write_atomically(source, text)
+        kernel, kit = self.kernel, resources.HOSTKIT
+        folders = (*include_folders(self.includes), *self._own_folders)
+        flags = (
+            *library.kernel_flags(kernel.arch, counters=self.counters),
+            *(f"-D{macro}" for macro in (*ARCH_MACROS[kernel.arch], *_MACROS)),
+            *(*kernel.defines, "-w", *(f"-I{folder}" for folder in folders)),
+            # The toolkit's host headers are in reach too.
+            *(f"-idirafter{kit / part / 'pkg_inc'}" for part in ("ascendc", "metadef")),
+        )
+        return Unit(source, f"{name}.o", flags)
+
+    @property
+    def _own_folders(self) -> list[Path]:
+        parents = self.kernel.source.parents
+        return list(parents)[: [folder.name for folder in parents].index("op_kernel") + 1]
+
+    @property
+    def _inclusion(self) -> str:
+        """By way of the search path, since an #include cannot spell every folder's name."""
+        return f"#include <{self.kernel.source.name}>"
+
+    def _macros(self, combination: Combination) -> Iterator[str]:
+        seen = set()
+        for operand, (dtype, form) in zip(self.kernel.operands, combination, strict=True):
+            name = re.sub(r"\W", "_", operand.name.upper())
+            name += "_REF" if name in seen else ""
+            seen.add(name)
+            yield f"#define DTYPE_{name} {_c_type(dtype)}"
+            yield f"#define ORIG_DTYPE_{name} DT_{dtype}"
+            yield f"#define FORMAT_{name} FORMAT_{form}"
+
+    def _tiling_data(self, survey: Survey) -> Iterator[str]:
+        if survey.record is None:
+            yield self.structs.declarations
+        if record := survey.record or self.structs.default:
+            yield f"#define OPCOV_TILING_DATA {record}"
+
+    def _kernel_and_entry(self, instance: Instance) -> Iterator[str]:
+        kernel, entry = self.kernel, self.kernel.entry
+        if hasattr(ctypes.CDLL("libm.so.6"), entry):
+            # An entry such as `abs` is renamed, once the C library has declared its own.
+            yield from (
+                f"#include <{name}>" for name in ("cmath", "cstdlib", "cstring", "algorithm")
+            )
+            yield f"#define {entry} {entry}_kernel"
+        yield self._inclusion
+        if instance.arguments:
+            words = (
+                _c_type(one) if isinstance(one, str) else str(one) for one in instance.arguments
+            )
+            entry += f"<{', '.join(words)}>"
+        # The shapes that the kernel decides, the workspace and the tiling data come last.
+        count = len(kernel.operands) + any(one.shape_from_kernel for one in kernel.outputs) + 2
+        arguments = ", ".join(f"(GM_ADDR)opcovArguments[{index}]" for index in range(count))
+        yield 'extern "C" __attribute__((no_profile_instrument_function))'
+        yield f"void opcovEntry(void* const* opcovArguments) {{ {entry}({arguments}); }}"
+
+
+def _c_type(dtype: str) -> str:
+    integer = re.fullmatch(r"U?INT\d+|HIFLOAT8", dtype)
+    return _C_TYPES.get(dtype, dtype.lower() + ("_t" if integer else ""))
