@@ -76,7 +76,7 @@ def test_the_entry_is_complete(packaged):
     readme = (Path(packaged.made["pull_request"]) / "README.md").read_text()
     assert "- 联系人：乙\n- 联系邮箱：yi@example.org\n" in readme
     assert "| tenths | 0.25 | 通过 |" in report.partition("四、精度分析")[2]
-    assert "参赛队编写：测试程序 mine.cpp，3 个判定" in report
+    assert "参赛队提供：测试程序 mine.cpp，3 个判定" in report
     states = {item["dimension"]: item["state"] for item in packaged.made["checklist"]}
     assert len(states) == 5 and "errors that the test printed" in states["Precision analysis"]
     assert not (packaged.artifacts / "studies").exists()
@@ -261,7 +261,7 @@ def test_the_report_keeps_users_words_and_their_text_stays_text(project):
     assert "<i>" not in text
     assert yaml.safe_load(text.split("------")[1])["team_name"] == 'a"<i>'
     assert "CANN 9.0.0" in text
-    assert "未测量" in text
+    assert "精度场景未测量" not in text
     result = project("package", "--json")
     assert "limits the contest score" in result.stderr
     assert result.json["checklist"][0]["to_do"].startswith("Mend the failures")

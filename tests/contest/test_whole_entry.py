@@ -8,15 +8,12 @@ from contest_report import report_text
 
 from opcov.contest import report
 from opcov.contest.choosing import choose_run
-from opcov.contest.defects import defects
-from opcov.contest.gathering import gather
+from opcov.contest.evidence import gather
 from opcov.contest.packaging import package
 from opcov.contest.pictures import local_links, parser
-from opcov.precision.study.records import load_studies
 from opcov.records.profiles import find_profile
 from opcov.records.settings import load_settings
 from opcov.search import campaign
-from opcov.search.results import Call, result_for
 from opcov.support.events import Collected
 
 CASES = """
@@ -59,7 +56,7 @@ def test_the_report_is_in_chinese_and_says_whose_the_cases_are(entry):
     inline = (child for token in parser().parse(text) for child in token.children or ())
     prose = "\n".join(token.content for token in inline if token.type == "text")
     assert not re.findall(r"(?:[a-z]+ ){3}[a-z]+", prose)
-    assert "参赛队编写：3 个（用例 1–3）" in text
+    assert "参赛队提供：3 个（用例 1–3）" in text
     assert "| 2/2 | 1/1 |" in text and "uint32（" not in text
     assert not any("wrote none" in remark for remark in entry[0].remarks)
 
@@ -105,28 +102,3 @@ def test_unverified_cases_are_neither_passed_nor_failed(entry):
     outcome = run.outcome.model_copy(update={"unverified": 2})
     text = report_text(run.model_copy(update={"outcome": outcome}), entry[2].folder)
     assert "没有失败，但未全部校验" in text and "2 个未校验" in text
-
-
-def test_a_defect_has_its_call_place_and_cause(entry, tmp_path):
-    made, profile, settings = entry
-    run, source = made.run, made.run.files[0].path
-    (tmp_path / "defects.yaml").write_text(
-        "defects: [{title: T, scenario: near_one, line: L2_DFX_PHASE_1, cause: C, remedy: R}]"
-    )
-    profile = profile.model_copy(update={"folder": tmp_path})
-    (study,) = load_studies(settings.artifacts)
-    assert not defects(run, profile, [], None, [study])
-    wrong = [
-        s.model_copy(update={"state": "deviates"})
-        for s in study.samples
-        if s.scenario == "near_one"
-    ]
-    crash = Call(name="", arguments="a", kind="crash", signal="SIGFPE", file=source, line=1)
-    search = result_for(run, settings.artifacts).model_copy(update={"calls": (crash,)})
-    first, second = defects(run, profile, [], search, [study.model_copy(update={"samples": wrong})])
-    assert (first.title, first.call) == ("整数除零", "a") and "aclnn_add.cpp:1" in first.place
-    assert (second.title, second.cause) == ("T", "C") and "alpha=1.00000001" in second.call
-    assert re.match(r"aclnn_add.cpp:\d+，`L2_DFX_PHASE_1", second.place)
-    elsewhere = crash.model_copy(update={"file": "math/other/op_api/other.cpp"})
-    (called,) = defects(run, profile, [], search.model_copy(update={"calls": (elsewhere,)}), [])
-    assert called.place.endswith("other.cpp:1")

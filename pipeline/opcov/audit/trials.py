@@ -9,9 +9,7 @@ from pathlib import Path
 from opcov.audit.faults import Fault, Route, chosen_faults
 from opcov.audit.results import RESULT_FILE, Audited, AuditResult, Trial, result_folder
 from opcov.audit.verdict import Baseline
-from opcov.records.profiles import Profile
 from opcov.records.runs import Run, TestOutcome
-from opcov.records.settings import Settings
 from opcov.scheduling.local import run_tasks, worker_count
 from opcov.scheduling.tasks import Task
 from opcov.stages import calls, inputs
@@ -19,8 +17,7 @@ from opcov.stages.build import build, require_build
 from opcov.stages.driving import compile_only
 from opcov.stages.install import install
 from opcov.stages.recording import NOTHING_BUILT, current_key
-from opcov.stages.selection import on_host
-from opcov.stages.workspace import Workspace, open_workspace
+from opcov.stages.workspace import Workspace
 from opcov.supervision.execute import TestCall, execute
 from opcov.support import storage
 from opcov.support.errors import OpcovError
@@ -33,13 +30,10 @@ _SLOWDOWN_OF_A_HANG = 10
 _LEAST_SECONDS_OF_A_HANG = 30
 
 
-def audit_run(run: Run, settings: Settings, profile: Profile, events: Events) -> AuditResult:
+def audit_run(ws: Workspace, run: Run) -> None:
     """Audits the program of a recorded run against every fault, and keeps the result."""
-    faults = chosen_faults(profile, None)
-    with open_workspace(on_host(settings), profile, events, side_job=True) as ws:
-        result = audit(ws, storage.read_bytes(run.test_source), run.test_origin, faults)
-    save(result, settings.artifacts)
-    return result
+    source, faults = storage.read_bytes(run.test_source), chosen_faults(ws.profile, None)
+    save(audit(ws, source, run.test_origin, faults), ws.settings.artifacts)
 
 
 def audit(

@@ -145,6 +145,11 @@ def block_list(entries: Iterable[Mapping[str, Any]]) -> list[str]:
     ]
 
 
+def one_line(entry: Mapping[str, Any]) -> str:
+    """The keys as they stand between the braces of a YAML mapping."""
+    return ", ".join(f"{key}: {_inline(value)}" for key, value in entry.items())
+
+
 def to_yaml(description: Description, cases: Sequence[Case], operator: str) -> str:
     lines = block_list(case_fields(description, case) for case in cases)
     heading = f"format: {FORMAT}\noperator: {_inline(operator)}\ncases:\n"

@@ -1,9 +1,11 @@
 """The contest's zip, and what a run must be to go into one."""
 
 import io
+import os
 import re
 import stat
 import zipfile
+from pathlib import Path
 
 from opcov.contest.report import Report
 from opcov.contest.report_format import REHEARSAL
@@ -18,6 +20,9 @@ _UNNAMED_TEAM = "team"
 _UNSAFE_NAME = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]|^[.\s]|[.\s]$|^.{61}')
 ASCII_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 _FIXED_TIME = (1980, 1, 1, 0, 0, 0)
+_STRING = re.compile(rb"(?<=\0)/[^\0]+")
+_HEADER_PART = re.compile(r"/(include|pkg_inc)/.*|/[^/]*\.h$")
+_SYSTEM = ("/usr/include/", "/usr/lib/", "/usr/local/include/")
 
 
 def check_packable(run: Run, settings: Settings) -> None:
@@ -75,6 +80,18 @@ def archive_bytes(run: Run, report: Report, settings: Settings) -> bytes:
             entry.external_attr = (stat.S_IFREG | 0o644) << 16
             archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
     return buffer.getvalue()
+
+
+def machine_paths(run: Run, settings: Settings) -> list[str]:
+    """The outermost folders that the .gcno files name, apart from the system's headers."""
+    strings = (s for file in run.files for s in _STRING.findall(run.gcno(file).read_bytes()))
+    folders = set()
+    for text in {os.path.normpath(string.decode(errors="replace")) for string in strings}:
+        path = Path(_HEADER_PART.sub("", text))
+        if text.isprintable() and len(path.parts) > 2 and not text.startswith(_SYSTEM):
+            known = (root for root in (run.repo, settings.artifacts) if path.is_relative_to(root))
+            folders.add(next(known, path))
+    return sorted(str(one) for one in folders if not folders.intersection(one.parents))
 
 
 def suffix(run: Run) -> str:

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from opcov.api.description import Description
 from opcov.cases.model import ANY_REFUSAL, Case
-from opcov.contest.case_rows import CaseRow, Tested, max_error
+from opcov.contest.case_rows import CaseRow, Tested
+from opcov.contest.own_cases import OwnRow, max_error, severity
 from opcov.contest.wording import ranges
 from opcov.precision.study.labels import describe_values
-from opcov.records.runs import CaseResult
 
 _LENGTHS = [(0, "空"), (99, "短于 100"), (1000, "100 到 1000"), (float("inf"), "长于 1000")]
 _PATTERNS = {
@@ -24,7 +24,7 @@ _PATTERNS = {
     "repeat": "循环序列",
 }
 _MAKERS = {
-    "": "参赛队编写",
+    "": "参赛队提供",
     "builtin": "opcov 自带的用例集",
     "search": "opcov 的覆盖率引导搜索找到",
 }
@@ -127,13 +127,14 @@ def _length(description: Description, case: Case) -> str:
 
 @dataclass(frozen=True)
 class Measurements:
-    """The errors that the run itself printed, for a chapter that has no study."""
+    """The errors that the run itself printed, as against a study's."""
 
     by_type: list[tuple[str, int, int, CaseRow, float]]
     """The type, its passed cases, the exact ones, and the worst with its error."""
     chosen: list[tuple[CaseRow, str, float]]
     """Cases with values written out for a purpose, those values, and the error."""
-    own: list[tuple[CaseResult, float]]
+    own: list[OwnRow]
+    """Those of the hand-written test that printed an error, the largest first."""
 
     def __bool__(self) -> bool:
         return bool(self.by_type or self.own)
@@ -148,13 +149,15 @@ def measurements(test: Tested) -> Measurements:
         worst = max(group.rows, key=lambda row: errors[row.number])
         exact = sum(not errors[row.number] for row in group.rows)
         by_type.append((group.label, len(group.rows), exact, worst, errors[worst.number]))
-    telling = sorted(rows, key=lambda row: (not _is_written_out(row.case), not errors[row.number]))
+    telling = sorted(
+        rows, key=lambda r: (bool(r.found_by), not _is_written_out(r.case), not errors[r.number])
+    )
     chosen = sorted(telling[:_MOST_MEASUREMENTS], key=lambda row: row.number)
-    own = ((one, max_error(one.detail)) for one in test.own if one.verdict in ("PASS", "FAIL"))
+    own = [row for row in test.own if row.error is not None and row.verdict != "UNVERIFIED"]
     return Measurements(
         by_type,
         [(row, _inputs(row.case), errors[row.number]) for row in chosen],
-        sorted(((o, e) for o, e in own if e is not None), key=lambda p: -p[1])[:_MOST_MEASUREMENTS],
+        sorted(own, key=lambda row: -severity(row.error or 0)),
     )
 
 

@@ -1,22 +1,17 @@
 """The cases of a run, each with what became of it."""
 
-import re
 from dataclasses import dataclass
 
 from opcov.api.description import Description
 from opcov.api.tolerances import Tolerance
 from opcov.cases.model import Case, Tensor
 from opcov.codegen import observed
-from opcov.codegen.program import limits
+from opcov.codegen.program import has_reference, limits
+from opcov.contest.own_cases import OwnRow, own_rows
 from opcov.contest.wording import spelled
 from opcov.records.profiles import Profile
-from opcov.records.runs import CaseResult, Run, Verdict
+from opcov.records.runs import Run, Verdict
 from opcov.records.settings import BUILTIN
-
-_MAX_ERROR = re.compile(
-    r"(?:max[a-z _]{0,16}(?:err|diff)\w*|最大\w{0,4}误差)\W{0,3}?([0-9.]+(?:e[-+]?[0-9]+)?|inf)",
-    re.I,
-)
 
 
 @dataclass(frozen=True)
@@ -54,38 +49,32 @@ class CaseRow:
 class Tested:
     rows: list[CaseRow]
     """The generated cases."""
-    own: list[CaseResult]
-    """The results of the part that opcov did not generate from cases."""
+    own: list[OwnRow]
     description: Description | None
 
 
 def tested(run: Run, profile: Profile) -> Tested:
     if not run.cases_file.is_file():
-        return Tested([], list(run.case_results()), None)
+        return Tested([], own_rows(run, run.case_results()), None)
     description = observed.run_description(run, profile)
     cases = observed.run_cases(run, description)
     results = observed.results_by_number(run, [case.name for case in cases])
+    verified = {api for api in description.apis if has_reference(profile, description, api)}
     rows = [
         CaseRow(
             number=number,
             case=case,
             output=description.apis[case.api].output,
-            tolerance=_rule(limits(description, case)) if case.launches else "",
+            tolerance=_rule(limits(description, case))
+            if case.launches and case.api in verified
+            else "",
             found_by=case.found_by or (BUILTIN if run.test_name == BUILTIN else ""),
             verdict=results[number].verdict if number in results else None,
             detail=results[number].detail if number in results else "",
         )
         for number, case in enumerate(cases, 1)
     ]
-    return Tested(rows, observed.own_results(run), description)
-
-
-def max_error(detail: str) -> float | None:
-    """As the task's example of output prints it, and as generated tests do."""
-    try:
-        return float(found[1]) if (found := _MAX_ERROR.search(detail)) else None
-    except ValueError:
-        return None
+    return Tested(rows, own_rows(run, observed.own_results(run)), description)
 
 
 def _rule(tolerance: Tolerance | None) -> str:

@@ -3,11 +3,18 @@
 from dataclasses import dataclass
 
 from opcov.contest.evidence import Evidence
-from opcov.contest.report import Report, own_words
+from opcov.contest.report import Report, own_words, prose_files
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.targets.kinds import TRAITS
+
+_ASKED = {
+    "understanding": "your understanding of the operator",
+    "strategy": "your design, reference and tolerances",
+    "precision": "what your cases' errors show",
+    "reflection": "your lessons and suggestions",
+}
 
 
 @dataclass(frozen=True)
@@ -54,8 +61,9 @@ def _runs(run: Run, known: Evidence) -> Item:
         )
     if known.audit and (missed := len(known.audit.faults) - known.audit.caught):
         return Item(name, state, f"The test misses {missed} seeded faults: see `opcov audit`.")
-    rehearsal = TRAITS[run.target].modelled
-    return Item(name, state, "Measure and package again on the contest's machine." * rehearsal)
+    if TRAITS[run.target].modelled:
+        return Item(name, state, "Measure and package again on the contest's machine.")
+    return Item(name, state)
 
 
 def _precision(run: Run, known: Evidence, own_report: bool) -> Item:
@@ -65,7 +73,11 @@ def _precision(run: Run, known: Evidence, own_report: bool) -> Item:
     if known.studies:
         study = known.studies[0]
         state = f"{len(study.scenarios)} scenarios, {len(study.samples)} cases on {study.target}"
-        return Item(name, state, "Try `opcov precision --stock`." * bool(study.having("zeros")))
+        if study.stock:
+            state += ", of the stock operator"
+        if study.having("zeros") and not any(one.stock for one in known.studies):
+            return Item(name, state, "Try `opcov precision --stock`.")
+        return Item(name, state)
     if known.errors:
         return Item(name, "only the errors that the test printed", f"Run {command}.")
     return Item(name, "no measurements", f"Run {command}, or print `Max error: N` in each case.")
@@ -78,9 +90,9 @@ def _report(profile: Profile, settings: Settings, report: Report, known: Evidenc
         words = own_words(settings, profile)
         written = sum(map(bool, words.values()))
         state += f", {len(known.defects)} defect(s), your own words in {written} of 5 sections"
-        to_do += [] if written else [f"Add them in {settings.prose.name}/{profile.name}/."]
-        if known.test.own and not words["strategy"]:
-            to_do.append(
-                "Only you can describe your test's reference and tolerances, in section 2."
-            )
+        paths = prose_files(settings, profile)
+        if asked := [
+            f"{what} ({paths[key].name})" for key, what in _ASKED.items() if not words[key]
+        ]:
+            to_do.append(f"In {settings.prose.name}/{profile.name}/, write {'; '.join(asked)}.")
     return Item("Report", state, " ".join(to_do))

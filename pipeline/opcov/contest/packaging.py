@@ -4,11 +4,10 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from opcov.contest import archive, machine_paths, pull_request
+from opcov.contest import archive, pull_request
 from opcov.contest.checklist import Item, checklist
 from opcov.contest.choosing import Chosen
-from opcov.contest.evidence import Evidence, evidence_of
-from opcov.contest.gathering import gather
+from opcov.contest.evidence import Evidence, evidence_of, gather
 from opcov.contest.report import Report, make_report, start_prose_files
 from opcov.contest.verification import Verification, verify
 from opcov.coverage.scoring import score
@@ -62,7 +61,7 @@ def package(chosen: Chosen, profile: Profile, settings: Settings, events: Events
         path,
         folder,
         items,
-        machine_paths.in_counter_files(run, settings),
+        archive.machine_paths(run, settings),
     )
 
 
@@ -92,10 +91,9 @@ def _on_the_run(run: Run, known: Evidence) -> list[str]:
     remarks, rows = [], known.test.rows
     if run.test_name == BUILTIN or (rows and not known.test.own and all(r.found_by for r in rows)):
         shared = any(row.found_by == BUILTIN for row in rows)
+        same = "This is opcov's builtin test, and every team that uses it submits the same file. "
         remarks.append(
-            "This is opcov's builtin test, and every team that uses it submits the same file. "
-            * shared
-            + "You wrote none of its cases. "
+            f"{same if shared else ''}You wrote none of its cases. "
             "The contest demands original work, and the report says who made each case. "
             "Write your own test, and top it up with `--test FILE --cases FILE`."
         )
@@ -105,6 +103,11 @@ def _on_the_run(run: Run, known: Evidence) -> list[str]:
         remarks.append(
             f"The run had {run.outcome.failed} failed cases and exit status "
             f"{run.outcome.exit_status}. A failed run limits the contest score."
+        )
+    elif run.outcome.exit_status:
+        remarks.append(
+            f"Run by itself, the test ends with status {run.outcome.exit_status}, which the "
+            "organisers will see. For failures that you declared, print [XFAIL] and return 0."
         )
     if run.outcome and len(run.outcome.examples) > 1:
         remarks.append(

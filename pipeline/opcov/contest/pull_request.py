@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from opcov.contest import machine_paths
+from opcov.contest import wording
 from opcov.contest.archive import ASCII_NAME, suffix
 from opcov.contest.evidence import Evidence
 from opcov.contest.report import Report, contest_commands
@@ -51,7 +51,7 @@ def contents(
         if program.is_file():
             # Not test_aclnn_*.cpp, which build.sh would run and count.
             files[code / f"precision_{run.operator}.cpp"] = program.read_bytes()
-    scrub = machine_paths.scrubber(run, settings)
+    scrub = wording.scrubber(run, settings)
     readme = templating.render(
         "contest/readme.md.j2",
         run=run,

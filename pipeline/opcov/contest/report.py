@@ -9,29 +9,39 @@ from typing import Any
 from opcov.checkout.patching import family
 from opcov.contest import (
     case_facts,
-    findings,
+    defects,
     gap_facts,
-    machine_paths,
     pictures,
     report_format,
     wording,
 )
 from opcov.contest.evidence import Evidence
 from opcov.contest.report_format import SECTIONS
-from opcov.precision.study import chapter
+from opcov.history.commits import settled
+from opcov.precision.study import chapter, records
 from opcov.precision.study.plan import STUDY_FILE, read_plan
-from opcov.precision.study.wording import SOURCES, figure
+from opcov.precision.study.wording import SOURCES, figure, subject
 from opcov.projects.project import project_of
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
-from opcov.support import storage, templating
+from opcov.support import resources, storage, templating
 from opcov.support.text import visible
 from opcov.targets.kinds import TRAITS
 
 MAX_BYTES = 40_000
 _LIST_LENGTHS = (30, 20, 10, 3)
+_MOST_OWN_CASES = 500
+_BYTES_OF_AN_OWN_CASE = 100
+_NOTES_FILE = "report.md"
 _VENDOR = "custom"
+_QUESTIONS = {
+    "understanding": "用自己的话说明对算子的理解。",
+    "strategy": "用例是怎样设计的？参考实现与容差是什么，为什么这样选？",
+    "coverage": "对未覆盖的代码，还有哪些分析？",
+    "precision": "自己的用例里，误差来自哪里？",
+    "reflection": "有哪些经验，对 CANN 有什么建议？",
+}
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
 
 
@@ -73,7 +83,7 @@ def start_prose_files(settings: Settings, profile: Profile) -> list[Path]:
     missing = {k: path for k, path in prose_files(settings, profile).items() if not path.exists()}
     for key, path in missing.items():
         storage.write_atomically(
-            path, f"<!-- 写在这里的文字会加到“{SECTIONS[key]}”一节的末尾。 -->\n"
+            path, f"<!-- 写在这里的文字会加到“{SECTIONS[key]}”一节的末尾。{_QUESTIONS[key]} -->\n"
         )
     return list(missing.values())
 
@@ -91,7 +101,10 @@ def make_report(run: Run, profile: Profile, settings: Settings, known: Evidence)
     if settings.report_file:
         text, folders = storage.read_text(settings.report_file), [settings.report_file.parent]
     else:
-        precision = chapter.render(known.studies, assets) if known.studies else None
+        precision = None
+        if known.studies:
+            stored = records.folder_of(settings.artifacts, known.studies[0].id)
+            precision = chapter.render(known.studies, assets, stored=stored)
         values = _values(run, profile, settings, known, precision.text if precision else "")
         folders, drawn = [settings.prose / profile.name], precision.pictures if precision else {}
         text = _within_size(values, settings.report_template)
@@ -106,6 +119,10 @@ def make_report(run: Run, profile: Profile, settings: Settings, known: Evidence)
 def _within_size(values: dict[str, Any], template: Path | None) -> str:
     """Lists get shorter until what opcov writes is no longer than real reports are."""
     allowed = MAX_BYTES + sum(len(words.encode()) for words in values["prose"].values())
+    # The team's cases are the entry, so they take no room from the rest and are not cut for it.
+    test = values["known"].test
+    own_cases = len(test.own) + sum(not row.found_by for row in test.rows)
+    allowed += min(own_cases, _MOST_OWN_CASES) * _BYTES_OF_AN_OWN_CASE
     for most in _LIST_LENGTHS:
         if template:
             text = templating.render_file(template, **values, most=most)
@@ -121,23 +138,26 @@ def _values(
 ) -> dict[str, Any]:
     members = [f"{member.name}-{member.school}" for member in settings.members]
     search = known.gaps.search if known.gaps else None
-    scrub = machine_paths.scrubber(run, settings)
+    scrub = wording.scrubber(run, settings)
     return {
         "metadata": report_format.metadata_block(
             settings.team or "", members, run.title, run.created.date()
         ),
-        "run": run,
+        "run": settled(run),
         "traits": TRAITS[run.target],
         "source": SOURCES[run.target],
         "sections": SECTIONS,
         "prose": own_words(settings, profile),
         "notes": _operator_notes(profile),
+        "bundled": {name: _is_bundled(profile, name) for name in (_NOTES_FILE, STUDY_FILE)},
         "known": known,
+        "most_own": _MOST_OWN_CASES,
+        "subject": subject,
         "precision": precision,
         "plan": read_plan(profile) if not precision and profile.companion(STUDY_FILE) else None,
         "commands": contest_commands(run, profile),
         "case_facts": case_facts,
-        "mismatches": findings.mismatches(search) if search else [],
+        "mismatches": defects.mismatches(search) if search else [],
         "gap_facts": gap_facts,
         "wording": wording,
         "figure": figure,
@@ -161,8 +181,13 @@ def contest_commands(run: Run, profile: Profile) -> str:
     )
 
 
+def _is_bundled(profile: Profile, name: str) -> bool:
+    path = profile.companion(name)
+    return bool(path and path.is_relative_to(resources.PACKAGE))
+
+
 def _operator_notes(profile: Profile) -> dict[str, str]:
     """The operator's report.md holds text for the report, each part under a line `# KEY`."""
-    path = profile.companion("report.md")
+    path = profile.companion(_NOTES_FILE)
     _, *parts = re.split(r"(?m)^# (\w+)$", storage.read_text(path) if path else "")
     return {key: text.strip() for key, text in zip(parts[::2], parts[1::2], strict=True)}

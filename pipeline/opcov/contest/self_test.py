@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from opcov.api.description import api_key
 from opcov.codegen import answers
-from opcov.contest import machine_paths
+from opcov.contest import wording
 from opcov.contest.case_rows import CaseRow, tested
 from opcov.perf.results import Result, load_results
 from opcov.perf.timings import Timing
@@ -34,14 +34,14 @@ class Count:
 
 def render_self_test(run: Run, profile: Profile, settings: Settings) -> str:
     test, traits = tested(run, profile), TRAITS[run.target]
-    rows, scrub = test.rows, machine_paths.scrubber(run, settings)
+    rows, scrub = test.rows, wording.scrubber(run, settings)
     computed = [row for row in rows if not row.case.status and row.verdict not in _UNJUDGED]
     refused = [row for row in rows if row.case.status]
     groups: dict[str, list[CaseRow]] = {}
     for row in rows:
         groups.setdefault(row.case.group, []).append(row)
     verdicts = [row.verdict for row in computed]
-    verdicts += [result.verdict for result in test.own if result.verdict not in _UNJUDGED]
+    verdicts += [one.verdict for one in test.own if one.verdict not in _UNJUDGED]
     if run.partial and not rows:
         verdicts.append(None)
     return templating.render(
@@ -55,7 +55,7 @@ def render_self_test(run: Run, profile: Profile, settings: Settings) -> str:
         apis=list(dict.fromkeys(row.case.api for row in rows)),
         prose=test.description.report if test.description else {},
         groups=groups,
-        own_results=test.own,
+        own_results=[one.result for one in test.own],
         rules=Counter((row.dtype, row.tolerance) for row in rows if row.tolerance),
         computed=_count(verdicts),
         refused=_count([row.verdict for row in refused]),

@@ -3,11 +3,11 @@
 import posixpath
 import re
 import tempfile
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from opcov.contest import report_format
-from opcov.contest.includes import check_includes
 from opcov.contest.report_format import REHEARSAL, REHEARSAL_MARK, REPORT_NAMES, Findings
 from opcov.contest.unpacking import InvalidArchiveError, read_archive
 from opcov.coverage import gcov
@@ -20,6 +20,15 @@ from opcov.support import storage
 from opcov.support.errors import OpcovError
 
 _LISTED_EXTRAS = 10
+_NOT_CODE = re.compile(r'"(?:[^"\\\n]|\\.)*"|//[^\n]*|/\*.*?(?:\*/|\Z)', re.DOTALL)
+_DIRECTIVE = re.compile(r'(?m)^[ \t]*#[ \t]*(if|endif|include)[ \t]*(?:"([^"\n]+)")?')
+# The toolkit's headers, the operator's own beside its examples, and C's.
+_PROVIDED = re.compile(
+    r"(acl\w*|opdev|exe_graph|graph|register|runtime|platform|tiling|hccl|toolchain|sys)/.+"
+    r"|(\.\./)+(\w+/)*op_(api|host)/.+|acl(nn)?(_\w+)?\.h|securec\.h|[a-z_]+"
+    r"|(assert|complex|ctype|dlfcn|errno|fcntl|fenv|float|inttypes|limits|malloc|math|memory"
+    r"|pthread|setjmp|signal|std[a-z]+|strings?|time|unistd)\.h"
+)
 
 
 @dataclass
@@ -42,7 +51,7 @@ def verify(path: Path, settings: Settings) -> Verification:
         return result
     if not files[test].strip():
         result.problems.append(f"{test} is empty.")
-    check_includes(test, files[test], result)
+    _check_includes(test, files[test], result)
     result.title, scored = _scored_files(operator, files, settings, result)
     expected_name = f"{team}_{result.title}{REHEARSAL if result.rehearsal else ''}.zip"
     if path.name != expected_name:
@@ -68,6 +77,26 @@ def _test_source(files: dict[str, bytes]) -> tuple[str, str]:
     if not tests:
         raise InvalidArchiveError("The test source, test_aclnn_<op>.cpp, is missing.")
     return tests[0][0], tests[0][1]
+
+
+def _check_includes(name: str, source: bytes, found: Findings) -> None:
+    """For headers that the test needs, and that an organiser's machine will not have."""
+    for header, conditional in _quoted_includes(source.decode("latin-1")):
+        if not _PROVIDED.fullmatch(header):
+            where = " under an #if" if conditional else ""
+            (found.warnings if conditional else found.problems).append(
+                f"{name} includes {header}{where}, which neither the "
+                "archive nor the toolkit holds. Paste its contents into the test."
+            )
+
+
+def _quoted_includes(source: str) -> Iterator[tuple[str, bool]]:
+    code = _NOT_CODE.sub(lambda found: found[0] if found[0][0] == '"' else " ", source)
+    depth = 0
+    for directive, header in _DIRECTIVE.findall(code.removeprefix("\xef\xbb\xbf")):
+        depth += (directive == "if") - (directive == "endif")
+        if header:
+            yield header.encode("latin-1").decode(errors="replace"), depth > 0
 
 
 def _scored_files(

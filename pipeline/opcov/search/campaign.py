@@ -18,6 +18,7 @@ from opcov.search.labels import Labelled
 from opcov.search.mismatches import Judge, mismatches
 from opcov.search.results import Call, LineWitnesses, SearchResult, Witness
 from opcov.search.wire import Candidate
+from opcov.stages.workspace import Workspace
 from opcov.support.events import Events
 
 BUDGET = Budget(seed=0, candidates=500_000, seconds=20)
@@ -35,10 +36,9 @@ class Search:
     reached: int
 
 
-def survey(settings: Settings, profile: Profile, events: Events) -> SearchResult:
+def survey(ws: Workspace) -> None:
     """The default search with its causes, for a report. It writes only under `artifacts`."""
-    with open_bench(settings, profile, events) as bench:
-        return search(bench, BUDGET).result
+    search(Bench(ws), BUDGET)
 
 
 def sweep_one(settings: Settings, profile: Profile, budget: Budget, events: Events) -> SearchResult:

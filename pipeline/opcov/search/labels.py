@@ -14,7 +14,7 @@ from opcov.search.cover import added_goals
 from opcov.search.engine import Engine, Observed
 from opcov.search.faults import Fault
 from opcov.search.goals import Goals
-from opcov.search.results import Call, Needs
+from opcov.search.results import EXPECTATIONS, Call, Needs, parameters_of
 from opcov.search.stops import Place
 
 GROUP = "覆盖率搜索"
@@ -62,6 +62,7 @@ def of_fault(engine: Engine, fault: Fault, name: str) -> Labelled:
     note = f"{what} in {_shown(place)}" if place else what
     case = dataclasses.replace(case, name=f"{name}: {_outline(case)}", note=note)
     fields = {"kind": stop.kind, "signal": stop.signal_name, "check": check, **_placed(place)}
+    fields["callers"] = fault.diagnosis.callers
     return described(engine.wire.description, case, fault.observed, fields)
 
 
@@ -88,9 +89,17 @@ def described(
     observed: Observed,
     fields: Mapping[str, object] | None = None,
 ) -> Labelled:
+    bare = dataclasses.replace(case, name="", group="", note="", known=(), found_by="")
+    written = writer.case_fields(description, bare)
+    for key in ("name", *(EXPECTATIONS if observed.stop else ())):
+        written.pop(key, None)
+    text = writer.one_line(written)
     call = Call(
         name=case.name,
-        arguments=_arguments(description, case, with_status=not observed.stop),
+        arguments=text
+        if len(text) <= _MAX_ARGUMENTS_LENGTH
+        else f"{text[:_MAX_ARGUMENTS_LENGTH]}…",
+        parameters=parameters_of(written),
         note=case.note,
         api=case.api,
         status=observed.status,
@@ -99,16 +108,6 @@ def described(
         needs=get_args(Needs)[observed.oddity],
     )
     return Labelled(case, call.model_copy(update=fields), observed)
-
-
-def _arguments(description: Description, case: Case, *, with_status: bool) -> str:
-    """The call on one line, in the words of a case file."""
-    bare = dataclasses.replace(case, name="", group="", note="", known=(), found_by="")
-    written = writer.case_fields(description, bare)
-    for key in ("name", *(() if with_status else ("status", "recorded", "plan"))):
-        written.pop(key, None)
-    text = ", ".join(line[2:] for line in writer.block_list([written]))
-    return text if len(text) <= _MAX_ARGUMENTS_LENGTH else f"{text[:_MAX_ARGUMENTS_LENGTH]}…"
 
 
 def _placed(place: Place | None) -> dict[str, object]:

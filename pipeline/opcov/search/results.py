@@ -1,18 +1,22 @@
 """What a search leaves under `artifacts/search/`, for the build that it searched."""
 
+import contextlib
+import json
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from opcov.records.counts import Counts
 from opcov.records.identity import build_key, read_alike
 from opcov.records.runs import Run
 from opcov.support import storage
+from opcov.support.errors import OpcovError
 from opcov.targets.kinds import TRAITS
 
 RESULT_FILE, CASES_FILE = "result.json", "cases.yaml"
 FINDINGS_FILE, REPORTS_FILE = "findings.yaml", "findings.md"
+EXPECTATIONS = ("status", "recorded", "plan")
 FindingKind = Literal["crash", "hang", "sanitizer", "mismatch", "undocumented"]
 Needs = Literal["ordinary", "null", "extreme"]
 """What a finding's call takes: valid arguments, a null pointer, or a number of 2³¹ or more."""
@@ -31,6 +35,9 @@ class Call(storage.Model):
 
     name: str
     arguments: str
+    """For people: the call and what is expected of it, on one line, and cut if it is long."""
+    parameters: dict[str, Any] | None = None
+    """The call's own keys in a case file. None if an earlier format stored only part of them."""
     kind: Literal["case"] | FindingKind = "case"
     note: str = ""
     api: str = ""
@@ -48,8 +55,29 @@ class Call(storage.Model):
     file: str | None = None
     line: int | None = None
     function: str | None = None
+    callers: tuple[str, ...] = ()
+    """The operator's functions that were on the stack, from the innermost."""
     reproducer: str | None = None
     """A file in the result's folder."""
+
+    @model_validator(mode="before")
+    @classmethod
+    def _upgraded(cls, data: Any) -> Any:
+        """Formats 1 and 2 stored only the text."""
+        if not isinstance(data, dict) or "parameters" in data:
+            return data
+        text = str(data.get("arguments"))
+        with contextlib.suppress(OpcovError):
+            written = storage.parse_yaml(f"{{{text}}}", "A stored call")
+            if "api" in written and not text.endswith("…"):
+                return data | {"api": written["api"], "parameters": parameters_of(written)}
+        return data
+
+
+def parameters_of(written: dict[str, Any]) -> dict[str, Any]:
+    """From a case's keys. JSON has no NaN or infinity, so those become the words for them."""
+    own = {key: value for key, value in written.items() if key not in ("api", *EXPECTATIONS)}
+    return dict(json.loads(json.dumps(own), parse_constant=lambda word: str(float(word))))
 
 
 class Witness(storage.Model):
@@ -84,7 +112,7 @@ class Experiment(storage.Model):
 
 
 class SearchResult(storage.Record):
-    format: int = 2
+    format: int = 3
     searched: Searched
     build_key: str = ""
     """Empty in format 1."""

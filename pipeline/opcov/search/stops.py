@@ -74,6 +74,7 @@ class Diagnosis:
     """The kind of fault, as the sanitizers would name it."""
     place: Place | None
     operators_fault: bool
+    callers: tuple[str, ...] = ()
 
 
 def diagnose(
@@ -101,7 +102,8 @@ def _diagnosis(stop: Stop, stack: list[Place]) -> Diagnosis:
     if not stop.signal:
         return Diagnosis(check, place, True)
     blamed = not in_runtime or bool(_MISUSE.search(check))
-    return Diagnosis(check, place, bool(stop.frames) and blamed)
+    callers = tuple(one.function for one in own)
+    return Diagnosis(check, place, bool(stop.frames) and blamed, callers)
 
 
 def _check(stop: Stop, stack: list[Place]) -> str:

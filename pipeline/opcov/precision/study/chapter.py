@@ -15,6 +15,8 @@ from opcov.records.runs import Run
 from opcov.support import templating
 from opcov.targets.kinds import TRAITS
 
+_ASSETS = "assets"
+
 
 @dataclass(frozen=True)
 class Chapter:
@@ -30,7 +32,7 @@ def studies_for(run: Run, artifacts: Path) -> list[Study]:
         if _fits(study, run):
             newest.setdefault(study.stock, study)
     # Where our package returns zeros, the stock operator still has rounding to analyse.
-    return sorted(newest.values(), key=lambda study: bool(study.having("zeros")))
+    return sorted(newest.values(), key=lambda study: (bool(study.having("zeros")), study.stock))
 
 
 def _fits(study: Study, run: Run) -> bool:
@@ -43,16 +45,21 @@ def _fits(study: Study, run: Run) -> bool:
     return study.stock or (study.repo == run.repo and not run.test_label)
 
 
-def render(studies: Sequence[Study], assets: str = "assets", *, whole: bool = False) -> Chapter:
-    from opcov.precision.study import plots
-
+def render(
+    studies: Sequence[Study],
+    assets: str = _ASSETS,
+    *,
+    whole: bool = False,
+    stored: Path | None = None,
+) -> Chapter:
+    """`stored` is the first study's folder, whose pictures need not be drawn again."""
     study, pictures, parts = studies[0], {}, []
     for name, scenario in study.scenarios.items():
         samples = [sample for sample in study.samples if sample.scenario == name]
         link = ""
-        if drawn := plots.plotted(study, name):
+        if picture := _picture(study, name, stored):
             link = f"{assets}/precision-{name}.svg"
-            pictures[link] = plots.draw(study, drawn)
+            pictures[link] = picture
         if samples:
             parts.append((scenario, samples, [(s, s.errors) for s in samples if s.errors], link))
     dtypes = map(formats.parse_dtype, dict.fromkeys(sample.dtype for sample in study.samples))
@@ -69,11 +76,23 @@ def render(studies: Sequence[Study], assets: str = "assets", *, whole: bool = Fa
         },
         whole=whole,
         dot=_dot_product() if whole else None,
+        wording=wording,
         figure=wording.figure,
         in_chinese=wording.in_chinese,
         sections=sections,
     )
     return Chapter(text, pictures)
+
+
+def _picture(study: Study, scenario: str, stored: Path | None) -> bytes | None:
+    if not study.scenarios[scenario].plot:
+        return None
+    if stored and (path := stored / _ASSETS / f"precision-{scenario}.svg").is_file():
+        return path.read_bytes()
+    from opcov.precision.study import plots
+
+    drawn = plots.plotted(study, scenario)
+    return plots.draw(study, drawn) if drawn else None
 
 
 def _dot_product() -> dict[str, object]:

@@ -122,6 +122,12 @@ class Sample(storage.Model):
     errors: Errors | None = None
     """None if nothing came back, or only zeros: those are not rounding."""
 
+    @property
+    def flushed(self) -> bool:
+        """A unit may flush subnormal results to zero, but that is no rounding within the bound."""
+        causes = self.errors.causes if self.errors and self.state == "sound" else ()
+        return any(cause.kind == "flushed" for cause in causes)
+
 
 class Fit(storage.Model):
     route: str
@@ -156,6 +162,14 @@ class Study(storage.Record):
 
     def having(self, *states: State) -> list[Sample]:
         return [sample for sample in self.samples if sample.state in states]
+
+    @property
+    def within_bound(self) -> list[Sample]:
+        return [sample for sample in self.having("sound") if not sample.flushed]
+
+    @property
+    def flushed(self) -> list[Sample]:
+        return [sample for sample in self.samples if sample.flushed]
 
     @property
     def passed(self) -> bool:

@@ -13,7 +13,7 @@ from opcov.stages.build import build
 from opcov.stages.install import install
 from opcov.stages.recording import current_key
 from opcov.stages.trial import trial
-from opcov.stages.workspace import open_workspace
+from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
@@ -26,29 +26,34 @@ def plan_digest(profile: Profile) -> str | None:
 
 
 def run_study(settings: Settings, profile: Profile, events: Events, *, stock: bool) -> Study:
-    """Stores the study with its chapter, under `records.folder_of`."""
-    if not (plan_sha256 := plan_digest(profile)):
+    if not plan_digest(profile):
         raise OpcovError(
             f"There is nothing to judge: {profile.name} has no {STUDY_FILE}.",
             "Write one as docs/precision.md shows; on `host` it also needs a model of the kernel. "
             "`opcov compare` judges any output against your own reference.",
         )
+    with open_workspace(settings, profile, events, side_job=True) as ws:
+        return study_in(ws, stock=stock)
+
+
+def study_in(ws: Workspace, *, stock: bool = False) -> Study:
+    """Stores the study with its chapter, under `records.folder_of`."""
+    profile = ws.profile
     description = load_description(profile)
     plan, probes = load_plan(profile, description)
     cases = [probe.case for probe in analysis.running_order(probes)]
-    with open_workspace(settings, profile, events, side_job=True) as ws:
-        stock = stock or not ws.project.has_sources
-        if not stock:
-            build(ws)
-            install(ws)
-        now = datetime.now(timezone.utc)
-        folder = records.new_folder(settings.artifacts, now)
-        dump = folder / "dump"
-        dump.mkdir()
-        env = {"OPCOV_DUMP": str(dump), "OPCOV_DUMP_LIMIT": str(max(p.studied for p in probes))}
-        program = render_program(profile, description, cases)
-        outcome = trial(ws, program, folder, env=env, stock=stock)
-        build_key = ws.target.toolkit() if stock else current_key(ws)
+    stock = stock or not ws.project.has_sources
+    if not stock:
+        build(ws)
+        install(ws)
+    now = datetime.now(timezone.utc)
+    folder = records.new_folder(ws.settings.artifacts, now)
+    dump = folder / "dump"
+    dump.mkdir()
+    env = {"OPCOV_DUMP": str(dump), "OPCOV_DUMP_LIMIT": str(max(p.studied for p in probes))}
+    program = render_program(profile, description, cases)
+    outcome = trial(ws, program, folder, env=env, stock=stock)
+    build_key = ws.target.toolkit() if stock else current_key(ws)
     storage.write_atomically(folder / records.PROGRAM_FILE, program)
     if outcome.unverified:
         raise OpcovError(
@@ -57,7 +62,7 @@ def run_study(settings: Settings, profile: Profile, events: Events, *, stock: bo
             "Run the study on a device, with --target npu or --target simulator.",
         )
     for explanation in outcome.explanations:
-        events.warn(explanation)
+        ws.events.warn(explanation)
     tolerances = {
         labels.short_name(name): (limits.atol, limits.rtol)
         for name, limits in description.fixed_tolerances.items()
@@ -80,7 +85,7 @@ def run_study(settings: Settings, profile: Profile, events: Events, *, stock: bo
         fits=fits,
         advice=plan.advice,
         build=build_key,
-        plan_sha256=plan_sha256,
+        plan_sha256=plan_digest(profile) or "",
     )
     storage.save_record(folder / records.RECORD_FILE, study)
     page = chapter.render([study], whole=True)

@@ -34,7 +34,7 @@ def row(sample: Sample, errors: Errors) -> Row:
     # What the type prescribes past its range is no error, though it is not the exact value.
     past_range = next((word for kind, word in _PAST_RANGE.items() if kind in kinds), "0")
     error = figure(worst.error, 3) if worst.error else past_range
-    flushed = "flushed" in kinds and worst.error > worst.bound and sample.state == "sound"
+    flushed = sample.flushed and worst.error > worst.bound
     bound = "被清零" if flushed else figure(worst.bound, 3) if worst.error else "—"
     if len(shown) == errors.size > 1:
         outputs, exact = (f"[{', '.join(side)}]" for side in zip(*map(_values, shown), strict=True))

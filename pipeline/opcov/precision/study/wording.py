@@ -3,6 +3,9 @@
 import math
 import re
 
+from opcov.records.settings import TargetName
+from opcov.targets.kinds import TRAITS
+
 SOURCES = {"npu": "NPU 实测", "simulator": "仿真", "host": "CPU 模型"}
 _SYMPTOMS = {
     "all zeros": "输出全为零",
@@ -15,6 +18,13 @@ _SYMPTOMS = {
     " while planning": "（第一段接口）",
     " while running": "（执行阶段）",
 }
+
+
+def subject(target: TargetName, *, stock: bool) -> str:
+    """What a study measured."""
+    if not stock:
+        return "本次构建的算子包"
+    return "opcov 自带的实现" if TRAITS[target].modelled else "工具包自带的算子"
 
 
 def figure(value: float | None, digits: int = 4) -> str:
