@@ -1,6 +1,7 @@
 """A sweep of generated operators: how it grows, what a repeat and Ray cost, and its size."""
 
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,7 +19,7 @@ from ray_cluster import ADDRESS, cluster, what_is_missing
 
 SWEEP = ["measure", "--op", "all", "--jobs", "2"]
 NOISE = 1.1
-ARTIFACTS_BYTES = 400e6
+BYTES_PER_OPERATOR = 400e6 / 266  # Those of ops-math v9.0.0.
 
 
 def checkout(folder, count):
@@ -35,11 +36,16 @@ def within(what, folder, allowed):
     return met
 
 
-def repeated(root, cold):
-    small = within("artifacts/ after one sweep", root / "artifacts", ARTIFACTS_BYTES)
+def repeated(root, count=60):
+    """Of copies of Cumsum, since the generated operators are too small for compiling to count."""
+    shutil.copytree(resources.SAMPLE / "common", root / "common")
+    for number in range(count):
+        shutil.copytree(resources.SAMPLE / "math/cumsum", root / f"math/cumsum{number}")
+    cold = timed(OPCOV, *SWEEP, cwd=root)
+    small = within("artifacts/ after one sweep", root / "artifacts", count * BYTES_PER_OPERATOR)
     bounded = within("the cache", resources.cache_folder(), cache.LIMIT_BYTES)
     again = timed(OPCOV, *SWEEP, cwd=root)
-    return [small, bounded, verdict("300 unchanged operators", again, cold, cold / 12)]
+    return [small, bounded, verdict(f"{count} unchanged operators", again, cold, cold / 12)]
 
 
 def on_two_nodes(root):
@@ -59,7 +65,7 @@ def main():
         timed(OPCOV, *SWEEP, cwd=checkout(folder / "warm-up", 10))
         few, many = (timed(OPCOV, *SWEEP, cwd=checkout(folder / str(n), n)) for n in (30, 300))
         met = [verdict("300 operators against 30", many, few, 10 * NOISE * few)]
-        met += repeated(folder / "300", many)
+        met += repeated(folder / "copies")
         if missing := what_is_missing():
             print(f"The cluster was not measured: {missing}.")
             return 1

@@ -60,7 +60,7 @@ class Builder:
     ) -> None:
         """`places` names the trees whose location does not matter to a shared object."""
         self.compiler, self.folder, self.say = compiler, folder, say
-        self._jobs = jobs
+        self.jobs = jobs
         self._places = sorted(
             ((f"\0{name}", str(path)) for name, path in places.items()), key=lambda p: -len(p[1])
         )
@@ -76,7 +76,7 @@ class Builder:
     def try_compile(self, units: Sequence[Unit]) -> dict[Unit, str]:
         """Goes on after a failure, and returns the compiler's words for each."""
         largest_first = sorted(set(units), key=lambda unit: -unit.source.stat().st_size)
-        with ThreadPoolExecutor(self._jobs) as pool:
+        with ThreadPoolExecutor(self.jobs) as pool:
             errors = dict(zip(largest_first, pool.map(self._attempt, largest_first), strict=True))
         return {unit: error for unit in units if (error := errors[unit])}
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -39,7 +40,10 @@ class UnitBuild:
 
     def build(self, selection: Selection) -> None:
         """Layers without tests are compiled too, so that their lines count."""
-        tests = {program: self._test_units(program, files) for program, files in selection.items()}
+        # At the same time, since each may first have to precompile its headers.
+        with ThreadPoolExecutor(self._builder.jobs) as pool:
+            found = pool.map(self._test_units, selection, selection.values())
+            tests = dict(zip(selection, found, strict=True))
         own = [*self._api.own_units("api"), *self._host_units]
         self._builder.compile([*own, *(unit for units in tests.values() for unit in units)])
         host = self._host_library() if tests else None
