@@ -177,6 +177,13 @@ void OtherChip() {
   EXPECT(ErrorsMention("no AddConfig for ascend910b") && seen.tilings == 0);
 }
 
+// The build marks Halves as a cube kernel.
+void Cores() {
+  Call call;
+  EXPECT(call.Plan() == 0 && seen.cores == 32);
+  EXPECT(PlanGenerated(call, Vector(5)) == 0 && seen.cores == 64);
+}
+
 void Record() {
   Call call;
   call.mode = "a \"b\"\n";
@@ -314,12 +321,12 @@ void Report() {
 
 int main(int, char** argv) {
   const std::map<std::string, void (*)()> parts{
-      {"arguments", Arguments}, {"refusals", Refusals},  {"unmodelled", Unmodelled},
-      {"failures", Failures},   {"poses", Poses},        {"generated", Generated},
-      {"scalars", Scalars},     {"built-ins", BuiltIns}, {"report", Report},
-      {"blocks", Blocks},       {"record", Record},      {"no-api", NoApi},
-      {"contexts", Contexts},   {"written", Written},    {"peek", Peek},
-      {"other-chip", OtherChip}};
+      {"arguments", Arguments}, {"refusals", Refusals},   {"unmodelled", Unmodelled},
+      {"failures", Failures},   {"poses", Poses},         {"generated", Generated},
+      {"scalars", Scalars},     {"built-ins", BuiltIns},  {"report", Report},
+      {"cores", Cores},         {"blocks", Blocks},       {"record", Record},
+      {"no-api", NoApi},        {"contexts", Contexts},   {"written", Written},
+      {"peek", Peek},           {"other-chip", OtherChip}};
   EXPECT(aclrtSetDevice(0) == 0);
   parts.at(argv[1])();
   std::puts("checked");

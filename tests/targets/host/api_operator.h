@@ -4,6 +4,7 @@
 
 #include "aclnn_kernels/contiguous.h"
 #include "opdev/make_op_executor.h"
+#include "platform/platform_info.h"
 #include "register/op_def_registry.h"
 
 // What its tiling was last given.
@@ -13,6 +14,7 @@ struct Seen {
   std::vector<int64_t> marks;
   float scale = 0;
   bool cutHasData = false;
+  uint32_t cores = 0;
   ge::Format format = ge::FORMAT_ND;
 } seen;
 
@@ -35,6 +37,7 @@ ge::graphStatus TileHalves(gert::TilingContext* context) {
           attributes->GetStr(0),
           {marks->GetData(), marks->GetData() + marks->GetSize()},
           *attributes->GetFloat(2)};
+  seen.cores = context->GetPlatformInfo()->GetCoreNum();
   seen.cutHasData = context->GetRequiredInputTensor(1)->GetAddr() != nullptr;
   seen.format = context->GetOutputDesc(1)->GetStorageFormat();
   size_t* workspaces = context->GetWorkspaceSizes(2);

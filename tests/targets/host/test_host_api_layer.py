@@ -11,7 +11,9 @@ from pathlib import Path
 
 import pytest
 
+from opcov.projects.repository import Repository
 from opcov.support import resources
+from opcov.targets.host.recipe import Recipe
 
 HERE = Path(__file__).parent
 FLAGS = ["-std=c++17", "-fPIC", "-D_GLIBCXX_USE_CXX11_ABI=0"]
@@ -48,6 +50,7 @@ def contract(toolkit, tmp_path_factory):
     link = [f"-L{libraries}", f"-Wl,-rpath,{libraries}", "-lnnopbase", "-lascendcl"]
     source = HERE / "api_contract.cpp"
     flags = [*FLAGS, *includes(toolkit), f"-I{resources.HOSTKIT}", "-pthread"]
+    flags.append("-DOPCOV_KERNEL_USES_CUBE=true")
     subprocess.run(["g++", *flags, source, "-o", program, *link], check=True)
 
     def run(part, **switches):
@@ -61,7 +64,7 @@ def contract(toolkit, tmp_path_factory):
     "part",
     [
         *("arguments", "refusals", "failures", "poses", "generated", "scalars", "built-ins"),
-        *("blocks", "no-api", "contexts", "written"),
+        *("blocks", "no-api", "contexts", "written", "cores"),
     ],
 )
 def test_the_runtime_keeps_its_contract(contract, part):
@@ -81,6 +84,16 @@ def test_a_kernel_without_a_model_is_named_and_so_is_what_derives_from_it(contra
 def test_a_generated_api_refuses_a_chip_that_its_op_def_lacks(contract):
     done = contract("other-chip", OPCOV_HOST_SOC="ascend910b")
     assert done.returncode == 0, done.stdout
+
+
+@pytest.mark.parametrize(("task", "marked"), [("MIX_AIC_1_2", True), ("MIX_AIV_1_0", False)])
+def test_an_op_def_is_told_whether_its_kernel_uses_the_cube(tmp_path, task, marked):
+    kernel = tmp_path / "math/x/op_kernel/arch35/x.cpp"
+    kernel.parent.mkdir(parents=True)
+    kernel.write_text(f"KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_{task});")
+    definition = tmp_path / "math/x/op_host/x_def.cpp"
+    unit = Recipe(Repository(tmp_path), tmp_path).measured(definition, "def", "math/x")
+    assert ("-DOPCOV_KERNEL_USES_CUBE=true" in unit.flags) == marked
 
 
 def test_host_code_that_follows_a_device_address_crashes_and_is_told_why(contract):

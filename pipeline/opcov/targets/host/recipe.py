@@ -1,6 +1,7 @@
 """Upstream's compiler flags and object paths. gcov's totals depend on every one of the flags."""
 
 import os
+import re
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -20,6 +21,7 @@ _HIDDEN = ("-fvisibility=hidden", "-fvisibility-inlines-hidden", "-fno-strict-al
 _TARGETS = {"api": "opapi", "tiling": "tiling", "shape": "infer", "def": "opdef"}
 # The first operator to be configured creates the target that holds every API object.
 _FIRST_OPERATOR = "math/abs"
+_CUBE = re.compile(rb"KERNEL_TYPE_(AIC_ONLY|MIX_AIC_)|REGIST_MATMUL_OBJ|\bMatmul(Impl)?<|\bMmad\(")
 
 
 @dataclass(frozen=True)
@@ -74,13 +76,20 @@ class Recipe:
         relative = os.path.relpath(source, self.repository.root / owner).replace("../", "__/")
         target = f"CMakeFiles/ophost_{self.repository.family}_{_TARGETS[layer]}_obj.dir"
         flags = (*self.flags(layer), *(f"-I{f}" for f in self.more_includes), *self.own_flags)
-        return Unit(source, str(Path(under, owner, target, f"{relative}.o")), flags)
+        output = Path(under, owner, target, f"{relative}.o")
+        return Unit(source, str(output), (*flags, *_kernel_flags(source)))
 
     def shared(self, source: Path, layer: str) -> Unit:
         """Code that is linked but not measured."""
         root = self.repository.root
         name = source.relative_to(root) if source.is_relative_to(root) else source.name
-        flags = (*self.flags(layer), *self._own_folders(source), "-O0", "-w")
+        flags = (
+            *self.flags(layer),
+            *self._own_folders(source),
+            *_kernel_flags(source),
+            "-O0",
+            "-w",
+        )
         return Unit(source, f"shared/{layer}/{name}.o", flags, shared=True)
 
     def _own_folders(self, source: Path) -> list[str]:
@@ -89,3 +98,13 @@ class Recipe:
         if self.repository.family in ("math", "cv") or not hosts:
             return []
         return [f"-I{hosts[0]}", f"-I{hosts[0].parent.parent}"]
+
+
+def _kernel_flags(source: Path) -> list[str]:
+    """Tells an OpDef that its kernel runs on cube cores, which changes tiling's core count."""
+    if not source.name.endswith("_def.cpp"):
+        return []
+    kernel = source.parent.with_name("op_kernel").rglob("*")
+    files = (file for file in kernel if file.suffix in (".cpp", ".h") and file.is_file())
+    uses_cube = any(_CUBE.search(file.read_bytes()) for file in files)
+    return ["-DOPCOV_KERNEL_USES_CUBE=true"] if uses_cube else []

@@ -85,6 +85,7 @@ const Node& NodeOf(Launch& launch) {
   PointAt(launch.outputs, node.outputs);
   node.attributes = launch.attributes;
   node.deterministic = launch.deterministic;
+  node.fromGeneratedApi = launch.fromGeneratedApi;
   return node;
 }
 

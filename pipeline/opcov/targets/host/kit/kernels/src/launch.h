@@ -64,6 +64,7 @@ struct Launch {
   // Where the kernel reports the shapes that it decides, if it does.
   Parameter outputShapes;
   bool deterministic = false;
+  bool fromGeneratedApi = false;
   const Chip* chip = &CurrentChip();
   // Absent unless a loaded tiling ran to its end.
   std::optional<Tiling> tiling;

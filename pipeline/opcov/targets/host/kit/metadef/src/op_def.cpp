@@ -114,13 +114,15 @@ OpDef& OpDef::SetInferDataType(gert::OpImplKernelRegistry::InferDataTypeKernelFu
   return Set(this, functions_.infer_datatype, function);
 }
 
-bool OpDef::Register() const {
+bool OpDef::Register(bool kernelUsesCube) const {
   const gert::OpImplRegisterV2 registered = gert::OpImplRegisterV2(opType.c_str())
                                                 .InferShape(functions_.infer_shape)
                                                 .InferShapeRange(functions_.infer_shape_range)
                                                 .InferDataType(functions_.infer_datatype)
                                                 .Tiling(aiCore.tiling);
-  return opcov::host::Immortal<Declarations>().emplace(opType, *this).second;
+  const auto [entry, isFirst] = opcov::host::Immortal<Declarations>().emplace(opType, *this);
+  if (isFirst) entry->second.usesCube = kernelUsesCube;
+  return isFirst;
 }
 
 }  // namespace ops

@@ -5,6 +5,7 @@
 #include "opcov/gaps.h"
 #include "opcov/node_storage.h"
 #include "platform/platform_info.h"
+#include "register/op_def.h"
 
 namespace opcov::host {
 namespace {
@@ -68,8 +69,19 @@ void WithholdOnRequest(NodeStorage& storage, gert::TilingContext& context) {
   if (FailsOnRequest("GetWorkspaceSizes")) storage.result.workspaces = nullptr;
 }
 
+// GetCoreNum counts the cores that the kernel runs on, but a generated API always says vector
+// cores.
+fe::PlatFormInfos& PlatformFor(const Node& node) {
+  static fe::PlatFormInfos* const forCube = [] {
+    auto* platform = new fe::PlatFormInfos(CurrentPlatform());
+    platform->SetCoreNumByCoreType("AiCore");
+    return platform;
+  }();
+  const ops::OpDef* def = node.fromGeneratedApi ? nullptr : FindOpDef(node.type.c_str());
+  return def != nullptr && def->usesCube ? *forCube : CurrentPlatform();
+}
+
 ge::graphStatus ParseAndTile(RegisteredOperator& known, NodeStorage& storage) {
-  storage.platform = &CurrentPlatform();
   std::call_once(known.parsed, [&] {
     if (known.functions.compile_info_creator == nullptr) return;
     storage.compileInfo = known.compileInfo = known.functions.compile_info_creator();
@@ -121,6 +133,7 @@ Outcome Tile(const Node& node, Tiling& tiling) {
   RegisteredOperator* known = FindOperator(node.type);
   if (known == nullptr || known->functions.tiling == nullptr) return Outcome::kNotRegistered;
   NodeStorage& storage = Describe(node);
+  storage.platform = &PlatformFor(node);
   standInRan = false;
   try {
     if (ParseAndTile(*known, storage) != ge::GRAPH_SUCCESS) return Outcome::kFailed;

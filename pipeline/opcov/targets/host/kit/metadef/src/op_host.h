@@ -17,6 +17,7 @@ struct Node {
   std::vector<std::vector<gert::Tensor*>> inputs, outputs;
   std::vector<AttrValue> attributes;
   bool deterministic = false;
+  bool fromGeneratedApi = false;
 };
 
 enum class Outcome { kDone, kFailed, kNotRegistered };

@@ -286,6 +286,7 @@ aclnnStatus PlanFromOpDef(const char* api, const char* type, uint32_t version,
   }
   ExecutorState& state = *plan->state;
   Step step = MakeStep(state, OpTypeName(OpTypeId(type)), Route::kAiCore, *arguments);
+  step.launch.fromGeneratedApi = true;
   ForEachOperand(step.launch, [&](Operand& operand) { DescribeAsGenerated(*def, operand); });
   if (ConfigOf(*def) == nullptr) {
     return Fail(ACLNN_ERR_INNER_FIND_KERNEL_ERROR, "the OpDef of %s has no AddConfig for %s", type,

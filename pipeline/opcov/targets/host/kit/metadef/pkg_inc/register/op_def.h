@@ -198,12 +198,13 @@ class OpDef : public Parameters {
   OPCOV_UNREAD(OpDef, EnableFallBack)
 
   // Registers the declaration and the functions that it names. The first of a type stays.
-  bool Register() const;
+  bool Register(bool kernelUsesCube) const;
 
   std::string opType;
   std::deque<OpAttrDef> attributes;
   OpAICoreDef aiCore;
   bool strictFormats = false;
+  bool usesCube = false;
 
  private:
   OpAICPUDef aiCpu_;
@@ -214,5 +215,11 @@ class OpDef : public Parameters {
 
 #undef OPCOV_UNREAD
 
-#define OP_ADD(Type, ...) \
-  [[maybe_unused]] static const bool opcovDeclared##Type = Type(#Type).Register()
+// The toolkit learns this from the compiled kernel, and the build from the kernel's source.
+#ifndef OPCOV_KERNEL_USES_CUBE
+#define OPCOV_KERNEL_USES_CUBE false
+#endif
+
+#define OP_ADD(Type, ...)                                  \
+  [[maybe_unused]] static const bool opcovDeclared##Type = \
+      Type(#Type).Register(OPCOV_KERNEL_USES_CUBE)
