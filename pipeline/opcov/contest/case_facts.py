@@ -57,7 +57,7 @@ class Group:
 def purpose_of(row: CaseRow) -> str:
     """A search's notes say, in English, which lines its case adds."""
     searched = row.found_by == "search" or row.case.name.startswith("search:")
-    return "到达其他用例没有到达的行或分支" if searched else row.case.note
+    return "按到达的行与分支挑选" if searched else row.case.note
 
 
 def group_of(row: CaseRow) -> str:

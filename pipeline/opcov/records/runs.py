@@ -56,7 +56,7 @@ class TestOutcome(_MadeByWorkers):
 
     exit_status: int = 0
     status_excused: bool = False
-    """The exit status is not 0 only because unverified cases checked their values."""
+    """The exit status is not 0 only because of unverified cases, or of declared failures."""
     examples: tuple[str, ...] = ()
     passed: int = 0
     failed: int = 0
