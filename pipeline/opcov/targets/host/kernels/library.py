@@ -1,5 +1,6 @@
 """libaicore.so, which holds the machine and Ascend C, and the flags of a kernel that uses it."""
 
+import itertools
 import os
 import re
 from pathlib import Path
@@ -30,7 +31,10 @@ def kernel_flags(arch: int, *, counters: bool) -> tuple[str, ...]:
     """For compiling only: linking with them would bring in the real thread sanitizer."""
     ours = re.sub(r"[^\w/-]", ".", str(HEADERS))
     return (
-        *(*_COMMON, f"-D__NPU_ARCH__={arch}", "-O0", "-g1", "-fno-exceptions", "-fsigned-char"),
+        *(*_COMMON, f"-D__NPU_ARCH__={arch}", "-O0", "-fno-exceptions", "-fsigned-char"),
+        f"-idirafter{_alias_headers()}",
+        # With DWARF 5, addr2line puts the lines of one header in the main file.
+        *("-gdwarf-4", "-g1"),
         # machine/hooks.cpp answers these.
         *("-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0"),
         "-fsanitize-coverage=trace-pc",
@@ -40,6 +44,21 @@ def kernel_flags(arch: int, *, counters: bool) -> tuple[str, ...]:
             else ()
         ),
     )
+
+
+def _alias_headers() -> Path:
+    listed = (AICORE / "aliases.txt").read_text("utf-8")
+
+    def build(folder: Path) -> None:
+        for line in listed.splitlines()[1:]:
+            chapter, *names = line.split()
+            # Kernels also use the older `lib/`, and have the basic headers on their path.
+            older = chapter.replace("adv_api", "lib").replace("basic_api", ".")
+            for place, name in itertools.product((folder / chapter, folder / older), names):
+                place.mkdir(parents=True, exist_ok=True)
+                (place / f"{name}.h").write_text('#include "kernel_operator.h"\n', "utf-8")
+
+    return built_once("aicore-aliases", [listed], build)
 
 
 def link_flags(library: Path) -> list[str]:

@@ -10,20 +10,6 @@ namespace {
 // It holds every element of every type, int64_t included.
 using Exact = long double;
 
-struct FloatFormat {
-  int fractionBits, smallestExponent;
-  Exact largest;
-};
-
-template <typename T>
-constexpr FloatFormat kFormatOf = {std::numeric_limits<T>::digits - 1,
-                                   std::numeric_limits<T>::min_exponent - 1,
-                                   std::numeric_limits<T>::max()};
-template <>
-constexpr FloatFormat kFormatOf<Half> = {10, -14, 65504};
-template <>
-constexpr FloatFormat kFormatOf<BFloat16> = {7, -126, 0x1.FEp127L};
-
 template <typename T>
 T RoundToWhole(T value, Rounding rounding) {
   // From here on all are whole. Below it, adding it rounds to nearest, ties to even.
@@ -41,14 +27,23 @@ T RoundToWhole(T value, Rounding rounding) {
   return std::copysign(whole, value);
 }
 
-Exact RoundToFormat(Exact value, const FloatFormat& format, Rounding rounding) {
-  if (value == 0 || !std::isfinite(value)) return value;
-  const int unit = std::max(std::ilogb(value), format.smallestExponent) - format.fractionBits;
-  const Exact rounded = std::scalbn(RoundToWhole(std::scalbn(value, -unit), rounding), unit);
-  if (std::abs(rounded) <= format.largest) return rounded;
-  const bool inwards = rounding == Rounding::kTrunc || rounding == Rounding::kOdd ||
-                       rounding == (value < 0 ? Rounding::kCeil : Rounding::kFloor);
-  return std::copysign(inwards ? format.largest : INFINITY, value);
+// It picks one of the two values of `To` that lie around `value`, whose bits are neighbours.
+template <typename To, typename Wide>
+To RoundToFloat(Wide value, Rounding rounding) {
+  using Bits = std::conditional_t<sizeof(To) == 2, uint16_t,
+                                  std::conditional_t<sizeof(To) == 4, uint32_t, uint64_t>>;
+  const auto sizeOf = [](Bits bits) { return std::abs(Wide(BitCast<To>(bits))); };
+  const Bits close = BitCast<Bits>(To(value));
+  const Wide size = std::abs(value);
+  const Bits below = close - (sizeOf(close) > size), above = close + (sizeOf(close) < size);
+  const Wide down = size - sizeOf(below), up = sizeOf(above) - size;
+  const Bits tie = (rounding == Rounding::kRound) | (below & 1) ? above : below;
+  Bits chosen = sizeOf(close) == INFINITY ? close : down < up ? below : down > up ? above : tie;
+  if (rounding == Rounding::kFloor) chosen = value < 0 ? above : below;
+  if (rounding == Rounding::kCeil) chosen = value < 0 ? below : above;
+  if (rounding == Rounding::kTrunc) chosen = below;
+  if (rounding == Rounding::kOdd) chosen = below & 1 ? below : above;
+  return BitCast<To>(chosen);
 }
 
 template <typename To, typename From>
@@ -80,7 +75,7 @@ void ConvertWide(Type to, Rounding rounding, bool toWhole, size_t count, void* o
     } else if (sizeof(To) >= sizeof(Wide) || (nearest && (!kIsFloat16<To> || sizeof(Wide) == 4))) {
       map([](Wide value) { return To(value); });
     } else {
-      map([=](Wide value) { return To(RoundToFormat(value, kFormatOf<To>, rounding)); });
+      map([=](Wide value) { return RoundToFloat<To>(value, rounding); });
     }
   });
 }

@@ -1,8 +1,10 @@
 #include "opcov/ascendc/copies.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "library/limits.h"
+#include "opcov/ascendc/queues.h"
 
 namespace opcov::aicore {
 namespace {
@@ -10,11 +12,15 @@ namespace {
 constexpr int64_t kBlock = kBlockBytes;
 constexpr int64_t kMostRows = 4095, kLongestRow = (1 << 21) - 1;
 
+const AscendC::LoopModeParams kOnce(1, 1, 0, 0, 0, 0);
+
 struct CopyModes {
   Op atomic = Op::kCopy;
   Type atomicType = Type::kFloat;
   bool hasPadding = false;
   uint64_t padding = 0;
+  // By DataCopyMVType.
+  AscendC::LoopModeParams loops[2] = {kOnce, kOnce};
 };
 
 int64_t WholeBlocks(int64_t bytes) { return (bytes + kBlock - 1) / kBlock * kBlock; }
@@ -48,12 +54,28 @@ void StoreRow(void* to, const void* from, size_t bytes, const void* tensor, bool
   Apply(modes.atomic, modes.atomicType, bytes / BytesOf(modes.atomicType, 1), sums, sums, values);
 }
 
-}  // namespace
-
-void CopyBlocks(const Rows& rows) {
+// Calls copy(rows) for each turn of the loops that SetLoopModePara has set.
+template <typename Copy>
+void Loop(const char* name, const Rows& rows, Copy copy) {
   const bool loads = IsUnifiedBuffer(rows.to), stores = IsUnifiedBuffer(rows.from);
-  const Call call("DataCopy", loads && stores ? Pipe::kV : loads ? Pipe::kMte2 : Pipe::kMte3);
-  CheckRows(rows);
+  const Call call(name, loads && stores ? Pipe::kV : loads ? Pipe::kMte2 : Pipe::kMte3);
+  const AscendC::LoopModeParams& loops =
+      loads && stores ? kOnce : PerCore<CopyModes>().loops[loads];
+  for (uint64_t outer = 0; outer < loops.loop2Size; ++outer) {
+    for (uint64_t inner = 0; inner < loops.loop1Size; ++inner) {
+      Rows turn = rows;
+      turn.to =
+          static_cast<char*>(rows.to) + outer * loops.loop2DstStride + inner * loops.loop1DstStride;
+      turn.from = static_cast<const char*>(rows.from) + outer * loops.loop2SrcStride +
+                  inner * loops.loop1SrcStride;
+      CheckRows(turn);
+      copy(turn);
+    }
+  }
+}
+
+void MoveBlocks(const Rows& rows) {
+  const bool loads = IsUnifiedBuffer(rows.to);
   const int64_t bytes = rows.length * kBlock;
   const auto copy = [&](void* to, const void* from, size_t size) {
     if (!loads) return StoreRow(to, from, size, rows.tensor, true);
@@ -63,9 +85,7 @@ void CopyBlocks(const Rows& rows) {
   ForEachRow(rows, bytes, bytes + rows.fromGap * kBlock, bytes + rows.toGap * kBlock, copy);
 }
 
-void CopyInPadded(const Rows& rows, const Padding& padding, bool compact) {
-  const Call call("DataCopyPad", Pipe::kMte2);
-  CheckRows(rows);
+void MoveIn(const Rows& rows, const Padding& padding, bool compact) {
   if (rows.count == 0 || rows.length == 0) return;
   const CopyModes& modes = PerCore<CopyModes>();
   const int64_t size = BytesOf(rows.type, 1);
@@ -74,9 +94,11 @@ void CopyInPadded(const Rows& rows, const Padding& padding, bool compact) {
   RequireRange("leftPadding, in bytes,", left, 0, kBlock);
   RequireRange("rightPadding, in bytes,", right, 0, kBlock);
   const void* value = padding.given ? padding.value : modes.hasPadding ? &modes.padding : nullptr;
+  const bool padsAlways = value && (compact || (padding.given && IsChip(Chip::k950)));
   const auto pad = [&](char* at, int64_t bytes, const void* rowStart) {
+    if (bytes == 0) return;
     // With no padding asked for, the rest of the block repeats the row's first element.
-    const void* filler = left + right > 0 || (compact && value) ? value : rowStart;
+    const void* filler = left + right > 0 || padsAlways ? value : rowStart;
     if (filler == nullptr) return Clobber(at, bytes);
     char block[2 * kBlock + sizeof(uint64_t)];
     Fill(block, filler, size, bytes / size + 1);
@@ -96,15 +118,49 @@ void CopyInPadded(const Rows& rows, const Padding& padding, bool compact) {
     pad(static_cast<char*>(rows.to) + total, WholeBlocks(total) - total, values);
 }
 
-void CopyOutPadded(const Rows& rows, bool compact) {
-  const Call call("DataCopyPad", Pipe::kMte3);
-  CheckRows(rows);
+void MoveOut(const Rows& rows, bool compact) {
   const int64_t fromPitch =
       compact ? rows.length : WholeBlocks(rows.length) + rows.fromGap * kBlock;
   ForEachRow(rows, rows.length, fromPitch, rows.length + rows.toGap,
              [&](void* to, const void* from, size_t bytes) {
                StoreRow(to, from, bytes, rows.tensor, false);
              });
+}
+
+}  // namespace
+
+void CopyBlocks(const Rows& rows) { Loop("DataCopy", rows, MoveBlocks); }
+
+void CopyInPadded(const Rows& rows, const Padding& padding, bool compact) {
+  Loop("DataCopyPad", rows, [&](const Rows& turn) { MoveIn(turn, padding, compact); });
+}
+
+void CopyOutPadded(const Rows& rows, bool compact) {
+  Loop("DataCopyPad", rows, [&](const Rows& turn) { MoveOut(turn, compact); });
+}
+
+void SetLoops(const AscendC::LoopModeParams& loops, AscendC::DataCopyMVType way) {
+  const Call call("SetLoopModePara", Pipe::kS);
+  RequireRange("loop1Size", loops.loop1Size, 0, kLongestRow);
+  RequireRange("loop2Size", loops.loop2Size, 0, kLongestRow);
+  PerCore<CopyModes>().loops[int(way)] = loops;
+}
+
+void FillGlobal(const char* name, const Rows& row) {
+  const LocalView room = FreeSpace();
+  const int64_t size = BytesOf(row.type, 1), total = row.count * size;
+  const int64_t piece = std::min({total, int64_t{room.bytes}, AscendC::MAX_REPEAT_TIMES * kBlock});
+  if (total == 0) return;
+  {
+    const Call call(name, Pipe::kV);
+    if (piece == 0) Fail(Kind::kLaunch, "it needs a TPipe with free space in the unified buffer");
+    Fill(Write(room.at, piece), row.from, size, piece / size);
+  }
+  Order(Pipe::kV, Pipe::kMte3);
+  const Call call(name, Pipe::kMte3);
+  for (int64_t done = 0; done < total; done += piece)
+    StoreRow(static_cast<char*>(row.to) + done, room.at, std::min(piece, total - done), row.tensor,
+             false);
 }
 
 void SetPadding(const void* value, size_t bytes) {
@@ -115,6 +171,10 @@ void SetPadding(const void* value, size_t bytes) {
 
 void SetAtomicOp(Op op) { PerCore<CopyModes>().atomic = op; }
 
-void SetAtomicType(Type type) { PerCore<CopyModes>().atomicType = type; }
+void SetAtomicType(Type type) {
+  const Call call("SetAtomicType", Pipe::kS);
+  RequireType("SetAtomicType", type);
+  PerCore<CopyModes>().atomicType = type;
+}
 
 }  // namespace opcov::aicore

@@ -61,6 +61,20 @@ void ApplyToIntegers(Op op, const Arrays<T>& arrays) {
       return arrays.Map([](T a, T b) {
         return Bits(b) < kWidth ? T(a >> b) : a > 0 ? T(0) : T(a ? kFill : 0);
       });
+    case Op::kShiftRightRounded:
+      return arrays.Map([](T a, T b) {
+        const auto shifted = [a](Bits by) { return T(a >> std::min<Bits>(by, kWidth - 1)); };
+        return b == 0 ? a : T(shifted(b) + (shifted(b - 1) & 1));
+      });
+    case Op::kPow:
+      return arrays.Map([](T a, T b) {
+        uint64_t power = 1;
+        for (uint64_t square = a, bits = b; bits; bits >>= 1, square *= square) {
+          if (bits & 1) power *= square;
+        }
+        const bool fraction = b != 0 && !(b > 0) && a != 1 && a != T(-1);
+        return fraction ? T(0) : T(power);
+      });
     case Op::kAbs:
       return arrays.Map([](T a) { return a > 0 ? a : T(-a); });
     case Op::kDiv:
@@ -69,6 +83,24 @@ void ApplyToIntegers(Op op, const Arrays<T>& arrays) {
       Lack("this operation on %s", NameOf(kTypeOf<T>));
   }
 }
+
+double Digamma(double x) {
+  if (x == 0) return -1 / x;
+  if (x < 0) return x == std::floor(x) ? NAN : Digamma(1 - x) - M_PI / std::tan(M_PI * x);
+  double sum = 0;
+  for (; x < 10; ++x) sum -= 1 / x;
+  const double y = 1 / (x * x);
+  return sum + std::log(x) - 0.5 / x - y * (1.0 / 12 - y * (1.0 / 120 - y * (1.0 / 252 - y / 240)));
+}
+
+template <typename T>
+T Sigmoid(T a) {
+  return 1 / (1 + std::exp(-a));
+}
+
+#define OPCOV_STANDARD(op, function) \
+  case Op::op:                       \
+    return arrays.Map([](T a) { return std::function(a); })
 
 template <typename T>
 void ApplyToFloats(Op op, const Arrays<T>& arrays) {
@@ -79,12 +111,47 @@ void ApplyToFloats(Op op, const Arrays<T>& arrays) {
       return arrays.Map([](T a, T b) { return a / b; });
     case Op::kLeakyRelu:
       return arrays.Map([](T a, T b) { return a > 0 ? a : a * b; });
-    case Op::kExp:
-      return arrays.Map([](T a) { return std::exp(a); });
-    case Op::kLn:
-      return arrays.Map([](T a) { return std::log(a); });
-    case Op::kSqrt:
-      return arrays.Map([](T a) { return std::sqrt(a); });
+      OPCOV_STANDARD(kExp, exp);
+      OPCOV_STANDARD(kLn, log);
+      OPCOV_STANDARD(kSqrt, sqrt);
+      OPCOV_STANDARD(kSin, sin);
+      OPCOV_STANDARD(kCos, cos);
+      OPCOV_STANDARD(kTan, tan);
+      OPCOV_STANDARD(kAsin, asin);
+      OPCOV_STANDARD(kAcos, acos);
+      OPCOV_STANDARD(kAtan, atan);
+      OPCOV_STANDARD(kSinh, sinh);
+      OPCOV_STANDARD(kCosh, cosh);
+      OPCOV_STANDARD(kTanh, tanh);
+      OPCOV_STANDARD(kAsinh, asinh);
+      OPCOV_STANDARD(kAcosh, acosh);
+      OPCOV_STANDARD(kAtanh, atanh);
+      OPCOV_STANDARD(kLog2, log2);
+      OPCOV_STANDARD(kLog10, log10);
+      OPCOV_STANDARD(kErf, erf);
+      OPCOV_STANDARD(kErfc, erfc);
+      OPCOV_STANDARD(kLgamma, lgamma);
+      OPCOV_STANDARD(kFloor, floor);
+      OPCOV_STANDARD(kCeil, ceil);
+      OPCOV_STANDARD(kTrunc, trunc);
+      OPCOV_STANDARD(kRint, rint);
+    case Op::kFrac:
+      return arrays.Map([](T a) { return a - std::trunc(a); });
+    case Op::kPow:
+      return arrays.Map([](T a, T b) { return std::pow(a, b); });
+    case Op::kFmod:
+      return arrays.Map([](T a, T b) { return std::fmod(a, b); });
+    case Op::kHypot:
+      return arrays.Map([](T a, T b) { return std::hypot(a, b); });
+    case Op::kDigamma:
+      return arrays.Map([](T a) { return Digamma(a); });
+    case Op::kSigmoid:
+      return arrays.Map([](T a) { return Sigmoid(a); });
+    case Op::kSwish:
+      return arrays.Map([](T a, T b) { return a * Sigmoid(a * b); });
+    case Op::kGelu:
+      return arrays.Map(
+          [](T a) { return a * Sigmoid(T(M_2_SQRTPI * M_SQRT2) * (a + T(0.044715) * a * a * a)); });
     case Op::kRsqrt:
       return arrays.Map([](T a) { return 1 / std::sqrt(a); });
     case Op::kReciprocal:
@@ -99,6 +166,8 @@ void ApplyToNumbers(Op op, const Arrays<T>& arrays) {
   switch (op) {
     case Op::kNeg:
       return arrays.Map([](T a) { return -a; });
+    case Op::kSign:
+      return arrays.Map([](T a) { return int{a > 0} - int{0 > a}; });
     case Op::kRelu:
       return arrays.Map([](T a) { return Larger<T>(a, 0); });
     case Op::kAdd:
@@ -168,6 +237,20 @@ void Apply(Op op, Type type, size_t count, void* out, const void* a, const void*
     } else {
       ApplyToNumbers(op, arraysOf(element, count));
     }
+  });
+}
+
+void Relate(Relation relation, Type type, size_t count, bool* out, const void* a, const void* b) {
+  ForType(type, [&](auto element) {
+    const auto *x = static_cast<const decltype(element)*>(a),
+               *y = static_cast<const decltype(element)*>(b);
+    const bool less = relation == Relation::kLess || relation == Relation::kAtMost;
+    const bool greater = relation == Relation::kGreater || relation == Relation::kAtLeast;
+    const bool equal = relation >= Relation::kEqual, inverted = relation == Relation::kUnequal;
+#pragma GCC ivdep
+    for (size_t i = 0; i < count; ++i)
+      out[i] = ((less & (x[i] < y[i])) | (greater & (x[i] > y[i])) | (equal & (x[i] == y[i]))) ^
+               inverted;
   });
 }
 

@@ -1,6 +1,7 @@
 // Queues order their pipes with the same flags and event IDs as a kernel's own calls.
 #include "opcov/ascendc/queues.h"
 
+#include <algorithm>
 #include <iterator>
 
 namespace opcov::aicore {
@@ -16,11 +17,13 @@ struct QueueBuffer {
   int pool = -1;  // Negative while the entry is unused.
   bool taken = false;
   HardEvent freeEvent{};
+  int32_t tag = 0;
   int freeId = kNoEvent, enqueueId = kNoEvent;
 };
 
 struct Pipes {
   AscendC::TPipe* current = nullptr;
+  const Pool* room = nullptr;  // That of the current pipe, while it lives.
   int pools = 0;
   QueueBuffer buffers[kMostBuffers];
   uint64_t reservedIds[size_t(HardEvent::MAX)] = {};
@@ -76,11 +79,30 @@ QueueBuffer& BufferOf(const LocalView& tensor) {
 void OpenPipe(AscendC::TPipe* pipe, Pool& pool) {
   Pipes& state = State();
   state.current = pipe;
+  state.room = &pool;
   for (uint64_t& ids : state.reservedIds) ids = 0;
   pool = {0, 0, CurrentLaunch().unifiedBufferBytes, state.pools++};
 }
 
+void ForgetPipe(AscendC::TPipe* pipe) {
+  if (State().current == pipe) State().room = nullptr;
+}
+
 AscendC::TPipe* CurrentPipe() { return State().current; }
+
+LocalView FreeSpace() {
+  if (State().room == nullptr) return {};
+  const Pool& pool = *State().room;
+  const uint32_t begin = std::min(pool.next, pool.end);
+  return {UnifiedBuffer(begin), pool.end - begin};
+}
+
+void SetTag(const LocalView& tensor, int32_t tag) {
+  if (tensor.buffer < 0) Lack("tags on tensors from outside a queue");
+  BufferOf(tensor).tag = tag;
+}
+
+int32_t TagOf(const LocalView& tensor) { return tensor.buffer < 0 ? 0 : BufferOf(tensor).tag; }
 
 void ResetPool(const char* name, Pool& pool) {
   const Call call(name, Pipe::kS);

@@ -8,8 +8,6 @@
 namespace opcov::aicore {
 namespace {
 
-constexpr int64_t kMostRepeats = 255;
-
 struct MaskRegister {
   bool counts = false;
   uint64_t low = ~uint64_t{0}, high = ~uint64_t{0};
@@ -30,7 +28,7 @@ void SetMask(const Mask& mask) {
 }
 
 Repeats::Repeats(const Lanes& lanes, std::initializer_list<Operand> operands, bool mayJoin)
-    : isCount_(lanes.isCount), resetsMask_(lanes.isCount && lanes.setsMask) {
+    : isCount_(lanes.isCount), resetsMask_(lanes.isCount && lanes.setsMask && !IsChip(Chip::k950)) {
   size_t bits = 8;
   for (const Operand& operand : operands) {
     if (operand.kind != Operand::kTensor) continue;
@@ -40,14 +38,16 @@ Repeats::Repeats(const Lanes& lanes, std::initializer_list<Operand> operands, bo
   active_ = perRepeat_ = 8 * kRepeatBytes / bits;
 
   MaskRegister& state = PerCore<MaskRegister>();
-  if (resetsMask_) {
+  if (lanes.isWhole) {
+    total_ = lanes.repeats * perRepeat_;
+  } else if (resetsMask_ || (isCount_ && IsChip(Chip::k950))) {
     RequireRange("count", int64_t(lanes.mask.low), 0, INT32_MAX);
     total_ = lanes.mask.low;
   } else if (state.counts) {
     if (lanes.setsMask) state.low = lanes.mask.low;
     total_ = uint32_t(state.low);
   } else {
-    RequireRange("repeatTime", lanes.repeats, 0, kMostRepeats);
+    RequireRange("repeatTime", lanes.repeats, 0, lanes.mostRepeats);
     if (lanes.setsMask) SetMask(lanes.mask);
     mask_ = std::bitset<256>(state.high) << 64 | std::bitset<256>(state.low);
     // The register has 128 bits, so 8-bit lanes go by the number.
@@ -62,6 +62,7 @@ Repeats::Repeats(const Lanes& lanes, std::initializer_list<Operand> operands, bo
   const Operand& dst = *operands.begin();
   const auto joins = [&](const Operand& operand) {
     if (operand.kind != Operand::kTensor) return true;
+    if (dst.kind != Operand::kTensor) return IsDense(operand);
     const uint32_t to = OffsetInUnifiedBuffer(dst.at), from = OffsetInUnifiedBuffer(operand.at);
     const bool same = to == from && BitsOf(dst.type) == BitsOf(operand.type);
     const bool apart =
@@ -112,8 +113,11 @@ const void* Repeats::Load(const Operand& operand, LaneArray& room) const {
   if (operand.kind == Operand::kAbsent) return nullptr;
   const size_t total = BytesOf(operand.type, count_);
   const void* values = room.bytes;
-  if (operand.kind == Operand::kScalar) {
-    Fill(room.bytes, operand.at, BytesOf(operand.type, 1), count_);
+  if (operand.kind != Operand::kTensor) {
+    const size_t size = BytesOf(operand.type, 1);
+    const bool isElement = operand.kind == Operand::kElement;
+    if (isElement && !element_) std::memcpy(&element_.emplace(), Read(operand.at, size), size);
+    Fill(room.bytes, isElement ? &*element_ : &operand.value, size, count_);
     return values;
   }
   if (sparse_) std::memset(room.bytes, 0, total);

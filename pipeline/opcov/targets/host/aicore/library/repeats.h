@@ -2,13 +2,42 @@
 #pragma once
 
 #include <bitset>
+#include <cstring>
 #include <initializer_list>
+#include <optional>
 
 #include "opcov/ascendc/vectors.h"
 
 namespace opcov::aicore {
 
 constexpr size_t kRepeatBytes = 256;
+
+inline size_t LanesPerRepeat(Type type) { return 8 * kRepeatBytes / BitsOf(type); }
+
+// Faster than a memcpy of a size that the compiler does not know.
+inline void CopyElement(void* to, const void* from, size_t bytes) {
+  if (bytes == 4) {
+    std::memcpy(to, from, 4);
+  } else if (bytes == 2) {
+    std::memcpy(to, from, 2);
+  } else {
+    std::memcpy(to, from, bytes);
+  }
+}
+
+// Some calls are several instructions with barriers between them, which order other calls too.
+class CompoundCall {
+ public:
+  explicit CompoundCall(const char* name) : call_(Ordered(name), Pipe::kV) {}
+  ~CompoundCall() { Order(Pipe::kV, Pipe::kV); }
+
+ private:
+  static const char* Ordered(const char* name) {
+    Order(Pipe::kV, Pipe::kV);
+    return name;
+  }
+  const Call call_;
+};
 
 // Room for the lanes of one step.
 struct LaneArray {
@@ -29,6 +58,7 @@ class Repeats {
   // The lanes up to the step's last active one.
   size_t Count() const { return count_; }
   bool IsActive(size_t lane) const { return !sparse_ || mask_[lane]; }
+  size_t First() const { return first_; }
   size_t Repeat() const { return first_ / perRepeat_; }
   size_t LanesPerRepeat() const { return perRepeat_; }
 
@@ -50,6 +80,8 @@ class Repeats {
   size_t first_ = 0, next_ = 0, count_ = 0;
   bool sparse_ = false;
   std::bitset<256> mask_;
+  // An operand that stands for its first element is read once.
+  mutable std::optional<uint64_t> element_;
 };
 
 }  // namespace opcov::aicore

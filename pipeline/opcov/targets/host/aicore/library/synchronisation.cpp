@@ -1,20 +1,37 @@
 #include "opcov/ascendc/synchronisation.h"
 
+#include <algorithm>
 #include <iterator>
 #include <utility>
+
+#include "library/limits.h"
 
 namespace opcov::aicore {
 namespace {
 
-constexpr uint64_t kAllCores = 0;
+constexpr std::pair<pipe_t, pipe_t> kEvents[] = {
+    {PIPE_MTE2, PIPE_V}, {PIPE_V, PIPE_MTE2},    {PIPE_MTE3, PIPE_V},    {PIPE_V, PIPE_MTE3},
+    {PIPE_V, PIPE_V},    {PIPE_MTE3, PIPE_MTE2}, {PIPE_MTE2, PIPE_MTE3}, {PIPE_S, PIPE_V},
+    {PIPE_V, PIPE_S},    {PIPE_S, PIPE_MTE2},    {PIPE_MTE2, PIPE_S},    {PIPE_S, PIPE_MTE3},
+    {PIPE_MTE3, PIPE_S}};
+
+Pipe PipeOf(pipe_t pipe) {
+  return pipe == PIPE_V      ? Pipe::kV
+         : pipe == PIPE_MTE2 ? Pipe::kMte2
+         : pipe == PIPE_MTE3 ? Pipe::kMte3
+                             : Pipe::kS;
+}
 
 std::pair<Pipe, Pipe> PipesOf(AscendC::HardEvent event) {
-  constexpr Pipe S = Pipe::kS, V = Pipe::kV, MTE2 = Pipe::kMte2, MTE3 = Pipe::kMte3;
-  constexpr std::pair<Pipe, Pipe> kEvents[] = {
-      {MTE2, V}, {V, MTE2}, {MTE3, V}, {V, MTE3}, {V, V},    {MTE3, MTE2}, {MTE2, MTE3},
-      {S, V},    {V, S},    {S, MTE2}, {MTE2, S}, {S, MTE3}, {MTE3, S}};
   if (size_t(event) >= std::size(kEvents)) Lack("the Cube unit");
-  return kEvents[size_t(event)];
+  return {PipeOf(kEvents[size_t(event)].first), PipeOf(kEvents[size_t(event)].second)};
+}
+
+// A barrier's channel is its number of cores, which has no route.
+uint64_t ChannelOf(Route route, int64_t block, int id) {
+  RequireRange("blockIdx", block, 0, CurrentLaunch().blocks - 1);
+  if (route == Route::kFlag) RequireRange("flagId", id, 0, 15);
+  return uint64_t(route) << 56 | block << 32 | uint32_t(id);
 }
 
 }  // namespace
@@ -35,16 +52,32 @@ void WaitEvent(AscendC::HardEvent event, int id) {
 void Barrier(pipe_t pipe) {
   const Call call("PipeBarrier", Pipe::kS);
   if (pipe == PIPE_ALL) WaitForAllPipes();
-  if (pipe == PIPE_V) Order(Pipe::kV, Pipe::kV);
-  if (pipe == PIPE_MTE2) Order(Pipe::kMte2, Pipe::kMte2);
-  if (pipe == PIPE_MTE3) Order(Pipe::kMte3, Pipe::kMte3);
+  if (PipeOf(pipe) != Pipe::kS) Order(PipeOf(pipe), PipeOf(pipe));
 }
 
 void SyncCores(uint32_t cores) {
   const Call call("SyncAll", Pipe::kS);
   WaitForAllPipes();
-  Signal(kAllCores);
-  Await(kAllCores, cores ? cores : CurrentLaunch().blocks);
+  if (cores == 0) cores = CurrentLaunch().blocks;
+  Signal(cores);
+  Await(cores, cores);
+}
+
+AscendC::HardEvent EventBetween(pipe_t from, pipe_t to) {
+  return AscendC::HardEvent(std::find(std::begin(kEvents), std::end(kEvents), std::pair(from, to)) -
+                            kEvents);
+}
+
+void SignalCores(const char* name, Route route, int64_t block, int id) {
+  const Call call(name, Pipe::kS);
+  if (route != Route::kFlag) WaitForAllPipes();
+  Signal(ChannelOf(route, block, id));
+}
+
+void AwaitCores(const char* name, Route route, int64_t block, int id) {
+  const Call call(name, Pipe::kS);
+  if (route != Route::kFlag) WaitForAllPipes();
+  Await(ChannelOf(route, block, id), route == Route::kFlag ? CurrentLaunch().blocks : 1);
 }
 
 }  // namespace opcov::aicore

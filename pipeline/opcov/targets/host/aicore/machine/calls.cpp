@@ -116,6 +116,8 @@ const Launch& CurrentLaunch() { return execution->setting.launch; }
 
 uint32_t BlockIndex() { return core->index; }
 
+bool IsReplay() { return execution->first != nullptr; }
+
 void* CoreStorage(size_t bytes, void (*construct)(void*)) {
   for (auto& [key, storage] : core->storage) {
     if (key == construct) return storage.get();

@@ -140,11 +140,47 @@ enum class Op : uint8_t {
   kSqrt,
   kRsqrt,
   kReciprocal,
+  kShiftRightRounded,
+  kFloor,
+  kCeil,
+  kRint,
+  kTrunc,
+  kFrac,
+  kSign,
+  kPow,
+  kFmod,
+  kHypot,
+  kSin,
+  kCos,
+  kTan,
+  kAsin,
+  kAcos,
+  kAtan,
+  kSinh,
+  kCosh,
+  kTanh,
+  kAsinh,
+  kAcosh,
+  kAtanh,
+  kLog2,
+  kLog10,
+  kErf,
+  kErfc,
+  kLgamma,
+  kDigamma,
+  kSigmoid,
+  kSwish,  // a * sigmoid(a * b)
+  kGelu,   // Its approximation by tanh.
 };
 
 // `out` may be one of the operands. Those that `op` does not take may be null.
 void Apply(Op op, Type type, size_t count, void* out, const void* a, const void* b = nullptr,
            const void* c = nullptr);
+
+// In the order of Ascend C's CMPMODE.
+enum class Relation : uint8_t { kLess, kGreater, kEqual, kAtMost, kAtLeast, kUnequal };
+
+void Relate(Relation relation, Type type, size_t count, bool* out, const void* a, const void* b);
 
 // In the order of Ascend C's RoundMode.
 enum class Rounding : uint8_t { kNone, kRint, kFloor, kCeil, kRound, kTrunc, kOdd, kHybrid };

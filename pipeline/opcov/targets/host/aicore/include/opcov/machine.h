@@ -87,6 +87,8 @@ void Await(uint64_t channel, uint32_t signals);
 
 const Launch& CurrentLaunch();
 uint32_t BlockIndex();
+// A replay repeats work that has been done, so it prints nothing.
+bool IsReplay();
 
 // Records a finding at the current call. The second also ends the launch.
 void Report(Kind kind, const char* format, ...) OPCOV_PRINTF(2);

@@ -1,7 +1,7 @@
 // Copies between global memory and the unified buffer, and their atomic modes.
 #pragma once
 
-#include "opcov/ascendc/tensors.h"
+#include "opcov/ascendc/synchronisation.h"
 
 namespace AscendC {
 
@@ -53,6 +53,21 @@ struct DataCopyPadParams : DataCopyPadExtParams<uint64_t> {
   using DataCopyPadExtParams::DataCopyPadExtParams;
 };
 
+struct LoopModeParams {
+  LoopModeParams() {}
+  LoopModeParams(uint32_t inner, uint32_t outer, uint64_t innerSrc, uint64_t innerDst,
+                 uint64_t outerSrc, uint64_t outerDst)
+      : loop1Size(inner),
+        loop2Size(outer),
+        loop1SrcStride(innerSrc),
+        loop1DstStride(innerDst),
+        loop2SrcStride(outerSrc),
+        loop2DstStride(outerDst) {}
+  uint32_t loop1Size = 0, loop2Size = 0;
+  uint64_t loop1SrcStride = 0, loop1DstStride = 0, loop2SrcStride = 0, loop2DstStride = 0;
+};
+
+enum class DataCopyMVType : uint8_t { UB_TO_OUT, OUT_TO_UB };
 enum class PaddingMode : uint8_t { Normal, Compact };
 
 }  // namespace AscendC
@@ -78,6 +93,9 @@ void CopyBlocks(const Rows& rows);
 void CopyInPadded(const Rows& rows, const Padding& padding, bool compact);
 void CopyOutPadded(const Rows& rows, bool compact);
 void SetPadding(const void* value, size_t bytes);
+void SetLoops(const AscendC::LoopModeParams& loops, AscendC::DataCopyMVType way);
+// Through the unified buffer's free space.
+void FillGlobal(const char* call, const Rows& row);
 // Op::kCopy turns it off.
 void SetAtomicOp(Op op);
 void SetAtomicType(Type type);
@@ -153,6 +171,31 @@ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
   DataCopyPad<T, mode>(
       dst, src,
       DataCopyExtParams(params.blockCount, params.blockLen, params.srcStride, params.dstStride, 0));
+}
+
+#if __NPU_ARCH__ == 3510
+inline void SetLoopModePara(const LoopModeParams& loops, DataCopyMVType way) {
+  opcov::aicore::SetLoops(loops, way);
+}
+inline void ResetLoopModePara(DataCopyMVType way) { SetLoopModePara({1, 1, 0, 0, 0, 0}, way); }
+#endif
+
+template <typename T>
+void InitOutput(GlobalTensor<T> dst, uint32_t count, std::common_type_t<T> value = 0) {
+  opcov::aicore::FillGlobal(__func__,
+                            {dst.at_, &value, dst.tensor_, opcov::aicore::kTypeOf<T>, count});
+}
+
+template <typename T>
+void Fill(const GlobalTensor<T>& dst, uint64_t count, std::common_type_t<T> value) {
+  opcov::aicore::FillGlobal(
+      __func__, {dst.at_, &value, dst.tensor_, opcov::aicore::kTypeOf<T>, int64_t(count)});
+  PipeBarrier<PIPE_MTE3>();
+}
+
+template <typename T>
+void InitGlobalMemory(const GlobalTensor<T>& dst, uint64_t count, std::common_type_t<T> value) {
+  Fill(dst, count, value);
 }
 
 template <typename T, TPosition = TPosition::MAX>

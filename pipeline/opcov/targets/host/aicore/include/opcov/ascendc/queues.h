@@ -25,7 +25,10 @@ struct Queue {
 };
 
 void OpenPipe(AscendC::TPipe* pipe, Pool& pool);
+void ForgetPipe(AscendC::TPipe* pipe);
 AscendC::TPipe* CurrentPipe();
+// What the current TPipe has not handed out.
+LocalView FreeSpace();
 // Waits for the pool's buffers to be free, and hands them out anew.
 void ResetPool(const char* call, Pool& pool);
 void InitPool(Pool& parent, Pool& pool, uint32_t bytes, const Pool* shared);
@@ -47,6 +50,13 @@ void ReleaseEventId(AscendC::HardEvent event, int id);
 }  // namespace opcov::aicore
 
 namespace AscendC {
+
+struct TQueConfig {
+  bool nd2nz = false, nz2nd = false, scmBlockGroup = false;
+  uint32_t bufferLen = 0, bufferNumber = 0, consumerSize = 0;
+  TPosition consumer[8] = {};
+  bool enableStaticEvtId = false, enableLoopQueue = false;
+};
 
 // `mask` tunes speed, or concerns the Cube unit.
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
@@ -175,6 +185,7 @@ class TPipe : public BufferSource {
   TPipe() { Init(); }
   ~TPipe() {
     if (!destroyed_) Destroy();
+    opcov::aicore::ForgetPipe(this);
   }
   void Init() {
     destroyed_ = false;
@@ -206,6 +217,13 @@ class TPipe : public BufferSource {
  private:
   bool destroyed_ = false;
 };
+
+template <typename T, TPosition position>
+bool PopStackBuffer(LocalTensor<T>& tensor) {
+  tensor.view_ = opcov::aicore::FreeSpace();
+  tensor.view_.position = position;
+  return true;
+}
 
 }  // namespace AscendC
 

@@ -55,6 +55,12 @@ void WaitEvent(AscendC::HardEvent event, int id);
 void Barrier(pipe_t pipe);
 // With 0, for all blocks.
 void SyncCores(uint32_t cores);
+AscendC::HardEvent EventBetween(pipe_t from, pipe_t to);
+
+// Signals between cores. A flag is one for all cores, and the others are one core's own.
+enum class Route : uint8_t { kFlag = 1, kEvent, kTurn };
+void SignalCores(const char* call, Route route, int64_t block, int id);
+void AwaitCores(const char* call, Route route, int64_t block, int id);
 
 }  // namespace opcov::aicore
 
@@ -75,9 +81,66 @@ void PipeBarrier() {
   opcov::aicore::Barrier(pipe);
 }
 
+template <pipe_t from, pipe_t to>
+class TQueSync {
+ public:
+  void SetFlag(TEventID id) { opcov::aicore::SetEvent(opcov::aicore::EventBetween(from, to), id); }
+  void WaitFlag(TEventID id) {
+    opcov::aicore::WaitEvent(opcov::aicore::EventBetween(from, to), id);
+  }
+};
+
+// It waits for the scalar unit's own accesses, which are in order here.
+enum class MemDsbT : uint8_t { ALL, DDR, UB, SEQ };
+template <MemDsbT>
+void DataSyncBarrier() {}
+
 template <bool isAIVOnly = true>
 void SyncAll() {
   opcov::aicore::SyncCores(0);
+}
+
+// On a device these poll counters in their workspaces. Here the machine keeps the counters.
+template <bool isAIVOnly = true>
+void SyncAll(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t cores = 0) {
+  opcov::aicore::SyncCores(cores);
+}
+
+template <bool isAIVOnly = true>
+void IBSet(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t block, int32_t id) {
+  opcov::aicore::SignalCores(__func__, opcov::aicore::Route::kEvent, block, id);
+}
+
+template <bool isAIVOnly = true>
+void IBWait(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t block, int32_t id) {
+  opcov::aicore::AwaitCores(__func__, opcov::aicore::Route::kEvent, block, id);
+}
+
+inline void InitDetermineComputeWorkspace(GlobalTensor<int32_t>&, LocalTensor<int32_t>&) {
+  PipeBarrier<PIPE_ALL>();
+}
+
+inline void WaitPreBlock(GlobalTensor<int32_t>&, LocalTensor<int32_t>&) {
+  using namespace opcov::aicore;
+  if (BlockIndex() > 0) AwaitCores(__func__, Route::kTurn, BlockIndex() - 1, 0);
+}
+
+inline void NotifyNextBlock(GlobalTensor<int32_t>&, LocalTensor<int32_t>&) {
+  using namespace opcov::aicore;
+  SignalCores(__func__, Route::kTurn, BlockIndex(), 0);
+}
+
+// Mode 0 is for all vector cores. The others are for the cores around one Cube core.
+template <uint8_t mode, pipe_t pipe>
+void CrossCoreSetFlag(uint16_t id) {
+  if (mode != 0) opcov::aicore::Lack("the Cube unit");
+  opcov::aicore::SignalCores(__func__, opcov::aicore::Route::kFlag, 0, id);
+}
+
+template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
+void CrossCoreWaitFlag(uint16_t id) {
+  if (mode != 0) opcov::aicore::Lack("the Cube unit");
+  opcov::aicore::AwaitCores(__func__, opcov::aicore::Route::kFlag, 0, id);
 }
 
 }  // namespace AscendC

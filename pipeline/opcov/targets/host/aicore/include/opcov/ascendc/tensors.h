@@ -26,9 +26,40 @@ struct LocalView {
   int buffer = -1;  // Its number among the queues' buffers.
 };
 
+// A tag stays with a queue's buffer.
+void SetTag(const LocalView& tensor, int32_t tag);
+int32_t TagOf(const LocalView& tensor);
+
 }  // namespace opcov::aicore
 
 namespace AscendC {
+
+enum class DataFormat : uint8_t { ND, NZ, NCHW, NC1HWC0, NHWC, NCDHW, NDC1HWC0 };
+
+struct ShapeInfo {
+  ShapeInfo() {}
+  ShapeInfo(uint8_t rank, const uint32_t sizes[], uint8_t originalRank, const uint32_t original[],
+            DataFormat format)
+      : shapeDim(rank), originalShapeDim(originalRank), dataFormat(format) {
+    for (int i = 0; i < rank && i < 8; ++i) shape[i] = sizes[i];
+    for (int i = 0; i < originalRank && i < 8; ++i) originalShape[i] = original[i];
+  }
+  ShapeInfo(uint8_t rank, const uint32_t sizes[], DataFormat format = DataFormat::ND)
+      : ShapeInfo(rank, sizes, rank, sizes, format) {}
+  uint8_t shapeDim, originalShapeDim;
+  uint32_t shape[8], originalShape[8];
+  DataFormat dataFormat;
+};
+
+inline uint64_t GetShapeSize(const ShapeInfo& info) {
+  uint64_t size = 1;
+  for (int i = 0; i < info.shapeDim; ++i) size *= info.shape[i];
+  return size;
+}
+
+template <typename T>
+using PrimT = T;
+using TTagType = int32_t;
 
 template <typename T>
 class LocalTensor {
@@ -71,8 +102,18 @@ class LocalTensor {
   uint32_t GetSize() const { return uint64_t{view_.bytes} * 2 / opcov::aicore::ByteOffset<T>(2); }
   void SetSize(uint32_t count) { view_.bytes = opcov::aicore::ByteOffset<T>(count); }
   void SetBufferLen(uint32_t bytes) { view_.bytes = bytes; }
+  uint32_t GetLength() const { return view_.bytes; }
+  template <typename S>
+  void SetAddrWithOffset(LocalTensor<S>& src, uint32_t offset) {
+    view_ = src[offset].view_;
+  }
+  void SetUserTag(TTagType tag) { opcov::aicore::SetTag(view_, tag); }
+  TTagType GetUserTag() const { return opcov::aicore::TagOf(view_); }
+  void SetShapeInfo(const ShapeInfo& info) { shapeInfo_ = info; }
+  ShapeInfo GetShapeInfo() const { return shapeInfo_; }
 
   opcov::aicore::LocalView view_;
+  ShapeInfo shapeInfo_;
 
  private:
   // A device adds in 32 bits, so an index that wrapped below zero steps back.
@@ -115,6 +156,15 @@ class GlobalTensor {
   const T* GetPhyAddr() const { return at_; }
   T* GetPhyAddr(uint64_t index) const { return opcov::aicore::Advance<T>(at_, index); }
   uint64_t GetSize() const { return count_; }
+  template <typename U>
+  GlobalTensor<U> ReinterpretCast() const {
+    GlobalTensor<U> other;
+    other.SetGlobalBuffer(reinterpret_cast<U*>(tensor_), count_ * sizeof(T) / sizeof(U));
+    other.at_ = reinterpret_cast<U*>(at_);
+    return other;
+  }
+  void SetShapeInfo(const ShapeInfo& info) { shapeInfo_ = info; }
+  ShapeInfo GetShapeInfo() const { return shapeInfo_; }
   // The L2 cache changes only speed.
   template <CacheRwMode = CacheRwMode::RW>
   void SetL2CacheHint(CacheMode) {}
@@ -122,6 +172,36 @@ class GlobalTensor {
   T* at_ = nullptr;
   T* tensor_ = nullptr;  // As it was set, before any offset.
   uint64_t count_ = 0;
+  ShapeInfo shapeInfo_;
+};
+
+// Hands out the unified buffer from its start, for kernels with no TPipe.
+template <Hardware hardware = Hardware::UB>
+class LocalMemAllocator {
+ public:
+  uint32_t GetCurAddr() const { return next_; }
+  template <TPosition position, typename T>
+  LocalTensor<T> Alloc(uint32_t count) {
+    if (hardware != Hardware::UB) opcov::aicore::Lack("the Cube unit");
+    const LocalTensor<T> tensor(position, next_, count);
+    next_ += tensor.view_.bytes;
+    return tensor;
+  }
+  template <TPosition position, typename T, uint32_t count>
+  LocalTensor<T> Alloc() {
+    return Alloc<position, T>(count);
+  }
+  template <typename T>
+  LocalTensor<T> Alloc(uint32_t count) {
+    return Alloc<TPosition::VECCALC, T>(count);
+  }
+  template <typename T, uint32_t count>
+  LocalTensor<T> Alloc() {
+    return Alloc<T>(count);
+  }
+
+ private:
+  uint32_t next_ = 0;
 };
 
 }  // namespace AscendC

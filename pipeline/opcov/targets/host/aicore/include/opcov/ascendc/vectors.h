@@ -27,6 +27,12 @@ struct BinaryRepeatParams {
   uint8_t dstRepStride = 8, src0RepStride = 8, src1RepStride = 8;
 };
 
+struct BinaryDefaultType {};
+struct BinaryConfig {
+  int8_t scalarTensorIndex = 1;
+};
+inline constexpr BinaryConfig DEFAULT_BINARY_CONFIG;
+
 enum class MaskMode : uint8_t { NORMAL, COUNTER };
 constexpr uint64_t MASK_PLACEHOLDER = 0;
 
@@ -46,10 +52,14 @@ struct Mask {
 // The lanes that a call works on: the first n, or repeats under a mask.
 struct Lanes {
   static Lanes First(int64_t count, bool setsMask = true) { return {count, 1, setsMask, true}; }
+  // All lanes, whatever the mask register holds.
+  static Lanes Whole(int64_t repeats) { return {0, repeats, false, false, true}; }
   Mask mask;
   int64_t repeats;
   bool setsMask = true;
   bool isCount = false;
+  bool isWhole = false;
+  int64_t mostRepeats = AscendC::MAX_REPEAT_TIMES;
 };
 
 // Strides are in blocks. The count form of a call has none.
@@ -63,18 +73,65 @@ struct Operand {
         repeatStride(repeat),
         kind(kTensor) {}
   template <typename T>
-  static Operand Scalar(const T& value) {
+  static Operand Scalar(T value) {
+    static_assert(sizeof(T) <= sizeof(uint64_t));
     Operand scalar;
-    scalar.at = const_cast<char*>(reinterpret_cast<const char*>(&value));
+    *reinterpret_cast<T*>(&scalar.value) = value;
     scalar.type = kTypeOf<T>;
     scalar.kind = kScalar;
     return scalar;
   }
+  // A source of type T that may be a scalar, or a tensor that stands for its first element.
+  template <typename T>
+  static Operand Source(const AscendC::LocalTensor<T>& tensor, bool isElement, uint16_t block = 1,
+                        uint16_t repeat = 8) {
+    Operand source(tensor, block, repeat);
+    if (isElement) source.kind = kElement;
+    return source;
+  }
+  template <typename T, typename S>
+  static Operand Source(const S& scalar, bool, uint16_t = 1, uint16_t = 8) {
+    return Scalar(static_cast<T>(scalar));
+  }
   char* at = nullptr;
+  uint64_t value = 0;
   Type type{};
   uint16_t blockStride = 1, repeatStride = 8;
-  enum : uint8_t { kAbsent, kScalar, kTensor } kind = kAbsent;
+  enum : uint8_t { kAbsent, kScalar, kElement, kTensor } kind = kAbsent;
 };
+
+template <typename T>
+constexpr bool kIsTensor = false;
+template <typename T>
+constexpr bool kIsTensor<AscendC::LocalTensor<T>> = true;
+
+// The two sources of a call such as Adds. On the 950 either may be the scalar, or a tensor's
+// element.
+struct ScalarPair {
+  Operand a, b;
+};
+
+template <typename A, typename B>
+struct ElementOfEither : ElementOfEither<B, void> {};
+template <typename T, typename B>
+struct ElementOfEither<AscendC::LocalTensor<T>, B> {
+  using Element = T;
+};
+
+template <typename A, typename B>
+ScalarPair PairOf(const A& a, const B& b, AscendC::BinaryConfig config, uint16_t block = 1,
+                  uint16_t repeat = 8) {
+#if __NPU_ARCH__ != 3510
+  static_assert(kIsTensor<A> && !kIsTensor<B>, "on this chip it takes a tensor and then a scalar");
+#endif
+  using T = typename ElementOfEither<A, B>::Element;
+  const bool both = kIsTensor<A> && kIsTensor<B>;
+  return {Operand::Source<T>(a, both && config.scalarTensorIndex == 0, block, repeat),
+          Operand::Source<T>(b, both && config.scalarTensorIndex != 0, block, repeat)};
+}
+
+// The default of a template argument that picks one of a device's approximations.
+inline constexpr int kAnyAlgorithm = 0;
 
 void SetMaskMode(AscendC::MaskMode mode);
 void SetMask(const Mask& mask);
