@@ -17,8 +17,11 @@ _OBSERVED = (
 )
 OWN_CHECK = "own check with exit status "
 """A hand-written test's [FAIL], of which only that test knows more."""
+FINDING = "finding "
+"""Before the kind of a finding in the kernel."""
 _DECLARABLE = re.compile(
     rf"{_OBSERVED}|(?:{'|'.join(STOPS)})(?:{WHILE_PLANNING})?|{OWN_CHECK}\d{{1,3}}"
+    rf"|{FINDING}[a-z]+"
 )
 
 

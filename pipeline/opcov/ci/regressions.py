@@ -1,18 +1,22 @@
-"""With --since, no excuse covers a case that passes at the merge base."""
+"""With --since, no excuse covers a case that passes at the merge base, and a finding that the
+merge base has too fails nothing."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from opcov.checkout.changes import Changes
 from opcov.history.merge_base import Measured, runs_at_base
+from opcov.records.findings import Finding
 from opcov.records.identity import inputs_of
-from opcov.records.runs import RESULTS, CaseResult, Results, Run
+from opcov.records.runs import RESULTS, CaseResult, Results, Run, TestOutcome
 from opcov.stages.job import MakeJob
 from opcov.supervision.gtest_output import DISABLED
+from opcov.supervision.launches import with_findings
 from opcov.support import storage
 from opcov.support.events import Events
 from opcov.targets.kinds import TRAITS
 
+_OLD = "the merge base has it too"
 _Key = tuple[str, str, int]
 
 
@@ -25,11 +29,37 @@ def fail_regressions(
         for one in measured
         if changes.paths
         and TRAITS[one.run.target].modelled
-        and any(map(_is_excused, one.run.case_results()))
+        and (any(map(_is_excused, one.run.case_results())) or _has_failing_findings(one.run))
     ]
     bases = runs_at_base(doubtful, changes, make_job, events)
-    judged = (_judged(one.run, bases[one.run.id]) for one in doubtful if one.run.id in bases)
-    return {run.id: run for run in judged if run}
+    judged = {}
+    for run, base in ((one.run, bases[one.run.id]) for one in doubtful if one.run.id in bases):
+        excused = _without_old_findings(run, base)
+        if changed := _judged(excused or run, base) or excused:
+            judged[run.id] = changed
+    return judged
+
+
+def _has_failing_findings(run: Run) -> bool:
+    return any(finding.fails for _, finding in run.findings())
+
+
+def _without_old_findings(run: Run, base: Run) -> Run | None:
+    """A fault is old in a case that had it, and in a new case if any other had it."""
+    if run.outcome is None or not _has_failing_findings(run):
+        return None
+    old = {(case.name, finding.signature) for case, finding in base.findings()}
+    anywhere = {signature for _, signature in old}
+    known_cases = {case.name for case in base.case_results()}
+
+    def excuse(case: CaseResult, finding: Finding) -> str:
+        is_new_case = case.name not in known_cases and finding.signature in anywhere
+        return _OLD if is_new_case or (case.name, finding.signature) in old else ""
+
+    outcome = TestOutcome(**dict(run.outcome) | {"cases": run.case_results()})
+    outcome = with_findings(outcome, excuse)
+    storage.save_record(run.folder / RESULTS, Results(cases=outcome.cases))
+    return run.save(outcome=outcome)
 
 
 def regressed(

@@ -38,6 +38,7 @@ def show_tests(run: Run) -> None:
         console.say(f"  [FAIL] {text}", "red")
     if outcome.failed > _SHOWN_FAILURES:
         console.say(f"  and {outcome.failed - _SHOWN_FAILURES} more", "red")
+    _show_kernels(run)
     tally = [f"{outcome.passed} passed", f"{outcome.failed} failed"]
     tally += [f"{outcome.xfailed} failed as declared"] if outcome.xfailed else []
     tally += [f"{outcome.planned} only planned"] if outcome.planned else []
@@ -58,6 +59,24 @@ def show_tests(run: Run) -> None:
         _advise(failures)
     elif failures and run.suite == "system" and not TRAITS[run.target].modelled:
         console.say(_DECLARE)
+
+
+def _show_kernels(run: Run) -> None:
+    grouped = run.findings_by_fault()
+    for finding, cases in grouped[:_SHOWN_FAILURES]:
+        colour = "red" if finding.fails else "yellow"
+        console.say(f"  {finding}", colour)
+        if finding.code:
+            console.say(f"      {finding.code}")
+        more = f" and {len(cases) - 1} more" if len(cases) > 1 else ""
+        harmless = "" if finding.fails else f" It fails nothing: {finding.why_harmless}."
+        console.say(f"    In the case {cases[0]!r}{more}.{harmless}")
+    if len(grouped) > _SHOWN_FAILURES:
+        console.say(f"  and {len(grouped) - _SHOWN_FAILURES} more findings, which --json lists")
+    launches = run.outcome.launches if run.outcome else ()
+    if ran := [f"{one.count} of {one.type}" for one in launches if one.ran == "kernel"]:
+        clean = "" if grouped else ", with no finding"
+        console.say(f"Launches that ran the real kernel: {', '.join(ran)}{clean}.")
 
 
 def _advise(failures: list[CaseResult]) -> None:
@@ -83,6 +102,10 @@ def run_data(run: Run) -> dict[str, Any]:
         "partial": run.partial,
         "tests_passed": run.outcome.ok if run.outcome else None,
         "tests": run.outcome.model_dump() if run.outcome else None,
+        "findings": [
+            finding.model_dump() | {"case": case.name, "fails": finding.fails}
+            for case, finding in run.findings()
+        ],
     }
 
 

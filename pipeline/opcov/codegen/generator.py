@@ -11,6 +11,7 @@ from opcov.cases import writer
 from opcov.cases.declarations import apply_declarations, read_declarations
 from opcov.cases.loading import LoadedCases, joined, load_cases, matching
 from opcov.cases.model import Case
+from opcov.cases.symptoms import FINDING
 from opcov.codegen.own_test import read_own_test
 from opcov.codegen.program import render_program
 from opcov.records.profiles import Profile, case_files
@@ -84,7 +85,11 @@ def generate_test(
 def _declared(
     loaded: LoadedCases, path: Path, profile: Profile, target: TargetName, events: Events
 ) -> list[Case]:
-    ours = [entry for entry in read_declarations(path) if entry.operator == profile.name.lower()]
+    ours = [
+        entry
+        for entry in read_declarations(path)
+        if entry.operator == profile.name.lower() and not entry.symptom.startswith(FINDING)
+    ]
     cases, unused = apply_declarations(loaded.cases, [d for d in ours if d.target == target])
     for other, count in Counter(d.target for d in ours if d.target != target).items():
         events.note(f"{count} declarations in {path.name} apply only with --target {other}.")

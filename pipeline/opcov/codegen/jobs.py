@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from opcov.cases.declarations import read_declarations
-from opcov.cases.symptoms import OWN_CHECK
+from opcov.cases.declarations import Declaration, read_declarations
+from opcov.cases.symptoms import FINDING, OWN_CHECK
 from opcov.codegen.generator import GeneratedTest, generate_test
 from opcov.projects.project import is_stood_in_for
+from opcov.records.findings import AcceptedFinding
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
 from opcov.stages.job import Job
@@ -20,7 +21,11 @@ from opcov.targets.kinds import TRAITS
 
 
 def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
-    return Job.of(settings, profile, generated_subject(settings, profile, events))
+    accepted = tuple(
+        AcceptedFinding(case=entry.case, signature=entry.call, reason=entry.reason)
+        for entry in _declarations(settings, profile, FINDING)
+    )
+    return Job.of(settings, profile, generated_subject(settings, profile, events), accepted)
 
 
 def generated_subject(settings: Settings, profile: Profile, events: Events) -> Subject | None:
@@ -49,16 +54,23 @@ def _declared(settings: Settings, profile: Profile) -> tuple[DeclaredFailure, ..
     """Those of the hand-written test. Generated cases carry their own."""
     if not settings.test or settings.suite == "unit":
         return ()
-    where = profile.name.lower(), chosen_target(settings, profile)
     return tuple(
         DeclaredFailure(
             digest=entry.call,
             exit_status=int(entry.symptom.removeprefix(OWN_CHECK)),
             reason=entry.reason,
         )
-        for entry in read_declarations(settings.known_failures)
-        if entry.symptom.startswith(OWN_CHECK) and (entry.operator, entry.target) == where
+        for entry in _declarations(settings, profile, OWN_CHECK)
     )
+
+
+def _declarations(settings: Settings, profile: Profile, symptom: str) -> list[Declaration]:
+    where = profile.name.lower(), chosen_target(settings, profile)
+    return [
+        entry
+        for entry in read_declarations(settings.known_failures)
+        if entry.symptom.startswith(symptom) and (entry.operator, entry.target) == where
+    ]
 
 
 def chosen_test(ws: Workspace) -> tuple[Path, bytes]:

@@ -87,9 +87,15 @@ def observed_failures(run: Run, cases: list[Case], reason: str) -> tuple[list[Fa
         )
         failures.append(Failure(entry, shown or symptom))
 
+    for result, finding in run.findings():
+        if finding.fails:
+            symptom = symptoms.FINDING + finding.kind
+            add(result.name, symptom, finding.signature, f"{symptom}: {finding}")
     failed = [result for result in run.case_results() if result.verdict == "FAIL"]
     own_refusal = _own_refusal(run, len(failed))
     for result in failed:
+        if result.without_findings and result.without_findings[0] != "FAIL":
+            continue
         shown = result.detail if result.name in result.detail else f"{result.name} {result.detail}"
         if not (result.number and _is_case(names, result.number, result.name)):
             if own_refusal:

@@ -57,8 +57,14 @@ class Result:
     @property
     def notes(self) -> tuple[str, ...]:
         """What its run left out or excused."""
-        run = self.run
-        return (*run.remarks, *(run.outcome.explanations if run.outcome else ())) if run else ()
+        if (run := self.run) is None:
+            return ()
+        findings = (
+            f"Finding, which fails nothing ({finding.why_harmless}): {finding}"
+            for finding, _ in run.findings_by_fault()
+            if not finding.fails
+        )
+        return (*findings, *run.remarks, *(run.outcome.explanations if run.outcome else ()))
 
 
 def without_folders(text: str, *folders: Path | None) -> str:

@@ -8,6 +8,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field
 
 from opcov.records.counts import Count, Counts, add_up
+from opcov.records.findings import Finding, Launches
 from opcov.records.profiles import Layer
 from opcov.records.settings import BUILTIN, TargetName
 from opcov.support import storage
@@ -39,6 +40,10 @@ class CaseResult(_MadeByWorkers):
     """The test's own verdict, where opcov replaced it for something that `host` lacks."""
     example: str = ""
     """On `host`, the name of the source file whose program printed it."""
+    findings: tuple[Finding, ...] = ()
+    """In the kernels that it launched."""
+    without_findings: tuple[Verdict, str] | None = None
+    """If it has any, the verdict and the detail that it would have had with none."""
 
 
 class Stop(_MadeByWorkers):
@@ -69,6 +74,10 @@ class TestOutcome(_MadeByWorkers):
     explanations: tuple[str, ...] = ()
     unselected: tuple[str, ...] = ()
     """Test files that CMake passed over, by path from the checkout's root."""
+    launches: tuple[Launches, ...] = ()
+    """On `host`, what gave the values of each launch: a kernel, a model or nothing."""
+    finding_count: int = 0
+    """The findings themselves are with their cases."""
     seconds: float = 0
     cases: tuple[CaseResult, ...] = Field((), exclude=True)
     """Stored apart from the manifest; see `Run.case_results`."""
@@ -198,6 +207,17 @@ class Run(storage.Record):
     def case_results(self) -> tuple[CaseResult, ...]:
         path = self.folder / RESULTS
         return storage.load_record(path, Results).cases if path.exists() else ()
+
+    def findings(self) -> list[tuple[CaseResult, Finding]]:
+        cases = self.case_results() if self.outcome and self.outcome.finding_count else ()
+        return [(case, finding) for case in cases for finding in case.findings]
+
+    def findings_by_fault(self) -> list[tuple[Finding, list[str]]]:
+        """One finding for each fault, with the names of its cases. Those that fail come first."""
+        grouped: dict[tuple[str, str], tuple[Finding, list[str]]] = {}
+        for case, one in self.findings():
+            grouped.setdefault((one.signature, one.excuse), (one, []))[1].append(case.name)
+        return sorted(grouped.values(), key=lambda group: not group[0].fails)
 
     def save(self, **changes: Any) -> "Run":
         """Write the manifest, which is what makes a run exist."""

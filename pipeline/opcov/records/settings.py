@@ -54,7 +54,7 @@ OperatorName = Annotated[str, StringConstraints(pattern=r"^\w+(/\w+)*/?$")]
 # Settings that commands take as flags, in the groups in which they do.
 WHERE = ("repo", "op", "soc", "target", "artifacts")
 WHICH_RUN = (*WHERE, "test", "cases", "suite", "run")
-BUILDING = (*WHERE, "vendor", "no_patch", "opbase", "jobs")
+BUILDING = (*WHERE, "vendor", "no_patch", "no_kernels", "opbase", "jobs")
 _TESTING = ("test", "cases", "suite", "keep_examples", "timeout", "tolerances", "fault", "device")
 RUNNING = (*BUILDING, *_TESTING)
 GATES = ("fail_under", "fail_on_drop", "since", "reports")
@@ -88,6 +88,7 @@ class Settings(storage.Record):
     )
     vendor: Identifier = option("custom", "NAME", "vendor name of the package (default: custom)")
     no_patch: bool = switch("build the checkout as it is")
+    no_kernels: bool = switch("on host, run only host code, and no real kernel")
     opbase: Path | None = option(None, "DIR", "on host, a checkout of opbase for its real tilers")
     jobs: int | None = option(None, "N", "how many cores to use (default: all)", gt=0)
 

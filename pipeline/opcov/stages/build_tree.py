@@ -88,6 +88,7 @@ def retire(ws: Workspace) -> None:
 def compact(ws: Workspace) -> None:
     """On `host`, keep only what a run of this same build needs. An edit then compiles it all."""
     storage.remove_tree(ws.build / "shared")
+    storage.remove_tree(ws.target.home / "kernels")
     for name in files_ending(ws.build, ""):
         if name.endswith((".o", ".o.inputs")):
             (ws.build / name).unlink()

@@ -73,7 +73,7 @@ def supervise(ws: Workspace, call: TestCall, folder: Path) -> TestOutcome:
         if ws.traits.uses_npu:
             device = held.enter_context(devices.claimed(ws.settings.device, ws.events))
             call = replace(call, command=calls.with_env(call.command, device))
-        return execute(call, ws.target, folder)
+        return execute(call, ws.target, folder, ws.events.note)
 
 
 def _example_flags(copy: Path, origin: Path | None, others: Sequence[Path]) -> list[str]:

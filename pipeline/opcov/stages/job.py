@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Any
 
+from opcov.records.findings import AcceptedFinding
 from opcov.records.profiles import Profile
 from opcov.records.runs import Moving
 from opcov.records.settings import Settings, with_paths
@@ -24,10 +25,17 @@ class Job(storage.Record):
     profile_folder: Path | None = None
     generated: Subject | None = None
     """The program made from the cases, if there are any."""
+    accepted: tuple[AcceptedFinding, ...] = ()
     backfilling: Moving | None = None
 
     @classmethod
-    def of(cls, settings: Settings, profile: Profile, generated: Subject | None = None) -> "Job":
+    def of(
+        cls,
+        settings: Settings,
+        profile: Profile,
+        generated: Subject | None = None,
+        accepted: tuple[AcceptedFinding, ...] = (),
+    ) -> "Job":
         def relative(path: Path) -> Path:
             if path.is_relative_to(resources.PACKAGE):
                 return _BUNDLED / path.relative_to(resources.PACKAGE)
@@ -39,6 +47,7 @@ class Job(storage.Record):
             operator=profile.model_copy(update={"folder": None}),
             profile_folder=profile.folder and relative(profile.folder),
             generated=generated and with_paths(generated, relative),
+            accepted=accepted,
         )
 
     @property
@@ -67,6 +76,7 @@ class Job(storage.Record):
             self.profile,
             events,
             generated=self.subject,
+            accepted=self.accepted,
             to_run=to_run,
             backfilling=self.backfilling,
         )

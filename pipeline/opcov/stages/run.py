@@ -9,6 +9,7 @@ from opcov.stages import build_tree, recording
 from opcov.stages.install import require_install
 from opcov.stages.suite import suite_of
 from opcov.stages.workspace import Workspace
+from opcov.supervision.launches import DECLARED, with_findings
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 
@@ -29,6 +30,8 @@ def run_test(ws: Workspace) -> Run:
     announcement = f"Running {facts['test_label']} on {ws.target.name}"
     with ws.events.progress(announcement), build_tree.fresh_counters(ws):
         outcome = _with_refusals(subject.with_declarations(suite.execute(subject, folder)))
+    accepted = {(one.case, one.signature): DECLARED + one.reason for one in ws.accepted}
+    outcome = with_findings(outcome, lambda case, one: accepted.get((case.name, one.signature), ""))
     # A test is compiled where it lies, some time after we have copied it.
     if edited := changed_files(inputs.tests, ws.root):
         raise OpcovError(

@@ -61,9 +61,11 @@ class SystemSuite:
         return Subject.of_file(found[0], tuple(found[1:]))
 
     def execute(self, subject: Subject, folder: Path) -> TestOutcome:
-        return driving.drive(
-            self.ws, subject.source, folder, origin=subject.origin, others=subject.others
-        )
+        ws = self.ws
+        with ws.target.launching_kernels(folder) as env:
+            return driving.drive(
+                ws, subject.source, folder, origin=subject.origin, others=subject.others, env=env
+            )
 
     def _run_command(self) -> str:
         source = Path(f"{self.ws.program.name}.cpp")

@@ -12,6 +12,7 @@ from opcov.checkout.fingerprint import tree_fingerprint
 from opcov.projects import examples
 from opcov.projects.discovery import with_scored_files
 from opcov.projects.project import Project, project_of
+from opcov.records.findings import AcceptedFinding
 from opcov.records.profiles import Profile
 from opcov.records.runs import Moving
 from opcov.records.settings import Settings
@@ -44,6 +45,7 @@ class Workspace:
     """The tiling directory that a declared patch maps the SoC to."""
     events: Events = field(default_factory=Collected)
     generated: Subject | None = None
+    accepted: tuple[AcceptedFinding, ...] = ()
     backfilling: Moving | None = None
     side_job: bool = False
     """Work such as an audit, which leaves the current run current."""
@@ -112,6 +114,7 @@ def open_workspace(
     events: Events | None = None,
     *,
     generated: Subject | None = None,
+    accepted: tuple[AcceptedFinding, ...] = (),
     to_run: bool = True,
     backfilling: Moving | None = None,
     side_job: bool = False,
@@ -123,6 +126,7 @@ def open_workspace(
         describe_workspace(settings, profile),
         events=events or Collected(),
         generated=generated,
+        accepted=accepted,
         backfilling=backfilling,
         side_job=side_job,
     )
@@ -155,7 +159,8 @@ def target_for(settings: Settings, selection: Selection) -> Target:
         return CannTarget(selection.target, root, work, settings.jobs)
     switches = {"OPCOV_HOST_SOC": selection.soc, "OPCOV_HOST_FAULT": settings.fault}
     jobs = settings.jobs or len(os.sched_getaffinity(0))
-    return HostTarget(work, root, jobs, switches, settings.opbase)
+    kernels = not settings.no_kernels or selection.suite == "unit"
+    return HostTarget(work, root, jobs, switches, settings.opbase, kernels)
 
 
 def _lock(

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from opcov.records.runs import CaseResult, TestOutcome
 from opcov.supervision import explain
+from opcov.supervision.launches import LAUNCH_LOG, LaunchLog
 from opcov.supervision.output import OutputReader
 from opcov.supervision.rescue import Events, Watchdog, read_events, with_rescue
 from opcov.support.errors import OpcovError
@@ -40,13 +41,17 @@ class TestCall:
     """The program is killed, with no counters saved, once a result satisfies this."""
 
 
-def execute(call: TestCall, target: Target, folder: Path) -> TestOutcome:
+def execute(
+    call: TestCall, target: Target, folder: Path, on_note: Callable[[str], None] = lambda note: None
+) -> TestOutcome:
     """Raises if no test could run. A test that ran and failed is an outcome."""
     log, event_log = folder / RUN_LOG, folder / "events.log"
     folder.mkdir(parents=True, exist_ok=True)
-    event_log.unlink(missing_ok=True)
-    output = OutputReader()
-    watchdog = Watchdog(event_log, call.timeout, target.startup_seconds)
+    for stale in (event_log, folder / LAUNCH_LOG):
+        stale.unlink(missing_ok=True)
+    launches = LaunchLog(folder / LAUNCH_LOG)
+    output = OutputReader(launches)
+    watchdog = Watchdog(event_log, call.timeout, target.startup_seconds, on_note)
     examples: list[str] = []
     settled = False
 
@@ -88,8 +93,9 @@ def execute(call: TestCall, target: Target, folder: Path) -> TestOutcome:
         explanations += [
             f"{bad.example} exited with status {bad.status}." for bad in output.bad_exits
         ]
-    if output.unmodelled:
-        explanations.append(explain.explain_unmodelled(output.unmodelled))
+    if unmodelled := {one for one in output.unmodelled if not launches.why_unverified(one)}:
+        explanations.append(explain.explain_unmodelled(unmodelled))
+    explanations += launches.explanations()
     return TestOutcome(
         exit_status=output.bad_exits[0].status if output.bad_exits else finished.status,
         status_excused=excused and not failures,
@@ -101,6 +107,8 @@ def execute(call: TestCall, target: Target, folder: Path) -> TestOutcome:
         unverified=output.tally["UNVERIFIED"],
         stop=stop,
         explanations=tuple(explanations),
+        launches=launches.launches(),
+        finding_count=sum(len(case.findings) for case in output.results),
         seconds=round(finished.seconds, 2),
         cases=tuple(output.results),
     )
@@ -115,7 +123,12 @@ def library_path(command: Command, vendor: Path | None) -> list[str]:
 
 def _with_rescue(call: TestCall, target: Target, event_log: Path) -> Command:
     folders = os.pathsep.join(library_path(call.command, call.vendor))
-    command = replace(call.command, env={**call.command.env, "LD_LIBRARY_PATH": folders})
+    changes = {
+        "LD_LIBRARY_PATH": folders,
+        "OPCOV_LAUNCH_LOG": str(event_log.with_name(LAUNCH_LOG)),
+        "OPCOV_PAUSE_LOG": str(event_log),
+    }
+    command = replace(call.command, env={**call.command.env, **changes})
     package = f"/vendors/{call.vendor.name}/" if call.vendor else None
     return with_rescue(command, target.compiler, event_log, "test_aclnn_*", package)
 

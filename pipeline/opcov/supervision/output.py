@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
+from opcov.records.findings import FINDING_MARK, Finding
 from opcov.records.runs import CaseResult, Verdict
 from opcov.supervision import forms
+from opcov.supervision.launches import LaunchLog
 from opcov.supervision.statuses import statuses_in
 from opcov.support.logs import output_text
 
@@ -33,6 +35,7 @@ class _Heading:
     """An unmodelled kernel that was launched under it."""
     read: bool = False
     """Whether that kernel's output was read."""
+    has_findings: bool = False
 
 
 @dataclass
@@ -53,6 +56,8 @@ class _Program:
     claimed: dict[Verdict, tuple[int, str]] = field(default_factory=dict)
     """The highest count that a summary gave, with its line."""
     listing_failures: bool = False
+    findings: dict[str, Finding] = field(default_factory=dict)
+    """Those since the last verdict, by signature."""
 
     def claim(self, verdict: Verdict, count: int, line: str) -> None:
         if count > self.claimed.get(verdict, (0, ""))[0]:
@@ -79,7 +84,10 @@ class BadExit:
 class OutputReader:
     """Call `feed` with whole lines, and `finish` after the last."""
 
-    def __init__(self) -> None:
+    def __init__(self, launches: LaunchLog | None = None) -> None:
+        self._launches = launches or LaunchLog()
+        self._findings_met: set[str] = set()
+        self._kept_for_findings = 0
         self.tally: Counter[Verdict] = Counter()
         self.results: list[CaseResult] = []
         self.last_case: tuple[int | None, str] | None = None
@@ -97,7 +105,10 @@ class OutputReader:
             start = block.rfind(b"\n", 0, mark.start()) + 1
             before, end = end, block.find(b"\n", mark.end()) + 1 or len(block)
             self._remember(block[before:end])
-            for statement in forms.statements(output_text(block[start:end])):
+            line, _, finding = output_text(block[start:end]).partition(FINDING_MARK)
+            if finding:
+                self._note_finding(finding.partition(":")[0])
+            for statement in forms.statements(line):
                 self._read(_shortened(statement))
         self._remember(block[end:])
 
@@ -105,6 +116,10 @@ class OutputReader:
         """True if unverified cases alone account for the driver's exit `status`."""
         if not self._exited:
             self._end_program(status, stopped=stopped)
+        # A test may have sent its output elsewhere.
+        for unmet in self._launches.findings().keys() - self._findings_met:
+            self._note_finding(unmet)
+        self._record_findings()
         return bool(status) and self._any_status_excused and not (self.bad_exits or stopped)
 
     def _remember(self, text: bytes) -> None:
@@ -149,12 +164,29 @@ class OutputReader:
         if len(self.unmodelled) < _MAX_KERNELS:
             self.unmodelled.add(kernel)
 
+    def _note_finding(self, finding_id: str) -> None:
+        program, finding = self._program, self._launches.findings().get(finding_id)
+        self._findings_met.add(finding_id)
+        if finding:
+            program.findings.setdefault(finding.signature, finding)
+            if program.heading:
+                program.heading.has_findings = True
+
+    def _record_findings(self) -> None:
+        """Those that no verdict follows make a case of their own."""
+        program = self._program
+        if program.findings:
+            heading = program.heading or _Heading(None, program.name, groups=False)
+            self._record(heading.number, heading.name, "UNVERIFIED", "no verdict", printed="PASS")
+
     def _open(self, heading: re.Match[str]) -> None:
         # Many programs print a case's heading after its launch, so the kernel stays unjudged,
         # unless it was launched under an earlier heading that got no verdict.
         earlier = self._program.heading
         if earlier and earlier.kernel and not earlier.judged:
             self._record_unjudged("UNVERIFIED")
+        if earlier and earlier.has_findings and not earlier.judged:
+            self._record_findings()
         number = int(heading["number"]) if heading["number"] else None
         self._program.heading = _Heading(number, heading["name"].strip(), bool(heading["group"]))
         self.last_case = (number, self._program.heading.name)
@@ -197,6 +229,7 @@ class OutputReader:
             self.bad_exits.append(BadExit(program.example, status, ending))
         elif program.unjudged_kernel and not stopped and (waiting or silent_failure):
             self._record_unjudged("FAIL" if silent_failure else "PASS")
+        self._record_findings()
         self._program = _Program()
 
     def _record_unnamed(self, verdict: Verdict, line: str, count: int) -> None:
@@ -220,7 +253,9 @@ class OutputReader:
     ) -> None:
         if printed == "FAIL":
             self._program.excused_failures += count
-        detail = f"launched {kernel}, which has no model"
+        reason = self._launches.why_unverified(kernel or "")
+        why = f"whose kernel gave no values: {reason}" if reason else "which has no model"
+        detail = f"launched {kernel}, {why}"
         self._record(number, name, "UNVERIFIED", detail, count, printed)
 
     def _record(
@@ -233,7 +268,10 @@ class OutputReader:
         printed: Verdict | None = None,
     ) -> None:
         # Failures get room of their own, so that a flood of passes cannot push them out.
-        if count and self.tally[verdict] < MAX_KEPT_RESULTS // (1 if verdict == "PASS" else 5):
+        room = MAX_KEPT_RESULTS // (1 if verdict == "PASS" else 5)
+        findings = self._program.findings
+        if count and (self.tally[verdict] < room or (findings and self._kept_for_findings < room)):
+            self._kept_for_findings += bool(findings)
             result = CaseResult(
                 number=number,
                 name=name,
@@ -241,7 +279,9 @@ class OutputReader:
                 detail=detail,
                 printed=printed,
                 example=self._program.example,
+                findings=tuple(findings.values()),
             )
+            findings.clear()
             self.results.append(result)
         self.tally[verdict] += count
 

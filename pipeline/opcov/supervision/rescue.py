@@ -5,6 +5,7 @@ import os
 import platform
 import signal
 import time
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -15,6 +16,7 @@ from opcov.support.process import Command, capture
 
 TIMEOUT_SIGNAL = signal.SIGRTMAX - 1
 _LIBRARY = "libopcov_rescue.so"
+_LONGEST_PAUSE_SECONDS = 1800
 _SECONDS_TO_SAVE = 15  # More than the library's own alarms allow.
 
 
@@ -63,6 +65,10 @@ class Events:
     signal_code: int = 0
     libraries: set[Path] = field(default_factory=set)
     frames: list[tuple[str, Path]] = field(default_factory=list)
+    pauses: int = 0
+    paused: bool = False
+    """The program waits for a kernel to be compiled."""
+    notes: list[str] = field(default_factory=list)
 
 
 def read_events(log: Path) -> Events:
@@ -81,17 +87,31 @@ def read_events(log: Path) -> Events:
             events.libraries.add(Path(rest))
         elif kind == "frame":
             events.frames.append((first, Path(second)))
+        elif kind in ("pause", "resume"):
+            events.paused = kind == "pause"
+            events.pauses += events.paused
+        elif kind == "note":
+            events.notes.append(rest)
     return events
 
 
 class Watchdog:
-    """Gives each test program `timeout` seconds from its own start.
+    """Gives each test program `timeout` seconds from its own start, not counting its pauses.
 
     It first signals the program alone, which saves its counters and lets the driver's pipes
     drain. Only then does it ask for the whole group to be killed.
     """
 
-    def __init__(self, log: Path, timeout: float, startup_seconds: float) -> None:
+    def __init__(
+        self,
+        log: Path,
+        timeout: float,
+        startup_seconds: float,
+        on_note: Callable[[str], None] = lambda note: None,
+    ) -> None:
+        self._on_note, self._notes_passed = on_note, 0
+        self._last_poll = time.monotonic()
+        self._pause = (0, 0.0)
         self.timed_out = False
         self._log = log
         self._timeout = timeout
@@ -105,6 +125,7 @@ class Watchdog:
 
     def should_stop(self) -> bool:
         events, now = read_events(self._log), time.monotonic()
+        self._follow_pauses(events, now)
         crashed = events.signal is not None
         phase = (len(events.started), events.running, crashed)
         if phase != self._phase and not self.timed_out:
@@ -122,3 +143,13 @@ class Watchdog:
             os.kill(events.started[-1], TIMEOUT_SIGNAL)
         self._deadline = now + _SECONDS_TO_SAVE
         return False
+
+    def _follow_pauses(self, events: Events, now: float) -> None:
+        for note in events.notes[self._notes_passed :]:
+            self._on_note(note)
+        self._notes_passed = len(events.notes)
+        if events.pauses != self._pause[0]:
+            self._pause = (events.pauses, now)
+        if events.paused and not self.timed_out and now < self._pause[1] + _LONGEST_PAUSE_SECONDS:
+            self._deadline += now - self._last_poll
+        self._last_poll = now

@@ -1,6 +1,7 @@
 """A target supplies a driver script and an environment. The pipeline does the rest."""
 
 from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import Protocol
 
@@ -45,5 +46,11 @@ class Target(Protocol):
 
     def prepare(self, logs: Path, events: Events) -> None:
         """Make the toolkit ready. Quick when it already is."""
+
+    def launching_kernels(self, run: Path) -> AbstractContextManager[Mapping[str, str]]:
+        """The variables with which a test runs the checkout's own kernels, where that is a choice.
+
+        What there is to keep of them then goes into the run's folder.
+        """
 
     def driver(self, *flags: str) -> Command: ...

@@ -1,5 +1,6 @@
 """The `npu` and `simulator` targets: the checkout's own build.sh, on the user's toolkit."""
 
+import contextlib
 import os
 import re
 import shutil
@@ -43,6 +44,9 @@ class CannTarget:
 
     def options(self) -> dict[str, str]:
         return {name: os.environ[name] for name in _READ_BY_CMAKE if os.environ.get(name)}
+
+    def launching_kernels(self, run: Path) -> contextlib.AbstractContextManager[dict[str, str]]:
+        return contextlib.nullcontext({})
 
     def remarks(self) -> list[str]:
         return []

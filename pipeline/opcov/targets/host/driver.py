@@ -21,6 +21,7 @@ from opcov.support.errors import OpcovError
 from opcov.support.process import Command
 from opcov.targets import Target, machine
 from opcov.targets.host.compiling import Builder
+from opcov.targets.host.kernels.package import KernelPackage
 from opcov.targets.host.libraries import Libraries
 from opcov.targets.host.opbase import find_opbase
 from opcov.targets.host.recipe import COUNTERS, Recipe
@@ -53,7 +54,9 @@ def _package(flags: argparse.Namespace) -> None:
             raise OpcovError(f"Specified ops {name} not found in {repository.root}")
         operators.append(read_sources(repository, directory, flags.soc, flags.tiling_dir or None))
 
-    stage = Libraries(builder, recipe, flags.soc, operators).build()
+    wanted = not os.environ.get("OPCOV_NO_KERNELS")
+    kernels = KernelPackage(builder, recipe, flags.soc, flags.j) if wanted else None
+    stage = Libraries(builder, recipe, flags.soc, operators, kernels).build()
     name = f"cann-ops-{repository.family}-{flags.vendor}_linux-{platform.machine()}.run"
     _pack(stage, f"{flags.vendor}_{repository.family}", Path("build_out", name))
 

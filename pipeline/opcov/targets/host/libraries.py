@@ -14,6 +14,7 @@ from opcov.projects.sources import Sources
 from opcov.support import storage
 from opcov.targets.host import generated
 from opcov.targets.host.compiling import Builder, BuildError, Unit
+from opcov.targets.host.kernels import package
 from opcov.targets.host.linking import Linker
 from opcov.targets.host.opbase import STAND_IN_REMARK, tiler_sources
 from opcov.targets.host.recipe import Recipe
@@ -38,12 +39,13 @@ class Libraries:
     recipe: Recipe
     soc: str
     operators: list[Sources]
+    kernels: package.KernelPackage | None = None
     _remarks: list[str] = field(default_factory=list)
 
     def build(self) -> Path:
         """Returns the folder that holds them."""
         stage = self.builder.folder / STAGE
-        for stale in (STAGE, generated.FOLDER, "left-out"):
+        for stale in (STAGE, generated.FOLDER, package.FOLDER, "left-out"):
             storage.remove_tree(self.builder.folder / stale)
         api = [*self.own_units("api"), *self._generated, *self._borrowed]
         tiling = self.own_units("tiling")
@@ -69,6 +71,10 @@ class Libraries:
         written = (header for operator in self.operators for header in operator.headers)
         for header in (*made, *self.neighbours.borrowed_headers, *written):
             shutil.copyfile(header, stage / "op_api/include" / header.name)
+        if self.kernels:
+            for operator in self.operators:
+                self.kernels.add(operator, [*tiling, *self.dependency_units()], measured=True)
+            self.kernels.write()
         self.finish([*api, *host])
         return stage
 
@@ -99,12 +105,14 @@ class Libraries:
 
         A toolkit has them built in. One that does not build here is no fault of this operator's.
         """
-        wanted = {
-            (other.directory, layer): self._units_of(other, layer)
+        launched = [
+            (other, layer)
             for layer in layers
             for other in self.neighbours.launched([unit.source for unit in api], layer)
             if other.layers[layer]
-        }
+        ]
+        others = {other.directory: other for other, _ in launched}
+        wanted = {(one.directory, layer): self._units_of(one, layer) for one, layer in launched}
         errors = self.builder.try_compile([unit for units in wanted.values() for unit in units])
         libraries = []
         for (directory, layer), units in wanted.items():
@@ -115,6 +123,8 @@ class Libraries:
                 path = f"op_api/lib/libcalled_{name}.so"
                 self._link(path, self._shared_linker.complete(units, layer))
                 libraries.append(f"{STAGE}/{path}")
+                if self.kernels and layer == "tiling":
+                    self.kernels.add(others[directory], units, measured=False)
             except BuildError as error:
                 what = "tiling" if layer == "tiling" else "shape inference"
                 self._leave_out(name, f"The {what} of {directory}, which it calls,", error.cause)

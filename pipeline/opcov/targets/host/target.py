@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Mapping
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
@@ -19,6 +20,7 @@ from opcov.support.process import Command
 from opcov.targets import machine
 from opcov.targets.diagnosis import failure_of
 from opcov.targets.host.compiling import Builder, BuildError
+from opcov.targets.host.kernels import package
 from opcov.targets.host.libraries import REMARKS, Libraries
 from opcov.targets.host.opbase import find_opbase, version_of
 from opcov.targets.host.recipe import Recipe
@@ -57,6 +59,7 @@ class HostTarget:
     jobs: int
     switches: Mapping[str, str | None] = field(default_factory=dict)
     named_opbase: Path | None = None
+    kernels: bool = True
     name: TargetName = "host"
     startup_seconds: float = 120
 
@@ -78,6 +81,7 @@ class HostTarget:
     def options(self) -> dict[str, str]:
         chosen = {
             "OPCOV_EXTRA_CXXFLAGS": os.environ.get("OPCOV_EXTRA_CXXFLAGS", "").strip(),
+            "kernels": "" if self.kernels else "off",
             "opbase": version_of(self.opbase) if self.opbase else "",
         }
         return {name: value for name, value in chosen.items() if value}
@@ -110,6 +114,8 @@ class HostTarget:
             "LD_LIBRARY_PATH": os.pathsep.join(
                 filter(None, [str(self._prefix / "lib64"), os.environ.get("LD_LIBRARY_PATH")])
             ),
+            "OPCOV_NO_KERNELS": None if self.kernels else "1",
+            "OPCOV_KERNELS": None,
             **self.switches,
             "OPCOV_OPBASE": str(self.opbase) if self.opbase else None,
         }
@@ -124,6 +130,11 @@ class HostTarget:
                 storage.remove_tree(self.opp / "vendors")
                 link.unlink(missing_ok=True)
                 link.symlink_to(entry)
+
+    def launching_kernels(self, run: Path) -> AbstractContextManager[Mapping[str, str]]:
+        if not self.kernels:
+            return nullcontext({})
+        return package.running(self.home / "build", self.source, run)
 
     def driver(self, *flags: str) -> Command:
         script = resources.HOSTKIT / "build.sh"

@@ -39,7 +39,9 @@ def fingerprint() -> str:
     """Of all that the runtime is compiled from."""
     stock = {file.parent for file in _stock_files("*.cpp")}
     trees = "".join(map(tree_fingerprint, (HOSTKIT, SAMPLE / "common", *sorted(stock))))
-    return storage.digest(trees.encode())
+    # The runtime starts the machine that runs kernels, which is built apart.
+    interface = HOSTKIT.parent / "aicore/include/opcov/launch.h"
+    return storage.digest(trees.encode() + interface.read_bytes())
 
 
 def build_toolkit(folder: Path, compiler: Path, jobs: int, say: Callable[[str], None]) -> None:

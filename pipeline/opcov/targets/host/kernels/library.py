@@ -3,6 +3,7 @@
 import itertools
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 from opcov.checkout.fingerprint import tree_fingerprint
@@ -66,8 +67,9 @@ def link_flags(library: Path) -> list[str]:
     return ["-shared", "-Wl,-Bsymbolic,--no-undefined,-z,now", str(library), "-lgcov"]
 
 
-def built_library(compiler: Path, jobs: int) -> Path:
+def built_library(compiler: Path, jobs: int, announce: Callable[[], None] = lambda: None) -> Path:
     def build(folder: Path) -> None:
+        announce()
         builder = Builder(compiler, folder / "objects", {"P": resources.PACKAGE}, jobs)
         # The machine's parts call each other on every access, so they are optimised as one.
         parts = (f"-include{source}" for source in sorted(AICORE.glob("machine/*.cpp")))

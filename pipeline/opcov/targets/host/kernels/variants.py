@@ -63,6 +63,16 @@ class Variants:
             *self._kernel_and_entry(instance),
         )
 
+    def first_unit(self) -> Unit | None:
+        """For the first dtypes and the first key. None if no key has a kernel that host can run."""
+        combination = self.kernel.combination()
+        survey = None if combination is None else self.survey(combination)
+        key = survey.first_key() if survey else None
+        if combination is None or survey is None or key is None:
+            return None
+        instance = survey.instance(key)
+        return self.unit(combination, key, instance) if instance and not instance.cube else None
+
     def link(self, unit: Unit, aicore: Path) -> Path:
         """Of a compiled unit. The name changes with the content, so nothing is linked twice."""
         compiled = self.builder.folder / unit.output

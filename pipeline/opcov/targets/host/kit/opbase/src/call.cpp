@@ -24,6 +24,7 @@ struct Call {
   std::string key;
   bool cacheable = false;
   Storages storages;
+  size_t inputCount = 0;  // Of the storages, which start with the inputs'.
 };
 
 struct PlanCache {
@@ -110,6 +111,8 @@ void NoteArgument(const char* string) {
   if (string != nullptr) NoteBytes(string, std::strlen(string) + 1);
 }
 
+void NoteEndOfInputs() { currentCall.inputCount = currentCall.storages.size(); }
+
 bool TakeCachedPlan(aclOpExecutor** executor, uint64_t* workspaceSize) {
   if (!UsesCache()) return false;
   NoteArgument(IsDeterministic());
@@ -130,6 +133,7 @@ bool TakeCachedPlan(aclOpExecutor** executor, uint64_t* workspaceSize) {
 void AdoptArguments(ExecutorState& state) {
   LoadVendorPackages();
   state.arguments = currentCall.storages;
+  state.declaredOutputs = {currentCall.inputCount, currentCall.storages.size()};
   if (currentCall.cacheable) state.cacheKey = currentCall.key;
 }
 

@@ -33,8 +33,12 @@ Step MakeStep(ExecutorState& state, const char* type, Route route, op::OpArgCont
   launch.inputs.reserve(lists[op::OP_INPUT_ARG].size());
   for (const op::OpArg& input : lists[op::OP_INPUT_ARG])
     AddOperands(state, step, launch.inputs.emplace_back(), input);
-  for (const op::OpArg& output : lists[op::OP_OUTPUT_ARG])
+  for (const op::OpArg& output : lists[op::OP_OUTPUT_ARG]) {
     AddOperands(state, step, launch.outputs.emplace_back(), output);
+    if (!state.cacheKey.empty()) continue;
+    const bool isTensor = output.type == OpArgType::OPARG_ACLTENSOR;
+    step.outputs.push_back(isTensor ? static_cast<aclTensor*>(output->pointer) : nullptr);
+  }
   for (const op::OpArg& shapes : lists[op::OP_OUTSHAPE_ARG])
     AddOperands(state, step, launch.outputShapes, shapes);
   for (const op::OpArg& scratch : lists[op::OP_WORKSPACE_ARG])

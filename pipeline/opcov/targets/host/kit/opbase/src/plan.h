@@ -36,6 +36,8 @@ struct Step {
   Launch launch;
   // The buffer of each operand, in the order of ForEachOperand.
   std::vector<size_t> buffers;
+  // The first tensor of each output, for a kernel to resize. A plan that may be cached has none.
+  std::vector<aclTensor*> outputs;
 };
 
 struct Plan {
@@ -54,6 +56,8 @@ struct Plan {
 struct ExecutorState {
   std::shared_ptr<Plan> plan;
   Storages arguments;
+  // The range of those that the API declares as its outputs.
+  std::pair<size_t, size_t> declaredOutputs;
   std::string cacheKey;  // Empty when the plan must not be cached.
   bool handedOver = false;
   bool repeats = false;

@@ -1,9 +1,11 @@
-// Gives a plan's launches their addresses, and runs each one's model or marks it as not modelled.
+// Gives a plan's launches their addresses, and runs each one's kernel, or else its model, or else
+// marks it as not modelled.
 #include <cstdio>
 #include <set>
 
 #include "acl/src/device.h"
 #include "kernels/src/elements.h"
+#include "launcher/src/launcher.h"
 #include "opbase/src/plan.h"
 #include "opcov/host.h"
 
@@ -77,25 +79,29 @@ class Queue {
   explicit Queue(aclrtStream stream) : stream_(stream) {}
 
   // False when the rest of the plan must be skipped.
-  bool Run(const Launch& launch, bool makesResult) {
+  bool Run(const Launch& launch, const std::vector<OperandUse>& uses, bool makesResult,
+           const std::vector<aclTensor*>& resizable = {}) {
     if (launch.IsEmpty()) return true;
     const Model* model = ModelFor(launch);
     const std::vector<Extent> inputs = ExtentsOf(launch.inputs),
                               outputs = ExtentsOf(launch.outputs);
     // Nobody knows how much of its inputs a kernel without a model reads.
     if ((model != nullptr && !AllInside(inputs)) || !AllInside(outputs)) return Overrun(launch);
-    const char* unmodelled = model == nullptr ? launch.type : nullptr;
     for (const Extent& input : inputs) {
-      if (unmodelled == nullptr) unmodelled = opcovHostNotModelled(input.begin, input.bytes);
-    }
-    if (unmodelled != nullptr) {
-      Announce(unmodelled);
-      for (const Extent& output : outputs) {
-        FillWithPattern(output);
-        MarkNotModelled(output.begin, output.bytes, unmodelled);
+      if (const char* source = opcovHostNotModelled(input.begin, input.bytes)) {
+        const std::string reason = std::string("its input comes from ") + source;
+        return LeaveUnverified(launch, outputs, reason, model != nullptr ? source : launch.type);
       }
-      return true;
     }
+    if (launch.route != Route::kNone) {
+      const KernelResult result = RunKernel(launch, uses);
+      if (result.whyNot.empty()) return Accept(launch, result, outputs, resizable);
+      // A kernel that stopped halfway may have spoilt what the model would read.
+      if (result.started || model == nullptr)
+        return LeaveUnverified(launch, outputs, result.whyNot, launch.type);
+      LogLaunch(launch, "model", result.whyNot);
+    }
+    if (model == nullptr) return LeaveUnverified(launch, outputs, "", launch.type);
     const Extent& output = outputs[0];
     ModelCall call{launch};
     for (const Extent& input : inputs) call.inputs.push_back(Open(input, Access::kRead));
@@ -109,6 +115,33 @@ class Queue {
   }
 
  private:
+  static bool Accept(const Launch& launch, const KernelResult& result,
+                     const std::vector<Extent>& outputs, const std::vector<aclTensor*>& resizable) {
+    LogLaunch(launch, "kernel", "");
+    for (const Extent& output : outputs) {
+      if (!HasGaps(output.operand.layout)) MarkNotModelled(output.begin, output.bytes, nullptr);
+    }
+    for (const auto& [index, shape] : result.shapes) {
+      aclTensor* tensor = index < resizable.size() ? resizable[index] : nullptr;
+      if (tensor == nullptr) continue;
+      tensor->SetStorageShape(shape);
+      tensor->SetOriginalShape(shape);
+      tensor->SetViewShape(shape);
+    }
+    return true;
+  }
+
+  bool LeaveUnverified(const Launch& launch, const std::vector<Extent>& outputs,
+                       const std::string& reason, const char* blamed) {
+    if (launch.route != Route::kNone) LogLaunch(launch, "nothing", reason);
+    Announce(blamed);
+    for (const Extent& output : outputs) {
+      FillWithPattern(output);
+      MarkNotModelled(output.begin, output.bytes, blamed);
+    }
+    return true;
+  }
+
   bool Overrun(const Launch& launch) const {
     const aclError error = launch.route == Route::kAiCpu ? ACL_ERROR_RT_AICPU_EXCEPTION
                                                          : ACL_ERROR_RT_VECTOR_CORE_EXCEPTION;
@@ -148,9 +181,55 @@ Launch WithAddresses(const Step& step, const ExecutorState& state, void* workspa
   return launch;
 }
 
+size_t TensorCount(const std::vector<Parameter>& parameters) {
+  size_t count = 0;
+  for (const Parameter& parameter : parameters) count += parameter.tensors.size();
+  return count;
+}
+
+// Whether one of the steps from `begin` to `end` has that memory among its inputs, or its outputs.
+bool IsOperandOf(const Plan& plan, const Buffer& buffer, const Step* begin, const Step* end,
+                 bool asInput) {
+  return std::any_of(begin, end, [&](const Step& step) {
+    const auto outputs = step.buffers.begin() + TensorCount(step.launch.inputs);
+    const auto same = [&](size_t other) {
+      return plan.buffers[other].memory == buffer.memory &&
+             plan.buffers[other].place == buffer.place;
+    };
+    return asInput ? std::any_of(step.buffers.begin(), outputs, same)
+                   : std::any_of(outputs, step.buffers.end(), same);
+  });
+}
+
+// An API may rely on what it was given as an input, and on what its earlier launches wrote.
+std::vector<OperandUse> UsesOf(const Step& step, const ExecutorState& state) {
+  const Plan& plan = *state.plan;
+  const Step *first = plan.steps.data(), *end = first + plan.steps.size();
+  const auto [firstOutput, pastOutputs] = state.declaredOutputs;
+  const size_t inputCount = TensorCount(step.launch.inputs);
+  std::vector<OperandUse> uses;
+  if (step.launch.route != Route::kAiCore || !step.launch.tiling) return uses;
+  for (size_t index : step.buffers) {
+    const Buffer& buffer = plan.buffers[index];
+    const bool temporary = buffer.memory == Buffer::kWorkspace;
+    const bool onlyOutput =
+        uses.size() >= inputCount && (step.launch.fromGeneratedApi ||
+                                      (buffer.place >= firstOutput && buffer.place < pastOutputs));
+    uses.push_back({!(temporary || onlyOutput) || IsOperandOf(plan, buffer, first, &step, false),
+                    !temporary || IsOperandOf(plan, buffer, &step + 1, end, true)});
+  }
+  return uses;
+}
+
 }  // namespace
 
-bool Execute(const Launch& launch, aclrtStream stream) { return Queue(stream).Run(launch, true); }
+bool Execute(const Launch& launch, aclrtStream stream) {
+  std::vector<OperandUse> uses(TensorCount(launch.inputs));
+  uses.resize(uses.size() + TensorCount(launch.outputs), {false, true});
+  if (CanStart(launch)) return Queue(stream).Run(launch, uses, true);
+  ReportRefusal(launch);
+  return false;
+}
 
 void RunPlan(const ExecutorState& state, void* workspace, aclrtStream stream) {
   const std::vector<Step>& steps = state.plan->steps;
@@ -160,7 +239,8 @@ void RunPlan(const ExecutorState& state, void* workspace, aclrtStream stream) {
   Queue queue(stream);
   for (const Step& step : steps) {
     const bool makesResult = last != steps.rend() && &step == &*last;
-    if (!queue.Run(WithAddresses(step, state, workspace), makesResult)) return;
+    const Launch launch = WithAddresses(step, state, workspace);
+    if (!queue.Run(launch, UsesOf(step, state), makesResult, step.outputs)) return;
   }
 }
 

@@ -2,6 +2,7 @@
 #include <atomic>
 
 #include "acl/src/device.h"
+#include "launcher/src/launcher.h"
 #include "opbase/src/plan.h"
 #include "opcov/host.h"
 
@@ -29,7 +30,9 @@ aclnnStatus CheckAndRun(const ExecutorState& state, void* workspace, uint64_t wo
   if (const char* type = state.plan->refused)
     return Fail(ACLNN_ERR_INNER, "%s could not be queued, and the API went on", type);
   for (const Step& step : state.plan->steps) {
-    if (!CanStart(step.launch)) return ACLNN_ERR_RUNTIME_ERROR;
+    if (CanStart(step.launch)) continue;
+    ReportRefusal(step.launch);
+    return ACLNN_ERR_RUNTIME_ERROR;
   }
   if (!kernelsSkipped) RunPlan(state, workspace, stream);
   // The toolkit caches a plan only once it has run.

@@ -50,6 +50,7 @@ void NoteArgument(const aclArray<T>* array) {
   for (uint64_t i = 0; array != nullptr && i < array->Size(); ++i) NoteArgument((*array)[i]);
 }
 
+void NoteEndOfInputs();
 bool TakeCachedPlan(aclOpExecutor** executor, uint64_t* workspaceSize);
 
 template <typename Inputs, typename Outputs>
@@ -57,6 +58,7 @@ __attribute__((noinline)) bool FindInCache(aclOpExecutor** executor, uint64_t* w
                                            const Inputs& inputs, const Outputs& outputs) {
   const auto note = [](const auto&... arguments) { (NoteArgument(arguments), ...); };
   std::apply(note, inputs);
+  NoteEndOfInputs();
   std::apply(note, outputs);
   return TakeCachedPlan(executor, workspaceSize);
 }

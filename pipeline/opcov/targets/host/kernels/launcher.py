@@ -1,0 +1,239 @@
+"""Serves one test program: compiles the kernels that it launches, and words their findings.
+
+kit/launcher/src/requests.cpp is the other end. It runs in the build's folder of kernels.
+"""
+
+import contextlib
+import json
+import os
+import re
+import socket
+import sys
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+from opcov.records.findings import FINDING_MARK, Access, Finding
+from opcov.support import locks
+from opcov.support.errors import EXPECTED, explain
+from opcov.targets.host.compiling import BuildError
+from opcov.targets.host.kernels import library
+from opcov.targets.host.kernels.binding import Combination, TensorType
+from opcov.targets.host.kernels.diagnosis import CUBE, diagnose
+from opcov.targets.host.kernels.package import Bound
+from opcov.targets.host.kernels.reports import LaunchReport, MachineFinding, Place
+from opcov.targets.host.kernels.survey import UnreadableError
+from opcov.targets.host.kernels.variants import ARCH_MACROS
+
+_PAST_TILING = "what follows the tiling data"  # From arguments.cpp.
+_OF_OPBASE = re.compile(r"the header (?:atvoss|op_kernel|op_common)/")
+_FAULTED = "a fault ended it"
+
+
+class _Tensor(pydantic.BaseModel):
+    dtype: str
+    format: str
+
+
+class _Tiling(pydantic.BaseModel):
+    key: int
+    blocks: int
+    data: str
+
+
+class _Launch(pydantic.BaseModel):
+    """The part of a launch record that is needed here."""
+
+    type: str
+    inputs: list[_Tensor | list[_Tensor] | None]
+    outputs: list[_Tensor | list[_Tensor] | None]
+    tiling: _Tiling
+
+
+class _Operator:
+    """Each method answers the request of its name."""
+
+    def __init__(self, bound: Bound, build: Path) -> None:
+        self._bound, self._kernel = bound, bound.kernel
+        self._variants = bound.variants(build)
+        self._libraries: dict[str, Path | BuildError] = {}
+        self._reports: dict[str, tuple[list[Finding], str]] = {}
+
+    def compile(self, launch: _Launch) -> str:
+        kernel = self._kernel
+        if kernel.arch not in ARCH_MACROS:
+            return "host runs only the kernels of the 910B, the 910_93 and the 950"
+        if len(launch.inputs) > len(kernel.inputs) or len(launch.outputs) > len(kernel.outputs):
+            return "it was launched with more tensors than its OpDef declares"
+        absent = [None] * (len(kernel.inputs) - len(launch.inputs))
+        combination = kernel.combination(
+            [*map(_type_of, [*launch.inputs, *absent, *launch.outputs])]
+        )
+        if combination is None:
+            return "its OpDef does not list this combination of dtypes"
+        dtypes = ", ".join(dict.fromkeys(one.dtype.lower() for one in combination))
+        try:
+            return self._library(combination, launch.tiling.key, dtypes)
+        except BuildError as error:
+            return self._not_compiled(error.cause, dtypes)
+        except UnreadableError as error:
+            return f"opcov cannot read `{error}` in its declaration of tiling keys"
+
+    def report(self, launch: _Launch, detail: dict[str, Any]) -> str:
+        """A fault tends to recur in many launches, and finding its lines is slow."""
+        known = json.dumps([detail, len(launch.tiling.data)])
+        if known not in self._reports:
+            report = LaunchReport.model_validate(detail)
+            findings = [self._placed(report, found, launch) for found in report.findings]
+            lack = report.lack and self._placed(report, report.lack, launch)
+            reason = f"host lacks {lack.message}{lack.at}" if lack else _FAULTED
+            self._reports[known] = findings, reason
+        findings, reason = self._reports[known]
+        for finding in findings:
+            _publish(finding)
+        return reason
+
+    def refuse(self, launch: _Launch) -> str:
+        return self._refuse(
+            f"tiling asks for {launch.tiling.blocks} blocks, which no device starts"
+        )
+
+    def _library(self, combination: Combination, key: int, dtypes: str) -> str:
+        variants = self._variants
+        instance = variants.survey(combination).instance(key)
+        if instance is None:
+            return self._refuse(f"tiling chose the key {key}, which has no kernel for {dtypes}")
+        if instance.cube:
+            return f"it needs {CUBE}"
+        unit = variants.unit(combination, key, instance)
+        if unit.output not in self._libraries:
+            what = f"the kernel of {self._kernel.type} for {dtypes}"
+            what += f", key {key}" if instance.arguments else ""
+            variants.builder.say = lambda line: _log("OPCOV_PAUSE_LOG", f"note Compiling {what}")
+            try:
+                with locks.locked(unit.source.parent):
+                    variants.builder.compile([unit])
+                    self._libraries[unit.output] = variants.link(unit, self._aicore)
+            except BuildError as error:
+                unit.source.with_suffix(".log").write_text(error.cause, "utf-8")
+                self._libraries[unit.output] = error
+        if isinstance(made := self._libraries[unit.output], BuildError):
+            raise made
+        return f"{'+' if self._kernel.auto_sync else '-'}{made}"
+
+    @cached_property
+    def _aicore(self) -> Path:
+        def announce() -> None:
+            _log("OPCOV_PAUSE_LOG", "note Compiling the machine that runs kernels, once")
+
+        return library.built_library(self._bound.compiler, self._bound.jobs, announce)
+
+    def _not_compiled(self, output: str, dtypes: str) -> str:
+        diagnosis = diagnose(output)
+        if not self._bound.has_opbase and any(map(_OF_OPBASE.match, diagnosis.lacks)):
+            return "it includes opbase's headers, which --opbase DIR supplies"
+        if diagnosis.lacks == (CUBE,):
+            return f"it needs {CUBE}"
+        if diagnosis.lacks:
+            return f"host lacks {', '.join(diagnosis.lacks)}"
+        place, error = None, diagnosis.error
+        if found := re.fullmatch(r"(.+?):(\d+): (.*)", error):
+            place, error = Place(Path(found[1]).resolve(), int(found[2]), 0, ""), found[3]
+        return self._refuse(f"the kernel does not compile for {dtypes}: {error}", place)
+
+    def _refuse(self, message: str, place: Place | None = None) -> str:
+        where = self._access(place)
+        _publish(self._finding("launch", message, where and where.without_core()))
+        return "a device would refuse the launch"
+
+    def _placed(self, report: LaunchReport, found: MachineFinding, launch: _Launch) -> Finding:
+        folder = self._bound.root
+        kind, message = found.kind, found.message
+        if _PAST_TILING in message:
+            size, effect = len(launch.tiling.data) // 2, message.rpartition(", and ")[2]
+            kind = "launch"
+            message = f"it reads more than the {size} bytes that tiling wrote, and {effect}"
+        place, other = (self._access(report.place(at, folder)) for at in (found.place, found.other))
+        return self._finding(kind, message, place, other)
+
+    def _finding(
+        self, kind: str, message: str, place: Access | None, other: Access | None = None
+    ) -> Finding:
+        return Finding(
+            kind=kind,
+            kernel=self._kernel.type,
+            called=not self._bound.measured,
+            message=message,
+            other=other,
+            **dict(place or Access()),
+        )
+
+    def _access(self, place: Place | None) -> Access | None:
+        if place is None:
+            return None
+        root, code = self._bound.root, ""
+        with contextlib.suppress(OSError, IndexError):
+            code = place.file.read_bytes().split(b"\n")[place.line - 1].decode(errors="replace")
+        file = place.file.relative_to(root) if place.file.is_relative_to(root) else place.file
+        code = " ".join(code.split())[:200]
+        return Access(file=str(file), line=place.line, core=place.core, call=place.call, code=code)
+
+
+def _type_of(operand: _Tensor | list[_Tensor] | None) -> TensorType | None:
+    tensor = next(iter(operand), None) if isinstance(operand, list) else operand
+    return TensorType(tensor.dtype.removeprefix("DT_"), tensor.format) if tensor else None
+
+
+def _publish(finding: Finding) -> None:
+    """The line in the test's output tells to which case the finding in the log belongs."""
+    _log("OPCOV_LAUNCH_LOG", f"finding\t{finding.id}\t{finding.model_dump_json()}")
+    os.write(sys.stdout.fileno(), f"{FINDING_MARK}{finding.id}: {finding}\n".encode())
+
+
+def _log(variable: str, line: str) -> None:
+    if path := os.environ.get(variable):
+        with Path(path).open("ab", buffering=0) as log:
+            log.write(f"{line}\n".encode())
+
+
+@contextlib.contextmanager
+def _paused() -> Iterator[None]:
+    """The time that this takes is not the test's."""
+    _log("OPCOV_PAUSE_LOG", "pause")
+    try:
+        yield
+    finally:
+        _log("OPCOV_PAUSE_LOG", "resume")
+
+
+def main() -> None:
+    operators: dict[str, _Operator] = {}
+    seen = set()
+    channel = socket.socket(fileno=sys.stdin.fileno())
+    for line in channel.makefile("rb"):
+        asked = json.loads(line)
+        launch = _Launch.model_validate(asked["launch"])
+        if launch.type not in operators:
+            bound = Bound.model_validate_json(Path(f"{launch.type}.json").read_bytes())
+            operators[launch.type] = _Operator(bound, Path.cwd().parent)
+        operator = operators[launch.type]
+        variant = (launch.type, launch.tiling.key, *map(_type_of, launch.inputs + launch.outputs))
+        try:
+            if asked["request"] == "report":
+                answer = operator.report(launch, asked["detail"])
+            elif asked["request"] == "refuse":
+                answer = operator.refuse(launch)
+            else:
+                with contextlib.nullcontext() if variant in seen else _paused():
+                    answer = operator.compile(launch)
+                seen.add(variant)
+        except EXPECTED as error:
+            answer = explain(error)
+        channel.sendall(os.fsencode(answer.replace("\n", " ")) + b"\0")
+
+
+if __name__ == "__main__":
+    main()

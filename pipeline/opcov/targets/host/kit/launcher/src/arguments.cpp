@@ -1,0 +1,245 @@
+// A launch's operands as the kernel's arguments, and as the memory that the machine watches.
+#include <dlfcn.h>
+#include <sys/mman.h>
+
+#include <deque>
+
+#include "../aicore/include/opcov/launch.h"
+#include "acl/src/device.h"
+#include "kernels/src/elements.h"
+#include "launcher/src/launcher.h"
+#include "opdev/shape_utils.h"
+#include "register/op_def.h"
+
+namespace opcov::host {
+namespace {
+
+using aicore::Role;
+
+constexpr size_t kSystemWorkspaceBytes = 16 << 20;
+// Around memory of our own, so that a stray address is not taken for another tensor's.
+constexpr size_t kMarginBytes = 2 << 20;
+constexpr size_t kBytesPastTiling = 128 << 10;
+// A rank and eight dimensions.
+constexpr size_t kWordsOfAShape = 9;
+
+// From the address that the kernel is given to the end of the view or of the storage.
+size_t BytesOf(const Operand& operand, bool wholeStorage) {
+  const Layout& layout = operand.layout;
+  int64_t lowest, highest = -1;
+  if (!Reach(layout, lowest, highest)) return 0;
+  const int64_t stored = wholeStorage ? operand.tensor.GetStorageShape().GetShapeSize() : 0;
+  const int64_t count = std::max(highest + 1, stored) - layout.offset;
+  return std::max<int64_t>(op::CalcShapeBytes(count, layout.type), 0);
+}
+
+class Arguments {
+ public:
+  Arguments(const Launch& launch, const ops::OpDef& def, const std::vector<OperandUse>& uses)
+      : launch_(launch), nextUse_(uses.begin()) {
+    AddSide(launch.inputs, def.inputs, Role::kInput);
+    AddSide(launch.outputs, def.outputs, Role::kOutput);
+    AddShapeBuffer();
+    AddWorkspace();
+    AddTilingData();
+  }
+
+  Arguments(const Arguments&) = delete;
+
+  ~Arguments() {
+    for (const auto& [begin, bytes] : mappings_) munmap(begin, bytes);
+  }
+
+  // Why they could not be given to a kernel, if they could not.
+  const std::string& Problem() const { return problem_; }
+
+  aicore::Launch ForMachine(const CompiledKernel& kernel) const {
+    aicore::Launch given{};
+    given.entry = reinterpret_cast<decltype(given.entry)>(dlsym(kernel.library, "opcovEntry"));
+    given.arguments = values_.data();
+    given.argumentCount = values_.size();
+    given.regions = regions_.data();
+    given.regionCount = regions_.size();
+    given.tilingKey = launch_.tiling->key;
+    given.systemWorkspace = workspace_;
+    given.blocks = launch_.tiling->blockDim;
+    given.arch = launch_.chip->arch;
+    given.vectorCores = launch_.chip->vector_cores;
+    given.unifiedBufferBytes = launch_.chip->unified_buffer;
+    given.autoSync = kernel.autoSync;
+    return given;
+  }
+
+  // The rank's upper bits say how wide the words are.
+  std::vector<std::pair<size_t, op::Shape>> DecidedShapes() const {
+    std::vector<std::pair<size_t, op::Shape>> shapes;
+    for (size_t output : sized_) {
+      int64_t words[kWordsOfAShape];
+      const size_t offset = shapes.size() * kWordsOfAShape * op::TypeSize(shapeType_);
+      Load(shapeType_, shapes_ + offset, 1, kWordsOfAShape, words);
+      op::Shape& shape = shapes.emplace_back(output, op::Shape()).second;
+      const size_t rank = std::min<size_t>(words[0] & 0x7F, kWordsOfAShape - 1);
+      for (size_t axis = 1; axis <= rank; ++axis) shape.AppendDim(words[axis]);
+    }
+    return shapes;
+  }
+
+ private:
+  // Zeroed, and committed only where it is touched.
+  unsigned char* Allocate(size_t bytes) {
+    const size_t whole = bytes + 2 * kMarginBytes;
+    void* pages = mmap(nullptr, whole, PROT_READ | PROT_WRITE,
+                       MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+    if (pages == MAP_FAILED) Stop("no room for %zu bytes to launch %s", bytes, launch_.type);
+    mappings_.emplace_back(pages, whole);
+    return static_cast<unsigned char*>(pages) + kMarginBytes;
+  }
+
+  void Watch(std::string name, void* begin, size_t bytes, Role role, bool defined,
+             size_t elementBytes = 1, bool mayStayUnwritten = true) {
+    regions_.push_back({names_.emplace_back(std::move(name)).c_str(), begin, bytes,
+                        static_cast<uint32_t>(elementBytes), role, defined, mayStayUnwritten});
+  }
+
+  unsigned char* AddConstant(const std::string& name, const void* values, size_t bytes) {
+    unsigned char* copy = Allocate(bytes);
+    std::copy_n(static_cast<const unsigned char*>(values), bytes, copy);
+    Watch(name, copy, bytes, Role::kInput, true);
+    return copy;
+  }
+
+  void AddSide(const std::vector<Parameter>& given, const std::deque<ops::OpParamDef>& declared,
+               Role role) {
+    for (size_t index = 0; index < declared.size(); ++index) {
+      const ops::OpParamDef& one = declared[index];
+      if (one.shapeFromKernel) sized_.push_back(index);
+      if (index >= given.size() || given[index].tensors.empty()) {
+        values_.push_back(nullptr);
+      } else if (given[index].isList || one.option == ops::DYNAMIC) {
+        values_.push_back(AddList(given[index].tensors, one, role));
+      } else {
+        values_.push_back(AddTensor(given[index].tensors[0], one.name, one, role));
+      }
+    }
+  }
+
+  // The offset of the pointers; each tensor's rank, a 1 and its dimensions; and then the pointers.
+  void* AddList(const std::vector<Operand>& tensors, const ops::OpParamDef& declared, Role role) {
+    std::vector<uint64_t> words{0}, pointers;
+    for (const Operand& operand : tensors) {
+      const op::Shape& shape = operand.tensor.GetStorageShape();
+      words.push_back(shape.GetDimNum() | uint64_t{1} << 32);
+      words.insert(words.end(), &shape[0], &shape[0] + shape.GetDimNum());
+      const std::string name = declared.name + "[" + std::to_string(pointers.size()) + "]";
+      pointers.push_back(reinterpret_cast<uint64_t>(AddTensor(operand, name, declared, role)));
+    }
+    words[0] = words.size() * sizeof(uint64_t);
+    words.insert(words.end(), pointers.begin(), pointers.end());
+    return AddConstant("the list " + declared.name, words.data(), words.size() * sizeof(uint64_t));
+  }
+
+  void* AddTensor(const Operand& operand, const std::string& name, const ops::OpParamDef& declared,
+                  Role role) {
+    const Layout& layout = operand.layout;
+    const OperandUse use = *nextUse_++;
+    const size_t viewed = BytesOf(operand, false), stored = BytesOf(operand, true);
+    if (operand.IsOnHost() || viewed == 0) return AddConstant(name, operand.First(), viewed);
+    // Tiling goes by the storage's shape, which a caller may have got wrong.
+    const size_t bytes = IsDeviceMemory(operand.First(), stored) ? stored : viewed;
+    const Access access = role == Role::kOutput ? Access::kUpdate : Access::kRead;
+    unsigned char* begin = OpenDeviceMemory(operand.First(), bytes, access);
+    if (begin == nullptr) {
+      problem_ = name + " is not inside memory from aclrtMalloc";
+      return nullptr;
+    }
+    const bool filled = role == Role::kOutput && Fill(declared, layout.type, begin, viewed);
+    const bool whole = use.needed && bytes == viewed && IsDense(layout.shape, layout.strides) &&
+                       !declared.shapeFromKernel && declared.option != ops::OPTIONAL;
+    Watch(name, begin, bytes, role, use.defined || filled, op::CalcShapeBytes(1, layout.type),
+          !whole);
+    return begin;
+  }
+
+  // The toolkit gives an output its InitValue before the kernel starts.
+  static bool Fill(const ops::OpParamDef& declared, op::DataType type, void* begin, size_t bytes) {
+    const auto& [types, values] = std::tie(declared.types, declared.initialValues);
+    if (values.empty()) return false;
+    const size_t column = std::find(types.begin(), types.end(), type) - types.begin();
+    const long double value = values[std::min(column, values.size() - 1)].value;
+    std::memset(begin, 0, bytes);
+    if (value == 0 || !IsComputable(type)) return true;
+    const auto repeat = [&](auto wide) {
+      const size_t size = op::TypeSize(type);
+      for (size_t at = 0; at < bytes; at += size)
+        Store(&wide, 1, type, static_cast<char*>(begin) + at, 1);
+    };
+    op::IsIntegralType(type, true) ? repeat(static_cast<int64_t>(value))
+                                   : repeat(static_cast<double>(value));
+    return true;
+  }
+
+  void AddShapeBuffer() {
+    if (sized_.empty()) return;
+    const auto& given = launch_.outputShapes.tensors;
+    if (!given.empty() && IsComputable(given[0].layout.type)) shapeType_ = given[0].layout.type;
+    const size_t bytes = sized_.size() * kWordsOfAShape * sizeof(int64_t);
+    values_.push_back(shapes_ = Allocate(bytes));
+    Watch("the outputs' shapes", shapes_, bytes, Role::kOutput, true);
+  }
+
+  // Nothing may rely on what a workspace holds, so fresh pages serve as well as the caller's.
+  void AddWorkspace() {
+    const size_t bytes = std::min(launch_.tiling->WorkspaceBytes(), launch_.chip->memory);
+    const size_t system = std::min(bytes, kSystemWorkspaceBytes);
+    workspace_ = Allocate(kSystemWorkspaceBytes + bytes - system);
+    unsigned char* users = workspace_ + kSystemWorkspaceBytes;
+    Watch("the system's workspace", workspace_, system, Role::kWorkspace, false);
+    Watch("the workspace after the system's 16 MiB", users, bytes - system, Role::kWorkspace,
+          false);
+    values_.push_back(users);
+  }
+
+  // A kernel may copy more than tiling wrote, as long as it does not use it.
+  void AddTilingData() {
+    const std::vector<unsigned char>& data = launch_.tiling->data;
+    unsigned char* copy = Allocate(data.size() + kBytesPastTiling);
+    std::copy(data.begin(), data.end(), copy);
+    if (!data.empty()) Watch("the tiling data", copy, data.size(), Role::kInput, true);
+    Watch("what follows the tiling data", copy + data.size(), kBytesPastTiling, Role::kWorkspace,
+          false);
+    values_.push_back(copy);
+  }
+
+  const Launch& launch_;
+  std::vector<OperandUse>::const_iterator nextUse_;
+  std::vector<void*> values_;
+  std::vector<aicore::Region> regions_;
+  std::deque<std::string> names_;
+  std::vector<std::pair<void*, size_t>> mappings_;
+  std::vector<size_t> sized_;
+  op::DataType shapeType_ = ge::DT_INT64;
+  unsigned char *shapes_ = nullptr, *workspace_ = nullptr;
+  std::string problem_;
+};
+
+}  // namespace
+
+KernelResult RunKernel(const Launch& launch, const std::vector<OperandUse>& uses) {
+  const CompiledKernel kernel = KernelFor(launch);
+  if (kernel.library == nullptr) return {false, kernel.whyNot};
+  const ops::OpDef* def = FindOpDef(launch.type);
+  if (def == nullptr) return {false, "its OpDef is not loaded"};
+  const Arguments arguments(launch, *def, uses);
+  if (!arguments.Problem().empty()) return {false, arguments.Problem()};
+
+  // The regions hold the inputs before this call and the outputs after it, each under its name.
+  const aicore::Launch given = arguments.ForMachine(kernel);
+  aicore::Outcome outcome{};
+  reinterpret_cast<decltype(&opcovRunKernel)>(dlsym(kernel.library, "opcovRunKernel"))(&given,
+                                                                                       &outcome);
+  if (!outcome.finished) return {true, ReportOutcome(launch, outcome.report)};
+  if (outcome.findings > 0) ReportOutcome(launch, outcome.report);
+  return {true, "", arguments.DecidedShapes()};
+}
+
+}  // namespace opcov::host

@@ -1,0 +1,46 @@
+// Runs a launch on the checkout's own kernel.
+//
+// OPCOV_KERNELS names the folder that the build made for them. Whatever takes a compiler or the
+// kernel's sources is asked of kernels/launcher.py, which starts with the first such launch.
+#pragma once
+
+#include "kernels/src/launch.h"
+
+namespace opcov::host {
+
+// What the call around a launch knows of one operand.
+struct OperandUse {
+  // Whether a kernel may rely on what it holds. A test's own filling of an output does not count.
+  bool defined = true;
+  // Whether anything reads it afterwards.
+  bool needed = true;
+};
+
+struct KernelResult {
+  bool started = false;
+  // Empty if the outputs hold the kernel's values.
+  std::string whyNot;
+  // For each output whose shape the kernel decides, its place among the outputs and that shape.
+  std::vector<std::pair<size_t, op::Shape>> shapes;
+};
+
+// arguments.cpp. `uses` are in the order of ForEachOperand.
+KernelResult RunKernel(const Launch& launch, const std::vector<OperandUse>& uses);
+
+// requests.cpp
+struct CompiledKernel {
+  void* library = nullptr;
+  bool autoSync = true;
+  // Set if there is no library.
+  std::string whyNot;
+};
+CompiledKernel KernelFor(const Launch& launch);
+// Hands over the machine's report. Gives the reason why the launch did not finish, if it did not.
+std::string ReportOutcome(const Launch& launch, const char* report);
+// Makes a finding of a launch with a block count that a device refuses.
+void ReportRefusal(const Launch& launch);
+
+// One line in OPCOV_LAUNCH_LOG. `ran` is "kernel", "model" or "nothing".
+void LogLaunch(const Launch& launch, const char* ran, const std::string& whyNoKernel);
+
+}  // namespace opcov::host

@@ -1,0 +1,108 @@
+// The conversation with kernels/launcher.py: a line of JSON out, and an answer that ends in NUL.
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <spawn.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include <cerrno>
+
+#include "acl/src/device.h"
+#include "launcher/src/launcher.h"
+
+namespace opcov::host {
+namespace {
+
+constexpr char kLauncherDied[] = "opcov's kernel launcher ended early";
+
+class Launcher {
+ public:
+  std::string Ask(const char* request, const Launch& launch, const std::string& detail = "null") {
+    const std::lock_guard lock(mutex_);
+    if (owner_ != getpid()) Start();
+    const std::string line = std::string("{\"request\": \"") + request +
+                             "\", \"launch\": " + ToJson(launch) + ", \"detail\": " + detail +
+                             "}\n";
+    for (size_t sent = 0; sent < line.size();) {
+      const ssize_t count = send(socket_, line.data() + sent, line.size() - sent, MSG_NOSIGNAL);
+      if (count < 0 && errno != EINTR) return kLauncherDied;
+      sent += std::max<ssize_t>(count, 0);
+    }
+    std::string answer;
+    while (answer.empty() || answer.back() != '\0') {
+      char block[1024];
+      const ssize_t count = read(socket_, block, sizeof block);
+      if (count == 0 || (count < 0 && errno != EINTR)) return kLauncherDied;
+      answer.append(block, std::max<ssize_t>(count, 0));
+    }
+    answer.pop_back();
+    return answer;
+  }
+
+ private:
+  // A forked child starts its own. The launcher ends when its socket closes.
+  void Start() {
+    owner_ = getpid();
+    int ends[2] = {-1, -1};
+    socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
+    const std::string script = std::string(Switch("OPCOV_KERNELS")) + "/launcher.sh";
+    const char* words[] = {"sh", script.c_str(), nullptr};
+    pid_t shell;
+    // The script leaves the launcher in the background, so that the test has no child to wait for.
+    if (posix_spawn(&shell, "/bin/sh", &actions, nullptr, const_cast<char**>(words), environ) == 0)
+      waitpid(shell, nullptr, 0);
+    posix_spawn_file_actions_destroy(&actions);
+    close(ends[1]);
+    socket_ = ends[0];
+  }
+
+  std::mutex mutex_;
+  pid_t owner_ = 0;
+  int socket_ = -1;
+};
+
+// Null if only the launcher can tell.
+const char* WhyNoKernel(const Launch& launch) {
+  if (launch.route == Route::kAiCpu) return "it runs on the AI CPU";
+  if (launch.route == Route::kCube) return "it needs the Cube unit";
+  if (launch.route == Route::kDsa) return "it runs on the random number unit";
+  const char* folder = Switch("OPCOV_KERNELS");
+  if (folder == nullptr || Switch("OPCOV_HOST_FAULT")) return "kernels are switched off";
+  if (launch.tiling && launch.tiling->fromStandIn)
+    return "its tiling came from the atvoss stand-in, which --opbase DIR replaces";
+  if (access((std::string(folder) + "/" + launch.type + ".json").c_str(), R_OK) != 0)
+    return "the build has none for this chip";
+  return launch.tiling ? nullptr : "its tiling did not run";
+}
+
+}  // namespace
+
+// The answer is "+" or "-" for automatic synchronisation and then the library, or else a reason.
+CompiledKernel KernelFor(const Launch& launch) {
+  if (const char* reason = WhyNoKernel(launch)) return {nullptr, true, reason};
+  const std::string answer = Immortal<Launcher>().Ask("compile", launch);
+  if (answer[0] != '+' && answer[0] != '-') return {nullptr, true, answer};
+  void* library = dlopen(answer.c_str() + 1, RTLD_NOW | RTLD_LOCAL);
+  return {library, answer[0] == '+', library != nullptr ? "" : dlerror()};
+}
+
+std::string ReportOutcome(const Launch& launch, const char* report) {
+  return Immortal<Launcher>().Ask("report", launch, report);
+}
+
+void ReportRefusal(const Launch& launch) {
+  if (WhyNoKernel(launch) == nullptr) Immortal<Launcher>().Ask("refuse", launch);
+}
+
+void LogLaunch(const Launch& launch, const char* ran, const std::string& whyNoKernel) {
+  static const char* const path = Switch("OPCOV_LAUNCH_LOG");
+  if (path == nullptr) return;
+  static const int log = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666);
+  dprintf(log, "%s\t%s\t%s\n", ran, launch.type, whyNoKernel.c_str());
+}
+
+}  // namespace opcov::host
