@@ -85,10 +85,10 @@ def test_a_declaration_holds_for_one_call_on_one_target(opcov, declared, project
 def test_the_report_lists_cases_and_findings(declared, bundled):
     folder, before, after = declared
     undeclared, text = report_text(before, folder), report_text(after, folder)
-    for words in ("### 缺陷 1：输出全为零", "3 个用例（1–3）", "未声明，记为失败"):
+    for words in ("### 缺陷 1：输出全为零", "3 个生成的用例（1–3）", "未声明，记为失败"):
         assert words in undeclared
     assert r"\*does\* this（参赛队的声明）" in text and "已声明，不使运行失败" in text
-    assert "3 个用例（1–3）" in text and "未复现" not in text
+    assert "3 个生成的用例（1–3）" in text and "未复现" not in text
     assert r"| 1 | first \| \<b\> |" in text
     assert "| 1–4 | 0/3 | 1/1 |" in text
     assert "float32（2）、float16（1）" in text
@@ -111,7 +111,7 @@ def test_a_status_and_a_hang_are_declared_in_turn(opcov, project, bad_device):
     assert measure(opcov, project, env=device("1:507018")) == ["XFAIL", "PASS", "PLAN", "PASS"]
     text = report_text(last_run(project), project)
     assert "：挂起" in text and "Cube" in text and "本次没有再执行" in text
-    assert "1 个用例（3）" in text.partition("：挂起")[2]
+    assert "1 个生成的用例（3）" in text.partition("：挂起")[2]
 
 
 def test_a_case_that_crashes_while_planning_is_no_longer_called(opcov, project, bad_device):

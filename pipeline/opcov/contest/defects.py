@@ -225,7 +225,7 @@ def _of_symptoms(run: Run, sightings: Sequence[_Sighting]) -> Iterator[Defect]:
     for (symptom, stock), alike in groups.items():
         reasons = "；".join(dict.fromkeys(md(one.reason) for one in alike if one.reason))
         cause = f"{reasons}（参赛队的声明）" if reasons else "尚未查明。"
-        if run.fault:
+        if run.fault and not reasons:
             cause = f"本次运行注入了故障 {md(run.fault)}。"
         elif symptom == _ZEROS and not (reasons or stock or TRAITS[run.target].modelled):
             cause = _MISMATCHED_TILING
