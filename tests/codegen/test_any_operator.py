@@ -7,6 +7,8 @@ import pytest
 from opcov.cases.builder import build_case
 from opcov.codegen import snippets
 from opcov.codegen.program import render_program
+from opcov.records.runs import TestOutcome
+from opcov.stages.run import _with_refusals
 
 MIX = {
     "name": "mix",
@@ -92,6 +94,11 @@ def test_outputs_that_a_file_does_not_give_are_looked_for(compiled, mixer, mixin
     found, lost = (result.detail for result in output.results)
     assert output.status == 0 and found.startswith("written")
     assert lost.startswith("no guess at the outputs was accepted: status 161002")
+    accepted, refused = output.results
+    for results, is_most in (((accepted, refused), False), ((refused,), True)):
+        (explanation,) = _with_refusals(TestOutcome(cases=results)).explanations
+        assert f"refused 1 of the {len(results)} cases" in explanation
+        assert ("tests little" in explanation) == is_most
 
 
 def test_the_cases_come_first_and_unused_helpers_are_left_out(source):
