@@ -321,7 +321,7 @@ void Failures() {
 void MissingQuery() {
   tile = [](gert::TilingContext*) {
     uint32_t most = 0, least = 0;
-    AscendC::GetCosMaxMinTmpSize(ge::Shape({8}), 4, false, most, least);
+    AscendC::GetTanhMaxMinTmpSize(ge::Shape({8}), 4, false, most, least);
     EXPECT(!"the tiling went on");
     return ge::GRAPH_SUCCESS;
   };

@@ -59,7 +59,7 @@ def test_the_stand_in_announces_every_call_even_one_that_it_refuses(contract):
 
 
 def test_a_missing_query_stops_the_tiling_by_name(contract):
-    assert contract("unsupported") == ["[opcov] not modelled: AscendC::GetCosMaxMinTmpSize"]
+    assert contract("unsupported") == ["[opcov] not modelled: AscendC::GetTanhMaxMinTmpSize"]
 
 
 CHIPS = {

@@ -23,6 +23,19 @@ void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool exponentIsTensor, bool 
   }
 }
 
+// The least is enough for one repeat of 256 bytes at a time. A half cannot reuse its source.
+void GetSinMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool reusesSource,
+                         uint32_t& most, uint32_t& least) {
+  const uint32_t buffers = typeSize == sizeof(float) ? 3 - reusesSource : reusesSource ? 0 : 8;
+  least = buffers * 256;
+  most = std::max<uint32_t>(buffers * typeSize * shape.GetShapeSize(), least);
+}
+
+void GetCosMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool reusesSource,
+                         uint32_t& most, uint32_t& least) {
+  GetSinMaxMinTmpSize(shape, typeSize, reusesSource, most, least);
+}
+
 void GetFmodTmpBufferFactorSize(uint32_t typeSize, uint32_t& buffers, uint32_t& extraBytes) {
   buffers = typeSize == sizeof(float) ? 1 : 8;
   extraBytes = 0;

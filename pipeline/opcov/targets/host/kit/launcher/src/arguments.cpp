@@ -123,12 +123,14 @@ class Arguments {
     }
   }
 
-  // The offset of the pointers; each tensor's rank, a 1 and its dimensions; and then the pointers.
+  // The offset of the pointers; each tensor's rank and dimensions; and then the pointers. The
+  // upper half of a rank holds the number of tensors, and a scalar has a word for its dimensions.
   void* AddList(const std::vector<Operand>& tensors, const ops::OpParamDef& declared, Role role) {
     std::vector<uint64_t> words{0}, pointers;
     for (const Operand& operand : tensors) {
       const op::Shape& shape = operand.tensor.GetStorageShape();
-      words.push_back(shape.GetDimNum() | uint64_t{1} << 32);
+      words.push_back(shape.GetDimNum() | uint64_t{tensors.size()} << 32);
+      if (shape.GetDimNum() == 0) words.push_back(UINT32_MAX);
       words.insert(words.end(), &shape[0], &shape[0] + shape.GetDimNum());
       const std::string name = declared.name + "[" + std::to_string(pointers.size()) + "]";
       pointers.push_back(reinterpret_cast<uint64_t>(AddTensor(operand, name, declared, role)));
@@ -193,7 +195,8 @@ class Arguments {
     const size_t system = std::min(bytes, kSystemWorkspaceBytes);
     workspace_ = Allocate(kSystemWorkspaceBytes + bytes - system);
     unsigned char* users = workspace_ + kSystemWorkspaceBytes;
-    Watch("the system's workspace", workspace_, system, Role::kWorkspace, false);
+    Watch(bytes > system ? "the system's workspace" : "the workspace", workspace_, system,
+          Role::kWorkspace, false);
     Watch("the workspace after the system's 16 MiB", users, bytes - system, Role::kWorkspace,
           false);
     values_.push_back(users);

@@ -51,8 +51,10 @@ struct TopKConfig {
   bool sorted = true;
 };
 
+OPCOV_UNSUPPORTED(AscendC, GetAsinhMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetAtanMaxMinTmpSize)
+OPCOV_UNSUPPORTED(AscendC, GetBroadCastMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetConcatTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetCosMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetExpMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetLayerNormMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetLayerNormNDTilingInfo)
@@ -78,6 +80,14 @@ OPCOV_UNSUPPORTED(AscendC, TopKTilingFunc)
 
 void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool exponentIsTensor, bool isInteger,
                                  uint32_t typeSize, uint32_t& buffers, uint32_t& extraBytes);
+void GetSinMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool reusesSource,
+                         uint32_t& most, uint32_t& least);
+void GetCosMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool reusesSource,
+                         uint32_t& most, uint32_t& least);
+template <typename... Arguments>
+uint32_t GetCosMaxMinTmpSize(const CosConfig&, Arguments&&...) {
+  return opcov::host::Unsupported("AscendC::GetCosMaxMinTmpSize");
+}
 void GetFmodTmpBufferFactorSize(uint32_t typeSize, uint32_t& buffers, uint32_t& extraBytes);
 
 }  // namespace AscendC
