@@ -12,6 +12,7 @@ BITS = np.zeros(32, "u1")
 def cases():
     yield Case("Abs(d, a, 256)", WHOLE, a=WHOLE, finds="this chip has no Abs for int32_t")
     yield Case("Abs(d, a, 256)", abs(WHOLE), a=WHOLE, chip=A5)
+    yield Case("Subs(d, a, 1.f, 256)", X, a=X, finds="this chip has no Subs for float")
     cast = "Cast(d, a, RoundMode::CAST_NONE, 256)"
     yield Case(cast, WHOLE, a=X, finds="no cast from float to int32_t with CAST_NONE")
     yield Case(cast, WHOLE, a=np.int8(X), finds="no cast from int8_t to int32_t")

@@ -141,6 +141,7 @@ void CopyOutPadded(const Rows& rows, bool compact) {
 
 void SetLoops(const AscendC::LoopModeParams& loops, AscendC::DataCopyMVType way) {
   const Call call("SetLoopModePara", Pipe::kS);
+  if (!IsChip(Chip::k950)) Report(Kind::kLaunch, "this chip has no loop mode");
   RequireRange("loop1Size", loops.loop1Size, 0, kLongestRow);
   RequireRange("loop2Size", loops.loop2Size, 0, kLongestRow);
   PerCore<CopyModes>().loops[int(way)] = loops;

@@ -36,15 +36,14 @@ constexpr Calls kCalls[] = {
     // The columns are the 910B, the 950, the 310B and the 310P.
     {"Add Sub Max Min Adds Maxs Mins", {SIGNED, INTS | I64 | F | BF, INTS | F, SIGNED}},
     {"Mul", {SIGNED, WORDS | I64 | BF, INTS | F, SIGNED}},
-    {"Muls Subs", {SIGNED, SIGNED | I64 | BF, INTS | F, SIGNED}},
+    {"Muls", {SIGNED, SIGNED | I64 | BF, INTS | F, SIGNED}},
     {"Div", {F, WORDS | I64, WORDS, F}},
-    {"Divs Reciprocal", {F, F | I64, F, F}},
-    {"Exp Ln Sqrt Rsqrt LeakyRelu Prelu", {F, F, F, F}},
-    {"Abs Neg", {F, SIGNED | S8 | S64, SIGNED | S8, F}},
+    {"Reciprocal", {F, F | I64, F, F}},
+    {"Exp Ln Sqrt Rsqrt LeakyRelu", {F, F, F, F}},
+    {"Abs", {F, SIGNED | S8 | S64, SIGNED | S8, F}},
     {"Relu", {F | S32, F | S32 | S64, F | S32, F | S32}},
     {"Not", {I16, INTS | I64 | F, ANY, I16}},
     {"And Or", {ANY, INTS | I64, ANY, ANY}},
-    {"Ands Ors", {NONE, I16 | I64, NONE, NONE}},
     {"ShiftLeft ShiftRight", {I16 | I32, INTS | I64, INTS, ANY}},
     {"AddRelu SubRelu AddReluCast SubReluCast", {F | S16, F | S16 | I64, F | S16, F | S16}},
     {"FusedMulAdd Axpy", {F, F | BF | I64, ANY, F}},
@@ -71,6 +70,15 @@ constexpr Calls kCalls[] = {
     {"Sign", {F, F | S64, F, F}},
     {"Power", {F | S32, INTS | F | BF, F | S32, F | S32}},
     {"SetAtomicType", {SIGNED | S8 | BF, SIGNED | S8 | BF, SIGNED, SIGNED}},
+    // Only the 950 has the rest.
+    {"Subs", {NONE, SIGNED | I64 | BF}},
+    {"Divs", {NONE, F | I64}},
+    {"Ands Ors", {NONE, I16 | I64}},
+    {"Neg", {NONE, SIGNED | S8 | S64}},
+    {"Prelu Fma Rint IsNan IsInf", {NONE, F}},
+    {"Interleave AtomicAdd AtomicMax AtomicMin AtomicExch AtomicCas", {NONE, ANY}},
+    {"LogicalNot LogicalAnd LogicalOr LogicalXor", {NONE, ANY}},
+    {"BitwiseNot BitwiseAnd BitwiseOr BitwiseXor", {NONE, INTS | I64}},
 };
 // clang-format on
 

@@ -76,6 +76,7 @@ void Calculate(const MathsCall& call, const Operand& dst, const Operand& a, cons
 void TestLanes(const char* name, Test test, uint32_t count, const Operand& dst, const Operand& a,
                const Operand& b) {
   const Call call(name, Pipe::kV);
+  RequireType(name, a.type);
   LaneArray room, result;
   for (Repeats step(Lanes::First(count), {dst, a, b}); step.Next();) {
     float x[LaneArray::kLanes], y[LaneArray::kLanes];

@@ -43,11 +43,9 @@ void Permute(const Operand& dst, const std::vector<char>& values, size_t count, 
   for (size_t i = 0; i < count; ++i) CopyElement(to + i * size, &values[source(i) * size], size);
 }
 
-// An address may have been cut down to its offset.
-char* LocalAddress(uint64_t address) {
-  char* at = reinterpret_cast<char*>(address);
-  RequireAligned(at, kBlockBytes, "each address");
-  return IsUnifiedBuffer(at) ? at : UnifiedBuffer(address);
+char* BlockAt(uint64_t address) {
+  RequireAligned(LocalAddress(address), kBlockBytes, "each address");
+  return LocalAddress(address);
 }
 
 }  // namespace
@@ -167,12 +165,12 @@ void TransposeBlocks(Type type, const uint64_t* dst, const uint64_t* src,
     char transposed[kListBlocks * kBlockBytes];
     for (size_t row = 0; row < kListBlocks; ++row) {
       const auto* values = static_cast<const char*>(
-          Read(LocalAddress(src[row]) + stride * params.srcRepStride + srcHalf, bytes));
+          Read(BlockAt(src[row]) + stride * params.srcRepStride + srcHalf, bytes));
       for (size_t column = 0; column < bytes / size; ++column)
         CopyElement(transposed + (column * kListBlocks + row) * size, values + column * size, size);
     }
     for (size_t row = 0; row < kListBlocks; ++row)
-      std::memcpy(Write(LocalAddress(dst[row]) + stride * params.dstRepStride + dstHalf, bytes),
+      std::memcpy(Write(BlockAt(dst[row]) + stride * params.dstRepStride + dstHalf, bytes),
                   transposed + row * bytes, bytes);
   }
 }
@@ -226,6 +224,7 @@ void BroadcastTensor(const Operand& dst, const Operand& src, int rank, const uin
 
 void InterleaveLanes(bool undoes, const Operand (&dst)[2], const Operand (&src)[2], int32_t count) {
   const Call call(undoes ? "DeInterleave" : "Interleave", Pipe::kV);
+  RequireType("Interleave", src[0].type);
   RequireRange("count", count, 0, INT32_MAX);
   const size_t bytes = BytesOf(src[1].type, count);
   std::vector<char> values = ReadAll(src[0], count);

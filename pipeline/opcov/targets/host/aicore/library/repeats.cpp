@@ -27,6 +27,16 @@ void SetMask(const Mask& mask) {
   state.high = mask.isBits ? mask.high : mask.low > 64 ? LowBits(mask.low - 64) : 0;
 }
 
+int64_t CountInMask() {
+  const MaskRegister& state = PerCore<MaskRegister>();
+  return state.counts ? int64_t{uint32_t(state.low)} : -1;
+}
+
+char* LocalAddress(uint64_t address) {
+  char* at = reinterpret_cast<char*>(address);
+  return IsUnifiedBuffer(at) ? at : UnifiedBuffer(address);
+}
+
 Repeats::Repeats(const Lanes& lanes, std::initializer_list<Operand> operands, bool mayJoin)
     : isCount_(lanes.isCount), resetsMask_(lanes.isCount && lanes.setsMask && !IsChip(Chip::k950)) {
   size_t bits = 8;

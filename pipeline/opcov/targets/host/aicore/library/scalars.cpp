@@ -3,6 +3,7 @@
 #include <cstdio>
 #include <cstring>
 
+#include "library/limits.h"
 #include "opcov/ascendc/debugging.h"
 #include "opcov/ascendc/system.h"
 
@@ -20,6 +21,7 @@ void StoreScalar(const char* name, void* at, const void* value, size_t bytes, co
 
 void UpdateScalar(const char* name, Op op, Type type, void* at, void* value, const void* expected) {
   const Call call(name, Pipe::kS);
+  RequireType(name, type);
   const size_t bytes = BytesOf(type, 1);
   void* place = Update(at, bytes);
   uint64_t old;

@@ -68,12 +68,12 @@ void Elementwise(const char* call, Op op, const Lanes& lanes, const Operand& dst
                 sources.a, sources.b);                                                            \
   }
 
-#define OPCOV_ALGORITHMS(name, standard, ...) \
-  enum class name##Algo{__VA_ARGS__};         \
-  struct name##Config {                       \
-    name##Algo algo{};                        \
-  };                                          \
-  inline constexpr name##Config standard;
+#define OPCOV_ALGORITHMS(Algo, Config, standard, ...) \
+  enum class Algo { __VA_ARGS__ };                    \
+  struct Config {                                     \
+    Algo algo{};                                      \
+  };                                                  \
+  inline constexpr Config standard;
 
 namespace AscendC {
 
@@ -154,7 +154,7 @@ void Duplicate(const LocalTensor<T>& dst, const std::common_type_t<T>& scalar,
               Operand::Scalar(scalar));
 }
 
-#if __NPU_ARCH__ == 3510
+// Every chip declares these, and only the 950 runs them.
 OPCOV_UNARY(Neg, kNeg)
 OPCOV_BINARY(Prelu, kLeakyRelu, a, b)
 OPCOV_WITH_SCALAR(Subs, kSub)
@@ -174,16 +174,18 @@ OPCOV_WITH_SCALAR(Ors, kOr)
 OPCOV_SHIFT_BY_TENSOR(ShiftLeft)
 OPCOV_SHIFT_BY_TENSOR(ShiftRight)
 
+#if __NPU_ARCH__ == 3510
 #define OPCOV_ONE_ULP PRECISION_1ULP_FTZ_TRUE, PRECISION_1ULP_FTZ_FALSE
-OPCOV_ALGORITHMS(Exp, DEFAULT_EXP_CONFIG, INTRINSIC, OPCOV_ONE_ULP)
-OPCOV_ALGORITHMS(Ln, DEFAULT_LN_CONFIG, INTRINSIC, OPCOV_ONE_ULP)
-OPCOV_ALGORITHMS(Reciprocal, DEFAULT_RECIPROCAL_CONFIG, INTRINSIC, OPCOV_ONE_ULP)
-OPCOV_ALGORITHMS(Sqrt, DEFAULT_SQRT_CONFIG, INTRINSIC, FAST_INVERSE, PRECISION_0ULP_FTZ_FALSE,
+OPCOV_ALGORITHMS(ExpAlgo, ExpConfig, DEFAULT_EXP_CONFIG, INTRINSIC, OPCOV_ONE_ULP)
+OPCOV_ALGORITHMS(LnAlgo, LnConfig, DEFAULT_LN_CONFIG, INTRINSIC, OPCOV_ONE_ULP)
+OPCOV_ALGORITHMS(ReciprocalAlgo, ReciprocalConfig, DEFAULT_RECIPROCAL_CONFIG, INTRINSIC,
                  OPCOV_ONE_ULP)
-OPCOV_ALGORITHMS(Rsqrt, DEFAULT_RSQRT_CONFIG, INTRINSIC, FAST_INVERSE, PRECISION_0ULP_FTZ_FALSE,
-                 OPCOV_ONE_ULP)
-OPCOV_ALGORITHMS(Div, DEFAULT_DIV_CONFIG, INTRINSIC, DIFF_COMPENSATION, PRECISION_0ULP_FTZ_TRUE,
+OPCOV_ALGORITHMS(SqrtAlgo, SqrtConfig, DEFAULT_SQRT_CONFIG, INTRINSIC, FAST_INVERSE,
                  PRECISION_0ULP_FTZ_FALSE, OPCOV_ONE_ULP)
+OPCOV_ALGORITHMS(RsqrtAlgo, RsqrtConfig, DEFAULT_RSQRT_CONFIG, INTRINSIC, FAST_INVERSE,
+                 PRECISION_0ULP_FTZ_FALSE, OPCOV_ONE_ULP)
+OPCOV_ALGORITHMS(DivAlgo, DivConfig, DEFAULT_DIV_CONFIG, INTRINSIC, DIFF_COMPENSATION,
+                 PRECISION_0ULP_FTZ_TRUE, PRECISION_0ULP_FTZ_FALSE, OPCOV_ONE_ULP)
 #endif
 
 }  // namespace AscendC

@@ -41,12 +41,10 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, const RoundMode&
                            {src, p.srcBlkStride, p.srcRepStride});
 }
 
-#if __NPU_ARCH__ == 3510
 template <typename T, RoundMode mode>
 void Truncate(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   opcov::aicore::CastLanes(mode, opcov::aicore::Lanes::First(count), dst, src, __func__);
 }
-#endif
 
 template <typename T, typename U, RoundMode mode>
 U ScalarCast(T value) {

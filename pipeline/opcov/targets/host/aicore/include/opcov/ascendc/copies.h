@@ -173,12 +173,10 @@ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src,
       DataCopyExtParams(params.blockCount, params.blockLen, params.srcStride, params.dstStride, 0));
 }
 
-#if __NPU_ARCH__ == 3510
 inline void SetLoopModePara(const LoopModeParams& loops, DataCopyMVType way) {
   opcov::aicore::SetLoops(loops, way);
 }
 inline void ResetLoopModePara(DataCopyMVType way) { SetLoopModePara({1, 1, 0, 0, 0, 0}, way); }
-#endif
 
 template <typename T>
 void InitOutput(GlobalTensor<T> dst, uint32_t count, std::common_type_t<T> value = 0) {
@@ -208,15 +206,15 @@ void SetAtomicType() {
   opcov::aicore::SetAtomicType(opcov::aicore::kTypeOf<T>);
 }
 
-#define OPCOV_ATOMIC_MODE(op)                             \
-  template <typename T>                                   \
-  void SetAtomic##op() {                                  \
-    SetAtomicType<T>();                                   \
-    opcov::aicore::SetAtomicOp(opcov::aicore::Op::k##op); \
+#define OPCOV_ATOMIC_MODE(name, op)                    \
+  template <typename T>                                \
+  void name() {                                        \
+    SetAtomicType<T>();                                \
+    opcov::aicore::SetAtomicOp(opcov::aicore::Op::op); \
   }
-OPCOV_ATOMIC_MODE(Add)
-OPCOV_ATOMIC_MODE(Max)
-OPCOV_ATOMIC_MODE(Min)
+OPCOV_ATOMIC_MODE(SetAtomicAdd, kAdd)
+OPCOV_ATOMIC_MODE(SetAtomicMax, kMax)
+OPCOV_ATOMIC_MODE(SetAtomicMin, kMin)
 
 inline void DisableDmaAtomic() { opcov::aicore::SetAtomicOp(opcov::aicore::Op::kCopy); }
 inline void SetAtomicNone() { DisableDmaAtomic(); }

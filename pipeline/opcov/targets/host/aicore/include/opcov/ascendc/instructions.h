@@ -3,7 +3,9 @@
 
 #include <math.h>
 
+#include "opcov/ascendc/casts.h"
 #include "opcov/ascendc/copies.h"
+#include "opcov/ascendc/rearranging.h"
 #include "opcov/ascendc/reductions.h"
 #include "opcov/ascendc/selection.h"
 #include "opcov/ascendc/synchronisation.h"
@@ -38,12 +40,177 @@ struct BuiltInVariable {
   operator int64_t() const { return read(); }
 };
 
+template <typename T>
+Operand RawOperand(const T* at, uint16_t block = 1, uint16_t repeat = 8) {
+  return {AscendC::LocalTensor<T>({LocalAddress(reinterpret_cast<uint64_t>(at))}), block, repeat};
+}
+
+// An instruction takes its lanes from the mask register.
+inline Lanes RawLanes(uint8_t repeats) { return {0, repeats, false}; }
+
 }  // namespace opcov::aicore
 
 inline constexpr opcov::aicore::BuiltInVariable<get_block_idx> block_idx;
 inline constexpr opcov::aicore::BuiltInVariable<get_block_num> block_num;
 
+// The 950's instructions of these names work on registers.
+#if __NPU_ARCH__ != 3510
+#define OPCOV_INSTRUCTION(name, parameters, ...) \
+  template <typename T, typename U>              \
+  void name parameters {                         \
+    using namespace opcov::aicore;               \
+    __VA_ARGS__;                                 \
+  }
+// In a stride's name, `b` is for blocks and `r` for repeats.
+#define OPCOV_ONE_STRIDED uint8_t repeats, uint16_t bd, uint16_t ba, uint16_t rd, uint16_t ra
+#define OPCOV_TWO_STRIDED \
+  uint8_t repeats, uint8_t bd, uint8_t ba, uint8_t bb, uint8_t rd, uint8_t ra, uint8_t rb
+#define OPCOV_DST_AND_SOURCE RawLanes(repeats), RawOperand(d, bd, rd), RawOperand(a, ba, ra)
+
+#define OPCOV_RAW_UNARY(name, call, op)                      \
+  OPCOV_INSTRUCTION(name, (T * d, U * a, OPCOV_ONE_STRIDED), \
+                    Elementwise(#call, Op::op, OPCOV_DST_AND_SOURCE))
+#define OPCOV_RAW_BINARY(name, call, op)                            \
+  OPCOV_INSTRUCTION(name, (T * d, U * a, U * b, OPCOV_TWO_STRIDED), \
+                    Elementwise(#call, Op::op, OPCOV_DST_AND_SOURCE, RawOperand(b, bb, rb)))
+#define OPCOV_RAW_SCALAR(name, call, op)                          \
+  OPCOV_INSTRUCTION(name, (T * d, T * a, U b, OPCOV_ONE_STRIDED), \
+                    Elementwise(#call, Op::op, OPCOV_DST_AND_SOURCE, Operand::Scalar(T(b))))
+#define OPCOV_RAW_CAST(name, mode)                           \
+  OPCOV_INSTRUCTION(name, (T * d, U * a, OPCOV_ONE_STRIDED), \
+                    CastLanes(AscendC::RoundMode::CAST_##mode, OPCOV_DST_AND_SOURCE))
+#define OPCOV_RAW_ROUNDINGS(name) \
+  OPCOV_RAW_CAST(name##r, RINT)   \
+  OPCOV_RAW_CAST(name##f, FLOOR)  \
+  OPCOV_RAW_CAST(name##c, CEIL) OPCOV_RAW_CAST(name##a, ROUND) OPCOV_RAW_CAST(name##z, TRUNC)
+// A comparison's result has no strides.
+#define OPCOV_RAW_COMPARE(suffix, mode)                                                    \
+  OPCOV_INSTRUCTION(vcmp_##suffix, (T * a, U * b, OPCOV_TWO_STRIDED),                      \
+                    CompareLanes("Compare", AscendC::CMPMODE::mode, RawLanes(repeats), {}, \
+                                 RawOperand(a, ba, ra), RawOperand(b, bb, rb)))            \
+  OPCOV_INSTRUCTION(vcmpv_##suffix, (T * d, U * a, U * b, OPCOV_TWO_STRIDED),              \
+                    CompareLanes("Compare", AscendC::CMPMODE::mode, OPCOV_DST_AND_SOURCE,  \
+                                 RawOperand(b, bb, rb)))                                   \
+  OPCOV_INSTRUCTION(                                                                       \
+      vcmpvs_##suffix, (T * d, U * a, std::common_type_t<U> b, OPCOV_ONE_STRIDED),         \
+      CompareLanes("Compares", AscendC::CMPMODE::mode, OPCOV_DST_AND_SOURCE, Operand::Scalar(b)))
+#define OPCOV_RAW_EXTREME(name, call, op)                                                          \
+  OPCOV_INSTRUCTION(                                                                               \
+      name, (T * d, U * a, uint8_t repeats, uint16_t rd, uint16_t ba, uint16_t ra, Order_t order), \
+      ReduceGroups(#call, Op::op, Group::kRepeat, RawLanes(repeats), RawOperand(d, 1, rd),         \
+                   RawOperand(a, ba, ra), AscendC::ReduceOrder(order)))
+// The stream's ID is reserved.
+#define OPCOV_RAW_PADDED(in, out, Element)                                                         \
+  OPCOV_INSTRUCTION(                                                                               \
+      in,                                                                                          \
+      (T * d, U * a, uint8_t, uint16_t rows, uint32_t bytes, uint8_t left, uint8_t right,          \
+       uint32_t fromGap, uint32_t toGap),                                                          \
+      CopyInPadded({RawOperand(d).at, a, nullptr, kTypeOf<Element>, rows, bytes, fromGap, toGap},  \
+                   {false, left, right}, false))                                                   \
+  OPCOV_INSTRUCTION(                                                                               \
+      out,                                                                                         \
+      (T * d, U * a, uint8_t, uint16_t rows, uint32_t bytes, uint8_t, uint8_t, uint32_t fromGap,   \
+       uint32_t toGap),                                                                            \
+      CopyOutPadded({d, RawOperand(a).at, nullptr, kTypeOf<Element>, rows, bytes, fromGap, toGap}, \
+                    false))
+#define OPCOV_RAW_COPY(name, to, from)                                                           \
+  OPCOV_INSTRUCTION(                                                                             \
+      name,                                                                                      \
+      (T * d, U * a, uint8_t, uint16_t rows, uint16_t blocks, uint16_t fromGap, uint16_t toGap), \
+      CopyBlocks({to, from, nullptr, Type::kB8, rows, blocks, fromGap, toGap}))
+
+enum Order_t { VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX };
+
+OPCOV_RAW_UNARY(vabs, Abs, kAbs)
+OPCOV_RAW_UNARY(vexp, Exp, kExp)
+OPCOV_RAW_UNARY(vln, Ln, kLn)
+OPCOV_RAW_UNARY(vrelu, Relu, kRelu)
+OPCOV_RAW_UNARY(vsqrt, Sqrt, kSqrt)
+OPCOV_RAW_BINARY(vadd, Add, kAdd)
+OPCOV_RAW_BINARY(vsub, Sub, kSub)
+OPCOV_RAW_BINARY(vmul, Mul, kMul)
+OPCOV_RAW_BINARY(vdiv, Div, kDiv)
+OPCOV_RAW_BINARY(vmax, Max, kMax)
+OPCOV_RAW_BINARY(vmin, Min, kMin)
+OPCOV_RAW_SCALAR(vadds, Adds, kAdd)
+OPCOV_RAW_SCALAR(vmuls, Muls, kMul)
+OPCOV_RAW_SCALAR(vmaxs, Maxs, kMax)
+OPCOV_RAW_SCALAR(vmins, Mins, kMin)
+OPCOV_RAW_CAST(vconv_f162f32, NONE)
+OPCOV_RAW_CAST(vconv_bf162f32, NONE)
+OPCOV_RAW_CAST(vconv_f322f16, NONE)
+OPCOV_RAW_CAST(vconv_s82f16, NONE)
+OPCOV_RAW_CAST(vconv_u82f16, NONE)
+OPCOV_RAW_CAST(vconv_s162f16, NONE)
+OPCOV_RAW_CAST(vconv_s162f32, NONE)
+OPCOV_RAW_CAST(vconv_s322f32, NONE)
+OPCOV_RAW_ROUNDINGS(vconv_f322f16)
+OPCOV_RAW_ROUNDINGS(vconv_f322bf16)
+OPCOV_RAW_ROUNDINGS(vconv_f322s16)
+OPCOV_RAW_ROUNDINGS(vconv_f322s32)
+OPCOV_RAW_ROUNDINGS(vconv_f162s16)
+OPCOV_RAW_ROUNDINGS(vconv_f162s32)
+OPCOV_RAW_COMPARE(lt, LT)
+OPCOV_RAW_COMPARE(gt, GT)
+OPCOV_RAW_COMPARE(eq, EQ)
+OPCOV_RAW_COMPARE(le, LE)
+OPCOV_RAW_COMPARE(ge, GE)
+OPCOV_RAW_COMPARE(ne, NE)
+OPCOV_RAW_EXTREME(vcmax, WholeReduceMax, kMax)
+OPCOV_RAW_EXTREME(vcmin, WholeReduceMin, kMin)
+OPCOV_RAW_PADDED(copy_gm_to_ubuf_align_b8, copy_ubuf_to_gm_align_b8, uint8_t)
+OPCOV_RAW_PADDED(copy_gm_to_ubuf_align_b16, copy_ubuf_to_gm_align_b16, uint16_t)
+OPCOV_RAW_PADDED(copy_gm_to_ubuf_align_b32, copy_ubuf_to_gm_align_b32, uint32_t)
+OPCOV_RAW_COPY(copy_gm_to_ubuf, LocalAddress(uint64_t(d)), a)
+OPCOV_RAW_COPY(copy_ubuf_to_gm, d, LocalAddress(uint64_t(a)))
+OPCOV_RAW_COPY(copy_ubuf_to_ubuf, LocalAddress(uint64_t(d)), LocalAddress(uint64_t(a)))
+
+template <typename T, typename U>
+void vector_dup(T* d, U value, uint8_t repeats, uint16_t bd, uint16_t, uint16_t rd, uint16_t) {
+  using namespace opcov::aicore;
+  Elementwise("Duplicate", Op::kCopy, RawLanes(repeats), RawOperand(d, bd, rd),
+              Operand::Scalar(T(value)));
+}
+
+template <typename T>
+void vgather(T* d, uint32_t* offsets, uint32_t base, uint16_t rd, uint8_t repeats) {
+  using namespace opcov::aicore;
+  GatherLanes(RawLanes(repeats), RawOperand(d, 1, rd), RawOperand<T>(nullptr), RawOperand(offsets),
+              base);
+}
+
+// With a scalar, which is in the compare register, `b` holds the bits.
+template <typename T, typename U>
+void vsel(T* d, T* a, U* b, OPCOV_TWO_STRIDED, uint8_t mode = 0) {
+  using namespace opcov::aicore;
+  const bool scalar = AscendC::SELMODE(mode) == AscendC::SELMODE::VSEL_TENSOR_SCALAR_MODE;
+  SelectLanes(AscendC::SELMODE(mode), RawLanes(repeats), RawOperand(d, bd, rd),
+              scalar ? RawOperand(b) : Operand(), RawOperand(a, ba, ra),
+              scalar ? Operand() : RawOperand(b, bb, rb));
+}
+
+template <typename T>
+void vreducev2(T* d, T* a, T* bits, uint16_t repeats, uint8_t ba, uint8_t pattern, uint16_t ra,
+               uint8_t rb) {
+  using namespace opcov::aicore;
+  const int64_t count = CountInMask();
+  KeepLanes(RawOperand(d), RawOperand(a), pattern ? Operand::Scalar(pattern) : RawOperand(bits),
+            count >= 0, count, {ba, repeats, ra, rb});
+  if (count >= 0) set_mask_count();
+}
+
+inline void set_cmpmask(void* at) {
+  opcov::aicore::LoadCompareRegister(opcov::aicore::LocalAddress(uint64_t(at)));
+}
+inline void set_mov_pad_val(uint64_t bits) { AscendC::SetPadValue(bits); }
+#endif
+
 namespace AscendC {
+
+template <typename T>
+uint64_t GetScalarBitcodeValue(T value) {
+  return opcov::aicore::Operand::Scalar(value).value;
+}
 
 struct AscendCUtils {
   static int32_t GetC0Size() { return DEFAULT_C0_SIZE; }

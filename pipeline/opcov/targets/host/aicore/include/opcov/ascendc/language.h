@@ -29,6 +29,8 @@
 #endif
 
 using half = opcov::aicore::Half;
+using float16_t = half;
+using float32_t = float;
 using bfloat16_t = opcov::aicore::BFloat16;
 
 #if __NPU_ARCH__ == 3510
@@ -52,6 +54,19 @@ struct fp8_e8m0_t {
   uint8_t bits;
 };
 #endif
+
+enum KernelMetaType : uint8_t {
+  KERNEL_TYPE_AIV_ONLY,
+  KERNEL_TYPE_AIC_ONLY,
+  KERNEL_TYPE_MIX_AIV_1_0,
+  KERNEL_TYPE_MIX_AIC_1_0,
+  KERNEL_TYPE_MIX_AIC_1_1,
+  KERNEL_TYPE_MIX_AIC_1_2,
+  KERNEL_TYPE_AICORE,
+  KERNEL_TYPE_VECTORCORE,
+  KERNEL_TYPE_MIX_AICORE,
+  KERNEL_TYPE_MIX_VECTOR_CORE
+};
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 enum event_t {
@@ -111,12 +126,13 @@ constexpr uint32_t ONE_BLK_HALF_NUM = 16, ONE_BLK_FLOAT_NUM = 8;
 constexpr uint32_t ONE_REPEAT_HALF_SIZE = 128, ONE_REPEAT_FLOAT_SIZE = 64;
 constexpr uint32_t HALF_REPEAT_SIZE = 128, FLOAT_REPEAT_SIZE = 64, BRCB_BROADCAST_NUMBER = 8;
 constexpr uint32_t F32_INF = 0x7F800000, F32_NEG_INF = 0xFF800000, F32_NAN = 0x7FC00000;
+constexpr uint8_t DEFAULT_DATA_COPY_NBURST = 1, DEFAULT_DATA_COPY_STRIDE = 0;
 constexpr int32_t NCHW_CONV_ADDR_LIST_SIZE = 16;
 constexpr uint8_t MRG_SORT_ELEMENT_LEN = 4;
 #if __NPU_ARCH__ == 3510
 constexpr uint32_t TOTAL_UB_SIZE = 248 << 10, VECTOR_REG_WIDTH = 256;
 #elif __NPU_ARCH__ == 2201
-constexpr uint32_t TOTAL_UB_SIZE = 192 << 10;
+constexpr uint32_t TOTAL_UB_SIZE = 192 << 10, TMP_UB_OFFSET = 184 << 10;
 #else
 constexpr uint32_t TOTAL_UB_SIZE = 256 << 10;
 #endif

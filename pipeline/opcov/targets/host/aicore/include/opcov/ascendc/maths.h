@@ -152,12 +152,12 @@ void Axpy(const LocalTensor<T>& dst, const LocalTensor<U>& src, std::common_type
             dst);
 }
 
-#if __NPU_ARCH__ == 3510
-OPCOV_ALGORITHMS(Sin, defaultSinConfig, POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION)
-OPCOV_ALGORITHMS(Cos, defaultCosConfig, POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION)
-OPCOV_ALGORITHMS(Tanh, DEFAULT_TANH_CONFIG, INTRINSIC, SUBSECTION_COMPENSATION)
-OPCOV_ALGORITHMS(Erf, defaultErfConfig, PADE_APPROXIMATION, SUBSECTION_POLYNOMIAL_APPROXIMATION)
-OPCOV_ALGORITHMS(Power, defaultPowerConfig, INTRINSIC, DOUBLE_FLOAT_TECH)
+OPCOV_ALGORITHMS(SinAlgo, SinConfig, defaultSinConfig, POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION)
+OPCOV_ALGORITHMS(CosAlgo, CosConfig, defaultCosConfig, POLYNOMIAL_APPROXIMATION, RADIAN_REDUCTION)
+OPCOV_ALGORITHMS(TanhAlgo, TanhConfig, DEFAULT_TANH_CONFIG, INTRINSIC, SUBSECTION_COMPENSATION)
+OPCOV_ALGORITHMS(ErfAlgo, ErfConfig, defaultErfConfig, PADE_APPROXIMATION,
+                 SUBSECTION_POLYNOMIAL_APPROXIMATION)
+OPCOV_ALGORITHMS(PowerAlgo, PowerConfig, defaultPowerConfig, INTRINSIC, DOUBLE_FLOAT_TECH)
 OPCOV_BINARY_MATHS(Hypot, kHypot)
 
 // The 950 works in registers, so its calls leave their temporary buffers and sources alone.
@@ -200,6 +200,5 @@ template <typename T, typename U>
 void IsFinite(const LocalTensor<U>& dst, const LocalTensor<T>& src, uint32_t count) {
   opcov::aicore::TestLanes(__func__, opcov::aicore::Test::kIsFinite, count, dst, src);
 }
-#endif
 
 }  // namespace AscendC

@@ -197,7 +197,6 @@ void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t
 OPCOV_BROADCAST(Broadcast)
 OPCOV_BROADCAST(BroadCast)
 
-#if __NPU_ARCH__ == 3510
 template <typename T, bool isSetMask = true>
 void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {
   using namespace opcov::aicore;
@@ -221,6 +220,5 @@ void DeInterleave(const LocalTensor<T>& dst0, const LocalTensor<T>& dst1, const 
                   int32_t srcCount) {
   DeInterleave(dst0, dst1, src, src[srcCount / 2], srcCount / 2);
 }
-#endif
 
 }  // namespace AscendC

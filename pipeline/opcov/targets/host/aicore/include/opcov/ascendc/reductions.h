@@ -75,30 +75,28 @@ void ReduceMatrix(const char* call, Op op, const Operand& dst, const Operand& sr
                  Operand(dst, 1, dstRepStride), Operand(src, srcBlkStride, srcRepStride));       \
   }
 
-#define OPCOV_REDUCE_TO_EXTREME(name)                                                             \
-  template <typename T, bool isSetMask = true>                                                    \
-  void WholeReduce##name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                    \
-                         opcov::aicore::Mask mask, int32_t repeats, int32_t dstRepStride,         \
-                         int32_t srcBlkStride, int32_t srcRepStride,                              \
-                         ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {                    \
-    using namespace opcov::aicore;                                                                \
-    ReduceGroups(__func__, Op::k##name, Group::kRepeat, {mask, repeats, isSetMask},               \
-                 Operand(dst, 1, dstRepStride), Operand(src, srcBlkStride, srcRepStride), order); \
-  }                                                                                               \
-  template <typename T>                                                                           \
-  void Reduce##name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                         \
-                    const LocalTensor<T>& temporary, int32_t count, bool withIndex = false) {     \
-    using namespace opcov::aicore;                                                                \
-    ReduceTensor(__func__, Op::k##name, Lanes::First(count), dst, src, temporary.view_.at,        \
-                 withIndex);                                                                      \
-  }                                                                                               \
-  template <typename T>                                                                           \
-  void Reduce##name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                         \
-                    const LocalTensor<T>& temporary, opcov::aicore::Mask mask, int32_t repeats,   \
-                    int32_t srcRepStride, bool withIndex = false) {                               \
-    using namespace opcov::aicore;                                                                \
-    ReduceTensor(__func__, Op::k##name, {mask, repeats}, dst, Operand(src, 1, srcRepStride),      \
-                 temporary.view_.at, withIndex);                                                  \
+#define OPCOV_REDUCE_TO_EXTREME(ofRepeats, name, op)                                               \
+  template <typename T, bool isSetMask = true>                                                     \
+  void ofRepeats(const LocalTensor<T>& dst, const LocalTensor<T>& src, opcov::aicore::Mask mask,   \
+                 int32_t repeats, int32_t dstRepStride, int32_t srcBlkStride,                      \
+                 int32_t srcRepStride, ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX) {       \
+    using namespace opcov::aicore;                                                                 \
+    ReduceGroups(__func__, Op::op, Group::kRepeat, {mask, repeats, isSetMask},                     \
+                 Operand(dst, 1, dstRepStride), Operand(src, srcBlkStride, srcRepStride), order);  \
+  }                                                                                                \
+  template <typename T>                                                                            \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& temporary, \
+            int32_t count, bool withIndex = false) {                                               \
+    using namespace opcov::aicore;                                                                 \
+    ReduceTensor(__func__, Op::op, Lanes::First(count), dst, src, temporary.view_.at, withIndex);  \
+  }                                                                                                \
+  template <typename T>                                                                            \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& temporary, \
+            opcov::aicore::Mask mask, int32_t repeats, int32_t srcRepStride,                       \
+            bool withIndex = false) {                                                              \
+    using namespace opcov::aicore;                                                                 \
+    ReduceTensor(__func__, Op::op, {mask, repeats}, dst, Operand(src, 1, srcRepStride),            \
+                 temporary.view_.at, withIndex);                                                   \
   }
 
 #define OPCOV_REDUCE_BY_PATTERN(name, op)                                                      \
@@ -140,8 +138,8 @@ OPCOV_REDUCE_GROUPS(BlockReduceMin, kMin, kBlock, int32_t repeats, opcov::aicore
 OPCOV_REDUCE_GROUPS(WholeReduceSum, kAdd, kRepeat, opcov::aicore::Mask mask, int32_t repeats)
 OPCOV_REDUCE_BY_TYPE(ReducePairElem, kPair)
 OPCOV_REDUCE_BY_TYPE(ReduceDataBlock, kBlock)
-OPCOV_REDUCE_TO_EXTREME(Max)
-OPCOV_REDUCE_TO_EXTREME(Min)
+OPCOV_REDUCE_TO_EXTREME(WholeReduceMax, ReduceMax, kMax)
+OPCOV_REDUCE_TO_EXTREME(WholeReduceMin, ReduceMin, kMin)
 
 template <ReduceType type, typename T, typename U, bool isSetMask = true>
 void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, opcov::aicore::Mask mask,

@@ -30,10 +30,8 @@ inline int64_t GetSubBlockNum() { return 1; }
 inline int64_t GetTaskRatio() { return 1; }
 inline int64_t GetTaskRation() { return 1; }
 constexpr int16_t GetDataBlockSizeInBytes() { return ONE_BLK_SIZE; }
-#if __NPU_ARCH__ == 3510
 constexpr uint32_t GetUBSizeInBytes() { return TOTAL_UB_SIZE; }
-constexpr uint32_t GetVecLen() { return VECTOR_REG_WIDTH; }
-#endif
+constexpr uint32_t GetVecLen() { return ONE_REPEAT_BYTE_SIZE; }
 
 // The launch has set the system's workspace already.
 inline void SetSysWorkspace(uint8_t*) {}
@@ -49,7 +47,6 @@ template <typename T>
 void DataCachePreload(const GlobalTensor<uint64_t>&, T) {}
 inline void ICachePreLoad(int64_t) {}
 
-#if __NPU_ARCH__ == 3510
 #define OPCOV_SCALAR_ATOMIC(name, op)                             \
   template <typename T>                                           \
   T name(T* at, std::common_type_t<T> value) {                    \
@@ -68,7 +65,6 @@ T AtomicCas(T* at, std::common_type_t<T> expected, std::common_type_t<T> value) 
   UpdateScalar(__func__, Op::kCopy, kTypeOf<T>, at, &value, &expected);
   return value;
 }
-#endif
 
 // As on a device, it goes by the launch and not by its argument.
 inline uint8_t* GetUserWorkspace(uint8_t*) { return GetSysWorkSpacePtr() + RESERVED_WORKSPACE; }

@@ -102,7 +102,6 @@ inline int64_t CountBitsCntSameAsSignBit(int64_t value) {
   return value == 0 || value == -1 ? -1 : __builtin_clrsbll(value);
 }
 
-#if __NPU_ARCH__ == 3510
 template <typename T>
 class NumericLimits {
   // For a float, by its bits as a half, a bfloat16_t and a float.
@@ -131,6 +130,5 @@ class NumericLimits {
   OPCOV_LIMIT(QuietNaN, 0x7E00, 0x7FC0, F32_NAN)
   OPCOV_LIMIT(SignalingNaN, 0x7D00, 0x7FA0, 0x7FA00000)
 };
-#endif
 
 }  // namespace AscendC

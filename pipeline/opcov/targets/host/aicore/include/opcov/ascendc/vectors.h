@@ -135,6 +135,10 @@ inline constexpr int kAnyAlgorithm = 0;
 
 void SetMaskMode(AscendC::MaskMode mode);
 void SetMask(const Mask& mask);
+// What the mask register holds in counter mode, or else -1.
+int64_t CountInMask();
+// For an address that may be only an offset, as on a device.
+char* LocalAddress(uint64_t address);
 
 }  // namespace opcov::aicore
 
