@@ -120,7 +120,8 @@ def test_a_sweep_resumes_and_keeps_an_edited_reproducer(findings, planted, opcov
 
 def test_an_operator_that_crashes_on_most_calls_is_searched_all_the_same(findings, planted, opcov):
     shutil.rmtree(planted / "artifacts/search/corpus")
-    found = opcov(planted, *SEARCH, "--candidates", 4000, env={"OFTEN": 1}).json
+    words = ["search", "--op", "min_max", "--candidates", 4000, "--json"]
+    found = opcov(planted, *words, env={"OFTEN": 1}).json
     assert found["candidates"] == 4000 and found["accepted"] == {"aclnnMinMax": True}
     assert [finding["check"] for finding in found["findings"]].count("abort") == 1
 

@@ -8,21 +8,20 @@ from opcov.api.dtypes import DTYPES
 from opcov.cases.builder import build_case
 from opcov.cases.model import Case, Scalar, Tensor, Text
 from opcov.records.profiles import read_profile
-from opcov.search.corpus import Corpus
+from opcov.search.candidates import FOUND_BY, Candidate, Codec, Corpus
 from opcov.search.cover import greedy_cover, union
 from opcov.search.engine import Observed
-from opcov.search.wire import FOUND_BY, Wire
 from opcov.support.resources import OPERATORS
 
 ADD = read_profile(OPERATORS / "add")
 DESCRIPTION = load_description(ADD)
-WIRE = Wire(DESCRIPTION)
+CODEC = Codec(DESCRIPTION)
 GOALS = st.integers(0, 2**40)
 
 
 @given(st.lists(GOALS, max_size=30), GOALS)
 def test_a_cover_reaches_all_that_the_pool_does_with_no_needless_case(sets, wanted):
-    pool = [Observed("0 1", status=0, goals=goals) for goals in sets]
+    pool = [Observed(candidate=Candidate(api=0), status=0, goals=f"{goals:x}") for goals in sets]
     chosen = greedy_cover(pool, wanted)
     assert union(chosen) & wanted == union(pool) & wanted
     for one in chosen:
@@ -51,7 +50,7 @@ def tensors(draw):
 def test_a_call_survives_the_engines_format(first, second, alpha, null_executor):
     written = {"self": first, "other": second, "alpha": alpha, "out": second, "status": "refused"}
     case = build_case(DESCRIPTION, written | ({"executor": None} if null_executor else {}))
-    back = WIRE.decode(WIRE.encode(case), case.status)
+    back = CODEC.decode(CODEC.encode(case), case.status)
     assert back == dataclasses.replace(case, name="", recorded=back.recorded, found_by=FOUND_BY)
 
 
@@ -76,14 +75,24 @@ def arrays(items):
 )
 def test_lists_arrays_and_texts_survive_it_too(tensors, scalars, integers, reals, flags, text):
     values = tensors, scalars, integers, reals, flags, text, Tensor((), "bool")
-    case, wire = Case("", "aclnnAll", dict(zip(KINDS, values, strict=True))), Wire(EVERY_KIND)
-    assert wire.decode(wire.encode(case)).args == case.args
+    case, codec = Case("", "aclnnAll", dict(zip(KINDS, values, strict=True))), Codec(EVERY_KIND)
+    assert codec.decode(codec.encode(case)).args == case.args
 
 
 def test_a_corpus_that_was_changed_or_has_other_signatures_is_not_used(tmp_path):
-    corpus = Corpus.of(tmp_path, "add", "soc", DESCRIPTION)
-    corpus.save(["0 1 0 0 0"], tried=5)
-    assert corpus.load().candidates == ("0 1 0 0 0",)
-    assert not dataclasses.replace(corpus, description=EVERY_KIND).load().candidates
-    corpus.path.write_text(corpus.path.read_text().replace("0 1", "9 1"))
-    assert not corpus.load().candidates
+    def opened(codec=CODEC):
+        return Corpus(tmp_path, "add", "soc", codec)
+
+    opened().save([Candidate(api=1)], tried=5)
+    assert (opened().candidates, opened().tried) == ([Candidate(api=1)], 5)
+    assert not opened(Codec(EVERY_KIND)).candidates
+    path = opened().path
+    path.write_text(path.read_text().replace(":1}", ":9}"))
+    assert not opened().candidates
+
+
+def test_the_corpus_of_an_earlier_release_is_started_afresh(tmp_path):
+    path = Corpus(tmp_path, "add", "soc", CODEC).path
+    path.parent.mkdir(parents=True)
+    path.write_text('{"format": 1, "tried": 5, "candidates": ["0 1 0 0 0"], "seal": "a1"}')
+    assert Corpus(tmp_path, "add", "soc", CODEC).candidates == []

@@ -1,7 +1,7 @@
 from opcov.api.description import load_description
 from opcov.cases.model import Scalar, Tensor
 from opcov.records.profiles import Profile
-from opcov.search.seeds import harvested_cases
+from opcov.search.seeds import cases_in_tests
 
 HEADER = """
 aclnnStatus aclnnMixGetWorkspaceSize(const aclTensorList* parts, const aclScalar* alpha,
@@ -49,7 +49,7 @@ def test_calls_are_read_from_examples_and_unit_tests(tmp_path):
         (tmp_path / "mix" / path).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / "mix" / path).write_bytes(text.encode("gbk"))
     description = load_description(Profile(name="mix", title="Mix", directory="mix"), tmp_path)
-    first, second = (list(c.args.values()) for c in harvested_cases(description, tmp_path / "mix"))
+    first, second = (list(c.args.values()) for c in cases_in_tests(description, tmp_path / "mix"))
     part, line = Tensor((2, 3), "int32"), Tensor((5,), "bfloat16", format="NCL")
     out = Tensor((4, 3), "float16")
     assert first == [(part, part), Scalar(1.5, "float64"), (-1, 0), -2, True, "int64", out]

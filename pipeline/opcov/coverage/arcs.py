@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from opcov.coverage.graphs import ENTRY, Graph, Location
+from opcov.coverage.graphs import ENTRY, FlowGraph, Location
 
 Arcs = list[tuple[int, int]]
 """Each is a graph's place in its file, and the arc's place in that graph."""
@@ -51,11 +51,11 @@ def path_finder(paths: Iterable[str]) -> Callable[[str], str | None]:
     return find
 
 
-def line_arcs(graphs: list[Graph], path: str) -> dict[int, LineArcs]:
+def line_arcs(graphs: list[FlowGraph], path: str) -> dict[int, LineArcs]:
     return source_arcs(graphs, [path]).get(path, {})
 
 
-def source_arcs(graphs: list[Graph], paths: Iterable[str]) -> dict[str, dict[int, LineArcs]]:
+def source_arcs(graphs: list[FlowGraph], paths: Iterable[str]) -> dict[str, dict[int, LineArcs]]:
     """The lines of those `paths` that have code in this object, by the rules of gcov's summary."""
     path_of = path_finder(paths)
     counted = {place: graph for place, graph in enumerate(graphs) if not graph.artificial}
@@ -99,7 +99,7 @@ def source_arcs(graphs: list[Graph], paths: Iterable[str]) -> dict[str, dict[int
     return {path: dict(sorted(lines.items())) for path, lines in files.items()}
 
 
-def _locations(graph: Graph) -> Iterator[Location]:
+def _locations(graph: FlowGraph) -> Iterator[Location]:
     """GCC omits a line whose number equals the one before, even from another file.
 
     gcov then counts the block's branches once more on that earlier line.

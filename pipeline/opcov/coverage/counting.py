@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from opcov.coverage.arcs import Arcs, BranchArcs, LineArcs, source_arcs
 from opcov.coverage.counter_files import read_counters
-from opcov.coverage.graphs import Graph, read_graphs
+from opcov.coverage.graphs import FlowGraph, read_graphs
 from opcov.coverage.lines import Branch, Line, counts_of
 from opcov.records.counts import Count, Counts
 from opcov.support.errors import OpcovError
@@ -45,7 +45,7 @@ def count_object(gcno: Path, paths: Collection[str]) -> dict[str, Counted]:
 
 def _counted(
     lines: dict[int, LineArcs],
-    graphs: list[Graph],
+    graphs: list[FlowGraph],
     followed: list[dict[int, int]],
     names: dict[str, str],
 ) -> Counted:

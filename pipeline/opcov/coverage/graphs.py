@@ -29,7 +29,7 @@ class Location(NamedTuple):
 
 
 @dataclass
-class Graph:
+class FlowGraph:
     ident: int
     symbol: str
     artificial: bool
@@ -118,7 +118,7 @@ class _Cursor:
         return os.fsdecode(self.file.data[self.offset - size : self.offset].rstrip(b"\0"))
 
 
-def read_graphs(gcno: Path, file_names: Collection[str] = ("",)) -> list[Graph]:
+def read_graphs(gcno: Path, file_names: Collection[str] = ("",)) -> list[FlowGraph]:
     """`file_names` passes over the functions with no code from a file so named, to save time."""
     notes = NotesFile(gcno)
     names = [name for name in map(os.fsencode, file_names) if name in notes.data]
@@ -140,7 +140,7 @@ def _by_function(notes: NotesFile) -> Iterator[list[tuple[int, int, int]]]:
         yield records
 
 
-def _graph(notes: NotesFile, records: list[tuple[int, int, int]]) -> Graph:
+def _graph(notes: NotesFile, records: list[tuple[int, int, int]]) -> FlowGraph:
     graph = _function(_Cursor(notes, records[0][1]))
     for tag, offset, size in records:
         record = _Cursor(notes, offset)
@@ -157,13 +157,13 @@ def _graph(notes: NotesFile, records: list[tuple[int, int, int]]) -> Graph:
     return graph
 
 
-def _function(record: _Cursor) -> Graph:
+def _function(record: _Cursor) -> FlowGraph:
     ident, _, _ = record.words(3)
     symbol = record.text()
     (artificial,) = record.words(1)
     source = record.text()
     first_line, _, last_line = record.words(3)
-    return Graph(
+    return FlowGraph(
         ident, symbol, bool(artificial), source, first_line, last_line, record.file.version.major
     )
 

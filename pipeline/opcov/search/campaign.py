@@ -1,7 +1,7 @@
 """One search, from the installed operator to a suite, its findings and their record."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import get_args
 
 from opcov.cases import writer
@@ -9,20 +9,32 @@ from opcov.cases.model import Case
 from opcov.cases.symptoms import forbids_call
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
-from opcov.search import causes, faults, labels, output, results
-from opcov.search.bench import Bench, open_bench
-from opcov.search.corpus import Corpus
+from opcov.search import labels, output, results
+from opcov.search.candidates import Candidate, Corpus
 from opcov.search.cover import added_goals, covering_cases, union
-from opcov.search.engine import Budget, Engine, Explored, Manner, Observed, Progress, Suspect
+from opcov.search.engine import Budget, Engine, Explored, Observed, Progress, Suspect
+from opcov.search.harness import Harness, open_harness
 from opcov.search.labels import Labelled
 from opcov.search.mismatches import Judge, mismatches
-from opcov.search.results import Call, LineWitnesses, SearchResult, Witness
-from opcov.search.wire import Candidate
+from opcov.search.results import (
+    Call,
+    Cause,
+    CauseKind,
+    Experiment,
+    LineWitnesses,
+    SearchResult,
+    Witness,
+)
+from opcov.search.triage import Fault, distinct, sanitizer_suspects, triage
 from opcov.stages.workspace import Workspace
 from opcov.support.events import Events
 
 BUDGET = Budget(seed=0, candidates=500_000, seconds=20)
 _SAMPLES = 4096
+_LOG_LEVELS = {"DEBUG": "0", "ERROR": "3"}
+_SECONDS_OF_A_TRIAL = 2
+# A posed chip runs only the API layer, which has fewer ways to go than tiling.
+_SHARE_OF_A_CHIP, _SHARE_OF_A_POSE = 16, 64
 
 
 @dataclass(frozen=True)
@@ -38,18 +50,18 @@ class Search:
 
 def survey(ws: Workspace) -> None:
     """The default search with its causes, for a report. It writes only under `artifacts`."""
-    search(Bench(ws), BUDGET)
+    search(Harness(ws), BUDGET)
 
 
 def sweep_one(settings: Settings, profile: Profile, budget: Budget, events: Events) -> SearchResult:
     """One operator among many, so without the causes, and without the bulk of the result."""
-    with open_bench(settings, profile, events) as bench:
-        result = search(bench, budget, explain=False).result
+    with open_harness(settings, profile, events) as harness:
+        result = search(harness, budget, explain=False).result
     return result.model_copy(update={"files": {}, "inputs": {}, "calls": tuple(result.findings)})
 
 
 def search(
-    bench: Bench,
+    harness: Harness,
     budget: Budget,
     given: Sequence[Case] = (),
     covered: int | None = None,
@@ -57,16 +69,16 @@ def search(
     explain: bool = True,
 ) -> Search:
     """It adds to the `given` cases, and to a test that has `covered` some goals."""
-    engine, judge = bench.engine, Judge(bench.engine.wire)
-    sound, suspects = _given_calls(bench, given)
-    explored = _explore(bench, budget, sound)
+    engine, judge = harness.engine, Judge(harness.engine.codec)
+    sound, suspects = _given_calls(harness, given)
+    explored = _explore(harness, budget, sound)
     pool = engine.replay([*explored.kept, *explored.samples])
     usable = [observed for observed in pool if judge.usable(observed)]
     loaded = engine.reached_by_loading()
 
     def cover(before: Sequence[Candidate], known: int, earlier: int) -> tuple[list[Labelled], int]:
         chosen = covering_cases(engine, usable, judge.usable, before, known)
-        tried = engine.replay([*before, *chosen], Manner.IN_SEQUENCE)
+        tried = engine.replay([*before, *chosen], "in_sequence")
         known |= union(tried[: len(before)])
         added = [one for one in tried[len(before) :] if one.answered]
         return labels.suite_cases(engine, added, known, earlier), known | union(added)
@@ -76,20 +88,20 @@ def search(
     added, reached = (
         cover(sound, loaded | (covered or 0), len(given)) if extends else (suite, by_suite)
     )
-    found = faults.faults(engine, [*suspects, *explored.suspects], bench.root)
-    found += _sanitized(bench, pool, budget._replace(candidates=explored.progress.candidates))
+    found = triage(engine, [*suspects, *explored.suspects], harness.root)
+    found += _sanitized(harness, pool, replace(budget, candidates=explored.progress.candidates))
     odd = mismatches(engine, judge, pool, engine.goals.scored & ~by_suite)
-    findings, ours = _ranked(bench, judge, faults.distinct(found), odd)
+    findings, ours = _ranked(harness, judge, distinct(found), odd)
     calls, files = _witnessed(engine, suite, findings)
     experiments = None
     if explain:
-        with bench.events.progress("Looking for the causes of what stays uncovered"):
-            seeds = [*bench.plain_seeds, *(one.observed.candidate for one in suite)]
+        with harness.events.progress("Looking for the causes of what stays uncovered"):
+            seeds = [*harness.plain_seeds, *(one.observed.candidate for one in suite)]
             seen = by_suite | union(pool)
-            experiments = tuple(causes.experiments(engine, seeds, seen, bench.other_chips, budget))
-    accepted = {engine.wire.api_of(one.candidate) for one in pool if one.status == 0}
+            experiments = tuple(_experiments(engine, seeds, seen, harness.other_chips, budget))
+    accepted = {engine.codec.names[one.candidate.api] for one in pool if one.status == 0}
     result = SearchResult(
-        **bench.identity(),
+        **harness.identity(),
         seed=budget.seed,
         candidates=explored.progress.candidates,
         seconds=explored.progress.seconds,
@@ -97,110 +109,110 @@ def search(
         counts={
             path: engine.goals.counts(by_suite, engine.goals.where(path=path)) for path in files
         },
-        accepted={api: api in accepted for api in bench.declared},
+        accepted={api: api in accepted for api in harness.declared},
         calls=calls,
         runtime_faults=ours,
         files=files,
         experiments=experiments,
     )
-    description, cases = engine.wire.description, [one.case for one in added]
-    output.store(result, description, suite, findings, bench.artifacts)
-    text = writer.to_yaml(description, [*given, *cases], bench.profile.name)
+    description, cases = engine.codec.description, [one.case for one in added]
+    output.store(result, description, suite, findings, harness.artifacts)
+    text = writer.to_yaml(description, [*given, *cases], harness.profile.name)
     return Search(result, text, len(given), tuple(cases), reached)
 
 
-def _given_calls(bench: Bench, given: Sequence[Case]) -> tuple[list[Candidate], list[Suspect]]:
-    engine = bench.engine
-    callable_ = [case for case in given if case.api in engine.wire.description.apis]
+def _given_calls(harness: Harness, given: Sequence[Case]) -> tuple[list[Candidate], list[Suspect]]:
+    engine = harness.engine
+    callable_ = [case for case in given if case.api in engine.codec.description.apis]
     called = [case for case in callable_ if not any(map(forbids_call, case.known))]
-    encoded = [(case, line) for case in called if (line := engine.wire.encode(case))]
-    tried = engine.replay([line for _, line in encoded], Manner.IN_SEQUENCE)
-    if names := [case.name for (case, _), one in zip(encoded, tried, strict=True) if one.stop]:
-        bench.events.warn(
+    encoded = [(case, one) for case in called if (one := engine.codec.encode(case))]
+    tried = engine.replay([one for _, one in encoded], "in_sequence")
+    if names := [case.name for (case, _), one in zip(encoded, tried, strict=True) if one.crash]:
+        harness.events.warn(
             f"{len(names)} of the given cases crash or hang the operator, and the figures hold "
             f"only without them. The first is: {names[0]}"
         )
     suspects = [
-        Suspect(one.candidate, 100 * one.oddity + 50, one.stop) for one in tried if one.stop
+        Suspect(candidate=one.candidate, cost=100 * one.oddity + 50, crash=one.crash)
+        for one in tried
+        if one.crash
     ]
-    return [one.candidate for one in tried if not one.stop], suspects
+    return [one.candidate for one in tried if not one.crash], suspects
 
 
-def _explore(bench: Bench, budget: Budget, given: Sequence[Candidate]) -> Explored:
-    engine, name = bench.engine, bench.profile.name
-    corpus = Corpus.of(bench.artifacts, name, bench.soc, engine.wire.description)
-    kept = corpus.load()
-    going_on = f", going on from {len(kept.candidates):,} kept calls" if kept.candidates else ""
-    with bench.events.progress(f"Searching {name} on host, seed {budget.seed}{going_on}") as update:
-        seeds = list(dict.fromkeys([*kept.candidates, *bench.seeds(), *given]))
-        documented = any(api.documented for api in engine.wire.description.apis.values())
-        explored = engine.explore(
-            budget._replace(
-                seed=budget.seed + kept.tried, candidates=budget.candidates + len(kept.candidates)
-            ),
-            seeds,
-            samples=_SAMPLES if documented else 0,
-            on_progress=_shown(engine, update),
-        )
-    tried = explored.progress.candidates
-    # Calls that stopped come first, so that the next search finds them again however short it is.
-    stopping = [one.candidate for one in explored.suspects]
-    corpus.save([*stopping, *explored.kept, *kept.candidates[tried:]], kept.tried + tried)
-    return explored
+def _explore(harness: Harness, budget: Budget, given: Sequence[Candidate]) -> Explored:
+    engine, name = harness.engine, harness.profile.name
+    corpus = Corpus(harness.artifacts, name, harness.soc, engine.codec)
+    kept = corpus.candidates
+    going_on = f", going on from {len(kept):,} kept calls" if kept else ""
+    documented = any(api.documented for api in engine.codec.apis)
 
-
-def _shown(engine: Engine, update: Callable[[str], None]) -> Callable[[Progress], None]:
     def show(progress: Progress) -> None:
         lines, _, taken = engine.goals.counts(progress.reached).each()
         tried = f"{progress.seconds:5.1f} s, {progress.candidates:,} candidates"
         update(f"{tried}: {lines.hit} lines, {taken.hit} branches taken")
 
-    return show
-
-
-def _sanitized(bench: Bench, pool: Sequence[Observed], budget: Budget) -> list[faults.Fault]:
-    with bench.events.progress("Replaying the kept calls under the sanitizers"):
-        if (engine := bench.sanitized_engine()) is None:
-            return []
-        kept = [*bench.plain_seeds, *(one.candidate for one in pool if one.answered)]
-        suspects = faults.sanitizer_suspects(engine, kept, budget)
-        # What crashes anyway is told as a crash, which anyone can reproduce.
-        plainly = bench.engine.replay([one.candidate for one in suspects], Manner.ALONE)
-        pairs = list(zip(suspects, plainly, strict=True))
-        crashes = [one._replace(stop=plain.stop) for one, plain in pairs if plain.stop]
-        silent = [one for one, plain in pairs if not plain.stop]
-        return faults.faults(bench.engine, crashes, bench.root) + faults.faults(
-            engine, silent, bench.root
+    with harness.events.progress(
+        f"Searching {name} on host, seed {budget.seed}{going_on}"
+    ) as update:
+        explored = engine.explore(
+            Budget(budget.seed + corpus.tried, budget.candidates + len(kept), budget.seconds),
+            list(dict.fromkeys([*kept, *harness.seeds(), *given])),
+            keep=True,
+            samples=_SAMPLES if documented else 0,
+            on_progress=show,
         )
+    tried = explored.progress.candidates
+    # Calls that crashed come first, so that the next search finds them again however short it is.
+    crashing = [one.candidate for one in explored.suspects]
+    corpus.save([*crashing, *explored.kept, *kept[tried:]], tried)
+    return explored
+
+
+def _sanitized(harness: Harness, pool: Sequence[Observed], budget: Budget) -> list[Fault]:
+    with harness.events.progress("Replaying the kept calls under the sanitizers"):
+        if (engine := harness.sanitized_engine()) is None:
+            return []
+        kept = [*harness.plain_seeds, *(one.candidate for one in pool if one.answered)]
+        suspects = sanitizer_suspects(engine, kept, budget)
+        # What crashes anyway is told as a crash, which anyone can reproduce.
+        plainly = harness.engine.replay([one.candidate for one in suspects], "alone")
+        crashes, silent = [], []
+        for one, plain in zip(suspects, plainly, strict=True):
+            if plain.crash:
+                crashes.append(Suspect(candidate=one.candidate, cost=one.cost, crash=plain.crash))
+            else:
+                silent.append(one)
+        return triage(harness.engine, crashes, harness.root) + triage(engine, silent, harness.root)
 
 
 def _ranked(
-    bench: Bench, judge: Judge, found: Sequence[faults.Fault], odd: Sequence[Observed]
+    harness: Harness, judge: Judge, found: Sequence[Fault], odd: Sequence[Observed]
 ) -> tuple[list[Labelled], tuple[Call, ...]]:
     """The findings, and the faults of the host runtime."""
-    engine, kinds = bench.engine, get_args(results.FindingKind)
+    engine, kinds = harness.engine, get_args(results.FindingKind)
 
-    def label(one: faults.Fault | Observed, name: str) -> Labelled:
-        if isinstance(one, faults.Fault):
+    def label(one: Fault | Observed, name: str) -> Labelled:
+        if isinstance(one, Fault):
             return labels.of_fault(engine, one, name)
-        place = bench.definition(engine.wire.api_of(one.candidate))
+        place = harness.definition(engine.codec.names[one.candidate.api])
         return labels.of_mismatch(engine, one, judge.ruling(one), place, name)
 
-    def rank(fault: faults.Fault) -> tuple[object, ...]:
+    def rank(fault: Fault) -> tuple[object, ...]:
         return (
             fault.observed.oddity,
-            kinds.index(fault.stop.kind),
+            kinds.index(fault.crash.kind),
             (fault.diagnosis.place or ())[1:],
         )
 
     theirs = sorted((one for one in found if one.diagnosis.operators_fault), key=rank)
-    ranked: list[faults.Fault | Observed] = [*theirs, *odd]
+    ranked: list[Fault | Observed] = [*theirs, *odd]
     findings = []
     for number, one in enumerate(ranked, 1):
         labelled = label(one, f"finding {number}")
         call = labelled.call.model_copy(update={"reproducer": f"finding_{number}.cpp"})
         findings.append(labelled._replace(call=call))
-    ours = (label(one, one.stop.callee or "runtime").call for one in found if one not in theirs)
+    ours = (label(one, one.crash.callee or "runtime").call for one in found if one not in theirs)
     return findings, tuple(ours)
 
 
@@ -208,7 +220,7 @@ def _witnessed(
     engine: Engine, suite: Sequence[Labelled], findings: Sequence[Labelled]
 ) -> tuple[tuple[Call, ...], dict[str, dict[int, LineWitnesses]]]:
     """For each goal the first call that reaches it, preferring one that does so by itself."""
-    alone = engine.replay([one.observed.candidate for one in suite], Manner.ALONE)
+    alone = engine.replay([one.observed.candidate for one in suite], "alone")
     ranked = [
         *((Witness(call=place), one) for place, one in enumerate(alone)),
         *((Witness(call=place, alone=False), one.observed) for place, one in enumerate(suite)),
@@ -233,3 +245,35 @@ def _witnessed(
         for one, observed in zip(suite, alone, strict=True)
     )
     return (*cases, *(one.call for one in findings)), files
+
+
+def _experiments(
+    engine: Engine, seeds: Sequence[Candidate], reached: int, chips: Sequence[str], budget: Budget
+) -> list[Experiment]:
+    """Why code stays uncovered: each goal beyond `reached` gets the first trial that reaches it."""
+    found = []
+    for kind, detail, goals in _trials(engine, seeds, chips, budget):
+        if news := goals & ~reached & engine.goals.scored:
+            found.append(Experiment(cause=Cause(kind=kind, detail=detail), goals=f"{news:x}"))
+        reached |= goals
+    if copies := engine.goals.in_uncalled_copies(reached) & ~reached:
+        found.append(Experiment(cause=Cause(kind="inlined_copy"), goals=f"{copies:x}"))
+    return found
+
+
+def _trials(
+    engine: Engine, seeds: Sequence[Candidate], chips: Sequence[str], budget: Budget
+) -> Iterator[tuple[CauseKind, str, int]]:
+    def reached_with(share: int | None, **switches: str) -> int:
+        further = min(budget.candidates, BUDGET.candidates) // share if share else 0
+        short = Budget(budget.seed, len(seeds) + further, _SECONDS_OF_A_TRIAL)
+        return engine.explore(short, seeds, switches=switches).progress.reached
+
+    for name, level in _LOG_LEVELS.items():
+        yield "log_level", name, reached_with(None, ASCEND_GLOBAL_LOG_LEVEL=level)
+    for chip in chips:
+        yield "chip", chip, reached_with(_SHARE_OF_A_CHIP, OPCOV_HOST_SOC=chip)
+    for chip in engine.poses():
+        yield "chip", chip, reached_with(_SHARE_OF_A_POSE, OPCOV_HOST_POSE=chip)
+    for function, goals in engine.with_failing_calls(seeds):
+        yield "failure", function, goals

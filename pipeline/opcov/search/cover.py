@@ -4,8 +4,9 @@ import functools
 import operator
 from collections.abc import Callable, Iterable, Sequence
 
-from opcov.search.engine import Duty, Engine, Manner, Observed
-from opcov.search.wire import Candidate
+from opcov.search.candidates import Candidate
+from opcov.search.engine import Engine, Observed, ShrinkTask
+from opcov.search.goals import bits
 
 _ELEMENTS_WORTH_A_CASE = 200_000
 _ENOUGH_ELEMENTS = 24
@@ -40,21 +41,22 @@ def covering_cases(
     covered: int = 0,
 ) -> list[Candidate]:
     """The cases to add to `given`, and to a test that has `covered` some goals already."""
-    wanted = engine.goals.scored & ~covered & ~union(engine.replay(given, Manner.IN_SEQUENCE))
+    wanted = engine.goals.scored & ~covered & ~union(engine.replay(given, "in_sequence"))
     chosen = _in_tiers(_shrunk(engine, _in_tiers(pool, wanted), wanted, usable), wanted)
-    chosen.sort(key=lambda one: (bool(one.status), one.plans, one.elements, one.candidate))
+    chosen.sort(key=lambda one: (bool(one.status), one.plans, one.elements, one.candidate.api))
     cases = [observed.candidate for observed in chosen]
 
     # A test program differs from the search: plans are cached, and some code runs only once.
-    suite = engine.replay([*given, *cases], Manner.IN_SEQUENCE)
+    suite = engine.replay([*given, *cases], "in_sequence")
     missing = union(pool) & wanted & ~union(suite)
-    stand_ins = _in_tiers([one for one in pool if one.candidate not in cases], missing)
+    taken = set(cases)
+    others = _in_tiers([one for one in pool if one.candidate not in taken], missing)
     repeats = sorted((one for one in suite if one.status == 0 and not one.plans), key=_price)
     # If no added case runs, the simplest call that does is made twice, to hit the cache.
     running = sorted((one for one in pool if one.status == 0 and not one.plans), key=_price)
-    spares = {engine.wire.api_of(one.candidate): one for one in reversed(running)}.values()
-    tried = [*cases, *(one.candidate for one in (*repeats, *stand_ins, *spares, *spares))]
-    gains = added_goals(engine.replay([*given, *tried], Manner.IN_SEQUENCE), ~wanted)[len(given) :]
+    spares = {one.candidate.api: one for one in reversed(running)}.values()
+    tried = [*cases, *(one.candidate for one in (*repeats, *others, *spares, *spares))]
+    gains = added_goals(engine.replay([*given, *tried], "in_sequence"), ~wanted)[len(given) :]
     useful = {case for case, gain in zip(tried, gains, strict=True) if gain}
     return [
         case
@@ -91,15 +93,14 @@ def _price(observed: Observed) -> float:
 def _shrunk(
     engine: Engine, chosen: Sequence[Observed], wanted: int, usable: Callable[[Observed], bool]
 ) -> list[Observed]:
-    """Each goal is the duty of the smallest case that reaches it, which frees the large ones."""
+    """Each goal is left to the smallest case that reaches it, which frees the large ones."""
     ordered = sorted(chosen, key=lambda observed: (observed.plans, observed.elements))
-    duties = [
-        Duty(one.candidate, 0, one.status or 0, goals, _ENOUGH_ELEMENTS)
-        for one, goals in zip(ordered, added_goals(ordered, ~wanted), strict=True)
+    gains = added_goals(ordered, ~wanted)
+    tasks = [
+        ShrinkTask(one.candidate, 0, one.status or 0, list(bits(gain)), _ENOUGH_ELEMENTS)
+        for one, gain in zip(ordered, gains, strict=True)
     ]
     return [
-        new if usable(new) and new.goals & duty.goals == duty.goals else old
-        for old, duty, new in zip(
-            ordered, duties, engine.replay(engine.shrink(duties)), strict=True
-        )
+        new if usable(new) and new.goals & gain == gain else old
+        for old, gain, new in zip(ordered, gains, engine.replay(engine.shrink(tasks)), strict=True)
     ]

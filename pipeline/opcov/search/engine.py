@@ -1,31 +1,43 @@
-"""Calling the C++ engine, which runs the installed operator in its own process."""
+"""Building and calling the C++ engine, which runs the installed operator in its own process."""
 
+import json
 import os
+import re
+import signal
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from enum import IntEnum
+from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Annotated, Any, Literal
 
-from opcov.search.goals import Goals, bits
-from opcov.search.program import Installed, link_engine
-from opcov.search.stops import Stop
-from opcov.search.wire import Candidate, Wire, words
-from opcov.support import storage
-from opcov.support.process import Command, stream
+from pydantic import BeforeValidator, TypeAdapter
+
+from opcov.checkout.fingerprint import tree_fingerprint
+from opcov.search.candidates import Candidate, Codec
+from opcov.search.goals import Goals
+from opcov.support import storage, templating
+from opcov.support.cache import built_once
+from opcov.support.process import UNTRANSLATED, Command, capture, stream
+from opcov.targets import machine
 from opcov.targets.diagnosis import failure_of
 from opcov.targets.kinds import MODEL
 
+SANITIZERS = "-fsanitize=address,undefined"
+_SOURCES = Path(__file__).parent / "engine"
 _PROGRESS = b"@progress "
+_SANITIZER_REPORT = -1
 _SANITIZER_OPTIONS = {
     # The engine handles signals and names places itself, much faster.
     "ASAN_OPTIONS": "symbolize=0:detect_leaks=0:handle_segv=0:handle_sigfpe=0:handle_sigbus=0:"
     "detect_odr_violation=0:max_allocation_size_mb=1024:quarantine_size_mb=4:malloc_context_size=0",
     "UBSAN_OPTIONS": "symbolize=0",
 }
+_to_json = TypeAdapter[Any](Any).dump_json
+_Hexadecimal = Annotated[int, BeforeValidator(lambda digits: int(digits, 16))]
 
 
-class Budget(NamedTuple):
+@dataclass(frozen=True)
+class Budget:
     seed: int
     candidates: int
     seconds: float
@@ -33,39 +45,70 @@ class Budget(NamedTuple):
     guided: bool = True
 
 
-class Progress(NamedTuple):
+@dataclass(frozen=True)
+class ShrinkTask:
+    """A call, and what it must go on doing as it is made simpler. See engine/shrink.h."""
+
+    candidate: Candidate
+    site: int = 0
+    status: int = 0
+    goals: Sequence[int] = ()
+    enough_elements: int = 0
+
+
+class Frame(storage.Model):
+    library: str
+    offset: int
+
+
+class Crash(storage.Model):
+    """A signal, an exit, a hang or a sanitizer's report. See engine/crash.h."""
+
+    site: int
+    signal: int
+    near_null: bool
+    after_gap: bool
+    check: str
+    message: str
+    callee_library: str
+    callee: str
+    frames: tuple[Frame, ...]
+
+    @property
+    def kind(self) -> Literal["crash", "hang", "sanitizer"]:
+        if self.signal == _SANITIZER_REPORT:
+            return "sanitizer"
+        return "hang" if self.signal == signal.SIGALRM else "crash"
+
+    @property
+    def signal_name(self) -> str | None:
+        return signal.Signals(self.signal).name if self.kind == "crash" and self.signal else None
+
+
+class Progress(storage.Model):
     candidates: int
     accepted: int
     seconds: float
-    reached: int
+    reached: _Hexadecimal
 
 
-class Manner(IntEnum):
-    """See engine/replay.h."""
-
-    STEADY = 0
-    IN_SEQUENCE = 1
-    ALONE = 2
-
-
-class Suspect(NamedTuple):
-    """A call that stopped during the search. A lower `cost` is a simpler call."""
+class Suspect(storage.Model):
+    """A call that crashed during the search. A lower `cost` is a simpler call."""
 
     candidate: Candidate
     cost: float
-    stop: Stop
+    crash: Crash
 
 
-class Explored(NamedTuple):
+class Explored(storage.Model):
     kept: list[Candidate]
     samples: list[Candidate]
     suspects: list[Suspect]
     progress: Progress
 
 
-@dataclass(frozen=True)
-class Observed:
-    """What a call did. One that stopped has no status and no goals. See engine/cost.h."""
+class Observed(storage.Model):
+    """What a call did. One that crashed has no status and no goals. See engine/cost.h."""
 
     candidate: Candidate
     oddity: int = 0
@@ -75,8 +118,8 @@ class Observed:
     """Negative if the engine or the host runtime, not the operator, ended the call."""
     route: str = "none"
     tiling_key: int = -1
-    goals: int = 0
-    stop: Stop | None = None
+    goals: _Hexadecimal = 0
+    crash: Crash | None = None
 
     @property
     def answered(self) -> bool:
@@ -85,92 +128,95 @@ class Observed:
     @property
     def plans(self) -> bool:
         """It is accepted, but too large to run."""
-        return self.status == 0 and self.candidate.split(maxsplit=2)[1] == "0"
+        return self.status == 0 and not self.candidate.launch
 
 
-class Duty(NamedTuple):
-    """What a call must go on doing as it is made simpler. See engine/shrink.h."""
+@dataclass(frozen=True)
+class Installed:
+    """One build of the operator, and how a test of it is started."""
 
-    candidate: Candidate
-    site: int = 0
-    status: int = 0
-    goals: int = 0
-    enough_elements: int = 0
+    compiler: Path
+    toolkit: Path
+    vendor: Path
+    environment: Mapping[str, str | None]
+    sanitized: bool = False
+
+    @cached_property
+    def libraries(self) -> dict[str, Path]:
+        """The operator's own, and those of the operators that it calls."""
+        return {path.name: path for path in sorted(self.vendor.rglob("libc*.so"))}
+
+    def defined_apis(self) -> set[str]:
+        """A header may declare an API that this build, for this chip, does not have."""
+        symbols = capture(Command(["nm", "-DC", "--defined-only", *self.libraries.values()])).stdout
+        return set(re.findall(r" (acl\w+)GetWorkspaceSize\b", symbols))
 
 
 class Engine:
     def __init__(
-        self, operator: Installed, folder: Path, goals: Goals, wire: Wire, space: str
+        self, operator: Installed, folder: Path, goals: Goals, codec: Codec, space: object
     ) -> None:
         self.operator, self.folder, self.goals = operator, folder, goals
-        self.wire, self.space = wire, space
-        graphs = [f"\n/{name}\n{words(flows)}" for name, flows in goals.flows().items()]
-        storage.write_atomically(folder / "setup", words((space, len(goals.each), graphs)))
-        link_engine(operator, wire.description, folder)
+        self.codec, self.space = codec, space
+        setup = {"space": space, "goal_count": len(goals.each), "objects": goals.objects()}
+        storage.write_atomically(folder / "setup", _to_json(setup))
+        self._link()
 
     def explore(
         self,
         budget: Budget,
         seeds: Sequence[Candidate],
         *,
+        keep: bool = False,
         samples: int = 0,
         switches: Mapping[str, str] | None = None,
         on_progress: Callable[[Progress], None] = lambda progress: None,
     ) -> Explored:
-        """Keeps the simplest call for each path and each stop, and so many `samples` of others."""
-        latest = Progress(0, 0, 0, 0)
+        """It can `keep` the simplest call for each path, and so many `samples` of the others."""
 
         def on_lines(block: bytes) -> None:
-            nonlocal latest
             for line in block.splitlines():
                 if line.startswith(_PROGRESS):
-                    _, tried, accepted, seconds, reached = line.split()
-                    latest = Progress(int(tried), int(accepted), float(seconds), int(reached, 16))
-                    on_progress(latest)
+                    on_progress(Progress.model_validate_json(line.removeprefix(_PROGRESS)))
 
-        rows = self._call("explore", (budget, samples, list(seeds)), switches, on_lines)
-        kept, sampled = (
-            [Candidate(row[1]) for row in rows if row[0] == kind] for kind in ("kept", "sampled")
-        )
-        stopped = (row for row in rows if row[0] == "stopped")
-        suspects = [Suspect(Candidate(r[1]), float(r[2]), Stop.parse(r[3:])) for r in stopped]
-        return Explored(kept, sampled, suspects, latest)
+        request = {"budget": budget, "seeds": seeds, "keep": keep, "samples": samples}
+        return Explored.model_validate_json(self._call("explore", request, switches, on_lines)[0])
 
     def replay(
         self,
         candidates: Sequence[Candidate],
-        manner: Manner = Manner.STEADY,
+        mode: Literal["steady", "in_sequence", "alone"] = "steady",
         sites: Sequence[int] = (),
     ) -> list[Observed]:
-        """With `sites`, undefined behaviour stops each call at its own."""
-        if not candidates:
-            return []
-        _, *rows = self._call("replay", (manner, list(sites), list(candidates)))
-        return [_observed(*pair) for pair in zip(candidates, rows, strict=True)]
+        """With `sites`, undefined behaviour stops each call at its own. See engine/replay.h."""
+        request = {"mode": mode, "candidates": candidates, "sites": sites}
+        pairs = zip(candidates, self._call("replay", request) if candidates else (), strict=True)
+        return [Observed(candidate=candidate, **json.loads(line)) for candidate, line in pairs]
 
-    def shrink(self, duties: Sequence[Duty]) -> list[Candidate]:
-        request = [(*duty[:3], list(bits(duty.goals)), duty.enough_elements) for duty in duties]
-        return [Candidate(row[0]) for row in self._call("shrink", request)] if duties else []
+    def shrink(self, tasks: Sequence[ShrinkTask]) -> list[Candidate]:
+        lines = self._call("shrink", tasks) if tasks else ()
+        return list(map(Candidate.model_validate_json, lines))
 
     def with_failing_calls(self, candidates: Sequence[Candidate]) -> list[tuple[str, int]]:
         """Runtime functions, each with the goals that were reached when it failed."""
-        return [(name, int(goals, 16)) for name, goals in self._call("fail", list(candidates))]
+        rows = map(json.loads, self._call("fail", candidates))
+        return [(row["function"], int(row["goals"], 16)) for row in rows]
 
     def reached_by_loading(self) -> int:
-        return int(self._call("replay", (Manner.ALONE, [], []))[0][0], 16)
+        return int(json.loads(self._call("load")[0])["goals"], 16)
 
     def poses(self) -> list[str]:
         """The chips that the runtime can pose as."""
-        return [row[0] for row in self._call("poses", 0)]
+        return list(map(json.loads, self._call("poses")))
 
     def _call(
         self,
         mode: str,
-        request: object,
+        request: object = None,
         switches: Mapping[str, str] | None = None,
         on_lines: Callable[[bytes], None] = lambda block: None,
-    ) -> list[list[str]]:
-        (self.folder / "input").write_text(words(request) + "\n")
+    ) -> list[bytes]:
+        (self.folder / "input").write_bytes(_to_json(request, exclude_defaults=True))
         environment = {
             **self.operator.environment,
             # An operator that calls exit() must not add to the scored counters.
@@ -182,13 +228,43 @@ class Engine:
         command = Command(["./engine", mode, "setup", "input", "output"], self.folder, environment)
         if stream(command, self.folder / "engine.log", on_lines=on_lines).status:
             raise failure_of("The search engine failed.", self.folder / "engine.log", MODEL)
-        return [line.split("\t") for line in (self.folder / "output").read_text().splitlines()]
+        return (self.folder / "output").read_bytes().splitlines()
 
+    def _link(self) -> None:
+        """The engine's generic part is compiled once, and linked with each operator's calls."""
+        operator, toolkit = self.operator, self.operator.toolkit
+        headers = sorted({api.header for api in self.codec.apis})
+        calls = templating.render(
+            "search/calls.cpp.j2", headers=headers, calls=self.codec.signatures
+        )
+        storage.write_atomically(self.folder / "calls.cpp", calls)
+        includes = [_SOURCES, operator.vendor / "op_api/include", toolkit / "include/aclnnop"]
+        runpaths = dict.fromkeys(library.parent for library in operator.libraries.values())
+        self._compile(
+            *(f"-I{include}" for include in (*includes, toolkit / "pkg_inc")),
+            *("calls.cpp", self._generic_part(), "-o", "engine"),
+            # The sanitizers must find the engine's hooks.
+            *([SANITIZERS, "-rdynamic"] if operator.sanitized else []),
+            # The runtime would load the tiling later, but its counters are looked up at the start.
+            "-Wl,--no-as-needed,--allow-shlib-undefined",
+            *operator.libraries.values(),
+            *(word for runpath in runpaths for word in ("-Xlinker", f"-rpath={runpath}")),
+            *(f"-L{toolkit}/lib64", "-lnnopbase", "-lascendcl", "-ldl"),
+        )
 
-def _observed(candidate: Candidate, row: list[str]) -> Observed:
-    oddity, elements, quirks = map(int, row[1:4])
-    if row[0] == "stopped":
-        return Observed(candidate, oddity, elements, quirks, stop=Stop.parse(row[4:]))
-    status, route, key, goals = row[4:]
-    plan = int(status), route, int(key), int(goals, 16)
-    return Observed(candidate, oddity, elements, quirks, *plan)
+    def _generic_part(self) -> Path:
+        def build(folder: Path) -> None:
+            # The engine's arithmetic on extreme sizes may wrap: such candidates are then refused.
+            flags = ("-O2", "-fwrapv", "-fPIC", "-c")
+            self._compile(*flags, _SOURCES / "main.cpp", "-o", folder / "engine.o")
+
+        interface = [self.operator.toolkit / "include" / part for part in ("acl", "aclnn", "opcov")]
+        trees = map(tree_fingerprint, (_SOURCES, *interface))
+        inputs = [*trees, machine.compiler_identity(self.operator.compiler), os.uname().machine]
+        return built_once("search", inputs, build) / "engine.o"
+
+    def _compile(self, *flags: str | Path) -> None:
+        operator, log = self.operator, self.folder / "engine.log"
+        argv = [operator.compiler, "-std=c++17", f"-I{operator.toolkit}/include", *flags]
+        if stream(Command(argv, self.folder, {**operator.environment, **UNTRANSLATED}), log).status:
+            raise failure_of("The search engine did not compile against the operator.", log, MODEL)

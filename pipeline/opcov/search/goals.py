@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 from opcov.coverage.arcs import Arcs, line_arcs
 from opcov.coverage.counter_files import read_counters
-from opcov.coverage.graphs import ENTRY, Graph, read_graphs
+from opcov.coverage.graphs import ENTRY, FlowGraph, read_graphs
 from opcov.records.counts import METRICS, Count, Counts
 from opcov.records.settings import Metric
 
@@ -22,18 +22,8 @@ class Goal(NamedTuple):
     """For a line, which of the times that gcov counts it."""
 
 
-class Flow(NamedTuple):
-    """One function for the engine. Arcs with a counter come first, then the derived ones."""
-
-    ident: int
-    counters: int
-    derivations: list[tuple[list[int], list[int]]]
-    """The earlier arcs to add, and those to subtract."""
-    goals_by_arc: list[list[int]]
-
-
 class _Function(NamedTuple):
-    graph: Graph
+    graph: FlowGraph
     goals_by_arc: dict[int, list[int]]
     entered: int
     body: int
@@ -69,9 +59,12 @@ class Goals:
     def among(self, reached: int) -> Iterator[Goal]:
         return (self.each[bit] for bit in bits(reached))
 
-    def flows(self) -> dict[str, list[Flow]]:
-        """By the name of the object's .gcda."""
-        return {name: list(map(_flow, functions)) for name, functions in self._functions.items()}
+    def objects(self) -> list[object]:
+        """For the engine; see `Object` in engine/counters.h."""
+        return [
+            {"name": f"/{name}", "functions": list(map(_for_engine, functions))}
+            for name, functions in self._functions.items()
+        ]
 
     def counted_in(self, folder: Path) -> int:
         """What a program reached that ran with this GCOV_PREFIX."""
@@ -95,7 +88,7 @@ class Goals:
                 others |= own
         return idle & ~others
 
-    def _add(self, path: str, graphs: list[Graph]) -> Iterator[_Function]:
+    def _add(self, path: str, graphs: list[FlowGraph]) -> Iterator[_Function]:
         by_graph: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
 
         def add(goal: Goal, arcs: Arcs) -> int:
@@ -128,7 +121,11 @@ def bits(goals: int) -> Iterator[int]:
         goals ^= lowest
 
 
-def _flow(function: _Function) -> Flow:
+def _for_engine(function: _Function) -> object:
     order, sums = function.graph.derivations()
-    goals = [function.goals_by_arc.get(place, []) for place in order]
-    return Flow(function.graph.ident, len(order) - len(sums), sums, goals)
+    return {
+        "ident": function.graph.ident,
+        "counter_count": len(order) - len(sums),
+        "derivations": [{"added": added, "subtracted": subtracted} for added, subtracted in sums],
+        "goals_by_arc": [function.goals_by_arc.get(place, []) for place in order],
+    }

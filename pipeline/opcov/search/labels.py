@@ -12,15 +12,15 @@ from opcov.cases.model import Case
 from opcov.cases.rules import Ruling
 from opcov.search.cover import added_goals
 from opcov.search.engine import Engine, Observed
-from opcov.search.faults import Fault
 from opcov.search.goals import Goals
 from opcov.search.results import EXPECTATIONS, Call, Needs, parameters_of
-from opcov.search.stops import Place
+from opcov.search.triage import Fault, Place
 
 GROUP = "覆盖率搜索"
 """Groups are shown in the contest report, which is in Chinese."""
 _MAX_ARGUMENTS_LENGTH = 600
 _MAX_OUTLINE = 4
+_ADDRESS = re.compile(r"0x0*[1-9a-f][0-9a-f]{6,}")
 _MEANINGS = {
     "integer-divide-by-zero": "integer division by zero",
     "null-pointer-use": "use of a null pointer",
@@ -42,35 +42,36 @@ def suite_cases(
     """In their file, `earlier` cases come before these, and have `reached` some goals."""
     labelled: list[Labelled] = []
     for place, (observed, gain) in enumerate(zip(suite, added_goals(suite, reached), strict=True)):
-        case = engine.wire.decode(observed.candidate, observed.status or 0)
-        repeats = any(other.candidate == observed.candidate for other in suite[:place])
-        name = f"search {earlier + place + 1}: {_outline(case)}{' again' * repeats}"
+        case = engine.codec.decode(observed.candidate, observed.status or 0)
+        name = f"search {earlier + place + 1}: {_outline(case)}"
+        if any(other.candidate == observed.candidate for other in suite[:place]):
+            name += " again"
         note = f"{_gain(engine.goals, gain)}; {_plan(observed)}"
         case = dataclasses.replace(case, name=name, group=GROUP, note=note)
-        labelled.append(described(engine.wire.description, case, observed))
+        labelled.append(described(engine.codec.description, case, observed))
     return labelled
 
 
 def of_fault(engine: Engine, fault: Fault, name: str) -> Labelled:
-    stop, check, place = fault.stop, fault.diagnosis.check, fault.diagnosis.place
+    crash, check, place = fault.crash, fault.diagnosis.check, fault.diagnosis.place
     what = _MEANINGS.get(check, check.replace("-", " "))
-    if stop.signal_name:
-        what = f"{stop.signal_name} ({what})"
-    elif stop.message:
-        what = stop.message[0].lower() + re.sub(r"0x0*[1-9a-f][0-9a-f]{6,}", "…", stop.message[1:])
-    case = engine.wire.decode(fault.observed.candidate)
+    if crash.signal_name:
+        what = f"{crash.signal_name} ({what})"
+    elif crash.message:
+        what = crash.message[0].lower() + _ADDRESS.sub("…", crash.message[1:])
+    case = engine.codec.decode(fault.observed.candidate)
     note = f"{what} in {_shown(place)}" if place else what
     case = dataclasses.replace(case, name=f"{name}: {_outline(case)}", note=note)
-    fields = {"kind": stop.kind, "signal": stop.signal_name, "check": check, **_placed(place)}
+    fields = {"kind": crash.kind, "signal": crash.signal_name, "check": check, **_placed(place)}
     fields["callers"] = fault.diagnosis.callers
-    return described(engine.wire.description, case, fault.observed, fields)
+    return described(engine.codec.description, case, fault.observed, fields)
 
 
 def of_mismatch(
     engine: Engine, observed: Observed, ruling: Ruling, place: Place | None, name: str
 ) -> Labelled:
     silent = ruling.status is None
-    case = engine.wire.decode(observed.candidate, (observed if silent else ruling).status or 0)
+    case = engine.codec.decode(observed.candidate, (observed if silent else ruling).status or 0)
     says = "is silent" if silent else f"says {ruling.status}"
     reason = f" (`{ruling.field}`: {ruling.why})" if ruling.why else ""
     case = dataclasses.replace(
@@ -80,7 +81,7 @@ def of_mismatch(
         plan=case.plan or (silent and not observed.status),
     )
     fields = {"kind": "undocumented" if silent else "mismatch", "documented_status": ruling.status}
-    return described(engine.wire.description, case, observed, fields | _placed(place))
+    return described(engine.codec.description, case, observed, fields | _placed(place))
 
 
 def described(
@@ -91,7 +92,7 @@ def described(
 ) -> Labelled:
     bare = dataclasses.replace(case, name="", group="", note="", known=(), found_by="")
     written = writer.case_fields(description, bare)
-    for key in ("name", *(EXPECTATIONS if observed.stop else ())):
+    for key in ("name", *(EXPECTATIONS if observed.crash else ())):
         written.pop(key, None)
     text = writer.one_line(written)
     call = Call(
@@ -130,7 +131,8 @@ def _gain(goals: Goals, gain: int) -> str:
     if first is None:
         return "fills the executor cache"
     place = f"from {PurePosixPath(first.path).name}:{first.line}"
-    return f"adds {lines} line{'s' * (lines != 1)}, {taken} branch{'es' * (taken != 1)} {place}"
+    branches = "1 branch" if taken == 1 else f"{taken} branches"
+    return f"adds {lines} {'line' if lines == 1 else 'lines'}, {branches} {place}"
 
 
 def _plan(observed: Observed) -> str:

@@ -3,27 +3,28 @@
 from collections.abc import Hashable, Sequence
 
 from opcov.cases import rules
-from opcov.cases.model import INVALID_PARAMETER, NULL_POINTER, SUCCESS, Argument, Case, Scalar
+from opcov.cases.model import INVALID_PARAMETER, NULL_POINTER, SUCCESS, Argument, Scalar
+from opcov.search.candidates import Candidate, Codec
 from opcov.search.cover import greedy_cover, union
-from opcov.search.engine import Duty, Engine, Observed
-from opcov.search.wire import Candidate, Wire
+from opcov.search.engine import Engine, Observed, ShrinkTask
+from opcov.search.goals import bits
 
 
 class Judge:
-    def __init__(self, wire: Wire) -> None:
-        self._wire = wire
+    def __init__(self, codec: Codec) -> None:
+        self._codec = codec
         self._rulings: dict[Candidate, rules.Ruling] = {}
 
     def ruling(self, observed: Observed) -> rules.Ruling:
-        if observed.candidate not in self._rulings:
-            case = self._wire.decode(observed.candidate)
-            api = self._wire.description.apis[case.api]
-            self._rulings[observed.candidate] = rules.ruling(api, case.args)
-        return self._rulings[observed.candidate]
+        candidate, codec = observed.candidate, self._codec
+        if (ruling := self._rulings.get(candidate)) is None:
+            ruling = rules.ruling(codec.apis[candidate.api], codec.arguments(candidate))
+            self._rulings[candidate] = ruling
+        return ruling
 
     def usable(self, observed: Observed) -> bool:
         """Whether it can be a case of the suite. Without rules, its status is only recorded."""
-        api = self._wire.description.apis[self._wire.api_of(observed.candidate)]
+        api = self._codec.apis[observed.candidate.api]
         return observed.answered and (
             not api.documented or self.ruling(observed).status == observed.status
         )
@@ -34,16 +35,16 @@ class Judge:
         if (self.ruling(observed).status, observed.status) != (NULL_POINTER, INVALID_PARAMETER):
             return True
         # With a null and a second fault, the documentation does not say which is reported.
-        return self._only_null(self._wire.decode(observed.candidate))
+        return self._only_null(observed.candidate)
 
-    def _only_null(self, case: Case) -> bool:
-        api, tensor = self._wire.description.apis[case.api], next(iter(case.tensors.values()), None)
-        if tensor is None:
+    def _only_null(self, candidate: Candidate) -> bool:
+        api, case = self._codec.apis[candidate.api], self._codec.decode(candidate)
+        if (tensor := next(iter(case.tensors.values()), None)) is None:
             return True
         mended: dict[str, Argument] = {}
         for name, parameter in api.parameters.items():
-            stand_in = tensor if parameter.is_tensor else Scalar(1, tensor.dtype)
-            mended[name] = stand_in if case.args[name] is None else case.args[name]
+            plain = tensor if parameter.is_tensor else Scalar(1, tensor.dtype)
+            mended[name] = plain if case.args[name] is None else case.args[name]
         return rules.ruling(api, mended).status == SUCCESS
 
 
@@ -53,17 +54,19 @@ def mismatches(
     """One for each API and pair of statuses, and any more that are needed to reach `wanted`."""
 
     def rule(observed: Observed) -> Hashable:
-        api = engine.wire.api_of(observed.candidate)
-        return api, judge.ruling(observed).status, observed.status
+        return observed.candidate.api, judge.ruling(observed).status, observed.status
 
     odd = [observed for observed in pool if judge.disagrees(observed)]
     simplest: dict[Hashable, Observed] = {}
     for observed in sorted(odd, key=lambda one: (one.oddity, one.quirks, one.elements)):
         if judge.ruling(observed).status is not None:
             simplest.setdefault(rule(observed), observed)
-    duties = [Duty(one.candidate, 0, one.status or 0, one.goals) for one in simplest.values()]
+    tasks = [
+        ShrinkTask(one.candidate, 0, one.status or 0, list(bits(one.goals)))
+        for one in simplest.values()
+    ]
     kept = [
         new if judge.disagrees(new) and rule(new) == rule(old) else old
-        for old, new in zip(simplest.values(), engine.replay(engine.shrink(duties)), strict=True)
+        for old, new in zip(simplest.values(), engine.replay(engine.shrink(tasks)), strict=True)
     ]
     return kept + greedy_cover(odd, wanted & ~union(kept))

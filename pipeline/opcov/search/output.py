@@ -7,8 +7,8 @@ from opcov.api.description import Description
 from opcov.cases import writer
 from opcov.codegen import snippets
 from opcov.search import results
+from opcov.search.engine import SANITIZERS
 from opcov.search.labels import Labelled
-from opcov.search.program import SANITIZERS
 from opcov.search.results import SearchResult
 from opcov.support import storage, templating
 from opcov.support.errors import OpcovError

@@ -11,9 +11,9 @@ from opcov.records.settings import BUILDING, BUILTIN, Settings
 from opcov.scheduling.local import run_tasks, worker_count
 from opcov.scheduling.tasks import Task
 from opcov.search import display, output, results
-from opcov.search.bench import open_bench
 from opcov.search.campaign import BUDGET, search, sweep_one
 from opcov.search.engine import Budget
+from opcov.search.harness import open_harness
 from opcov.search.results import SearchResult
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console, options
@@ -51,10 +51,10 @@ def _one(call: Invocation[Options], profile: Profile, budget: Budget) -> Outcome
     destination = call.output(".yaml", ".yml") or call.path(f"search_{profile.name}.yaml")
     output.check_destination(destination, force=force)
     given = chosen_cases(settings, profile, console).cases if settings.cases else ()
-    with open_bench(settings, profile, console) as bench:
-        covered = bench.covered_by(settings.test) if settings.test else None
-        found = search(bench, budget, given, covered)
-        total = bench.engine.goals.counts(found.reached)
+    with open_harness(settings, profile, console) as harness:
+        covered = harness.covered_by(settings.test) if settings.test else None
+        found = search(harness, budget, given, covered)
+        total = harness.engine.goals.counts(found.reached)
     display.show_search(found, total, settings.test)
     # Going on from its own earlier output, a search still holds nothing of the user's.
     own = set(settings.cases) <= ({BUILTIN} if force else {BUILTIN, destination})

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Annotated, Any
 
 from pydantic import Field, PlainValidator
@@ -12,7 +12,7 @@ from opcov.api.description import Api, Description
 from opcov.api.dtypes import ALL_DTYPES, DTYPES
 from opcov.cases.arguments import FORMATS
 from opcov.records.profiles import Profile
-from opcov.search.wire import MAX_ITEMS, number_words, words
+from opcov.search.candidates import MAX_ITEMS, RawNumber
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 
@@ -50,46 +50,39 @@ class Space(storage.Record):
     values: dict[str, Values] = Field(default_factory=dict)
     """For scalars and numeric attributes, by parameter."""
 
-    def encode(self, description: Description, sources: Iterable[str], chip: Iterable[int]) -> str:
+    def encode(self, apis: Collection[Api], sources: Iterable[str], chip: Iterable[int]) -> object:
         """See engine/space.h."""
         tokens = [token for source in sources for token in _TOKEN.finditer(source)]
         products = (re.findall(r"\d+", token["product"]) for token in tokens if token["product"])
         constants = {1, *chip, *(math.prod(map(int, factors)) for factors in products)}
         texts = {t["text"] for t in tokens if re.fullmatch(r"\w{1,24}", t["text"] or "", re.A)}
         # Without rules there is no reference, and a large case would verify no more than a plan.
-        documented = any(api.documented for api in description.apis.values())
-        return words(
-            (
-                min(self.max_rank, MAX_ITEMS),
-                self.max_elements,
-                self.run_elements or (2**23 if documented else 2**16),
-                [*self.sizes, *sorted(n for n in constants if 0 < n <= self.max_elements)],
-                [FORMATS[name] for name in self.formats],
-                [
-                    ALL_DTYPES[name].code
-                    for name in (*_COMMON_TYPES * 2, *DTYPES, *DTYPES, *ALL_DTYPES)
-                ],
-                [dtype.code for dtype in DTYPES.values()],
-                list(map(number_words, _NUMBERS)),
-                [list(text.encode()) for text in ("", *sorted(texts))],
-                [
-                    [self._parameter(api, n) for n in api.parameters]
-                    for api in description.apis.values()
-                ],
-            )
-        )
+        documented = any(api.documented for api in apis)
+        types = (*_COMMON_TYPES * 2, *DTYPES, *DTYPES, *ALL_DTYPES)
+        return {
+            "max_rank": min(self.max_rank, MAX_ITEMS),
+            "max_elements": self.max_elements,
+            "run_elements": self.run_elements or (2**23 if documented else 2**16),
+            "constants": [*self.sizes, *sorted(n for n in constants if 0 < n <= self.max_elements)],
+            "formats": [FORMATS[name] for name in self.formats],
+            "tensor_types": [ALL_DTYPES[name].code for name in types],
+            "scalar_types": [dtype.code for dtype in DTYPES.values()],
+            "numbers": list(map(RawNumber.of, _NUMBERS)),
+            "texts": [list(text.encode()) for text in ("", *sorted(texts))],
+            "apis": [[self._parameter(api, name) for name in api.parameters] for api in apis],
+        }
 
-    def _parameter(self, api: Api, name: str) -> tuple[object, ...]:
+    def _parameter(self, api: Api, name: str) -> object:
         parameter = api.parameters[name]
         bits = 31 if re.search(r"\bu?int(32_t)?$", parameter.c_type) else 63
-        return (
-            parameter.kind.startswith("output"),
-            bool(_AXIS_NAME.search(name)) or name in (api.rules.axis or ())[:1],
-            parameter.optional,
-            0 if re.search(r"uint|unsigned|size_t", parameter.c_type) else -(2**bits),
-            2**bits - 1,
-            list(map(number_words, self.usable_values(api, name))),
-        )
+        return {
+            "output": parameter.kind.startswith("output"),
+            "axis": bool(_AXIS_NAME.search(name)) or name in (api.rules.axis or ())[:1],
+            "optional": parameter.optional,
+            "lowest": 0 if re.search(r"uint|unsigned|size_t", parameter.c_type) else -(2**bits),
+            "highest": 2**bits - 1,
+            "values": list(map(RawNumber.of, self.usable_values(api, name))),
+        }
 
     def usable_values(self, api: Api, name: str) -> list[fields.Number]:
         whole = api.parameters[name].kind == "int"

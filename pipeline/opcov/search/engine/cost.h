@@ -9,7 +9,7 @@ namespace opcov::search {
 enum Oddity { kOrdinary, kNull, kExtreme };
 
 struct Bulk {
-  Oddity oddity = kOrdinary;
+  int oddity = kOrdinary;
   double elements = 0;  // Of the largest argument.
   int quirks = 0;       // Views, formats, nulls, empty tensors and mixed dtypes.
   double cost = 0;
@@ -36,7 +36,8 @@ inline Bulk Measure(const Space& space, const Candidate& candidate, double enoug
     if (argument.kind == kInteger) note(argument.number.whole);
     if (argument.kind == kScalar || argument.kind == kReal) note(Real(argument.number.real));
     if (argument.kind == kIntegers) {
-      for (int64_t item : argument.shape) note(item), ++size;
+      for (int64_t item : argument.shape) note(item);
+      size += argument.shape.size;
     }
     if (argument.kind != kTensor && argument.kind != kScalar && argument.kind != kType) continue;
     bulk.quirks += previous && previous->type != argument.type;

@@ -5,7 +5,6 @@
 #include <cstring>
 #include <string_view>
 
-#include "input.h"
 #include "space.h"
 
 namespace opcov::search {
@@ -69,6 +68,7 @@ inline const GcovFunction* FindFunction(const GcovObject& object, uint32_t ident
 // The count of an arc without a counter: a block is left as often as it is entered.
 struct Derivation {
   std::vector<int> added, subtracted;
+  OPCOV_JSON_FIELDS(added, subtracted)
 };
 
 // Its arcs are numbered: first those with a counter, then the derived ones.
@@ -77,16 +77,16 @@ struct Function {
   size_t counter_count = 0;
   std::vector<Derivation> derivations;
   std::vector<std::vector<int>> goals_by_arc;
+  OPCOV_JSON_FIELDS(ident, counter_count, derivations, goals_by_arc)
+
   int64_t* counters = nullptr;
 };
 
-inline std::istream& operator>>(std::istream& in, Derivation& derivation) {
-  return in >> derivation.added >> derivation.subtracted;
-}
-
-inline std::istream& operator>>(std::istream& in, Function& f) {
-  return in >> f.ident >> f.counter_count >> f.derivations >> f.goals_by_arc;
-}
+struct Object {
+  std::string name;  // The end of the path of its .gcda.
+  std::vector<Function> functions;
+  OPCOV_JSON_FIELDS(name, functions)
+};
 
 // A goal is a line or a branch, as gcov counts them. This holds 1 for each that was reached.
 using Goals = std::vector<char>;
@@ -99,16 +99,14 @@ inline std::string Digits(const char* goals, size_t count) {
   return digits;
 }
 
+inline std::string Digits(const Goals& goals) { return Digits(goals.data(), goals.size()); }
+
 class Counters {
  public:
-  explicit Counters(std::istream& in) {
-    size_t objects = 0;
-    for (in >> goal_count_ >> objects; objects > 0; --objects) {
-      std::string name;
-      std::vector<Function> functions;
-      std::getline(in >> std::ws, name) >> functions;
-      const GcovObject& object = FindObject(name);
-      for (Function& function : functions) Attach(object, function);
+  Counters(size_t goal_count, const std::vector<Object>& objects) : goal_count_(goal_count) {
+    for (const Object& object : objects) {
+      const GcovObject& loaded = FindObject(object.name);
+      for (const Function& function : object.functions) Attach(loaded, function);
     }
   }
 
@@ -132,7 +130,8 @@ class Counters {
       // Most calls repeat counts that were seen before, whose path need not be derived again.
       fingerprint = Mix(Mix(0, index + 1), fingerprint);
       auto& [known, path] = paths_[fingerprint % paths_.size()];
-      if (known != fingerprint) known = fingerprint, path = PathOf(index);
+      if (known != fingerprint) path = PathOf(index);
+      known = fingerprint;
       if (on_path(path)) {
         Derive(function);
         for (size_t arc = 0; arc < function.goals_by_arc.size(); ++arc) {
@@ -153,7 +152,7 @@ class Counters {
   }
 
  private:
-  void Attach(const GcovObject& object, Function& function) {
+  void Attach(const GcovObject& object, Function function) {
     const GcovFunction* found = FindFunction(object, function.ident);
     if (found == nullptr) return;
     if (found->counter_count != function.counter_count) {

@@ -1,8 +1,8 @@
 // The search proper: changes kept calls, and keeps those that take a new path or go wrong.
 #pragma once
 
+#include <ostream>
 #include <set>
-#include <sstream>
 #include <utility>
 
 #include "acl/acl.h"
@@ -20,18 +20,51 @@ struct Budget {
   int64_t candidates = 0;
   double seconds = 0;  // Of CPU time.
   bool guided = true;
+  OPCOV_JSON_FIELDS(seed, candidates, seconds, guided)
 };
 
-inline std::istream& operator>>(std::istream& in, Budget& budget) {
-  return in >> budget.seed >> budget.candidates >> budget.seconds >> budget.guided;
-}
+struct ExploreRequest {
+  Budget budget;
+  std::vector<Candidate> seeds;
+  bool keep = false;  // Whether the calls that took new paths are wanted.
+  int samples = 0;    // How many others are.
+  OPCOV_JSON_FIELDS(budget, seeds, keep, samples)
+};
+
+struct Progress {
+  int64_t candidates = 0, accepted = 0;
+  double seconds = 0;
+  std::string reached;
+  OPCOV_JSON_FIELDS(candidates, accepted, seconds, reached)
+};
+
+// The simplest call that crashed at one site.
+struct Suspect {
+  Candidate candidate;
+  double cost = 0;
+  Crash crash;
+  OPCOV_JSON_FIELDS(candidate, cost, crash)
+
+  uint64_t Key() const { return Mix(crash.site, crash.signal == SIGALRM ? candidate.api : 0); }
+};
+
+struct Explored {
+  std::vector<Candidate> kept, samples;
+  std::vector<Suspect> suspects;
+  Progress progress;
+  OPCOV_JSON_FIELDS(kept, samples, suspects, progress)
+};
 
 class Explorer {
  public:
-  Explorer(std::istream& in, const Space& space, Counters& counters)
-      : counters_(counters), space_(space), seeds_by_api_(space.apis.size()) {
-    in >> budget_ >> samples_wanted_ >> seeds_;
-    if (!in) GiveUp("Could not read the seeds");
+  Explorer(ExploreRequest request, const Space& space, Counters& counters)
+      : counters_(counters),
+        space_(space),
+        budget_(request.budget),
+        keep_(request.keep),
+        samples_wanted_(request.samples),
+        seeds_(std::move(request.seeds)),
+        seeds_by_api_(space.apis.size()) {
     if (counters.goal_count() > kMaxGoals) GiveUp("The scored files are too large to search");
     state_.random.state = Mix(budget_.seed, 1);
     for (Candidate& seed : seeds_) {
@@ -43,24 +76,27 @@ class Explorer {
   }
 
   void Run(std::ostream& out) {
-    Worker::on_undefined = [&](const Stop& stop) { return NoteStop(stop), true; };
-    // Waiting out each hang would starve the search, so a slow call is only noted as a suspect.
-    while (const auto stop = Worker::Run([&] { Search(); }, Worker::kHasty)) {
-      NoteStop(*stop);
-      Blame(stop->signal == SIGALRM ? 256 : 4);
-    }
-    std::set<std::string> written;
-    const auto write = [&](const char* kind, const Candidate& candidate) {
-      std::ostringstream line;
-      line << candidate;
-      if (written.insert(line.str()).second) out << kind << '\t' << line.str() << '\n';
+    Worker::on_undefined = [&](const Crash& crash) {
+      NoteCrash(crash);
+      return true;
     };
-    for (int place = 0; place < state_.corpus.size(); ++place) write("kept", state_.corpus[place]);
-    for (const Candidate& sample : state_.samples) write("sampled", sample);
-    for (const Failure& failure : state_.failures) {
-      out << "stopped\t" << failure.candidate << '\t' << failure.cost << '\t' << failure.stop
-          << '\n';
+    // Waiting out each hang would starve the search, so a slow call is only noted as a suspect.
+    while (const auto crash = Worker::Run([&] { Search(); }, Worker::kHasty)) {
+      NoteCrash(*crash);
+      Blame(crash->signal == SIGALRM ? 256 : 4);
     }
+    Explored explored;
+    std::set<std::string> seen;
+    for (int place = 0; keep_ && place < state_.corpus.size(); ++place) {
+      const Candidate& candidate = state_.corpus[place];
+      if (seen.insert(ToJson(candidate)).second) explored.kept.push_back(candidate);
+    }
+    for (const Candidate& sample : state_.samples) {
+      if (seen.insert(ToJson(sample)).second) explored.samples.push_back(sample);
+    }
+    explored.suspects.assign(state_.suspects.begin(), state_.suspects.end());
+    explored.progress = Now();
+    out << ToJson(explored) << std::endl;
   }
 
  private:
@@ -68,13 +104,6 @@ class Explorer {
   static constexpr int kHazards = 1 << 12;
   static constexpr int64_t kOrdinaryWork = 20'000;
   static constexpr double kEnoughElements = 24;
-
-  struct Failure {
-    uint64_t site;
-    double cost;
-    Stop stop;
-    Candidate candidate;
-  };
 
   // All that must survive a crash of the operator.
   struct State {
@@ -88,7 +117,7 @@ class Explorer {
     char reached[kMaxGoals];
     Corpus corpus;
     List<Candidate, 1 << 12> samples;
-    List<Failure, 256> failures;
+    List<Suspect, 256> suspects;
     State() {}
   };
 
@@ -97,7 +126,8 @@ class Explorer {
     int repairs = 0;
     for (int64_t round = 0; state_.tried < budget_.candidates; ++round) {
       if (round % 32 == 0 && !InTime()) break;
-      if (!(repairs > 0 && Mend()) && (repairs = 0, !Propose())) continue;
+      if (repairs > 0 && !Mend()) repairs = 0;
+      if (repairs == 0 && !Propose()) continue;
       ++state_.tried;
       const aclnnStatus status = Invoke(state_.current);
       Worker::Progress();
@@ -119,9 +149,9 @@ class Explorer {
 
   bool Mend() {
     Candidate& candidate = state_.current;
-    state_.moves = {Hazard(8)};
+    state_.moves = {Hazard(Mutator::kRepair)};
     return Repair(message_).Apply(state_.random, candidate) &&
-           Mutator(space_, state_.random, candidate).Finish() && Dares();
+           Mutator(space_, state_.random, candidate).Finish() && WorthTrying();
   }
 
   bool Propose() {
@@ -137,16 +167,19 @@ class Explorer {
     parent_ = afresh ? -1 : state_.corpus.Parent(random);
     candidate = afresh ? *random.Pick(random.Pick(seeds_by_api_)) : state_.corpus[parent_];
     const bool scrambled = random.OneIn(afresh ? 2 : 8);
-    if (scrambled) mutator.Scramble(), state_.moves.Append(Hazard(0));
+    if (scrambled) {
+      mutator.Scramble();
+      state_.moves.Append(Hazard(Mutator::kScramble));
+    }
     const int64_t steps = random.Below(random.OneIn(2) ? 2 : 4) + !scrambled;
     for (int step = 0; step < steps; ++step) state_.moves.Append(Hazard(mutator.Step()));
-    return mutator.Finish() && Dares();
+    return mutator.Finish() && WorthTrying();
   }
 
   int Hazard(int move) const { return (state_.current.api * Mutator::kMoves + move) % kHazards; }
 
   // A crash costs as much time as a hundred calls, so moves that cause many are seldom tried.
-  bool Dares() {
+  bool WorthTrying() {
     int hazard = 0;
     for (int move : state_.moves) hazard = std::max(hazard, state_.hazards[move]);
     return hazard < 8 || state_.random.OneIn(hazard / 4);
@@ -180,28 +213,32 @@ class Explorer {
     Blame(status == kOutOfMemory ? 256 : work / kOrdinaryWork);
   }
 
-  void NoteStop(const Stop& stop) {
-    const uint64_t site = Mix(stop.Site(), stop.signal == SIGALRM ? state_.current.api : 0);
-    const Failure failure{site, Measure(space_, state_.current).cost, stop, state_.current};
-    for (Failure& known : state_.failures) {
-      if (known.site != failure.site) continue;
-      if (failure.cost < known.cost) known = failure;
+  void NoteCrash(const Crash& crash) {
+    const Suspect suspect{state_.current, Measure(space_, state_.current).cost, crash};
+    for (Suspect& known : state_.suspects) {
+      if (known.Key() != suspect.Key()) continue;
+      if (suspect.cost < known.cost) known = suspect;
       return;
     }
-    state_.failures.Append(failure);
+    state_.suspects.Append(suspect);
+  }
+
+  Progress Now() const {
+    return {state_.tried, state_.accepted, state_.announced,
+            Digits(state_.reached, counters_.goal_count())};
   }
 
   void Announce(double seconds) {
     state_.announced = seconds;
-    std::printf("\n@progress %ld %ld %.4f %s\n", state_.tried, state_.accepted, seconds,
-                Digits(state_.reached, counters_.goal_count()).c_str());
+    std::printf("\n@progress %s\n", ToJson(Now()).c_str());
     std::fflush(stdout);
   }
 
   Counters& counters_;
   const Space& space_;
   Budget budget_;
-  int samples_wanted_ = 0;
+  bool keep_;
+  int samples_wanted_;
   std::vector<Candidate> seeds_;
   std::vector<std::vector<const Candidate*>> seeds_by_api_;
   State& state_ = NewShared<State>();

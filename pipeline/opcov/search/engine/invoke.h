@@ -144,7 +144,7 @@ class Arguments {
   }
 
   List<Passed, kMaxArguments> passed_;
-  List<int, kMaxArguments> kinds_;
+  List<Kind, kMaxArguments> kinds_;
 };
 
 // Returns the status of the first phase. The runtime's `failing`-th fallible call fails.

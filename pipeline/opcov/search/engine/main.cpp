@@ -1,6 +1,7 @@
-// usage: engine explore|replay|shrink|fail|poses SETUP INPUT OUTPUT
-// engine.py writes and reads the files.
+// usage: engine explore|replay|shrink|fail|load|poses SETUP INPUT OUTPUT
+// engine.py writes SETUP and INPUT as JSON, and reads one JSON value from each line of OUTPUT.
 #include <fstream>
+#include <sstream>
 
 #include "explore.h"
 #include "replay.h"
@@ -21,10 +22,28 @@ extern "C" void __ubsan_on_report() {
   Worker::OnSanitizer(check, message, false);
 }
 
+namespace {
+
+struct Setup {
+  Space space;
+  size_t goal_count = 0;
+  std::vector<Object> objects;
+  OPCOV_JSON_FIELDS(space, goal_count, objects)
+};
+
+template <typename T>
+T Load(const char* path) {
+  std::ostringstream text;
+  text << std::ifstream(path).rdbuf();
+  return FromJson<T>(text.str());
+}
+
+}  // namespace
+
 int main(int argc, char** argv) {
-  if (argc != 5) GiveUp("usage: engine explore|replay|shrink|fail|poses SETUP INPUT OUTPUT");
+  if (argc != 5) GiveUp("usage: engine explore|replay|shrink|fail|load|poses SETUP INPUT OUTPUT");
   const std::string_view mode = argv[1];
-  std::ifstream setup(argv[2]), in(argv[3]);
+  const char* input = argv[3];
   std::ofstream out(argv[4]);
   opcovHostDiscardLogs(1);
   opcovHostSetCache(0);
@@ -32,17 +51,18 @@ int main(int argc, char** argv) {
   if (aclInit(nullptr) != ACL_SUCCESS || aclrtSetDevice(0) != ACL_SUCCESS) {
     GiveUp("The host runtime did not start");
   }
-  Space space;
-  setup >> space;
-  Counters counters(setup);
-  if (mode == "explore") Explorer(in, space, counters).Run(out);
-  if (mode == "replay") Replay(in, space, counters, out);
-  if (mode == "shrink") Shrink(in, space, counters, out);
-  if (mode == "fail") FailCalls(in, counters, out);
+  const auto setup = Load<Setup>(argv[2]);
+  const Space& space = setup.space;
+  Counters counters(setup.goal_count, setup.objects);
+  if (mode == "explore") Explorer(Load<ExploreRequest>(input), space, counters).Run(out);
+  if (mode == "replay") Replay(Load<ReplayRequest>(input), space, counters, out);
+  if (mode == "shrink") Shrink(Load<std::vector<ShrinkTask>>(input), space, counters, out);
+  if (mode == "fail") FailCalls(Load<std::vector<Candidate>>(input), counters, out);
+  if (mode == "load") out << ToJson(Reached{"", Digits(counters.TakeGoals())}) << '\n';
   for (int index = 0; mode == "poses" && opcovHostPose(index); ++index) {
-    out << opcovHostPose(index) << '\n';
+    out << ToJson(opcovHostPose(index)) << '\n';
   }
-  if (!setup || !in || !out.flush()) GiveUp("Could not read the input or write the output");
+  if (!out.flush()) GiveUp("Could not write the output");
   // An ordinary exit would write the counters to disk.
   _exit(0);
 }

@@ -10,7 +10,21 @@ namespace opcov::search {
 
 class Mutator {
  public:
-  // Step returns a number under this, which stands for what it did and to which parameter.
+  // What was done to a candidate. The last three have the parameter's number added to them.
+  enum Move {
+    kScramble,
+    kChangeTypes,
+    kResize,
+    kSwapAxes,
+    kInsertAxis,
+    kEraseAxis,
+    kChangeLayout,
+    kChooseRecipe,
+    kRepair,
+    kChangeValue = kMaxArguments,
+    kToggleNull = 2 * kMaxArguments + 2,  // The two result pointers have negative numbers.
+    kReshape = 3 * kMaxArguments,
+  };
   static constexpr int kMoves = 4 * kMaxArguments;
 
   Mutator(const Space& space, Random& random, Candidate& candidate)
@@ -20,38 +34,46 @@ class Mutator {
         values_(space, random, candidate),
         relations_(space, random, candidate) {}
 
+  // Returns the move.
   int Step() {
     ShapeMoves shapes(space_, random_, candidate_);
     const int64_t roll = random_.Below(shapes.HasTensors() ? 100 : 30);
     if (roll < 28) {
       const int place = DrawPlace(), parameter = candidate_.arguments[place].parameter;
       values_.Change(place);
-      return kMaxArguments + parameter;
+      return kChangeValue + parameter;
     }
-    if (roll < 30) return 2 * kMaxArguments + 2 + values_.ToggleNull();
-    if (roll < 39) return values_.ChangeTypes(random_.Pick(space_.tensor_types)), 1;
-    if (roll < 73) return shapes.Resize(), 2;
-    if (roll < 76) return shapes.SwapAxes(), 3;
-    if (roll < 81) return shapes.InsertAxis(), 4;
-    if (roll < 86) return shapes.EraseAxis(random_.OneIn(4)), 5;
-    if (roll < 90) return shapes.ChangeLayout(shapes.AnyTensor()), 6;
+    if (roll < 30) return kToggleNull + values_.ToggleNull();
+    if (roll < 39) {
+      values_.ChangeTypes(random_.Pick(space_.tensor_types));
+      return kChangeTypes;
+    }
+    if (roll < 90) return ChangeShapes(shapes, roll);
     Argument& tensor = roll < 94 ? shapes.Lead() : shapes.AnyTensor();
-    if (roll < 97) return shapes.Reshape(tensor), 3 * kMaxArguments + tensor.parameter;
+    if (roll < 97) {
+      shapes.Reshape(tensor);
+      return kReshape + tensor.parameter;
+    }
     relations_.Choose(random_.Pick(candidate_.arguments), roll == 99);
-    return 7;
+    return kChooseRecipe;
   }
 
   // Draws the rank, the lengths, the dtype and the attributes anew.
   void Scramble() {
     if (ShapeMoves shapes(space_, random_, candidate_); shapes.HasTensors()) {
       for (int64_t more = random_.Between(-3, 3); more != 0; more += more > 0 ? -1 : 1) {
-        if (random_.OneIn(2)) more > 0 ? shapes.InsertAxis() : shapes.EraseAxis(false);
+        if (!random_.OneIn(2)) continue;
+        if (more > 0) {
+          shapes.InsertAxis();
+        } else {
+          shapes.EraseAxis(false);
+        }
       }
       shapes.ResizeAll();
     }
     values_.ChangeTypes(random_.Pick(space_.tensor_types));
     for (int place = 0; place < candidate_.arguments.size; ++place) {
-      const int kind = candidate_.arguments[place].kind;
+      const Kind kind = candidate_.arguments[place].kind;
       if (kind != kTensor && kind != kType && random_.OneIn(2)) values_.Change(place);
     }
   }
@@ -60,11 +82,17 @@ class Mutator {
   void Simplify() {
     ShapeMoves shapes(space_, random_, candidate_);
     const int64_t roll = random_.Below(shapes.HasTensors() ? 20 : 8);
-    if (roll < 5) return values_.Simplify(random_.Below(candidate_.arguments.size));
-    if (roll < 7) return void(Step());
-    if (roll < 8) return values_.ChangeTypes(space_.tensor_types[0]);
-    if (roll < 11) return shapes.EraseAxis(random_.OneIn(2));
-    shapes.Shorten();
+    if (roll < 5) {
+      values_.Simplify(random_.Below(candidate_.arguments.size));
+    } else if (roll < 7) {
+      Step();
+    } else if (roll < 8) {
+      values_.ChangeTypes(space_.tensor_types[0]);
+    } else if (roll < 11) {
+      shapes.EraseAxis(random_.OneIn(2));
+    } else {
+      shapes.Shorten();
+    }
   }
 
   // Derives the shapes that have a recipe. Returns whether the candidate lies inside the space.
@@ -84,6 +112,27 @@ class Mutator {
   }
 
  private:
+  Move ChangeShapes(ShapeMoves& shapes, int64_t roll) {
+    if (roll < 73) {
+      shapes.Resize();
+      return kResize;
+    }
+    if (roll < 76) {
+      shapes.SwapAxes();
+      return kSwapAxes;
+    }
+    if (roll < 81) {
+      shapes.InsertAxis();
+      return kInsertAxis;
+    }
+    if (roll < 86) {
+      shapes.EraseAxis(random_.OneIn(4));
+      return kEraseAxis;
+    }
+    shapes.ChangeLayout(shapes.AnyTensor());
+    return kChangeLayout;
+  }
+
   // Attributes are preferred to tensors, whose dtypes have a move of their own.
   int DrawPlace() {
     const int place = random_.Below(candidate_.arguments.size);

@@ -171,7 +171,12 @@ class Deriver {
     uint64_t reduced = operand_.size == 0 ? ~uint64_t{0} : 0;
     for (int64_t item : operand_) reduced |= uint64_t{1} << (Axis(item, shape.size) & 63);
     for (int axis = shape.size - 1; axis >= 0; --axis) {
-      if (reduced >> axis & 1) keep ? void(shape[axis] = 1) : shape.Erase(axis);
+      if ((reduced >> axis & 1) == 0) continue;
+      if (keep) {
+        shape[axis] = 1;
+      } else {
+        shape.Erase(axis);
+      }
     }
     return true;
   }

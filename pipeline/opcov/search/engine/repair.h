@@ -59,7 +59,9 @@ class Repair {
       int seen = 0;
       for (Argument& argument : candidate.arguments) {
         const auto consider = [&](int64_t& number) {
-          if (number == got && random.OneIn(++seen)) chosen = &number, owner = &argument;
+          if (number != got || !random.OneIn(++seen)) return;
+          chosen = &number;
+          owner = &argument;
         };
         if (argument.kind == kInteger) consider(argument.number.whole);
         if (argument.kind != kTensor && argument.kind != kIntegers) continue;

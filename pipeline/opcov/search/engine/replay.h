@@ -1,6 +1,7 @@
-// Runs given candidates, and writes a line on each: its status, plan and goals, or its stop.
+// Runs given candidates, and writes a line on each: its status, plan and goals, or its crash.
 #pragma once
 
+#include <ostream>
 #include <utility>
 
 #include "cost.h"
@@ -10,7 +11,7 @@
 
 namespace opcov::search {
 
-enum Manner {
+enum ReplayMode {
   // Without the plan cache, and without what only the first call in a process reaches.
   kSteady,
   // One after another, as in a test program.
@@ -19,43 +20,64 @@ enum Manner {
   kAlone,
 };
 
-inline std::string Digits(const Goals& goals) { return Digits(goals.data(), goals.size()); }
+inline const auto& NamesOf(ReplayMode) {
+  static constexpr std::string_view kNames[] = {"steady", "in_sequence", "alone"};
+  return kNames;
+}
 
-// Undefined behaviour ends a call only at the site that is given for it.
-inline void Replay(std::istream& in, const Space& space, Counters& counters, std::ostream& out) {
-  int manner = kSteady;
-  std::vector<uint64_t> sites;
+struct ReplayRequest {
+  ReplayMode mode = kSteady;
   std::vector<Candidate> candidates;
-  in >> manner >> sites >> candidates;
-  opcovHostSetCache(manner != kSteady);
-  out << Digits(counters.TakeGoals()) << std::endl;
+  std::vector<uint64_t> sites;  // Undefined behaviour ends a call only at the site given for it.
+  OPCOV_JSON_FIELDS(mode, candidates, sites)
+};
+
+struct Returned : Bulk {
+  aclnnStatus status;
+  std::string route;
+  int64_t tiling_key;
+  std::string goals;
+  OPCOV_JSON_FIELDS(oddity, elements, quirks, status, route, tiling_key, goals)
+};
+
+struct Crashed : Bulk {
+  Crash crash;
+  OPCOV_JSON_FIELDS(oddity, elements, quirks, crash)
+};
+
+// What was reached, and if a runtime call was made to fail, its name.
+struct Reached {
+  std::string function, goals;
+  OPCOV_JSON_FIELDS(function, goals)
+};
+
+inline void Replay(ReplayRequest request, const Space& space, Counters& counters,
+                   std::ostream& out) {
+  const ReplayMode mode = request.mode;
+  std::vector<Candidate>& candidates = request.candidates;
+  opcovHostSetCache(mode != kSteady);
+  counters.TakeGoals();
   size_t& next = NewShared<size_t>();
-  Worker::on_undefined = [&](const Stop& stop) {
-    return sites.empty() || stop.Site() != sites[next];
-  };
-  const auto begin_line = [&](const char* kind) {
-    const Bulk bulk = Measure(space, candidates[next]);
-    out << kind << '\t' << bulk.oddity << '\t' << static_cast<int64_t>(bulk.elements) << '\t'
-        << bulk.quirks << '\t';
+  Worker::on_undefined = [&](const Crash& crash) {
+    return request.sites.empty() || crash.site != request.sites[next];
   };
   const auto work = [&] {
     do {
-      if (manner == kSteady) {
+      if (mode == kSteady) {
         Invoke(candidates[next]);
         Worker::Progress();
         counters.TakeGoals();
       }
       const aclnnStatus status = Invoke(candidates[next]);
       Worker::Progress();
-      begin_line("returned");
-      out << status << '\t' << opcovHostLastRoute() << '\t' << opcovHostLastTilingKey() << '\t'
-          << Digits(counters.TakeGoals()) << std::endl;
-    } while (++next < candidates.size() && manner != kAlone);
+      const Returned returned{Measure(space, candidates[next]), status, opcovHostLastRoute(),
+                              opcovHostLastTilingKey(), Digits(counters.TakeGoals())};
+      out << ToJson(returned) << std::endl;
+    } while (++next < candidates.size() && mode != kAlone);
   };
   while (next < candidates.size()) {
-    if (const auto stop = Worker::Run(work, Worker::kPatient)) {
-      begin_line("stopped");
-      out << *stop << std::endl;
+    if (const auto crash = Worker::Run(work, Worker::kPatient)) {
+      out << ToJson(Crashed{Measure(space, candidates[next]), *crash}) << std::endl;
       ++next;
     }
   }
@@ -63,14 +85,12 @@ inline void Replay(std::istream& in, const Space& space, Counters& counters, std
 
 // Makes each fallible runtime call of each candidate fail in turn. Writes the name of the call and
 // the goals, whenever those hold a new one.
-inline void FailCalls(std::istream& in, Counters& counters, std::ostream& out) {
+inline void FailCalls(std::vector<Candidate> candidates, Counters& counters, std::ostream& out) {
   constexpr int64_t kMaxCalls = 200;
   struct Place {
     size_t candidate;
     int64_t call;
   };
-  std::vector<Candidate> candidates;
-  in >> candidates;
   Goals seen = counters.TakeGoals();
   Place& place = NewShared<Place>();
   const auto work = [&] {
@@ -84,7 +104,7 @@ inline void FailCalls(std::istream& in, Counters& counters, std::ostream& out) {
       for (size_t goal = 0; goal < goals.size() && failed != nullptr; ++goal) {
         news |= goals[goal] && !std::exchange(seen[goal], 1);
       }
-      if (news) out << failed << '\t' << Digits(goals) << std::endl;
+      if (news) out << ToJson(Reached{failed, Digits(goals)}) << std::endl;
     }
   };
   while (Worker::Run(work, Worker::kHasty)) {

@@ -1,6 +1,8 @@
 // Makes calls simpler while they still do what they were picked for.
 #pragma once
 
+#include <ostream>
+
 #include "counters.h"
 #include "invoke.h"
 #include "mutator.h"
@@ -8,39 +10,36 @@
 
 namespace opcov::search {
 
-// A call must go on stopping at `site`; or, if that is 0, returning `status` and reaching `goals`.
-struct Duty {
+// A call must go on crashing at `site`; or, if that is 0, returning `status` and reaching `goals`.
+struct ShrinkTask {
   Candidate candidate;
   uint64_t site = 0;
   aclnnStatus status = 0;
   std::vector<int> goals;
   double enough_elements = 0;
+  OPCOV_JSON_FIELDS(candidate, site, status, goals, enough_elements)
 };
-
-inline std::istream& operator>>(std::istream& in, Duty& duty) {
-  return in >> duty.candidate >> duty.site >> duty.status >> duty.goals >> duty.enough_elements;
-}
 
 class Shrinker {
  public:
   Shrinker(const Space& space, Counters& counters) : space_(space), counters_(counters) {}
 
-  const Candidate& Shrink(const Duty& duty) {
-    duty_ = &duty;
-    state_.best = duty.candidate;
+  const Candidate& Shrink(const ShrinkTask& task) {
+    task_ = &task;
+    state_.best = task.candidate;
     state_.random = {};
     state_.failures = 0;
-    Worker::on_undefined = [&](const Stop& stop) { return stop.Site() != duty.site; };
-    int stops = 0;
-    while (const auto stop = Worker::Run([&] { Try(); }, Worker::kHasty)) {
-      if (stop->Site() == duty.site) Adopt();
-      if ((stops += stop->signal == SIGALRM ? 2 : 1) > kMaxStops) break;
+    Worker::on_undefined = [&](const Crash& crash) { return crash.site != task.site; };
+    int crashes = 0;
+    while (const auto crash = Worker::Run([&] { Try(); }, Worker::kHasty)) {
+      if (crash->site == task.site) Adopt();
+      if ((crashes += crash->signal == SIGALRM ? 2 : 1) > kMaxCrashes) break;
     }
     return state_.best;
   }
 
  private:
-  static constexpr int kMaxStops = 200;
+  static constexpr int kMaxCrashes = 200;
 
   struct State {
     Random random;
@@ -50,7 +49,7 @@ class Shrinker {
 
   void Try() {
     // A finding is worth more tries than a case of the suite.
-    while (++state_.failures < (duty_->site ? 2000 : 300)) {
+    while (++state_.failures < (task_->site ? 2000 : 300)) {
       Candidate& candidate = state_.current = state_.best;
       Mutator mutator(space_, state_.random, candidate);
       if (state_.random.OneIn(4)) Relations(space_, state_.random, candidate).Explain();
@@ -60,8 +59,8 @@ class Shrinker {
       const aclnnStatus status = Invoke(candidate);
       Worker::Progress();
       const Goals reached = counters_.TakeGoals();
-      const auto& goals = duty_->goals;
-      if (duty_->site == 0 && status == duty_->status &&
+      const auto& goals = task_->goals;
+      if (task_->site == 0 && status == task_->status &&
           std::all_of(goals.begin(), goals.end(), [&](int goal) { return reached[goal]; })) {
         Adopt();
       }
@@ -69,7 +68,7 @@ class Shrinker {
   }
 
   double Cost(const Candidate& candidate) const {
-    return Measure(space_, candidate, duty_->enough_elements).cost;
+    return Measure(space_, candidate, task_->enough_elements).cost;
   }
 
   void Adopt() {
@@ -79,16 +78,15 @@ class Shrinker {
 
   const Space& space_;
   Counters& counters_;
-  const Duty* duty_ = nullptr;
+  const ShrinkTask* task_ = nullptr;
   State& state_ = NewShared<State>();
 };
 
-inline void Shrink(std::istream& in, const Space& space, Counters& counters, std::ostream& out) {
-  std::vector<Duty> duties;
-  in >> duties;
+inline void Shrink(const std::vector<ShrinkTask>& tasks, const Space& space, Counters& counters,
+                   std::ostream& out) {
   counters.TakeGoals();
   Shrinker shrinker(space, counters);
-  for (const Duty& duty : duties) out << shrinker.Shrink(duty) << std::endl;
+  for (const ShrinkTask& task : tasks) out << ToJson(shrinker.Shrink(task)) << std::endl;
 }
 
 }  // namespace opcov::search

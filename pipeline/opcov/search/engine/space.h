@@ -5,7 +5,6 @@
 #include <limits>
 
 #include "candidate.h"
-#include "input.h"
 
 namespace opcov::search {
 
@@ -15,11 +14,8 @@ struct Parameter {
   bool optional = false;
   int64_t lowest = 0, highest = 0;
   std::vector<Number> values;  // If there are any, it takes no others.
+  OPCOV_JSON_FIELDS(output, axis, optional, lowest, highest, values)
 };
-
-inline std::istream& operator>>(std::istream& in, Parameter& p) {
-  return in >> p.output >> p.axis >> p.optional >> p.lowest >> p.highest >> p.values;
-}
 
 struct Space {
   int max_rank = 0;
@@ -31,16 +27,13 @@ struct Space {
   std::vector<Number> numbers;
   std::vector<Shape> texts;
   std::vector<std::vector<Parameter>> apis;
+  OPCOV_JSON_FIELDS(max_rank, max_elements, run_elements, constants, formats, tensor_types,
+                    scalar_types, numbers, texts, apis)
 
   const Parameter& Of(const Candidate& candidate, const Argument& argument) const {
     return apis[candidate.api][argument.parameter];
   }
 };
-
-inline std::istream& operator>>(std::istream& in, Space& s) {
-  in >> s.max_rank >> s.max_elements >> s.run_elements >> s.constants >> s.formats;
-  return in >> s.tensor_types >> s.scalar_types >> s.numbers >> s.texts >> s.apis;
-}
 
 inline uint64_t Mix(uint64_t hash, uint64_t value) {
   hash = (hash ^ value) * 0x9E3779B97F4A7C15;

@@ -76,7 +76,11 @@ class ValueMoves {
     if (random_.OneIn(4)) {
       argument.null = candidate_.null_executor = candidate_.null_workspace_size = false;
     } else if (argument.kind == kTensor) {
-      random_.OneIn(2) ? void(argument.format = kFormatNd) : void(argument.Dense());
+      if (random_.OneIn(2)) {
+        argument.format = kFormatNd;
+      } else {
+        argument.Dense();
+      }
       argument.offset = 0;
       argument.copies -= random_.Below(argument.copies);
     } else if (argument.kind == kInteger) {

@@ -11,8 +11,7 @@
 #include <new>
 #include <optional>
 
-#include "input.h"
-#include "stop.h"
+#include "crash.h"
 
 // Null unless the engine is linked with the sanitizers.
 extern "C" {
@@ -40,11 +39,11 @@ class Worker {
   enum Patience { kHasty = 3, kPatient = 100 };
 
   // Told of undefined behaviour, after which the call can go on. Returns whether it should.
-  inline static std::function<bool(const Stop&)> on_undefined = [](const Stop&) { return false; };
+  inline static std::function<bool(const Crash&)> on_undefined = [](const Crash&) { return false; };
 
   // Returns nothing if `work` came to its end.
   template <typename Work>
-  static std::optional<Stop> Run(Work work, Patience patience) {
+  static std::optional<Crash> Run(Work work, Patience patience) {
     *report_ = {};
     patience_ = patience + (__asan_get_report_description ? kSanitizedAllowance : 0);
     rusage ended;
@@ -61,8 +60,9 @@ class Worker {
     int status = 0;
     waitpid(child, &status, 0);
     if (report_->finished) return std::nullopt;
-    if (WIFSIGNALED(status)) report_->stop.signal = WTERMSIG(status);
-    return report_->stop;
+    if (WIFSIGNALED(status)) report_->crash.signal = WTERMSIG(status);
+    report_->crash.Identify();
+    return report_->crash;
   }
 
   // Tells the watchdog that the last call has returned.
@@ -72,13 +72,14 @@ class Worker {
   static double CpuSeconds() { return earlier_seconds_ + OwnSeconds(); }
 
   static void OnSanitizer(const char* check, const char* message, bool fatal) {
-    Stop stop;
-    stop.signal = Stop::kSanitizer;
-    stop.check.Set(check);
-    stop.message.Set(message);
-    stop.Locate();
-    if (!fatal && on_undefined(stop)) return;
-    report_->stop = stop;
+    Crash crash;
+    crash.signal = Crash::kSanitizer;
+    crash.check.Set(check);
+    crash.message.Set(message);
+    crash.Locate();
+    crash.Identify();
+    if (!fatal && on_undefined(crash)) return;
+    report_->crash = crash;
     _exit(1);
   }
 
@@ -88,7 +89,7 @@ class Worker {
   static constexpr rlim_t kMaxHeap = rlim_t{1} << 30;
 
   struct Report {
-    Stop stop;
+    Crash crash;
     bool finished = false;
   };
 
@@ -124,13 +125,13 @@ class Worker {
 
   static void OnSignal(int signal, siginfo_t* info, void*) {
     if (signal == SIGALRM && (ticks_ = ticks_ + 1) < patience_) return;
-    Stop& stop = report_->stop;
-    stop.signal = signal;
-    stop.near_null = signal == SIGSEGV && info->si_code == SEGV_MAPERR &&
-                     reinterpret_cast<uintptr_t>(info->si_addr) < 4096;
+    Crash& crash = report_->crash;
+    crash.signal = signal;
+    crash.near_null = signal == SIGSEGV && info->si_code == SEGV_MAPERR &&
+                      reinterpret_cast<uintptr_t>(info->si_addr) < 4096;
     // After Locate, this handler and the kernel's trampoline comes the instruction that was
     // running. The address sanitizer adds its own backtrace function.
-    stop.Locate(3 + (__asan_get_report_description != nullptr));
+    crash.Locate(3 + (__asan_get_report_description != nullptr));
     _exit(1);
   }
 

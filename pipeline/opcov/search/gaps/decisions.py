@@ -8,7 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Collection, Sequence
 
 from opcov.coverage.arcs import LineArcs, path_finder
-from opcov.coverage.graphs import Graph
+from opcov.coverage.graphs import FlowGraph
 from opcov.coverage.lines import Line
 
 _STATEMENT = re.compile(r"\s*(?:\}\s*)?(?:else\s+)?(?:if|while|for)\s*\((.*)\)\s*\{?\s*(?://.*)?")
@@ -20,7 +20,7 @@ _MAX_HOPS = 4
 class Decisions:
     """Of one source file."""
 
-    def __init__(self, path: str, source: Sequence[str], graphs: Sequence[Graph]) -> None:
+    def __init__(self, path: str, source: Sequence[str], graphs: Sequence[FlowGraph]) -> None:
         self._source, self._graphs, self._is_own = source, graphs, path_finder([path])
 
     def describe(self, line: Line, arcs: LineArcs | None, untaken: Collection[int]) -> str:

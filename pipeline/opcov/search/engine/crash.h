@@ -1,61 +1,57 @@
-// How and where a call went wrong.
+// How and where a call went wrong. As in other fuzzers, hangs and sanitizers' reports are crashes.
 #pragma once
 
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <signal.h>
 
-#include <cstdio>
+#include <cstring>
 #include <string_view>
 
-#include "candidate.h"
 #include "opcov/host.h"
 #include "space.h"
 
 namespace opcov::search {
 
-// A word of the engine's output: never empty, and with no tab or line break.
+// Text that a signal handler can set. What does not fit is cut off.
 template <int kCapacity>
-struct Word {
-  char text[kCapacity] = "-";
+struct FixedText {
+  char text[kCapacity] = "";
 
-  void Set(const char* from) {
-    if (from == nullptr || *from == 0) return;
-    int size = 0;
-    for (; from[size] != 0 && size + 1 < kCapacity; ++size) {
-      text[size] = from[size] >= ' ' && from[size] <= '~' ? from[size] : ' ';
-    }
-    text[size] = 0;
-  }
+  void Set(const char* from) { std::strncpy(text, from ? from : "", kCapacity - 1); }
+  operator std::string_view() const { return text; }
 };
 
 struct Frame {
-  Word<48> library;
+  FixedText<48> library;
   uintptr_t offset = 0;
+  OPCOV_JSON_FIELDS(library, offset)
 };
 
-struct Stop {
+struct Crash {
   static constexpr int kSanitizer = -1;
 
   int signal = 0;  // SIGALRM for a hang, and 0 if the operator ended the process.
   bool near_null = false;
   bool after_gap = false;  // The call had needed something that the host runtime lacks.
-  Word<48> check;          // The sanitizer's name for the fault.
-  Word<200> message;
+  FixedText<48> check;     // The sanitizer's name for the fault.
+  FixedText<200> message;
   // The function outside the operator's libraries that the innermost frame had called.
-  Word<48> callee_library;
-  Word<200> callee;
+  FixedText<48> callee_library;
+  FixedText<200> callee;
   List<Frame, 12> frames;  // In the operator's libraries, from the innermost.
+  uint64_t site = 0;       // The same for the same fault, in any process.
+  OPCOV_JSON_FIELDS(signal, near_null, after_gap, check, message, callee_library, callee, frames,
+                    site)
 
-  // The same for the same fault, in any process.
-  uint64_t Site() const {
-    uint64_t site = Mix(2 * (signal + 2) + after_gap, std::hash<std::string_view>()(check.text));
+  void Identify() {
+    site = Mix(2 * (signal + 2) + after_gap, std::hash<std::string_view>()(check));
     // A hang is interrupted at any of its instructions, so only the API's frame tells hangs apart.
     const int from = signal == SIGALRM ? std::max(frames.size - 1, 0) : 0;
     for (int index = from; index < std::min(frames.size, from + 3); ++index) {
       site = Mix(site, signal == SIGALRM ? 1 : frames[index].offset);
     }
-    return site | 1;
+    site |= 1;
   }
 
   // `running` is the place in the backtrace of an interrupted instruction, if there is one.
@@ -76,20 +72,11 @@ struct Stop {
                        (index != running);
         frames.Append(frame);
       } else if (frames.size == 0) {
-        callee = {};
         callee.Set(place.dli_sname);
         callee_library.Set(name);
       }
     }
   }
 };
-
-inline std::ostream& operator<<(std::ostream& out, const Stop& stop) {
-  out << stop.Site() << '\t' << stop.signal << '\t' << stop.near_null << '\t' << stop.after_gap
-      << '\t' << stop.check.text << '\t' << stop.message.text << '\t' << stop.callee_library.text
-      << '\t' << stop.callee.text << '\t';
-  for (const Frame& frame : stop.frames) out << frame.library.text << ':' << frame.offset << ' ';
-  return out;
-}
 
 }  // namespace opcov::search

@@ -14,14 +14,13 @@ from opcov.api.description import Description, load_description
 from opcov.coverage.counter_files import check_pair
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
-from opcov.search.engine import Engine
+from opcov.search.candidates import Candidate, Codec
+from opcov.search.engine import SANITIZERS, Engine, Installed
 from opcov.search.goals import Goals
-from opcov.search.program import SANITIZERS, Installed
 from opcov.search.results import Searched, result_folder
 from opcov.search.seeds import plain_cases, seed_cases
 from opcov.search.space import load_space
-from opcov.search.stops import Place
-from opcov.search.wire import Candidate, Wire
+from opcov.search.triage import Place
 from opcov.stages import calls, inputs
 from opcov.stages.build import build
 from opcov.stages.install import install, require_install
@@ -37,24 +36,24 @@ from opcov.targets.host.compiling import BuildError
 from opcov.targets.host.target import HostTarget
 from opcov.targets.host.toolkit import platforms
 
-# Without -ftrapv, an overflow is reported like other undefined behaviour, and the call goes on.
 # What tilings compare lengths with.
 _CHIP_NUMBERS = ("arch", "vector_cores", "cube_cores", "unified_buffer", "l0c", "l2", "bias_table")
+# Without -ftrapv, an overflow is reported like other undefined behaviour, and the call goes on.
 _SANITIZED_FLAGS = ("-O0", "-fno-trapv", SANITIZERS, "-fno-sanitize=vptr")
 
 
 @contextlib.contextmanager
-def open_bench(settings: Settings, profile: Profile, events: Events) -> Iterator["Bench"]:
+def open_harness(settings: Settings, profile: Profile, events: Events) -> Iterator["Harness"]:
     with open_workspace(on_host(settings), profile, events, side_job=True) as ws:
         if not ws.project.has_sources:
             raise NothingToRunError(
                 f"`host` runs none of the code of {profile.name}, so it has no coverage to search.",
                 "Use its bundled cases (--cases builtin), or write a matrix.",
             )
-        yield Bench(ws)
+        yield Harness(ws)
 
 
-class Bench:
+class Harness:
     def __init__(self, ws: Workspace) -> None:
         self._ws, self.profile, self.root, self.events = ws, ws.profile, ws.root, ws.events
         self.artifacts, self.soc = ws.settings.artifacts, ws.selection.soc
@@ -72,17 +71,17 @@ class Bench:
         description = self._defined(described, operator)
         scored = {path: self._built.objects[path] for path in ws.profile.scored_files()}
         chip = [platforms()[self.soc][name] for name in _CHIP_NUMBERS]
-        encoded = space.encode(description, self._sources.values(), chip)
+        encoded = space.encode(description.apis.values(), self._sources.values(), chip)
         goals = Goals(ws.build, scored)
-        self.engine = Engine(operator, ws.work / "search", goals, Wire(description), encoded)
+        self.engine = Engine(operator, ws.work / "search", goals, Codec(description), encoded)
 
     @cached_property
     def plain_seeds(self) -> list[Candidate]:
-        return self.engine.wire.encode_all(plain_cases(self.engine.wire.description))
+        return self.engine.codec.encode_all(plain_cases(self.engine.codec.description))
 
     def seeds(self) -> list[Candidate]:
-        wire = self.engine.wire
-        return wire.encode_all(seed_cases(wire.description, self.root / self.profile.directory))
+        codec = self.engine.codec
+        return codec.encode_all(seed_cases(codec.description, self.root / self.profile.directory))
 
     @property
     def other_chips(self) -> list[str]:
@@ -107,7 +106,7 @@ class Bench:
         try:
             vendor = ws.target.variant(folder, *what, ws.declared_tiling, *_SANITIZED_FLAGS)
             operator = dataclasses.replace(self._installed(vendor), sanitized=True)
-            return Engine(operator, folder, Goals(folder, {}), engine.wire, engine.space)
+            return Engine(operator, folder, Goals(folder, {}), engine.codec, engine.space)
         except (BuildError, OpcovError) as error:
             storage.write_atomically(log := ws.logs / "sanitized.log", error.cause)
             self.events.warn(
