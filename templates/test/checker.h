@@ -109,11 +109,15 @@ class Checker {
     const bool near = by_bound_ ? in_bound : in_fixed;
     if (near && error == kInf) return;  // An overflow that was due.
     if (error > max_error_) {
-      max_error_ = error, max_error_at_ = index;
+      max_error_ = error;
+      max_error_at_ = index;
       const double size = Max(Abs(wanted.re), Abs(wanted.im));
       bound_there_ = IsWhole(dtype) ? 0 : expected.slack + size * kFormatOf[dtype].unit_roundoff;
     }
-    if (!near && (first_miss_ < 0 || index < first_miss_)) first_miss_ = index, missed_ = wanted;
+    if (!near && (first_miss_ < 0 || index < first_miss_)) {
+      first_miss_ = index;
+      missed_ = wanted;
+    }
   }
 
   HOT static double Distance(double a, double b) {

@@ -61,7 +61,10 @@ void FillUniform(const Pattern& pattern, Tensor& tensor, int64_t start, uint64_t
   const double step = IsWhole(type) ? Max(pattern.step, 1) : pattern.step;
   double low = Clamp(pattern.numbers[0].re, Lowest(type).re, HighestDraw(type));
   double high = Clamp(pattern.numbers[1].re, Lowest(type).re, HighestDraw(type));
-  if (step != 0) low = std::ceil(low / step), high = std::floor(high / step) + 1;
+  if (step != 0) {
+    low = std::ceil(low / step);
+    high = std::floor(high / step) + 1;
+  }
   Draws draws(seed);
   FillWithDraws(tensor, start, [&]() __attribute__((always_inline)) {
     const double drawn = draws.Between(low, high);

@@ -2,7 +2,7 @@ import pytest
 from contest_report import report_text
 
 from opcov.audit.results import result_for
-from opcov.audit.verdict import Baseline
+from opcov.audit.trials import Baseline
 from opcov.records import runs
 from opcov.records.runs import Stop, TestOutcome
 from opcov.supervision.output import OutputReader

@@ -5,8 +5,8 @@ import pytest
 from opcov.perf import results
 from opcov.perf.calls import Grouping, group_calls
 from opcov.perf.msprof import read_launches
+from opcov.perf.results import judge, read_trace
 from opcov.perf.timings import pair, summarise
-from opcov.perf.verdict import judge, read_trace
 from opcov.support.errors import OpcovError
 from opcov.support.events import Collected
 

@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from opcov.precision import formats
-from opcov.precision.formats import BF16, FP16, FP32, FP64, Rounding
-from opcov.precision.ulp import ulp_distance
+from opcov.precision.formats import BF16, FP16, FP32, FP64, Rounding, ulp_distance
 
 
 def decode(pattern, exponent_bits):

@@ -59,8 +59,6 @@ def _show(result: AuditResult, origin: Path, folder: Path) -> None:
             for name, row in result.by_fault().items()
         ],
     )
-    style = "green" if result.caught == len(result.faults) else "red"
-    console.say(f"Caught {result.caught} of {len(result.faults)} faults. Logs: {folder}", style)
     if result.failed_without_fault or result.status_without_fault:
         console.warn(
             f"Without any fault, {result.failed_without_fault} cases fail and the exit status is "
@@ -69,5 +67,8 @@ def _show(result: AuditResult, origin: Path, folder: Path) -> None:
         )
     if result.fails_with_status_0:
         console.warn(
-            "The test prints [FAIL] and still exits with 0; the contest wants another status."
+            "The test prints [FAIL] and still exits with 0, so a script takes it as passed."
         )
+    console.say(f"Logs: {folder}\n")
+    style = "green" if result.caught == len(result.faults) else "red"
+    console.say(f"Caught {result.caught} of {len(result.faults)} faults.", style)

@@ -2,14 +2,14 @@
 
 import dataclasses
 import json
+import re
 import tempfile
 from collections.abc import Sequence
 from pathlib import Path
 
 from opcov.audit.faults import Fault, Route, chosen_faults
 from opcov.audit.results import RESULT_FILE, Audited, AuditResult, Trial, result_folder
-from opcov.audit.verdict import Baseline
-from opcov.records.runs import Run, TestOutcome
+from opcov.records.runs import CaseResult, Run, TestOutcome
 from opcov.scheduling.local import run_tasks, worker_count
 from opcov.scheduling.tasks import Task
 from opcov.stages import calls, inputs
@@ -28,6 +28,42 @@ BASELINE, SECOND_BASELINE = "no-fault", "no-fault-again"
 _QUIET = {"ASCEND_SLOG_PRINT_TO_STDOUT": "0", "OPCOV_HOST_FAULT": None, "OPCOV_HOST_TRACE": None}
 _SLOWDOWN_OF_A_HANG = 10
 _LEAST_SECONDS_OF_A_HANG = 30
+_NUMBER = re.compile(r"0x[0-9a-f]+|[-+]?(?:\d[\d.]*(?:e[-+]?\d+)?|\bnan\b|\binf\b)", re.I)
+
+
+class Baseline:
+    """What a test does in one or more runs without a fault."""
+
+    def __init__(self, outcomes: Sequence[TestOutcome]) -> None:
+        self._outcomes = outcomes
+        cases = [case for outcome in outcomes for case in outcome.cases]
+        failed = [case for case in cases if case.verdict == "FAIL"]
+        self._failed = set(map(_identity, failed))
+        self._wordings = set(map(_wording, failed))
+        self._seen = set(map(_identity, cases))
+
+    def is_new_failure(self, case: CaseResult) -> bool:
+        """Failing with other numbers in the message is not failing in a new way."""
+        if case.verdict != "FAIL" or _identity(case) in self._failed:
+            return False
+        return _identity(case) in self._seen or _wording(case) not in self._wordings
+
+    def evidence(self, faulty: TestOutcome) -> str | None:
+        """What shows that the test noticed the fault, or None if it did not."""
+        if case := next(filter(self.is_new_failure, faulty.cases), None):
+            return _described(case)
+        # Cases that print no name of their own can be told apart only by counting.
+        more_fail = faulty.failed > max(outcome.failed for outcome in self._outcomes)
+        if more_fail and _sound(faulty) < min(map(_sound, self._outcomes)):
+            return f"{faulty.failed} cases fail instead of {self._outcomes[0].failed}"
+        if faulty.stop:
+            stopped_before = any(outcome.stop for outcome in self._outcomes)
+            return None if stopped_before else faulty.stop.description
+        # Some tests return their number of failures, so any greater status counts.
+        status = max(outcome.exit_status for outcome in self._outcomes)
+        if faulty.exit_status > status:
+            return f"exit status {faulty.exit_status} instead of {status}"
+        return None
 
 
 def audit_run(ws: Workspace, run: Run) -> None:
@@ -151,3 +187,20 @@ def _run(call: TestCall, target: Target, folder: Path, events: Events) -> TestOu
         command = calls.with_env(call.command, {"GCOV_PREFIX": scratch})
         command = dataclasses.replace(command, cwd=Path(scratch))
         return execute(dataclasses.replace(call, command=command), target, folder)
+
+
+def _sound(outcome: TestOutcome) -> int:
+    return outcome.passed + outcome.xfailed
+
+
+def _identity(case: CaseResult) -> tuple[int | None, str]:
+    return case.number, case.name
+
+
+def _wording(case: CaseResult) -> tuple[int | None, str]:
+    return case.number, _NUMBER.sub("#", case.name)
+
+
+def _described(case: CaseResult) -> str:
+    text = case.detail if case.name in case.detail else f"{case.name}: {case.detail}"
+    return f"[FAIL] {text}".strip(": ")

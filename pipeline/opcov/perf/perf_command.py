@@ -5,11 +5,9 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from opcov.perf import results
 from opcov.perf.calls import Grouping
-from opcov.perf.results import Result
+from opcov.perf.results import Result, judge, labels, read_trace, save
 from opcov.perf.timings import DEFAULT_GATE, Timing
-from opcov.perf.verdict import judge, labels, read_trace
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console, options
 from opcov.support.options import argument, option
@@ -42,7 +40,7 @@ def main(call: Invocation[Options]) -> Outcome:
     theirs = read_trace(args.baseline, args.only, grouping) if args.baseline else None
     result = judge(ours, theirs, args.gate, call.settings.op, console)
     _show(result)
-    results.save(result, call.settings.artifacts)
+    save(result, call.settings.artifacts)
     if result.doubts:
         console.say("\n".join(["These profiles give no verdict.", *result.doubts]), "red")
         console.say("Profile the same work at one clock speed; --only leaves other operators out.")

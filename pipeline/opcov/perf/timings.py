@@ -46,7 +46,7 @@ class Timing(storage.Model):
         return " ".join(filter(None, (self.name, sizes, ";".join(self.dtypes))))
 
 
-class Case(storage.Model):
+class Comparison(storage.Model):
     name: str
     measured: Timing
     baseline: Timing
@@ -104,7 +104,7 @@ def _bytes(tensors: Tensors) -> float:
 
 def pair(
     measured: Sequence[Timing], baseline: Sequence[Timing], gate: float, *, by_name: bool = True
-) -> tuple[list[Case], list[Timing], list[Timing]]:
+) -> tuple[list[Comparison], list[Timing], list[Timing]]:
     """The cases found in both files, then what is left of each."""
     ours, theirs = dict(enumerate(measured)), dict(enumerate(baseline))
     pairs: dict[int, Timing] = {}
@@ -117,7 +117,7 @@ def pair(
                 pairs[wanting[0]] = theirs.pop(matching[0])
             elif matching and key in (_operands, _output):
                 _refuse_ambiguous([ours[i] for i in wanting], [theirs[i] for i in matching], key)
-    cases = [_case(measured[index], pairs[index], gate) for index in sorted(pairs)]
+    cases = [_compared(measured[index], pairs[index], gate) for index in sorted(pairs)]
     return cases, list(ours.values()), list(theirs.values())
 
 
@@ -181,9 +181,9 @@ def _refuse_ambiguous(
         )
 
 
-def _case(measured: Timing, baseline: Timing, gate: float) -> Case:
+def _compared(measured: Timing, baseline: Timing, gate: float) -> Comparison:
     speedup = baseline.median_us / measured.median_us
     passed = speedup * 100 >= gate or math.isclose(speedup * 100, gate)
-    return Case(
+    return Comparison(
         name=measured.label, measured=measured, baseline=baseline, speedup=speedup, passed=passed
     )

@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from opcov.precision import formats
-from opcov.precision.formats import Array, DType
-from opcov.precision.ulp import ulp_distance
+from opcov.precision.formats import Array, DType, ulp_distance
 
 BLOCK_SIZE = 1 << 14
 

@@ -15,8 +15,8 @@ from opcov.supervision.execute import RUN_LOG
 from opcov.supervision.gtest_output import (
     MAX_DETAIL,
     SET_UP,
-    Case,
     Gaps,
+    GtestResult,
     Progress,
     case_name,
     read_report,
@@ -50,7 +50,7 @@ _QUOTED = re.compile(r'".*"')
 @dataclass(frozen=True)
 class _Attempt:
     progress: Progress
-    report: list[Case] | None
+    report: list[GtestResult] | None
     status: int
     stop: str | None
     """How the program died, if it did."""
@@ -78,7 +78,7 @@ def run_gtest(
             f"There is no gtest case in {' or '.join(names)}.", "Add one, or try --suite system."
         )
     if all(case.verdict == "SKIP" and not case.printed for case in cases):
-        cases += (_result(Case(_NO_CASE, "FAIL", ["Every case is disabled or skipped."])),)
+        cases += (_result(GtestResult(_NO_CASE, "FAIL", ["Every case is disabled or skipped."])),)
     tally = Counter(case.verdict for case in cases)
     empty = [name for name, found in zip(names, each, strict=True) if not (found or only)]
     return TestOutcome(
@@ -132,7 +132,7 @@ class _Runner:
                 return
             done.append(culprit)
 
-    def _reported(self, report: list[Case], attempt: _Attempt) -> Iterator[CaseResult]:
+    def _reported(self, report: list[GtestResult], attempt: _Attempt) -> Iterator[CaseResult]:
         progress = attempt.progress
         # The XML calls a case passed if nothing failed in it, even one that never started.
         left_out = [case for case in report if case.verdict == "PASS" and not case.started]
@@ -141,7 +141,7 @@ class _Runner:
         yield from _judged(report, progress)
         if left_out and not progress.fixtures:
             why = "A global test environment skipped every case."
-            yield _result(Case(f"{self._name} {_NO_CASE}", "FAIL", [why]))
+            yield _result(GtestResult(f"{self._name} {_NO_CASE}", "FAIL", [why]))
         failed = progress.fixtures or any(case.verdict == "FAIL" for case in report)
         if attempt.stop or attempt.status not in (0, int(bool(failed))):
             yield _stopped(f"{self._name} (after the last case)", attempt)
@@ -196,14 +196,14 @@ def _stopped(name: str, attempt: _Attempt) -> CaseResult:
     return CaseResult(number=None, name=name, verdict="FAIL", detail=detail, stopped=True)
 
 
-def _judged(cases: Iterable[Case], progress: Progress) -> Iterator[CaseResult]:
+def _judged(cases: Iterable[GtestResult], progress: Progress) -> Iterator[CaseResult]:
     for case in cases:
         excuse = _excuse(case, progress.gaps.get(case.name, Gaps()))
         yield _result(case) if excuse is None else _result(case, *excuse)
     yield from map(_result, progress.fixtures.values())
 
 
-def _excuse(case: Case, gaps: Gaps) -> tuple[Verdict, str] | None:
+def _excuse(case: GtestResult, gaps: Gaps) -> tuple[Verdict, str] | None:
     """The verdict and the reason, if the case failed only for something that `host` lacks."""
     # Tiling data is compared as a string, and may hold any number.
     messages = [_QUOTED.sub("", message) for message in case.messages]
@@ -217,7 +217,7 @@ def _excuse(case: Case, gaps: Gaps) -> tuple[Verdict, str] | None:
     return None
 
 
-def _result(case: Case, excused_as: Verdict | None = None, reason: str = "") -> CaseResult:
+def _result(case: GtestResult, excused_as: Verdict | None = None, reason: str = "") -> CaseResult:
     return CaseResult(
         number=None,
         name=case.name,

@@ -26,7 +26,7 @@ _NEVER_STARTED = ("1970-01-01", "1969-12-31")  # gtest gives the time 0, in the 
 
 
 @dataclass
-class Case:
+class GtestResult:
     """One case, as gtest itself judged it."""
 
     name: str
@@ -48,13 +48,13 @@ class Progress:
     """How far one start of a program got. Names are bytes, as a filter must repeat them."""
 
     def __init__(self) -> None:
-        self.finished: dict[bytes, Case] = {}
+        self.finished: dict[bytes, GtestResult] = {}
         self.running: bytes | None = None
         self.suite: bytes | None = None
         self.gaps: dict[str, Gaps] = {}
-        self.fixtures: dict[str, Case] = {}
+        self.fixtures: dict[str, GtestResult] = {}
         """Failures outside any case, by suite. The global environments have the name ""."""
-        self._case = Case("")
+        self._case = GtestResult("")
         self._open: list[str] | None = None
         """The messages whose last one is still being printed."""
 
@@ -68,7 +68,7 @@ class Progress:
 
     def _advance(self, step: re.Match[bytes]) -> None:
         if step["case"]:
-            self.running, self._case = step["case"], Case(case_name(step["case"]))
+            self.running, self._case = step["case"], GtestResult(case_name(step["case"]))
         elif step["suite"] or step["environment"]:
             self.suite = step["suite"]
         elif step["place"] and (self.running or step["failure"]):
@@ -84,9 +84,9 @@ class Progress:
             gaps.stand_in |= bool(step["stand_in"])
             gaps.unmodelled = gaps.unmodelled or _text(step["unmodelled"] or b"")
 
-    def _fixture(self) -> Case:
+    def _fixture(self) -> GtestResult:
         suite = case_name(self.suite or b"")
-        return self.fixtures.setdefault(suite, Case(f"{suite or 'Environment'}.{SET_UP}"))
+        return self.fixtures.setdefault(suite, GtestResult(f"{suite or 'Environment'}.{SET_UP}"))
 
     def _extend_message(self, text: bytes) -> None:
         """The console does not mark a message's end, so what the test prints next is part of it."""
@@ -99,7 +99,7 @@ def case_name(printed: bytes) -> str:
     return re.sub(r"[\x00-\x08\x0b\x0c\x0e-\x1f]", "", output_text(printed))
 
 
-def read_report(path: Path) -> list[Case] | None:
+def read_report(path: Path) -> list[GtestResult] | None:
     """None unless the program wrote all of it."""
     try:
         # gtest declares UTF-8, but copies whatever bytes a name or a message holds.
@@ -108,11 +108,11 @@ def read_report(path: Path) -> list[Case] | None:
         return None
 
 
-def _cases(report: ElementTree.Element) -> Iterator[Case]:
+def _cases(report: ElementTree.Element) -> Iterator[GtestResult]:
     for suite in report.iter("testsuite"):
         # The nameless one is an environment's failure, which `Progress` has.
         for element in (case for case in suite.iter("testcase") if case.get("name")):
-            case = Case(f"{_attribute(suite, 'name')}.{_attribute(element, 'name')}", "PASS")
+            case = GtestResult(f"{_attribute(suite, 'name')}.{_attribute(element, 'name')}", "PASS")
             case.seconds = float(element.get("time", 0))
             case.started = not element.get("timestamp", "").startswith(_NEVER_STARTED)
             messages = element.findall("failure")

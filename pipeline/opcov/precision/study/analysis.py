@@ -1,14 +1,16 @@
 """From the files that a study's test program dumped to samples and fitted models."""
 
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from pathlib import Path
 
 import numpy as np
 
+from opcov.cases.model import Scalar, Tensor
 from opcov.precision import formats
+from opcov.precision.formats import Array
 from opcov.precision.study import figures
-from opcov.precision.study.dumps import read_case
-from opcov.precision.study.exact import Solved, exactly
+from opcov.precision.study.exact import Operand, Solved, exactly
 from opcov.precision.study.formula import Given, identify
 from opcov.precision.study.labels import describe_input, short_name
 from opcov.precision.study.plan import Plan, Probe
@@ -41,7 +43,7 @@ def analyse(
     with exactly():
         # A case that was stopped may have dumped its output, but nothing has checked it.
         solved = [
-            (probe, read_case(plan, probe, dump / str(case)) if case in results else None)
+            (probe, _read_dump(plan, probe, dump / str(case)) if case in results else None)
             for probe, case in zip(probes, cases, strict=True)
         ]
         # On a route that returns zeros, a subnormal result of zero says nothing about flushing.
@@ -97,3 +99,48 @@ def _shows_rounding(seen: Solved) -> bool:
     if any(formats.is_integer(values.dtype) for values in (seen.output, seen.operands[0].stored)):
         return False
     return bool(np.isfinite(seen.reference).all() and not seen.flushed.any())
+
+
+def _read_dump(plan: Plan, probe: Probe, dump: Path) -> Solved | None:
+    """`dump` is the start of the names of the case's files. None if they are not all there."""
+
+    def read(name: str, tensor: Tensor) -> Array:
+        path = dump.with_name(f"{dump.name}.{name}.bin")
+        values = np.frombuffer(path.read_bytes(), formats.parse_dtype(tensor.dtype))
+        shape = probe.shape if tensor.shape == probe.output.shape else tensor.shape
+        return values[: probe.studied].reshape(shape)
+
+    def spread(values: Array) -> Array:
+        return np.broadcast_to(values, probe.shape).ravel()
+
+    def operand(role: str, default: float | None) -> Operand:
+        argument = probe.given(role)
+        if isinstance(argument, Tensor):
+            stored = read(f"input.{plan.roles[role]}", argument)
+            written = _written(argument, stored.size)
+        else:
+            number = argument if isinstance(argument, float) else default or 0
+            scalar = argument if isinstance(argument, Scalar) else Scalar(number, "float64")
+            stored = formats.round_to(scalar.value, formats.parse_dtype(scalar.dtype))
+            written = np.array([Decimal(repr(scalar.value))], object)
+        return Operand(
+            spread(stored), None if written is None else spread(written.reshape(stored.shape))
+        )
+
+    try:
+        output = read("output", probe.output).ravel()
+        operands = tuple(operand(*entry) for entry in plan.formula.operands.items())
+    except (FileNotFoundError, ValueError):
+        return None
+    return plan.formula.solve(operands, output, probe.given)
+
+
+def _written(tensor: Tensor, count: int) -> Array | None:
+    pattern = tensor.values
+    if pattern is None or pattern.kind not in ("constant", "literal", "repeat"):
+        return None
+    first, cycle = (
+        np.array([Decimal(repr(n)) for n in part], object)
+        for part in (pattern.first, pattern.numbers)
+    )
+    return np.concatenate([first, np.resize(cycle, count)])[:count]

@@ -7,13 +7,12 @@ import numpy as np
 
 from opcov.precision import formats, policies
 from opcov.precision.comparison import compare
-from opcov.precision.formats import FP64, Array
+from opcov.precision.formats import FP64, Array, ulp_distance
 from opcov.precision.study.causes import find_causes
 from opcov.precision.study.exact import Solved
 from opcov.precision.study.formula import Formula
 from opcov.precision.study.plan import Plan, Probe
 from opcov.precision.study.records import Alternative, Bits, Element, Errors, Point
-from opcov.precision.ulp import ulp_distance
 
 _SHORT = 8
 _CURVE_POINTS = 48
