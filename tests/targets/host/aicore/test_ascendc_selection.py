@@ -31,6 +31,8 @@ def comparisons():
             yield Case(f"Compares(d, a, 1, CMPMODE::{mode}, 1024)", packed(rule(a, 1)), **given)
     a, b = operands("f4")
     given = {"a": a, "b": b}
+    yield Case("d = a >= b", packed(a >= b), **given)
+    yield Case("d = a - b; d = d * b", (a - b) * b, **given)
     # The 910B knows only whole repeats, and the 950 gives zeros for other lanes.
     code = "Compare(d, a, b, CMPMODE::LT, 100)"
     yield Case(code, placed(packed(a < b)[:8], range(8), 16), **given)

@@ -106,8 +106,6 @@ def _lacking_form(error: re.Match[str], notes: str) -> str | None:
         return f"a call with these types ({text})"
     if "opcov::aicore::Float16" in text and re.search(r"ambiguous|\?:|operator|cast", text):
         return f"this use of a 16-bit float ({text})"
-    if re.match(r"no match for 'operator.*are '(const )?AscendC::LocalTensor", text):
-        return "operators on whole tensors"
     if re.match(r"wrong number of template arguments", text) and str(HEADERS) in notes:
         return f"this form of a template ({text})"
     return None

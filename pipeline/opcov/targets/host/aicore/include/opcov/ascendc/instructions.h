@@ -212,6 +212,23 @@ uint64_t GetScalarBitcodeValue(T value) {
   return opcov::aicore::Operand::Scalar(value).value;
 }
 
+// Internals of Ascend C that kernels call all the same.
+template <typename T>
+void DataCopyUB2GMImpl(T* dst, T* src, const DataCopyParams& params) {
+  opcov::aicore::CopyBlocks(opcov::aicore::RowsOf<T>(dst, src, nullptr, params));
+}
+
+template <typename T>
+void DataCopyGM2UBImpl(T* dst, T* src, const DataCopyParams& params) {
+  DataCopyUB2GMImpl(dst, src, params);
+}
+
+template <typename T>
+void TransDataTo5HDImpl(T* const dst[], T* const src[], const TransDataTo5HDParams& params) {
+  TransDataTo5HD<T>(reinterpret_cast<const uint64_t*>(dst), reinterpret_cast<const uint64_t*>(src),
+                    params);
+}
+
 struct AscendCUtils {
   static int32_t GetC0Size() { return DEFAULT_C0_SIZE; }
   static int32_t GetC0Count(int32_t elementBytes) { return DEFAULT_C0_SIZE / elementBytes; }

@@ -1,7 +1,7 @@
 // Comparisons, which give a bit for each lane, and the calls that choose lanes by such bits.
 #pragma once
 
-#include "opcov/ascendc/vectors.h"
+#include "opcov/ascendc/arithmetic.h"
 
 namespace AscendC {
 
@@ -150,6 +150,29 @@ void GatherMask(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint8_t pa
   kept = opcov::aicore::KeepLanes(dst, src, opcov::aicore::Operand::Scalar(pattern), counts, count,
                                   params);
 }
+
+#define OPCOV_OPERATOR(sign, call, ...)                                                        \
+  template <typename T>                                                                        \
+  auto operator sign(const LocalTensor<T>& a, const LocalTensor<T>& b) {                       \
+    return opcov::aicore::Deferred{[a, b](const auto& dst) { call(dst, a, b, __VA_ARGS__); }}; \
+  }
+#if __NPU_ARCH__ == 2201
+#define OPCOV_BIT_LANES dst.GetLength() / 2
+#else
+#define OPCOV_BIT_LANES dst.GetSize()
+#endif
+OPCOV_OPERATOR(+, Add, dst.GetSize())
+OPCOV_OPERATOR(-, Sub, dst.GetSize())
+OPCOV_OPERATOR(*, Mul, dst.GetSize())
+OPCOV_OPERATOR(/, Div, dst.GetSize())
+OPCOV_OPERATOR(&, And, OPCOV_BIT_LANES)
+OPCOV_OPERATOR(|, Or, OPCOV_BIT_LANES)
+OPCOV_OPERATOR(<, Compare, CMPMODE::LT, a.GetSize())
+OPCOV_OPERATOR(>, Compare, CMPMODE::GT, a.GetSize())
+OPCOV_OPERATOR(==, Compare, CMPMODE::EQ, a.GetSize())
+OPCOV_OPERATOR(<=, Compare, CMPMODE::LE, a.GetSize())
+OPCOV_OPERATOR(>=, Compare, CMPMODE::GE, a.GetSize())
+OPCOV_OPERATOR(!=, Compare, CMPMODE::NE, a.GetSize())
 
 inline int64_t GetGatherMaskRemainCount() { return opcov::aicore::LanesKept(); }
 

@@ -26,6 +26,12 @@ struct LocalView {
   int buffer = -1;  // Its number among the queues' buffers.
 };
 
+// An operator on whole tensors, which runs when it is assigned to one.
+template <typename Work>
+struct Deferred : Work {};
+template <typename Work>
+Deferred(Work) -> Deferred<Work>;
+
 // A tag stays with a queue's buffer.
 void SetTag(const LocalView& tensor, int32_t tag);
 int32_t TagOf(const LocalView& tensor);
@@ -71,6 +77,11 @@ class LocalTensor {
   LocalTensor(TPosition position, uint32_t address, uint32_t count)
       : view_{opcov::aicore::UnifiedBuffer(address), uint32_t(opcov::aicore::ByteOffset<T>(count)),
               position} {}
+
+  template <typename Work>
+  void operator=(const opcov::aicore::Deferred<Work>& work) {
+    work(*this);
+  }
 
   T GetValue(uint32_t index) const {
     T value;
