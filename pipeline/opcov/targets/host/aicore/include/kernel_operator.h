@@ -17,3 +17,13 @@
 #include "opcov/ascendc/synchronisation.h"
 #include "opcov/ascendc/system.h"
 #include "opcov/ascendc/utilities.h"
+
+#if __NPU_ARCH__ == 3510
+#include "opcov/ascendc/control.h"
+#include "opcov/ascendc/registers/arithmetic.h"
+#include "opcov/ascendc/registers/casts.h"
+#include "opcov/ascendc/registers/masks.h"
+#include "opcov/ascendc/registers/rearranging.h"
+#include "opcov/ascendc/registers/unaligned.h"
+#include "opcov/ascendc/shaped_copies.h"
+#endif

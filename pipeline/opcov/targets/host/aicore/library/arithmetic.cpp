@@ -7,6 +7,7 @@
 #include "library/limits.h"
 #include "library/repeats.h"
 #include "opcov/ascendc/casts.h"
+#include "opcov/ascendc/control.h"
 
 namespace opcov::aicore {
 namespace {
@@ -57,7 +58,7 @@ void Elementwise(const char* name, Op op, const Lanes& lanes, const Operand& dst
     constexpr Type kLane = Type::kUint16;
     return MapLanes(op, lanes, Retyped(dst, kLane), Retyped(a, kLane), Retyped(b, kLane), c);
   }
-  MapLanes(op, lanes, dst, a, b, c);
+  MapLanes(op == Op::kMulAdd && IsChip(Chip::k950) ? Op::kFusedMulAdd : op, lanes, dst, a, b, c);
 }
 
 void CastLanes(AscendC::RoundMode mode, const Lanes& lanes, const Operand& dst, const Operand& src,
@@ -74,7 +75,8 @@ void CastLanes(AscendC::RoundMode mode, const Lanes& lanes, const Operand& dst, 
       Dequantise(step.Count(), reinterpret_cast<Half*>(result.bytes),
                  static_cast<const int32_t*>(values));
     } else {
-      Convert(dst.type, src.type, Rounding(mode), step.Count(), result.bytes, values);
+      Convert(dst.type, src.type, Rounding(mode), step.Count(), result.bytes, values,
+              OverflowOf(dst.type, src.type, true));
     }
     step.Store(dst, result.bytes);
   }

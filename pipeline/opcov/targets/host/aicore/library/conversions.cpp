@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "library/dispatch.h"
+#include "library/small_floats.h"
 
 namespace opcov::aicore {
 namespace {
@@ -54,6 +55,14 @@ To Saturate(From value) {
   return value == value ? To(value) : 0;
 }
 
+template <typename To, typename From>
+To Wrap(From whole) {
+  if (!std::isfinite(whole)) return Saturate<To>(whole);
+  const From size = std::abs(whole);
+  const uint64_t bits = size < From(0x1p64) ? size : std::fmod(size, From(0x1p64));
+  return whole < 0 ? -bits : bits;
+}
+
 template <typename To, typename From, typename Rule>
 void Map(size_t count, void* out, const void* in, Rule rule) {
   for (size_t i = 0; i < count; ++i)
@@ -62,13 +71,24 @@ void Map(size_t count, void* out, const void* in, Rule rule) {
 
 // `Wide` holds the source's values exactly.
 template <typename Wide>
-void ConvertWide(Type to, Rounding rounding, bool toWhole, size_t count, void* out,
-                 const Wide* in) {
+void ConvertWide(Type to, Rounding rounding, bool toWhole, size_t count, void* out, Wide* in,
+                 Overflow overflow) {
+  if (overflow == Overflow::kSaturate) {
+    const Wide largest = LargestOf(to);
+    for (size_t i = 0; i < count; ++i)
+      in[i] = in[i] == in[i] ? std::clamp(in[i], -largest, largest) : 0;
+  }
+  if constexpr (std::is_same_v<Wide, float>) {
+    if (IsSmallFloat(to))
+      return NarrowToSmallFloats(to, rounding, count, static_cast<uint8_t*>(out), in);
+  }
   const bool nearest = rounding == Rounding::kNone || rounding == Rounding::kRint;
   ForType(to, [&](auto element) {
     using To = decltype(element);
     const auto map = [&](auto rule) { Map<To, Wide>(count, out, in, rule); };
     if constexpr (std::is_integral_v<To>) {
+      if (overflow == Overflow::kWrap)
+        return map([=](Wide value) { return Wrap<To>(RoundToWhole(value, rounding)); });
       map([=](Wide value) { return Saturate<To>(RoundToWhole(value, rounding)); });
     } else if (toWhole) {
       map([=](Wide value) { return To(RoundToWhole(value, rounding)); });
@@ -89,22 +109,38 @@ void FromInt4(Type to, Rounding rounding, size_t count, void* out, const uint8_t
   });
 }
 
-void ToInt4(Type from, Rounding rounding, size_t count, uint8_t* out, const char* in) {
+void ToInt4(Type from, Rounding rounding, size_t count, uint8_t* out, const char* in,
+            Overflow overflow) {
   InPieces(count, [&](size_t first, size_t size) {
     int8_t bytes[kPiece]{};
-    Convert(Type::kInt8, from, rounding, size, bytes, in + BytesOf(from, first));
-    const auto nibble = [&](size_t i) { return std::clamp<int>(bytes[i], -8, 7) & 15; };
+    Convert(Type::kInt8, from, rounding, size, bytes, in + BytesOf(from, first), overflow);
+    const auto nibble = [&](size_t i) {
+      return (overflow == Overflow::kWrap ? bytes[i] : std::clamp<int>(bytes[i], -8, 7)) & 15;
+    };
     for (size_t i = 0; i < size; i += 2) out[(first + i) / 2] = nibble(i) | nibble(i + 1) << 4;
   });
 }
 
 }  // namespace
 
-void Convert(Type to, Type from, Rounding rounding, size_t count, void* out, const void* in) {
+void Convert(Type to, Type from, Rounding rounding, size_t count, void* out, const void* in,
+             Overflow overflow) {
+  if (IsComplex(to) && IsComplex(from))
+    return Convert(PartOf(to), PartOf(from), to == from ? Rounding::kNone : rounding, 2 * count,
+                   out, in);
+  if (IsSmallFloat(from)) {
+    return InPieces(count, [&](size_t first, size_t size) {
+      float wide[kPiece];
+      WidenSmallFloats(from, size, wide, static_cast<const uint8_t*>(in) + BytesOf(from, first));
+      ConvertWide(to, rounding, false, size, static_cast<char*>(out) + BytesOf(to, first), wide,
+                  overflow);
+    });
+  }
   if (from == Type::kInt4)
     return FromInt4(to, rounding, count, out, static_cast<const uint8_t*>(in));
   if (to == Type::kInt4)
-    return ToInt4(from, rounding, count, static_cast<uint8_t*>(out), static_cast<const char*>(in));
+    return ToInt4(from, rounding, count, static_cast<uint8_t*>(out), static_cast<const char*>(in),
+                  overflow);
   ForType(from, [&](auto element) {
     using From = decltype(element);
     constexpr bool kFitsFloat = sizeof(From) <= 2 || std::is_same_v<From, float>;
@@ -116,7 +152,7 @@ void Convert(Type to, Type from, Rounding rounding, size_t count, void* out, con
       Map<Wide, From>(size, wide, static_cast<const From*>(in) + first,
                       [](From value) { return value; });
       ConvertWide(to, rounding, to == from && rounding != Rounding::kNone, size,
-                  static_cast<char*>(out) + BytesOf(to, first), wide);
+                  static_cast<char*>(out) + BytesOf(to, first), wide, overflow);
     });
   });
 }

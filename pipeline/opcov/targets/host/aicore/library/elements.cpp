@@ -1,5 +1,6 @@
 // Arithmetic on arrays of elements. Integers wrap around, and NaN spreads.
 #include <cmath>
+#include <complex>
 #include <cstring>
 
 #include "library/dispatch.h"
@@ -12,10 +13,13 @@ struct TypeFacts {
   size_t bits;
 };
 constexpr TypeFacts kTypes[] = {
-    {"bool", 8},      {"int4b_t", 4},     {"int8_t", 8},    {"uint8_t", 8},  {"int16_t", 16},
-    {"uint16_t", 16}, {"int32_t", 32},    {"uint32_t", 32}, {"int64_t", 64}, {"uint64_t", 64},
-    {"half", 16},     {"bfloat16_t", 16}, {"float", 32},    {"double", 64},  {"b8", 8},
-    {"b16", 16},      {"b32", 32},        {"b64", 64}};
+    {"bool", 8},       {"int4b_t", 4},      {"int8_t", 8},       {"uint8_t", 8},
+    {"int16_t", 16},   {"uint16_t", 16},    {"int32_t", 32},     {"uint32_t", 32},
+    {"int64_t", 64},   {"uint64_t", 64},    {"half", 16},        {"bfloat16_t", 16},
+    {"float", 32},     {"double", 64},      {"b8", 8},           {"b16", 16},
+    {"b32", 32},       {"b64", 64},         {"hifloat8_t", 8},   {"fp8_e4m3fn_t", 8},
+    {"fp8_e5m2_t", 8}, {"fp4x2_e2m1_t", 4}, {"fp4x2_e1m2_t", 4}, {"fp8_e8m0_t", 8},
+    {"complex32", 32}, {"complex64", 64}};
 
 template <typename T>
 struct Arrays {
@@ -75,6 +79,8 @@ void ApplyToIntegers(Op op, const Arrays<T>& arrays) {
         const bool fraction = b != 0 && !(b > 0) && a != 1 && a != T(-1);
         return fraction ? T(0) : T(power);
       });
+    case Op::kFusedMulAdd:
+      return arrays.Map([](T a, T b, T c) { return a * b + c; });
     case Op::kAbs:
       return arrays.Map([](T a) { return a > 0 ? a : T(-a); });
     case Op::kDiv:
@@ -109,6 +115,8 @@ void ApplyToFloats(Op op, const Arrays<T>& arrays) {
       return arrays.Map([](T a) { return std::abs(a); });
     case Op::kDiv:
       return arrays.Map([](T a, T b) { return a / b; });
+    case Op::kFusedMulAdd:
+      return arrays.Map([](T a, T b, T c) { return std::fma(a, b, c); });
     case Op::kLeakyRelu:
       return arrays.Map([](T a, T b) { return a > 0 ? a : a * b; });
       OPCOV_STANDARD(kExp, exp);
@@ -218,6 +226,25 @@ void ApplyThroughFloat(Op op, const Arrays<T>& arrays) {
   });
 }
 
+void ApplyToComplex(Op op, Type type, const Arrays<char>& arrays) {
+  using T = std::complex<float>;
+  InPieces(arrays.count, [&](size_t first, size_t count) {
+    T a[kPiece], b[kPiece];
+    const size_t offset = BytesOf(type, first);
+    const Arrays<T> wide{count, a, a, b};
+    if (op < Op::kAdd || op > Op::kDiv) Lack("this operation on %s", NameOf(type));
+    Convert(Type::kComplex64, type, Rounding::kNone, count, a, arrays.a + offset);
+    Convert(Type::kComplex64, type, Rounding::kNone, count, b, arrays.b + offset);
+    if (op == Op::kAdd) wide.Map([](T x, T y) { return x + y; });
+    if (op == Op::kSub) wide.Map([](T x, T y) { return x - y; });
+    if (op == Op::kDiv) wide.Map([](T x, T y) { return x / y; });
+    // The operator would try to recover infinities.
+    if (op == Op::kMul)
+      wide.Map([](T x, T y) { return x.real() * y + x.imag() * T(-y.imag(), y.real()); });
+    Convert(type, Type::kComplex64, Rounding::kNone, count, arrays.out + offset, a);
+  });
+}
+
 }  // namespace
 
 size_t BitsOf(Type type) { return kTypes[int(type)].bits; }
@@ -231,6 +258,7 @@ void Apply(Op op, Type type, size_t count, void* out, const void* a, const void*
                      static_cast<const T*>(c)};
   };
   if (op <= Op::kXor) return ApplyToBytes(op, arraysOf(uint8_t{}, BytesOf(type, count)));
+  if (IsComplex(type)) return ApplyToComplex(op, type, arraysOf(char{}, count));
   ForType(type, [&](auto element) {
     if constexpr (kIsFloat16<decltype(element)>) {
       ApplyThroughFloat(op, arraysOf(element, count));

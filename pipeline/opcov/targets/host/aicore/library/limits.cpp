@@ -3,16 +3,12 @@
 #include "library/limits.h"
 
 #include <algorithm>
+#include <array>
 #include <string_view>
 #include <unordered_map>
 
 namespace opcov::aicore {
 namespace {
-
-template <typename... Enums>
-constexpr uint32_t SetOf(Enums... members) {
-  return ((1u << int(members)) | ...);
-}
 
 constexpr Chip kChips[] = {Chip::k910B, Chip::k950, Chip::k310B, Chip::k310P};
 using ByChip = uint32_t[std::size(kChips)];
@@ -95,6 +91,8 @@ struct Casts {
 constexpr uint32_t S4 = SetOf(Type::kInt4), U8 = SetOf(Type::kUint8), U16 = SetOf(Type::kUint16),
                    U32 = SetOf(Type::kUint32);
 constexpr uint32_t FLOAT = SetOf(Type::kFloat), DOUBLE = SetOf(Type::kDouble);
+constexpr uint32_t HI8 = SetOf(Type::kHiFloat8), FP8 = SetOf(Type::kFloat8E4M3, Type::kFloat8E5M2),
+                   MX = SetOf(Type::kFloat4E2M1, Type::kFloat4E1M2, Type::kFloat8E8M0);
 
 // clang-format off
 constexpr Casts kCasts[] = {
@@ -128,6 +126,12 @@ constexpr Casts kCasts[] = {
     {S64, DOUBLE, {NONE, FIVE}},
     {DOUBLE, FLOAT | BF, {NONE, FIVE}},
     {DOUBLE, S32 | S64, {NONE, TRUNC}},
+    {F, HI8, {NONE, ANY}},
+    {HI8, F, {NONE, ANY}},
+    {FLOAT, FP8, {NONE, ANY}},
+    {FP8, FLOAT, {NONE, ANY}},
+    {BF, MX, {NONE, ANY}},
+    {MX, BF, {NONE, ANY}},
 };
 // clang-format on
 
@@ -157,6 +161,21 @@ void RequireType(const char* call, Type type) {
   const Calls* row = RowOf(call);
   if (row && type < Type::kB8 && !(OnThisChip(row->types) & SetOf(type)))
     Report(Kind::kLaunch, "this chip has no %s for %s", call, NameOf(type));
+}
+
+bool RegistersCanCast(Type to, Type from) {
+  static constexpr auto kTargets = [] {
+    std::array<uint32_t, 32> targets{};
+    for (size_t type = 0; type < targets.size(); ++type) {
+      for (const Casts& row : kCasts) targets[type] |= row.from >> type & 1 ? row.to : NONE;
+    }
+    // The classic calls make these out of several instructions.
+    targets[size_t(Type::kInt32)] &= ~H;
+    targets[size_t(Type::kInt64)] &= ~DOUBLE;
+    targets[size_t(Type::kDouble)] = NONE;
+    return targets;
+  }();
+  return kTargets[size_t(from)] & SetOf(to);
 }
 
 void RequireCast(Type to, Type from, Rounding rounding) {

@@ -15,6 +15,8 @@ inline bool IsChip(Chip chip) { return Chip(CurrentLaunch().arch) == chip; }
 void RequireType(const char* call, Type type);
 void RequireCast(Type to, Type from, Rounding rounding);
 
+bool RegistersCanCast(Type to, Type from);
+
 inline void RequireRange(const char* name, int64_t value, int64_t lowest, int64_t highest) {
   if (value < lowest || value > highest)
     Fail(Kind::kLaunch, "%s must be from %ld to %ld, and is %ld", name, lowest, highest, value);

@@ -27,6 +27,11 @@ void SetMask(const Mask& mask) {
   state.high = mask.isBits ? mask.high : mask.low > 64 ? LowBits(mask.low - 64) : 0;
 }
 
+std::array<uint64_t, 2> VectorMask() {
+  const MaskRegister& state = PerCore<MaskRegister>();
+  return {state.low, state.high};
+}
+
 int64_t CountInMask() {
   const MaskRegister& state = PerCore<MaskRegister>();
   return state.counts ? int64_t{uint32_t(state.low)} : -1;

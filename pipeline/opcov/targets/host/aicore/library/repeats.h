@@ -1,6 +1,7 @@
 // Walks a vector call's repeats, and moves lanes between its operands and plain arrays.
 #pragma once
 
+#include <array>
 #include <bitset>
 #include <cstring>
 #include <initializer_list>
@@ -13,6 +14,9 @@ namespace opcov::aicore {
 constexpr size_t kRepeatBytes = 256;
 
 inline size_t LanesPerRepeat(Type type) { return 8 * kRepeatBytes / BitsOf(type); }
+
+// The bits of the mask register.
+std::array<uint64_t, 2> VectorMask();
 
 // Faster than a memcpy of a size that the compiler does not know.
 inline void CopyElement(void* to, const void* from, size_t bytes) {

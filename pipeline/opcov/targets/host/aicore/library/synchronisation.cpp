@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "library/limits.h"
+#include "opcov/ascendc/control.h"
 
 namespace opcov::aicore {
 namespace {
@@ -53,6 +54,16 @@ void Barrier(pipe_t pipe) {
   const Call call("PipeBarrier", Pipe::kS);
   if (pipe == PIPE_ALL) WaitForAllPipes();
   if (PipeOf(pipe) != Pipe::kS) Order(PipeOf(pipe), PipeOf(pipe));
+}
+
+void LockPipe(pipe_t pipe, int id) {
+  const Call call("Lock", Pipe::kS);
+  Lock(PipeOf(pipe), id);
+}
+
+void UnlockPipe(pipe_t pipe, int id) {
+  const Call call("Unlock", Pipe::kS);
+  Unlock(PipeOf(pipe), id);
 }
 
 void SyncCores(uint32_t cores) {

@@ -81,6 +81,24 @@ RawPipe::RawPipe(Pipe pipe) : outer_(core->rawPipe) {
 
 RawPipe::~RawPipe() { core->rawPipe = outer_; }
 
+VectorFunction::VectorFunction() { ++core->vectorFunctions; }
+
+VectorFunction::~VectorFunction() {
+  if (--core->vectorFunctions == 0) FinishRegisterStores();
+}
+
+void FinishRegisterStores() { core->storing.clear(); }
+
+RegisterLoad::RegisterLoad(const char* name, const void* loaded) : Call(name, Pipe::kV) {
+  core->loading = loaded;
+}
+
+RegisterLoad::~RegisterLoad() { core->loading = nullptr; }
+
+RegisterStore::RegisterStore(const char* name, const void* stored) : Call(name, Pipe::kV) {
+  if (core->vectorFunctions > 0) core->storing.emplace_back(core->tick, stored);
+}
+
 std::string Format(const char* format, ...) {
   OPCOV_FORMAT_INTO(std::string text);
   return text;

@@ -339,6 +339,11 @@ void Clobber(void* at, size_t bytes) {
   std::memset(Store(Locate(at, bytes, nullptr), now), 0, bytes);
 }
 
+void DoubtValues(Kind kind, void* values, size_t bytes, const char* why) {
+  if (Doubt(kind, core->call, {}, [&] { return why; }))
+    std::memset(values, execution->poison, bytes);
+}
+
 void Lend(const void* at) {
   std::copy_backward(core->lent.begin(), core->lent.end() - 1, core->lent.end());
   core->lent[0] = at;

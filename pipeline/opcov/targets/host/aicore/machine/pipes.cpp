@@ -42,6 +42,21 @@ Flag& FlagOf(Pipe from, Pipe to, int id) {
   return core->flags[{from, to, id}];
 }
 
+Mutex& MutexOf(int id) {
+  if (size_t(id) >= core->mutexes.size())
+    Fail(Kind::kSync, "mutex IDs run from 0 to %zu, and this is %d", core->mutexes.size() - 1, id);
+  return core->mutexes[id];
+}
+
+bool MayOvertake(Stamp store) {
+  if (core->loading == nullptr) return false;
+  const auto found =
+      std::partition_point(core->storing.begin(), core->storing.end(),
+                           [&](const auto& other) { return other.first < store.tick; });
+  return found != core->storing.end() && found->first == store.tick &&
+         found->second != core->loading;
+}
+
 }  // namespace
 
 bool IsComplete(Stamp earlier) {
@@ -52,7 +67,7 @@ bool IsComplete(Stamp earlier) {
     const Launch& launch = CurrentLaunch();
     if (Pipe(now.pipe) == Pipe::kS || earlier.tick == now.tick) return true;
     if (Pipe(now.pipe) == Pipe::kV && (launch.autoSync || launch.arch == kRegisterArch))
-      return true;
+      return !MayOvertake(earlier);
   }
   return earlier.tick <= core->clocks[now.pipe][earlier.pipe];
 }
@@ -86,6 +101,24 @@ void WaitFlag(Pipe from, Pipe to, int id) {
 }
 
 void Order(Pipe from, Pipe to) { Acquire(to, Release(from)); }
+
+void Lock(Pipe pipe, int id) {
+  Mutex& mutex = MutexOf(id);
+  if (mutex.held)
+    Record({Kind::kSync, Format("mutex %d is locked already", id), core->call, mutex.held});
+  // A pipe does not wait for itself.
+  if (mutex.holder != pipe) Acquire(pipe, mutex.released);
+  mutex.holder = pipe;
+  mutex.held = core->call;
+}
+
+void Unlock(Pipe pipe, int id) {
+  Mutex& mutex = MutexOf(id);
+  if (!mutex.held || mutex.holder != pipe)
+    Report(Kind::kSync, "%s has not locked mutex %d", kPipeNames[int(pipe)], id);
+  mutex.released = Release(pipe);
+  mutex.held = {};
+}
 
 void CheckFlagsDrain() {
   for (const auto& [key, flag] : core->flags) {

@@ -102,6 +102,12 @@ struct Flag {
   Stamp lastSet{};
 };
 
+struct Mutex {
+  Pipe holder = Pipe::kS;  // The last one.
+  Clock released{};
+  Stamp held{};
+};
+
 struct Core {
   uint32_t index = 0;
   ucontext_t context;
@@ -113,6 +119,7 @@ struct Core {
   std::array<Clock, kPipes> clocks{};
   std::vector<uint32_t> known;  // For each other core, the tick up to which it is complete.
   std::map<std::tuple<Pipe, Pipe, int>, Flag> flags;
+  std::array<Mutex, 32> mutexes;
   std::map<uint64_t, uint64_t> awaited;
   std::optional<uint64_t> waitsOn;
 
@@ -122,6 +129,11 @@ struct Core {
   Stamp call{};
   int callDepth = 0;
   Pipe rawPipe = Pipe::kS;
+  int vectorFunctions = 0;
+  // The register that the current call loads, and by their ticks those whose stores it may
+  // overtake.
+  const void* loading = nullptr;
+  std::vector<std::pair<uint32_t, const void*>> storing;
   std::array<const void*, 4> lent{};
   std::vector<std::pair<void (*)(void*), std::unique_ptr<std::max_align_t[]>>> storage;
 };

@@ -91,6 +91,15 @@ enum class Type : uint8_t {
   kB16,
   kB32,
   kB64,
+  // Only the 950 has the rest. Floats of up to 8 bits can only be cast.
+  kHiFloat8,
+  kFloat8E4M3,
+  kFloat8E5M2,
+  kFloat4E2M1,
+  kFloat4E1M2,
+  kFloat8E8M0,
+  kComplex32,
+  kComplex64,
 };
 
 template <typename T>
@@ -108,6 +117,17 @@ constexpr Type FindType() {
 
 template <typename T>
 constexpr Type kTypeOf = FindType<std::remove_cv_t<T>>();
+
+template <typename... Enums>
+constexpr uint32_t SetOf(Enums... members) {
+  return ((1u << int(members)) | ...);
+}
+
+constexpr bool IsInteger(Type type) { return type <= Type::kUint64; }
+constexpr bool IsComplex(Type type) { return type >= Type::kComplex32; }
+constexpr Type PartOf(Type complex) {
+  return complex == Type::kComplex32 ? Type::kHalf : Type::kFloat;
+}
 
 size_t BitsOf(Type type);
 const char* NameOf(Type type);
@@ -133,7 +153,8 @@ enum class Op : uint8_t {
   kAddRelu,
   kSubRelu,
   kLeakyRelu,
-  kMulAdd,  // a * b + c
+  kMulAdd,       // a * b + c
+  kFusedMulAdd,  // The same, rounded once.
   kMulAddRelu,
   kExp,
   kLn,
@@ -185,8 +206,14 @@ void Relate(Relation relation, Type type, size_t count, bool* out, const void* a
 // In the order of Ascend C's RoundMode.
 enum class Rounding : uint8_t { kNone, kRint, kFloor, kCeil, kRound, kTrunc, kOdd, kHybrid };
 
-// Integers saturate, and NaN becomes 0. Between equal float types it rounds to whole numbers.
-void Convert(Type to, Type from, Rounding rounding, size_t count, void* out, const void* in);
+// Usually integers saturate and floats become infinite. `kWrap` is for the first, which then keep
+// their low bits, and `kSaturate` for the second.
+enum class Overflow : uint8_t { kUsual, kWrap, kSaturate };
+
+// As an integer or when saturated, NaN becomes 0. Between equal float types it rounds to whole
+// numbers.
+void Convert(Type to, Type from, Rounding rounding, size_t count, void* out, const void* in,
+             Overflow overflow = Overflow::kUsual);
 
 void Fill(void* out, const void* value, size_t valueBytes, size_t count);
 

@@ -50,6 +50,26 @@ class RawPipe {
   Pipe outer_;
 };
 
+// While it lasts, a load into a register may overtake earlier stores of other registers.
+class VectorFunction {
+ public:
+  VectorFunction();
+  ~VectorFunction();
+
+ private:
+  const RawPipe pointers_{Pipe::kV};
+};
+void FinishRegisterStores();
+
+// Calls that move a register. The address of its variable stands for it.
+struct RegisterLoad : Call {
+  RegisterLoad(const char* name, const void* loaded);
+  ~RegisterLoad();
+};
+struct RegisterStore : Call {
+  RegisterStore(const char* name, const void* stored);
+};
+
 // Each of these gives the address to use until the call ends, which may be that of a copy.
 // For global memory, `tensor` is any address in the tensor that the access is meant for.
 const void* Read(const void* at, size_t bytes, const void* tensor = nullptr);
@@ -60,6 +80,8 @@ void* WriteBlocks(void* at, size_t bytes, const void* tensor);
 void* Update(void* at, size_t bytes, const void* tensor = nullptr);
 // Writes values that the documents leave open.
 void Clobber(void* at, size_t bytes);
+// For values that the library holds, and a device might have otherwise. A replay may spoil them.
+void DoubtValues(Kind kind, void* values, size_t bytes, const char* why);
 // The kernel is about to use `at` through a reference, which counts as an access to a tensor.
 void Lend(const void* at);
 
@@ -79,6 +101,9 @@ void WaitFlag(Pipe from, Pipe to, int id);
 // What `to` starts from now on follows all that `from` has started. With one pipe, a barrier.
 void Order(Pipe from, Pipe to);
 void WaitForAllPipes();
+// What `pipe` starts from now on follows what the mutex's last holder started before it let go.
+void Lock(Pipe pipe, int id);
+void Unlock(Pipe pipe, int id);
 
 // Between cores. `Await` returns when `channel` has had `signals` more than this core has awaited,
 // and orders what the signalling cores did before what this one does next.

@@ -33,41 +33,6 @@ using float16_t = half;
 using float32_t = float;
 using bfloat16_t = opcov::aicore::BFloat16;
 
-#if __NPU_ARCH__ == 3510
-// These can be moved, and not yet calculated with.
-struct complex32 {
-  half real, imag;
-};
-struct complex64 {
-  float real, imag;
-};
-struct hifloat8_t {
-  uint8_t bits;
-};
-struct fp8_e4m3fn_t {
-  uint8_t bits;
-};
-struct fp8_e5m2_t {
-  uint8_t bits;
-};
-struct fp8_e8m0_t {
-  uint8_t bits;
-};
-#endif
-
-enum KernelMetaType : uint8_t {
-  KERNEL_TYPE_AIV_ONLY,
-  KERNEL_TYPE_AIC_ONLY,
-  KERNEL_TYPE_MIX_AIV_1_0,
-  KERNEL_TYPE_MIX_AIC_1_0,
-  KERNEL_TYPE_MIX_AIC_1_1,
-  KERNEL_TYPE_MIX_AIC_1_2,
-  KERNEL_TYPE_AICORE,
-  KERNEL_TYPE_VECTORCORE,
-  KERNEL_TYPE_MIX_AICORE,
-  KERNEL_TYPE_MIX_VECTOR_CORE
-};
-
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 enum event_t {
   EVENT_ID0,

@@ -158,6 +158,14 @@ OPCOV_ALGORITHMS(TanhAlgo, TanhConfig, DEFAULT_TANH_CONFIG, INTRINSIC, SUBSECTIO
 OPCOV_ALGORITHMS(ErfAlgo, ErfConfig, defaultErfConfig, PADE_APPROXIMATION,
                  SUBSECTION_POLYNOMIAL_APPROXIMATION)
 OPCOV_ALGORITHMS(PowerAlgo, PowerConfig, defaultPowerConfig, INTRINSIC, DOUBLE_FLOAT_TECH)
+OPCOV_ALGORITHMS(AtanAlgo, AtanConfig, defaultAtanConfig, TAYLOR_EXPANSION,
+                 POLYNOMIAL_APPROXIMATION)
+enum class FmodAlgo { NORMAL, ITERATION_COMPENSATION };
+constexpr uint32_t FMOD_ITERATION_NUM_MAX = 11;
+struct FmodConfig {
+  FmodAlgo algo{};
+  uint32_t iterationNum = FMOD_ITERATION_NUM_MAX;
+};
 OPCOV_BINARY_MATHS(Hypot, kHypot)
 
 // The 950 works in registers, so its calls leave their temporary buffers and sources alone.
