@@ -12,6 +12,10 @@ LAUNCH_LOG = "launches.log"
 DECLARED = "declared: "
 # With these reasons, all there is to say is that the operator has no model.
 _NO_KERNEL = ("kernels are switched off", "the build has none for this chip")
+# The launch that it comes from has the explanation.
+_DOWNSTREAM = "its input comes from"
+# For these, a model is all that there could be.
+_OTHER_UNITS = ("it runs on", "it needs the")
 _TALLIES: dict[Verdict, str] = {
     "PASS": "passed",
     "FAIL": "failed",
@@ -54,9 +58,8 @@ class LaunchLog:
         return [
             f"The kernel of {one.type} gave no values: {one.reason}. {sequel[one.ran]}"
             for one in self.launches()
-            if one.ran != "kernel" and one.reason not in _NO_KERNEL
-            # The models of other units are no stopgap.
-            if one.ran == "nothing" or not one.reason.startswith(("it runs on", "it needs the"))
+            if one.ran != "kernel" and not one.reason.startswith((*_NO_KERNEL, _DOWNSTREAM))
+            if one.ran == "nothing" or not one.reason.startswith(_OTHER_UNITS)
         ]
 
     def _catch_up(self) -> None:

@@ -22,7 +22,7 @@ struct ModelCall {
 };
 
 // How the shape of a model's output follows from its inputs.
-enum class Shapes { kBroadcast, kAsFirstInput, kListedInFirstInput };
+enum class Shapes { kBroadcast, kAsFirstInput, kListedInFirstInput, kFirstInputStretched };
 
 struct Model {
   const char* type;

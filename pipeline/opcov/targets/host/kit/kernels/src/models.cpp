@@ -26,7 +26,9 @@ bool Fits(const Model& model, const Launch& launch) {
     const Layout& input = LayoutIn(parameter);
     op::Shape merged;
     if (!IsComputable(input.type)) return false;
-    if (model.shapes != Shapes::kBroadcast) continue;
+    const bool stretched =
+        model.shapes == Shapes::kFirstInputStretched && &parameter == &launch.inputs[0];
+    if (model.shapes != Shapes::kBroadcast && !stretched) continue;
     if (!op::BroadcastInferShape(input.shape, output.shape, merged) || merged != output.shape)
       return false;
   }

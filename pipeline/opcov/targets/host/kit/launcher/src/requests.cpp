@@ -72,10 +72,10 @@ const char* WhyNoKernel(const Launch& launch) {
   if (launch.route == Route::kDsa) return "it runs on the random number unit";
   const char* folder = Switch("OPCOV_KERNELS");
   if (folder == nullptr || Switch("OPCOV_HOST_FAULT")) return "kernels are switched off";
-  if (launch.tiling && launch.tiling->fromStandIn)
-    return "its tiling came from the atvoss stand-in, which --opbase DIR replaces";
   if (access((std::string(folder) + "/" + launch.type + ".json").c_str(), R_OK) != 0)
     return "the build has none for this chip";
+  if (launch.tiling && launch.tiling->fromStandIn)
+    return "its tiling came from the atvoss stand-in, which --opbase DIR replaces";
   return launch.tiling ? nullptr : "its tiling did not run";
 }
 
