@@ -22,6 +22,8 @@ using std::remove_cv, std::remove_cv_t, std::remove_pointer, std::remove_pointer
 using std::remove_reference, std::remove_reference_t, std::tie, std::true_type;
 using std::tuple, std::tuple_element, std::tuple_size, std::tuple_size_v;
 
+template <typename T, typename U>
+using IsSame = bool_constant<is_same_v<T, U>>;
 template <typename T, typename... Others>
 struct is_one_of : bool_constant<(is_same_v<T, Others> || ...)> {};
 template <typename T, typename... Others>
