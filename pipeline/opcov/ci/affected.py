@@ -12,6 +12,7 @@ from opcov.projects.affected import Affected, affected_operators, dropped_from_t
 from opcov.projects.locate import named_checkout
 from opcov.projects.repository import Repository
 from opcov.projects.sources import Sources, read_many
+from opcov.records.kernels import not_included
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run, SuiteName
 from opcov.records.settings import Settings
@@ -105,7 +106,26 @@ class Chips:
             if own := {path for path in left if self._is_for(soc, path)}:
                 needed.append(soc)
                 left -= own
-        return needed
+        other = self._with_a_changed_kernel(run) if suite == "system" else None
+        return list(dict.fromkeys(filter(None, [*needed, other])))
+
+    def _with_a_changed_kernel(self, run: Run | None) -> str | None:
+        """The other architecture's chip, if the run's own kernel leaves out a changed source."""
+        if run is None or run.options.get("kernels") == "off":
+            return None
+        own = f"{self.sources[_SOCS[0]].directory}/op_kernel/"
+        seen = {file.path for file in run.kernel_files}
+        seen |= {p for p, why in run.kernels_left_out.items() if why != not_included(run.soc)}
+        has_kernel = bool(seen)
+        if not any(
+            path.startswith(own) and (path in run.kernels_left_out or not has_kernel)
+            for path in self.changes.lines.keys() - seen
+        ):
+            return None
+        for soc in _SOCS[:0:-1] if self.measured == _SOCS[0] else _SOCS[:1]:
+            if any(f'"{soc}"'.encode() in p.read_bytes() for p in self.sources[soc].layers["def"]):
+                return soc
+        return None
 
     def that_may_run(self, uncovered: Collection[str]) -> str | None:
         """The other architecture, if a file with changed lines that never ran asks for the chip."""

@@ -8,11 +8,11 @@ from opcov.ci.changed_lines import ChangedLines
 from opcov.ci.summary import Compared, Summary
 from opcov.history.results import Result
 from opcov.history.sweeps import Row
-from opcov.records.counts import METRIC_COLUMNS
+from opcov.records.counts import KERNEL_LINES, METRIC_COLUMNS
 from opcov.support import console
+from opcov.support.text import some
 
 _SHOWN_FILES = 20
-_SHOWN_OPERATORS = 5
 _NOTE_LENGTH = 70
 
 
@@ -20,7 +20,7 @@ def show_reasons(scope: Scope, since: str | None) -> None:
     if not scope.profiles and not scope.dropped:
         console.say(f"No operator is affected by the changes since {since}.")
     for reason, folders in scope.by_reason().items():
-        console.say(f"{_some(folders)}: {reason}")
+        console.say(f"{some(folders)}: {reason}")
 
 
 def show_summary(summary: Summary) -> dict[str, Any]:
@@ -44,9 +44,9 @@ def show_verdict(gates: Sequence[str], failed: Sequence[Result], broken: Sequenc
         console.say(f"Gate missed. {gate}", "red")
     causes = []
     if broken:
-        causes.append(f"no result for {_some([one.title for one in broken])}")
+        causes.append(f"no result for {some([one.title for one in broken])}")
     if failed:
-        causes.append(f"tests did not pass in {_some([one.title for one in failed])}")
+        causes.append(f"tests did not pass in {some([one.title for one in failed])}")
     if gates:
         causes.append("1 gate was missed" if len(gates) == 1 else f"{len(gates)} gates were missed")
     if broken or gates:
@@ -57,31 +57,39 @@ def show_verdict(gates: Sequence[str], failed: Sequence[Result], broken: Sequenc
         console.say("PASSED", "bold green")
 
 
-def _some(names: Sequence[str]) -> str:
-    shown, more = ", ".join(names[:_SHOWN_OPERATORS]), len(names) - _SHOWN_OPERATORS
-    return f"{shown} and {more} more" if more > 0 else shown
-
-
 def _show_suite(suite: Compared) -> dict[str, Any]:
     sweep = suite.sweep
     totals: list[list[object]] = [[f"Total of {sweep.extent}", *sweep.total.each()]]
     if changes := sweep.changes_since(suite.before):
         totals.append([f"Change since sweep {suite.since}", *changes])
-    columns = ["Operator", *METRIC_COLUMNS, "Tests"]
-    console.table(str(sweep.setup), columns, map(_cells, sweep.rows), totals=totals)
+    columns, kernels = ["Operator", *METRIC_COLUMNS], sweep.kernel_total
+    if kernels:
+        columns.append(f">{KERNEL_LINES}")
+        for total, cell in zip(
+            totals, (kernels.lines, sweep.kernel_change(suite.before)), strict=False
+        ):
+            total.append(cell)
+    rows = (_cells(row, with_kernel=bool(kernels)) for row in sweep.rows)
+    console.table(str(sweep.setup), [*columns, "Tests"], rows, totals=totals)
     extent = {
         "operators": len(sweep.rows),
         "measured": len(sweep.measured),
         "untested": sweep.untested,
+        "kernel_total": kernels and kernels.model_dump(),
+        "verified": sum(row.verified for row in sweep.rows),
+        "kernel_findings": sum(row.kernel_findings for row in sweep.rows),
     }
     return extent | sweep.total.model_dump()
 
 
-def _cells(row: Row) -> list[object]:
+def _cells(row: Row, *, with_kernel: bool) -> list[object]:
     tally = {"passed": row.passed, "failed": row.failed, "unverified": row.unverified}
     notes = [f"{count} {verdict}" for verdict, count in tally.items() if count]
+    notes += [f"{row.kernel_findings} found in the kernel"] if row.kernel_findings else []
     note = ", ".join(filter(None, [*notes, row.problem.partition("\n")[0]])) or "ran"
-    figures = row.counts.each() if row.counts else ["not measured", "", ""]
+    figures: list[object] = [*row.counts.each()] if row.counts else ["not measured", "", ""]
+    if with_kernel:
+        figures.append(row.kernel.lines if row.kernel else "")
     return [row.folder, *figures, note if len(note) <= _NOTE_LENGTH else f"{note[:_NOTE_LENGTH]}…"]
 
 
@@ -94,9 +102,9 @@ def _show_changed(changed: ChangedLines) -> dict[str, Any]:
             console.say(f"  {number:>6}  {text}")
     for path, reason in changed.unmeasured.items():
         console.say(f"{path}: not measured: {reason}", "red")
-    for path, kind in list(changed.unmeasurable.items())[:_SHOWN_FILES]:
+    for path, kind in list(changed.excused.items())[:_SHOWN_FILES]:
         console.say(f"{path}: cannot be measured: {kind}", "dim")
-    if (more := len(changed.unmeasurable) - _SHOWN_FILES) > 0:
+    if (more := len(changed.excused) - _SHOWN_FILES) > 0:
         console.say(f"and {more} more files that cannot be measured", "dim")
     return {
         "changed_lines": count.model_dump(),
@@ -107,4 +115,9 @@ def _show_changed(changed: ChangedLines) -> dict[str, Any]:
         ],
         "unmeasured": changed.unmeasured,
         "unmeasurable": changed.unmeasurable,
+        "lines_beyond_host": [
+            {"path": path, "line": number, "reason": reason}
+            for path, reasons in changed.beyond_host.items()
+            for number, reason in reasons.items()
+        ],
     }

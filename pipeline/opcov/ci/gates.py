@@ -11,11 +11,12 @@ from opcov.history.baseline import Baseline
 from opcov.history.commits import belongs_to
 from opcov.history.results import Result
 from opcov.projects.locate import named_checkout
-from opcov.records.counts import METRICS, Count, Counts
+from opcov.records.counts import KERNEL_LINES, METRICS, Count, Counts
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.stages.subject import test_name
 from opcov.support.errors import OpcovError
+from opcov.targets.kinds import TRAITS
 
 _TEST_FILES = {"system": "examples/**/test_aclnn_*.cpp", "unit": "tests/ut/op_[ah]*/**/test_*.cpp"}
 
@@ -23,7 +24,11 @@ _TEST_FILES = {"system": "examples/**/test_aclnn_*.cpp", "unit": "tests/ut/op_[a
 def missed_gates(run: Run, settings: Settings, baseline: Baseline | None) -> list[str]:
     if not run.files and (settings.fail_under.keys() & METRICS or settings.fail_on_drop):
         raise OpcovError("This run has no coverage to hold to a gate.", "Drop the gate.")
-    missed = _under_floors(run.total, settings)
+    if "kernel_lines" in settings.fail_under and not TRAITS[run.target].modelled:
+        raise OpcovError(
+            f"Kernels are not counted on {run.target}.", "Drop the gate, or use --target host."
+        )
+    missed = _under_floors(run.total, settings) + _kernel_under_floor(run.kernel_total, settings)
     if settings.fail_on_drop and baseline:
         missed += _drops(run.total, baseline)
     return missed
@@ -37,6 +42,7 @@ def missed_without_tests(
         return []
     zero = result.unrun.counts
     missed = [] if has_other_tests else _under_floors(zero, settings)
+    missed += _kernel_under_floor(result.kernel_counts, settings)
     if settings.fail_on_drop:
         missed += _lost_tests(result, zero, settings.fail_on_drop, settings, stored)
     return [f"No test ran. {text}" for text in missed]
@@ -59,6 +65,12 @@ def _under_floors(total: Counts, settings: Settings) -> list[str]:
         for metric, label in METRICS.items()
         if (text := shortfall(label, total.of(metric), settings.fail_under.get(metric, 0)))
     ]
+
+
+def _kernel_under_floor(total: Counts | None, settings: Settings) -> list[str]:
+    floor = settings.fail_under.get("kernel_lines", 0)
+    missed = shortfall(KERNEL_LINES, total.lines, floor) if total else None
+    return [missed] if missed else []
 
 
 def _drops(total: Counts, baseline: Baseline) -> list[str]:

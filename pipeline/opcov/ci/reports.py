@@ -1,6 +1,6 @@
 """The folder that --reports names."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
@@ -10,7 +10,8 @@ from opcov.ci.overview import overview_page
 from opcov.ci.summary import Summary
 from opcov.coverage.annotated import annotated_page
 from opcov.coverage.cobertura import cobertura_files
-from opcov.coverage.lines import Files, load_line_data, merged
+from opcov.coverage.lcov import lcov
+from opcov.coverage.lines import Files, load_line_data, merged_files
 from opcov.history.results import Result
 from opcov.records.counts import METRICS
 from opcov.records.runs import Run
@@ -22,6 +23,7 @@ from opcov.support.owned import Ledger
 FILES = {
     "junit": "junit.xml",
     "cobertura": "cobertura.xml",
+    "lcov": "lcov.info",
     "summary": "summary.md",
     "html": "index.html",
 }
@@ -57,8 +59,8 @@ def write_folder(folder: Path, summary: Summary, events: Events) -> dict[str, Pa
         data = load_line_data(run)
         write(name, annotated_page(run, data, marked))
         links[run.id] = quote(name)
-        for path, found in data.every_file.items():
-            lines[path] = merged(lines.get(path, ()), found)
+        kernels = data.kernels.every_file if data.kernels else {}
+        lines = merged_files([lines, data.every_file, kernels])
     for unrun in filter(None, (result.unrun for result in summary.results)):
         # Only files that nothing ran: the other suite's flags give a file other lines.
         lines |= {path: found for path, found in unrun.lines.items() if not lines.get(path)}
@@ -66,7 +68,12 @@ def write_folder(folder: Path, summary: Summary, events: Events) -> dict[str, Pa
     write(FILES["html"], overview_page(summary, links))
     labels = list(METRICS.values())
     write(FILES["summary"], templating.render(_SUMMARY, **vars(summary), labels=labels))
-    first, *more = _cobertura(lines, marked or (), summary.root, folder)
+    # Paths start at the repository's root, which may lie above the checkout's.
+    top = (git.repository_of(summary.root) or summary.root) if summary.root else folder
+    start = (summary.root or top).relative_to(top)
+    files = {str(start / path): found for path, found in lines.items()}
+    write(FILES["lcov"], lcov(files))
+    first, *more = cobertura_files(files, top, [str(start / path) for path in marked or ()])
     write(FILES["cobertura"], first)
     for number, document in enumerate(more, 2):
         write(f"cobertura-{number}.xml", document)
@@ -79,13 +86,3 @@ def _scored(results: Sequence[Result]) -> Iterator[tuple[str, Run]]:
     for result in results:
         if run := result.scored_run:
             yield f"{_PAGES}/{'-'.join(result.words)}.html", run
-
-
-def _cobertura(
-    lines: Files, changed: Collection[str], root: Path | None, folder: Path
-) -> list[bytes]:
-    """Paths start at the repository's root, which may lie above the checkout's."""
-    top = (git.repository_of(root) or root) if root else folder
-    start = (root or top).relative_to(top)
-    files = {str(start / path): lines[path] for path in lines}
-    return cobertura_files(files, top, [str(start / path) for path in changed])

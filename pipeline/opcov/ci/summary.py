@@ -13,6 +13,7 @@ from opcov.history.results import SUITE_TITLES, Result, without_folders
 from opcov.history.series import change, short
 from opcov.history.sweeps import Sweep
 from opcov.projects.locate import named_checkout
+from opcov.records.findings import Finding
 from opcov.records.settings import Settings
 from opcov.support.events import Events
 from opcov.targets.kinds import TRAITS
@@ -70,6 +71,8 @@ class Summary:
     """Why operators were chosen, with the folders for each reason."""
     notes: dict[str, list[str]]
     """What was left out or excused, by the result's title."""
+    findings: list[tuple[str, Finding, list[str]]]
+    """The faults in kernels that fail their cases, with the result's title and those cases."""
 
 
 def summarise(
@@ -93,7 +96,13 @@ def summarise(
         if result.notes
     }
     suites = _compared(results, settings, events) if wanted else []
-    return Summary(root, list(results), suites, changed, missed, scope.by_reason(), notes)
+    findings = [
+        (result.title, finding, cases)
+        for result in results
+        for finding, cases in (result.run.findings_by_fault() if result.run else ())
+        if finding.fails
+    ]
+    return Summary(root, results, suites, changed, missed, scope.by_reason(), notes, findings)
 
 
 def changed_lines_of(results: Sequence[Result], changes: Changes) -> ChangedLines:

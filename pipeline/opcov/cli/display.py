@@ -12,6 +12,7 @@ from opcov.records.identity import spelled
 from opcov.records.runs import EXAMPLES, CaseResult, Run
 from opcov.supervision.execute import RUN_LOG
 from opcov.support import console
+from opcov.support.text import some
 from opcov.targets.host.target import calibration
 from opcov.targets.kinds import TRAITS
 from opcov.targets.machine import CONTEST_GCC
@@ -122,6 +123,9 @@ def coverage_data(run: Run) -> dict[str, Any]:
             | counts_data(f.counts)
             for f in run.files
         ],
+        "kernel_total": counts_data(run.kernel_total) or None,
+        "kernel_files": [{"path": f.path} | counts_data(f.counts) for f in run.kernel_files],
+        "kernels_left_out": run.kernels_left_out,
         "remarks": run.remarks,
         "reports": report_paths(run),
     }
@@ -134,6 +138,25 @@ def show_verdict(run: Run) -> None:
         console.say("The test failed, which limits the contest score.", "red")
     elif run.outcome and run.outcome.unverified:
         console.say(f"{run.outcome.unverified} unverified: no model checks their values.", "yellow")
+
+
+def _show_kernel_coverage(run: Run, baseline: Baseline | None) -> None:
+    if total := run.kernel_total:
+        totals: list[list[object]] = [["Kernel total", *total.each()]]
+        if baseline and (before := baseline.run.kernel_total):
+            changes = map(change, before.each(), total.each())
+            totals.append([f"Change since {baseline.label}", *changes])
+        rows = [[_in_kernel(file.path), *file.counts.each()] for file in run.kernel_files]
+        console.table("Its kernel", ["File", *METRIC_COLUMNS], rows, totals=totals)
+    by_reason: dict[str, list[str]] = {}
+    for path, reason in run.kernels_left_out.items():
+        by_reason.setdefault(reason, []).append(_in_kernel(path))
+    for reason, names in by_reason.items():
+        console.say(f"Left out of kernel coverage: {some(names)}: {reason}.", "dim")
+
+
+def _in_kernel(path: str) -> str:
+    return path.rpartition("/op_kernel/")[2]
 
 
 def show_coverage(run: Run, baseline: Baseline | None) -> None:
@@ -164,6 +187,7 @@ def show_coverage(run: Run, baseline: Baseline | None) -> None:
         ],
         totals=totals,
     )
+    _show_kernel_coverage(run, baseline)
     if TRAITS[run.target].modelled and not run.sample:
         console.say("A host result predicts the NPU's coverage; it was not measured on one.")
         if not calibration().get(run.soc):

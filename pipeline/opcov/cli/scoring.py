@@ -97,6 +97,11 @@ def _checked_changes(settings: Settings) -> Changes | None:
     root = named_checkout(settings)
     if settings.reports:
         reports.check_folder(settings.reports)
+    if "kernel_lines" in settings.fail_under and (settings.no_kernels or settings.suite == "unit"):
+        raise OpcovError(
+            "The gate on kernel_lines needs system tests that run kernels.",
+            "Drop the gate, or --no-kernels and --suite unit.",
+        )
     if not settings.since:
         if "changed_lines" in settings.fail_under:
             raise OpcovError("The gate on changed_lines needs a base.", "Name it with --since REF.")

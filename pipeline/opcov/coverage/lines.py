@@ -3,6 +3,8 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
+from pydantic import Field
+
 from opcov.records.counts import Count, Counts
 from opcov.records.runs import Run
 from opcov.support import storage
@@ -35,12 +37,29 @@ class Line:
 Files = dict[str, tuple[Line, ...]]
 
 
+class KernelLines(storage.Model):
+    files: Files = Field(default_factory=dict)
+    """The operator's own."""
+    others: Files = Field(default_factory=dict)
+    """Those that it includes from elsewhere in the checkout."""
+    uncompiled: dict[str, frozenset[int]] = Field(default_factory=dict)
+    """The lines that no compiled dtype or tiling key has code for."""
+    left_out: dict[str, dict[int, str]] = Field(default_factory=dict)
+    """Lines that cannot run on this chip's vector cores, each with the reason."""
+
+    @property
+    def every_file(self) -> Files:
+        return self.files | self.others
+
+
 class LineData(storage.Record):
     format: int = 2
     files: Files
     """The scored files."""
     others: Files | None = None
     """The checkout's other files with code in the run. None in a run that did not record them."""
+    kernels: KernelLines | None = None
+    """None if no kernel was measured."""
 
     @property
     def every_file(self) -> Files:
@@ -65,8 +84,12 @@ def load_lines(run: Run) -> Files:
 
 def source_lines(run: Run, path: str) -> list[str]:
     """The text that the run's line numbers refer to."""
+    return text_lines((run.folder / SOURCES / path).read_bytes(), path)
+
+
+def text_lines(source: bytes, path: str) -> list[str]:
     # Split as bytes, since the compiler ends no line at a form feed or a Unicode separator.
-    data = b"\n".join((run.folder / SOURCES / path).read_bytes().splitlines())
+    data = b"\n".join(source.splitlines())
     try:
         return storage.decode(data, path).split("\n")
     except OpcovError:  # The compiler takes any bytes in a comment.
@@ -94,6 +117,14 @@ def merged(first: Iterable[Line], second: Iterable[Line]) -> tuple[Line, ...]:
             line = replace(better, count=line.count + other.count)
         found[line.number] = line
     return tuple(found[number] for number in sorted(found))
+
+
+def merged_files(parts: Iterable[Files]) -> Files:
+    files: Files = {}
+    for part in parts:
+        for path, lines in part.items():
+            files[path] = merged(files[path], lines) if path in files else lines
+    return files
 
 
 def _share_taken(line: Line) -> float:

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from opcov.coverage.lines import LINES_FILE, SOURCES
 from opcov.records.identity import INPUTS, inputs_of
+from opcov.records.kernels import KEPT, kernel_objects
 from opcov.records.runs import RESULTS, Run
 from opcov.support import storage
 
@@ -15,7 +16,7 @@ _FOR_READERS = (
 # The rest of the report of a run in format 1.
 _OLD_PAGES = ("index.css", "index.js", "index.functions.html", f"index.*.{'?' * 32}.html")
 _FOR_OPCOV = (
-    *(LINES_FILE, RESULTS, INPUTS, "build/**/*.gcno", "build/**/*.gcda"),
+    *(LINES_FILE, RESULTS, INPUTS, KEPT, "build/**/*.gcno", "build/**/*.gcda"),
     *(f"coverage/{name}" for name in (*_OLD_PAGES, "summary.json")),
 )
 
@@ -38,6 +39,8 @@ def disposable_files(folder: Path, run: Run | None) -> list[Path]:
     known = _digests(folder)
     if run:
         known |= {f"{SOURCES}/{path}": digest for path, digest in inputs_of(run).sources.items()}
+    kernels = kernel_objects(folder)
+    known |= kernels.digests if kernels else {}
     copies = () if run else (f"{SOURCES}/**/*.cpp", f"{SOURCES}/**/*.h")
     named = [p for pattern in _FOR_READERS + _FOR_OPCOV + copies for p in folder.glob(pattern)]
     digests = {folder / name: digest for name, digest in known.items()}

@@ -24,10 +24,11 @@ def report_paths(run: Run) -> dict[str, Path]:
 def write_reports(run: Run, data: LineData) -> None:
     """Only those that are missing: a run's counters never change."""
     root = run.repo if run.repo.is_dir() else run.folder / SOURCES
+    files = data.files | (data.kernels.files if data.kernels else {})
     makers: dict[str, Callable[[], str | bytes]] = {
         "html": lambda: annotated_page(run, data),
-        "json": lambda: tracefile(data.files),
-        "cobertura": lambda: cobertura(data.files, root),
+        "json": lambda: tracefile(files),
+        "cobertura": lambda: cobertura(files, root),
     }
     for kind, make in makers.items():
         if kind not in report_paths(run):

@@ -5,6 +5,7 @@ from pathlib import Path
 from opcov.coverage import gcov
 from opcov.coverage.counter_files import check_pair
 from opcov.coverage.counting import Counted, count_object
+from opcov.coverage.kernel_scoring import score_kernels
 from opcov.coverage.lines import LINES_FILE, SOURCES, Files, LineData, merged
 from opcov.coverage.objects import files_ending
 from opcov.coverage.run_files import note_digests
@@ -69,13 +70,20 @@ def score(run: Run) -> Run:
         files.append(file.model_copy(update={"counts": counts, "calls": calls}))
         for path, counted in ({file.path: Counted()} | found).items():
             lines[path] = merged(lines.get(path, ()), counted.lines)
+    kernels = score_kernels(run.folder, run.soc, run.outcome)
     data = LineData(
+        kernels=kernels.lines,
         files={path: lines[path] for path in scored},
         others={path: lines[path] for path in sorted(lines) if path not in scored},
     )
     with locked(run.folder):
         storage.write_atomically(run.folder / LINES_FILE, data.model_dump_json())
-        run = run.save(files=tuple(files[: len(scored)]), unscored=tuple(files[len(scored) :]))
+        run = run.save(
+            files=tuple(files[: len(scored)]),
+            unscored=tuple(files[len(scored) :]),
+            kernel_files=kernels.files,
+            kernels_left_out=kernels.left_out,
+        )
         write_reports(run, data)
         note_digests(run.folder)
     return run

@@ -4,9 +4,9 @@ from itertools import groupby
 from typing import Any
 
 from opcov.history.baseline import resolve_pair
-from opcov.history.difference import Change, changes_between
+from opcov.history.difference import Change, changes_between, kernel_changes_between
 from opcov.history.series import baselines, change, fits, short
-from opcov.records.counts import METRIC_COLUMNS, METRICS
+from opcov.records.counts import KERNEL_LINES, METRICS
 from opcov.records.identity import Setup
 from opcov.records.runs import Run, load_run
 from opcov.records.settings import WHICH_RUN
@@ -50,28 +50,36 @@ def main(call: Invocation[Options]) -> Outcome:
         raise OpcovError(
             f"These runs differ in {differences}.", "Add --across-setups to compare them anyway."
         )
-    changes = changes_between(before, after)
+    changes, in_kernel = changes_between(before, after), kernel_changes_between(before, after)
     totals: list[list[object]] = [
         [_label(before), *before.total.each()],
         [_label(after), *after.total.each()],
         ["Change", *map(change, before.total.each(), after.total.each())],
     ]
+    labels = list(METRICS.values())
+    if (was := before.kernel_total) and (now := after.kernel_total):
+        labels.append(KERNEL_LINES)
+        for row, cell in zip(
+            totals, (was.lines, now.lines, change(was.lines, now.lines)), strict=True
+        ):
+            row.append(cell)
     title = f"{Setup.of(after)}" + (f"; differing in {differences}" if differences else "")
     if call.options.markdown or output:
         text = templating.render(
             "history/diff.md.j2",
             title=title,
-            labels=METRICS.values(),
+            labels=labels,
             totals=totals,
-            changes=changes,
+            changes=changes + in_kernel,
             short_name=short_name,
         )
         if output:
             Ledger(call.settings.artifacts).write(output, text)
         console.say(f"Wrote {output}" if output else text)
     else:
-        console.table(title, ["", *METRIC_COLUMNS], totals[:-1], totals=totals[-1:])
-        _show(changes)
+        columns = ["", *(f">{label}" for label in labels)]
+        console.table(title, columns, totals[:-1], totals=totals[-1:])
+        _show(changes + in_kernel)
     return Outcome(
         {
             "before": _data(before),
@@ -81,6 +89,7 @@ def main(call: Invocation[Options]) -> Outcome:
             "branches_gained": sum(c.branches_gained for c in changes),
             "branches_lost": sum(c.branches_lost for c in changes),
             "changes": [vars(c) for c in changes],
+            "kernel_changes": [vars(c) for c in in_kernel],
         }
     )
 
@@ -92,7 +101,13 @@ def _label(run: Run) -> str:
 
 def _data(run: Run) -> dict[str, Any]:
     commit = run.revision.commit if run.revision else None
-    return {"run": run.id, "commit": commit, "total": run.total.model_dump()}
+    kernel = run.kernel_total and run.kernel_total.model_dump()
+    return {
+        "run": run.id,
+        "commit": commit,
+        "total": run.total.model_dump(),
+        "kernel_total": kernel,
+    }
 
 
 def _show(changes: list[Change]) -> None:

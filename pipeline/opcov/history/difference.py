@@ -4,7 +4,7 @@ import difflib
 from dataclasses import dataclass
 from typing import Literal
 
-from opcov.coverage.lines import Line, load_line_data, source_lines
+from opcov.coverage.lines import Files, KernelLines, Line, load_line_data, source_lines
 from opcov.records.runs import Run
 
 _ABSENT = Line(number=0, hit=False, function="")
@@ -42,6 +42,18 @@ def changes_between(before: Run, after: Run) -> list[Change]:
     data = load_line_data(before), load_line_data(after)
     whole = all(one.others is not None for one in data)
     old_lines, new_lines = (one.every_file if whole else one.files for one in data)
+    return _changes(before, after, old_lines, new_lines)
+
+
+def kernel_changes_between(before: Run, after: Run) -> list[Change]:
+    """None unless both runs counted a kernel."""
+    if not (before.kernel_files and after.kernel_files):
+        return []
+    old, new = (load_line_data(run).kernels or KernelLines() for run in (before, after))
+    return _changes(before, after, old.files, new.files)
+
+
+def _changes(before: Run, after: Run, old_lines: Files, new_lines: Files) -> list[Change]:
     found = []
     for path in old_lines | new_lines:
         old_text = _text(before, path) if path in old_lines else []

@@ -1,14 +1,13 @@
 """`opcov history`"""
 
 from collections import defaultdict
-from itertools import zip_longest
 from typing import Any
 
 from opcov.history import page
 from opcov.history.commits import settled
 from opcov.history.series import baselines, fits, in_commit_order, short
 from opcov.history.sweeps import Sweep, SweepSetup, per_commit, stored_sweeps
-from opcov.records.counts import METRIC_COLUMNS
+from opcov.records.counts import KERNEL_LINES, METRIC_COLUMNS
 from opcov.records.identity import Setup, comparable
 from opcov.records.runs import Run, load_run, newest_runs
 from opcov.records.settings import WHICH_RUN
@@ -97,25 +96,23 @@ def _runs(
 def _show(series: page.Series) -> None:
     rows, shown = series.rows, series.rows[-_SHOWN_ROWS:]
     operator = ["Operator"] if any(r.operator_commit not in ("-", r.commit) for r in shown) else []
-    width = max((len(change) for row in shown for change in row.changes), default=0)
+    kernel = [f">{KERNEL_LINES}"] if series.has_kernels else []
+    width = max(len(change) for row in shown for _, change in row.figures(bool(kernel)))
     console.table(
         series.title + (f" (last {len(shown)} of {len(rows)})" if len(shown) < len(rows) else ""),
-        ["Commit", *operator, "Subject", *METRIC_COLUMNS, series.kind],
+        ["Commit", *operator, "Subject", *METRIC_COLUMNS, *kernel, series.kind],
         [
             [
                 row.commit,
                 *([row.operator_commit] if operator else []),
                 row.subject[:40],
-                *(
-                    f"{count} {change:>{width}}"
-                    for count, change in zip_longest(row.total.each(), row.changes, fillvalue="")
-                ),
+                *(f"{count} {change:>{width}}" for count, change in row.figures(bool(kernel))),
                 row.name,
             ]
             for row in shown
         ],
     )
-    lines = [row.percents[0] for row in shown]
+    lines = [float(row.total.lines.percent) for row in shown]
     step = (max(lines) - min(lines)) / (len(_BARS) - 1) or 1
     console.say("Trend of lines: " + "".join(_BARS[round((p - min(lines)) / step)] for p in lines))
 
@@ -132,6 +129,7 @@ def _data(run: Run) -> dict[str, Any]:
         "tests_passed": run.outcome.ok if run.outcome else None,
         "partial": run.partial,
         "total": run.total.model_dump() if run.scored else None,
+        "kernel_total": run.kernel_total and run.kernel_total.model_dump(),
     }
 
 
@@ -144,6 +142,7 @@ def _sweep_data(sweep: Sweep) -> dict[str, Any]:
         "operators": len(sweep.rows),
         "measured": len(sweep.measured),
         "total": sweep.total.model_dump(),
+        "kernel_total": sweep.kernel_total and sweep.kernel_total.model_dump(),
     }
 
 

@@ -4,6 +4,7 @@ import math
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 from urllib.parse import quote
 
@@ -33,10 +34,15 @@ class Row:
     changes: list[str]
     passed: bool | None
     report: Path | None = None
+    kernel: Counts | None = None
+    kernel_change: str = ""
+    """In lines."""
 
-    @property
-    def percents(self) -> list[float]:
-        return [float(count.percent) for count in self.total.each()]
+    def figures(self, with_kernel: bool) -> list[tuple[object, str]]:
+        """Each with its change."""
+        figures = [*zip_longest(self.total.each(), self.changes, fillvalue="")]
+        kernel = [(self.kernel.lines if self.kernel else "", self.kernel_change)]
+        return [*figures, *(kernel if with_kernel else ())]
 
 
 @dataclass(frozen=True)
@@ -47,6 +53,10 @@ class Series:
     rows: list[Row]
 
     @property
+    def has_kernels(self) -> bool:
+        return any(row.kernel for row in self.rows)
+
+    @property
     def modelled(self) -> bool:
         return any(traits.modelled for name, traits in TRAITS.items() if name == self.target)
 
@@ -54,7 +64,8 @@ class Series:
 def of_runs(title: str, runs: Sequence[Run]) -> Series:
     rows: list[Row] = []
     for run in runs:
-        total = run.total
+        total, kernel = run.total, run.kernel_total
+        was = rows[-1].kernel if rows else None
         moving = run.operator_revision if run.backfilled == "operator" else run.revision
         marks = {" (topped up)": base_test(run) != run.test_name, " (pruned)": run.pruned}
         rows.append(
@@ -67,6 +78,8 @@ def of_runs(title: str, runs: Sequence[Run]) -> Series:
                 changes=list(map(change, rows[-1].total.each(), total.each())) if rows else [],
                 passed=run.outcome.ok if run.outcome else None,
                 report=run.folder / REPORTS["html"],
+                kernel=kernel,
+                kernel_change=change(was.lines, kernel.lines) if was and kernel else "",
             )
         )
     return Series(title, runs[0].target, "Run", rows)
@@ -82,6 +95,8 @@ def of_sweeps(sweeps: Sequence[Sweep]) -> Series:
             total=sweep.total,
             changes=sweep.changes_since(before),
             passed=not any(row.troubled for row in sweep.rows),
+            kernel=sweep.kernel_total,
+            kernel_change=sweep.kernel_change(before),
         )
         for before, sweep in zip([None, *sweeps], sweeps, strict=False)
     ]
@@ -99,7 +114,9 @@ def render_page(series: Sequence[Series], page: Path) -> str:
 
 
 def _chart(rows: list[Row]) -> dict[str, object]:
-    values = [percent for row in rows for percent in row.percents]
+    curves = [[(i, row.total.of(metric)) for i, row in enumerate(rows)] for metric in METRICS]
+    curves.append([(i, row.kernel.lines) for i, row in enumerate(rows) if row.kernel])
+    values = [count.percent for curve in curves for _, count in curve]
     low = min(90, math.floor(min(values) / 10) * 10)
     high = max(low + 10, math.ceil(max(values) / 10) * 10)
 
@@ -119,8 +136,9 @@ def _chart(rows: list[Row]) -> dict[str, object]:
             for i in range(0, len(rows), math.ceil(len(rows) / _MAX_LABELS))
         ],
         "lines": [
-            [(x(i), y(row.percents[metric]), row) for i, row in enumerate(rows)]
-            for metric in range(len(METRICS))
+            [(x(i), y(float(count.percent)), rows[i], count) for i, count in curve]
+            for curve in curves
+            if curve
         ],
         "markers": len(rows) <= _MAX_MARKERS,
     }

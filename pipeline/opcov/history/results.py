@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.records.counts import Counts
+from opcov.records.kernels import not_included
 from opcov.records.runs import Run, SuiteName
 from opcov.stages.measuring import Unrun
 
@@ -50,6 +51,10 @@ class Result:
         return self.unrun.counts if self.unrun else None
 
     @property
+    def kernel_counts(self) -> Counts | None:
+        return self.run.kernel_total if self.run else None
+
+    @property
     def failed(self) -> bool:
         """Whether a test ran and did not pass."""
         return bool(self.run and not (self.run.outcome and self.run.outcome.ok))
@@ -64,7 +69,17 @@ class Result:
             for finding, _ in run.findings_by_fault()
             if not finding.fails
         )
-        return (*findings, *run.remarks, *(run.outcome.explanations if run.outcome else ()))
+        beyond = (
+            f"Its kernel is not counted: {reason}."
+            for reason in dict.fromkeys(run.kernels_left_out.values())
+            if not run.kernel_files and reason != not_included(run.soc)
+        )
+        return (
+            *findings,
+            *beyond,
+            *run.remarks,
+            *(run.outcome.explanations if run.outcome else ()),
+        )
 
 
 def without_folders(text: str, *folders: Path | None) -> str:

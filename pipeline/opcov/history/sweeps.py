@@ -23,10 +23,17 @@ class Row(storage.Model):
     soc: str = ""
     counts: Counts | None = None
     """None if nothing was built. Code that no test gave a score counts as not covered."""
+    kernel: Counts | None = None
+    """None if it has no kernel that `host` can run."""
     passed: int = 0
+    verified: int = 0
+    """Cases that passed with values from the operator's real kernel."""
+    kernel_findings: int = 0
+    """Faults, each counted once for all its cases."""
     failed: int = 0
     unverified: int = 0
     findings: int | None = None
+    """Of the last search. None if there was none."""
     problem: str = ""
     """Why it has no run, or what cut its test short."""
     idle: bool = False
@@ -38,7 +45,7 @@ class Row(storage.Model):
 
     @property
     def troubled(self) -> bool:
-        return bool(self.failures or self.findings)
+        return bool(self.failures or self.findings or self.kernel_findings)
 
 
 class SweepSetup(storage.Model):
@@ -78,6 +85,14 @@ class Sweep(storage.Record):
         return add_up(self.measured.values())
 
     @property
+    def kernels(self) -> dict[str, Counts]:
+        return {row.folder: row.kernel for row in self.rows if row.kernel}
+
+    @property
+    def kernel_total(self) -> Counts | None:
+        return add_up(self.kernels.values()) if self.kernels else None
+
+    @property
     def untested(self) -> int:
         """How many count as 0 because no test gave them a score."""
         return sum(1 for row in self.rows if row.counts and not row.run)
@@ -89,10 +104,17 @@ class Sweep(storage.Record):
 
     def changes_since(self, before: "Sweep | None") -> list[str]:
         """Over the operators that both measured, so that a failed build passes for no change."""
-        was, now = before.measured if before else {}, self.measured
-        both = was.keys() & now.keys()
-        totals = (add_up(side[folder] for folder in both).each() for side in (was, now))
-        return list(map(change, *totals)) if both else []
+        return _changes(before.measured if before else {}, self.measured)
+
+    def kernel_change(self, before: "Sweep | None") -> str:
+        """In lines."""
+        return next(iter(_changes(before.kernels if before else {}, self.kernels)), "")
+
+
+def _changes(was: dict[str, Counts], now: dict[str, Counts]) -> list[str]:
+    both = was.keys() & now.keys()
+    totals = (add_up(side[folder] for folder in both).each() for side in (was, now))
+    return list(map(change, *totals)) if both else []
 
 
 def sweep_of(results: Sequence[Result], soc: str | None) -> Sweep:
@@ -125,7 +147,7 @@ def _commonest(values: Iterable[str]) -> str:
 
 
 def _row(result: Result) -> Row:
-    run = result.run
+    run, kernel = result.run, result.kernel_counts
     outcome = (run and run.outcome) or TestOutcome()
     return Row(
         operator=result.operator,
@@ -133,7 +155,10 @@ def _row(result: Result) -> Row:
         run=run.id if run else None,
         soc=run.soc if run else "",
         counts=result.counts,
+        kernel=kernel,
         passed=outcome.passed,
+        verified=outcome.passed if kernel and kernel.lines.hit else 0,
+        kernel_findings=len(run.findings_by_fault()) if run else 0,
         failed=outcome.failed,
         unverified=outcome.unverified,
         findings=result.findings,

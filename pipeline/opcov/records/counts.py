@@ -11,6 +11,7 @@ METRICS: dict[Metric, str] = {
     "branches_executed": "Branches executed",
     "branches_taken": "Branches taken",
 }
+KERNEL_LINES = "Kernel lines"
 METRIC_COLUMNS = [f">{label}" for label in METRICS.values()]
 
 

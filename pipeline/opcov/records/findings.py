@@ -8,6 +8,7 @@ from opcov.support import storage
 FINDING_MARK = "[opcov] finding "
 """Starts a finding's line in a test's output."""
 Ran = Literal["kernel", "model", "nothing"]
+_BEYOND_HOST = re.compile(r"host |opcov |it (needs|includes) |its tiling |kernels are switched")
 
 
 class Launches(storage.Model):
@@ -18,6 +19,11 @@ class Launches(storage.Model):
     reason: str = ""
     """Why it was not the kernel."""
     count: int
+
+    @property
+    def beyond_host(self) -> bool:
+        """Whether the kernel gave no values for want of something in `host`."""
+        return self.ran != "kernel" and bool(_BEYOND_HOST.match(self.reason))
 
 
 class Access(storage.Model):

@@ -76,6 +76,8 @@ class TestOutcome(_MadeByWorkers):
     """Test files that CMake passed over, by path from the checkout's root."""
     launches: tuple[Launches, ...] = ()
     """On `host`, what gave the values of each launch: a kernel, a model or nothing."""
+    lacking: tuple[str, ...] = ()
+    """Calls of the toolkit that `host` does not have, and at which host code stopped."""
     finding_count: int = 0
     """The findings themselves are with their cases."""
     seconds: float = 0
@@ -112,6 +114,11 @@ class ScoredFile(storage.Model):
     counts: Counts | None = None
     calls: Count | None = None
     """Calls executed, which the contest does not score."""
+
+
+class KernelFile(storage.Model):
+    path: str
+    counts: Counts
 
 
 class Run(storage.Record):
@@ -153,6 +160,10 @@ class Run(storage.Record):
     files: tuple[ScoredFile, ...]
     unscored: tuple[ScoredFile, ...] = ()
     """The operator's other instrumented sources. They count for changed lines only."""
+    kernel_files: tuple[KernelFile, ...] = ()
+    """The operator's own kernel, which is counted apart from the host code."""
+    kernels_left_out: dict[str, str] = Field(default_factory=dict)
+    """Its kernel files that are for another chip or beyond `host`, each with the reason."""
     backfilled: Moving | None = None
     pruned: bool = False
     folder: Path = Field(Path(), exclude=True)
@@ -178,6 +189,10 @@ class Run(storage.Record):
     @property
     def total(self) -> Counts:
         return add_up(file.counts for file in self.files if file.counts)
+
+    @property
+    def kernel_total(self) -> Counts | None:
+        return add_up(file.counts for file in self.kernel_files) if self.kernel_files else None
 
     def layers(self) -> dict[Layer, Counts]:
         return {

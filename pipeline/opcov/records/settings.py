@@ -48,6 +48,7 @@ TargetName = Literal["npu", "simulator", "host"]
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_]*$")]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Metric = Literal["lines", "branches_executed", "branches_taken"]
+Gate = Literal[Metric, "kernel_lines", "changed_lines"]
 CaseFile = Annotated[Literal["builtin"] | Path, Field(union_mode="left_to_right")]
 OperatorName = Annotated[str, StringConstraints(pattern=r"^\w+(/\w+)*/?$")]
 
@@ -116,12 +117,10 @@ class Settings(storage.Record):
     run: str | None = option(None, "ID", "use this recorded run instead of the last one")
     existing_build: bool = switch("score the checkout's build/ as it was made and run by hand")
     since: str | None = option(None, "REF", "count the lines changed since the merge base with REF")
-    fail_under: Annotated[
-        dict[Literal[Metric, "changed_lines"], Percent], BeforeValidator(_thresholds)
-    ] = repeatable(
+    fail_under: Annotated[dict[Gate, Percent], BeforeValidator(_thresholds)] = repeatable(
         {},
         "METRIC=PERCENT",
-        "exit 1 if lines, branches_executed, branches_taken or changed_lines is below this",
+        "exit 1 if lines, branches_executed, branches_taken, kernel_lines or changed_lines is less",
     )
     fail_on_drop: str | None = option(None, "COMMIT", "exit 1 if coverage is below that commit's")
 

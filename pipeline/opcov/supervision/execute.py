@@ -108,6 +108,7 @@ def execute(
         stop=stop,
         explanations=tuple(explanations),
         launches=launches.launches(),
+        lacking=tuple(sorted(name for name in output.unmodelled if "::" in name)),
         finding_count=sum(len(case.findings) for case in output.results),
         seconds=round(finished.seconds, 2),
         cases=tuple(output.results),

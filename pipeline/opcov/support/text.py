@@ -1,6 +1,7 @@
 """Users' text, made safe to show."""
 
 import re
+from collections.abc import Sequence
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 
@@ -13,3 +14,8 @@ def visible(text: str) -> str:
 def as_glob(pattern: str) -> str:
     """For --only: text without `*` or `?` may stand anywhere in a name."""
     return pattern if {"*", "?"} & set(pattern) else f"*{pattern}*"
+
+
+def some(names: Sequence[str], most: int = 5) -> str:
+    shown, more = ", ".join(names[:most]), len(names) - most
+    return f"{shown} and {more} more" if more > 0 else shown

@@ -2,28 +2,29 @@
 
 import os
 import shlex
-import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from opcov.checkout.changes import SOURCE_SUFFIXES
 from opcov.checkout.depfile import read_depfile, write_depfile
 from opcov.projects.sources import Sources
+from opcov.records.kernels import KEPT, KERNELS, KernelObjects, MeasuredKernel
 from opcov.support import resources, storage
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.kernels.binding import CONFIG, Kernel, find_kernels, lay_out_includes
-from opcov.targets.host.kernels.diagnosis import diagnose
+from opcov.targets.host.kernels.diagnosis import CUBE, diagnose
 from opcov.targets.host.kernels.survey import UnreadableError
 from opcov.targets.host.kernels.tiling_data import TilingStructs, tiling_structs
 from opcov.targets.host.kernels.variants import ARCH_MACROS, Variants
 from opcov.targets.host.recipe import Recipe
 
 FOLDER = "kernels"
-"""In the build folder, it describes them. Beside that, it holds what was compiled. In a run's
-folder, it holds their counters."""
-KEPT = "objects.json"
+"""In the build folder, it describes them. Beside that, it holds what was compiled."""
+_FIRST = "first-variants.json"
+_COUNTERS = (".gcno", ".gcda")
 
 
 class Bound(storage.Model):
@@ -41,6 +42,13 @@ class Bound(storage.Model):
         builder = Builder(self.compiler, build.parent / FOLDER, {}, say=say)
         includes = build / FOLDER / "include"
         return Variants(builder, self.kernel, self.structs, includes, self.measured)
+
+
+class _FirstVariants(storage.Record):
+    """What the build made of its measured kernels."""
+
+    kernels: tuple[MeasuredKernel, ...]
+    objects: tuple[str, ...]
 
 
 @dataclass
@@ -86,20 +94,35 @@ class KernelPackage:
         lay_out_includes(folder / "include", self.recipe, first.kernel.directory)
         storage.write_atomically(folder / "launcher.sh", _launcher_script(folder))
         read = [root / CONFIG] if (root / CONFIG).exists() else []
+        kernels, objects = [], []
         for bound in self._bound:
             storage.write_atomically(folder / f"{bound.kernel.type}.json", bound.model_dump_json())
-            if bound.measured and bound.kernel.arch in ARCH_MACROS:
-                read += self._check(bound)
+            if not bound.measured:
+                continue
+            variants = bound.variants(build, self.builder.say)
+            unit = self._check(bound, variants)
+            kernels.append(_measured(bound, unit if isinstance(unit, str) else ""))
+            if isinstance(unit, Unit):
+                objects.append(unit.output.removesuffix(".o"))
+                files = map(Path.resolve, variants.builder.files_read(unit))
+                read += [path for path in files if not path.is_relative_to(variants.builder.folder)]
+        storage.save_record(
+            folder / _FIRST, _FirstVariants(kernels=tuple(kernels), objects=tuple(objects))
+        )
         # So that an edit of a header elsewhere in the checkout makes the build stale.
         write_depfile(folder / "sources.d", FOLDER, read)
 
-    def _check(self, bound: Bound) -> list[Path]:
-        """Compiles one variant, so that a broken kernel fails even if no test launches it."""
-        variants = bound.variants(self.builder.folder, self.builder.say)
+    def _check(self, bound: Bound, variants: Variants) -> Unit | str:
+        """Compiles one variant, so that a broken kernel fails even if no test launches it.
+
+        A text says why `host` cannot.
+        """
+        if bound.kernel.arch not in ARCH_MACROS:
+            return f"host runs no kernels of {self.soc}"
         try:
             unit = variants.first_unit()
             if unit is None:
-                return []
+                return f"it needs {CUBE}"
             variants.builder.compile([unit])
         except BuildError as error:
             diagnosis = diagnose(error.cause)
@@ -107,14 +130,21 @@ class KernelPackage:
                 raise
             lacks = ", ".join(diagnosis.lacks)
             self.builder.say(f"[WARNING] The kernel of {bound.kernel.type} needs {lacks}.")
-            return []
-        except UnreadableError:
-            return []
-        storage.write_atomically(
-            self.builder.folder / FOLDER / f"{bound.kernel.type}.first", unit.output
-        )
-        read = map(Path.resolve, variants.builder.files_read(unit))
-        return [path for path in read if not path.is_relative_to(variants.builder.folder)]
+            return f"it needs {lacks}, which host lacks"
+        except UnreadableError as error:
+            return f"opcov cannot read `{error}` in its declaration of tiling keys"
+        return unit
+
+
+def _measured(bound: Bound, beyond: str) -> MeasuredKernel:
+    kernel = bound.kernel
+    macros = (macro.partition("=") for macro in (*ARCH_MACROS.get(kernel.arch, ()), "__DAV_VEC__"))
+    return MeasuredKernel(
+        type=kernel.type,
+        source=str(kernel.source.relative_to(bound.root)),
+        macros={"__NPU_ARCH__": kernel.arch} | {name: int(value or 1) for name, _, value in macros},
+        beyond=beyond,
+    )
 
 
 def _launcher_script(folder: Path) -> str:
@@ -125,43 +155,42 @@ def _launcher_script(folder: Path) -> str:
     )
 
 
-class KernelObjects(storage.Record):
-    """What a run keeps of its measured kernels, in kernels/objects.json."""
-
-    objects: tuple[str, ...]
-    """Each has a .gcno under kernels/, and a .gcda if it ran."""
-    sources: dict[str, str]
-    """The checkout's files among theirs, as the compiler named them and from the checkout's root.
-    The run has a copy of each under sources/."""
-
-
 @contextmanager
 def running(build: Path, root: Path, run: Path) -> Iterator[dict[str, str]]:
     """The variables that let a test launch the build's kernels. Their counters go to the run."""
-    described, compiled = build / FOLDER, build.parent / FOLDER
-    for stale in compiled.glob("*/*.gcda"):
+    for stale in (build.parent / FOLDER).glob("*/*.gcda"):
         stale.unlink()
-    yield {"OPCOV_KERNELS": str(described)}
-    objects = {
-        (compiled / first.read_text()).with_suffix("") for first in described.glob("*.first")
-    }
-    objects |= {counters.with_suffix("") for counters in compiled.glob("*/*.gcda")}
-    names, sources = [], {}
-    for stem in sorted(one for one in objects if Path(f"{one}.gcno").exists()):
-        names.append(str(stem.relative_to(compiled)))
-        for file in filter(Path.exists, (Path(f"{stem}.gcno"), Path(f"{stem}.gcda"))):
-            _copy(file, run / FOLDER / file.relative_to(compiled))
-        for named in read_depfile(Path(f"{stem}.o.d")):
+    yield {"OPCOV_KERNELS": str(build / FOLDER)}
+    keep(build, root, run)
+
+
+def keep(build: Path, root: Path, run: Path) -> None:
+    """Copies all that it takes to score the build's measured kernels into the folder `run`."""
+    listed, compiled = build / FOLDER / _FIRST, build.parent / FOLDER
+    first = storage.load_record(listed, _FirstVariants) if listed.exists() else None
+    if first is None or not first.kernels:
+        return
+    ran = (str(path.relative_to(compiled).with_suffix("")) for path in compiled.glob("*/*.gcda"))
+    names = sorted(name for name in {*first.objects, *ran} if (compiled / f"{name}.gcno").exists())
+    copies: dict[str, Path] = {}
+    sources = {}
+    for name in names:
+        copies |= {f"{KERNELS}/{name}{end}": compiled / f"{name}{end}" for end in _COUNTERS}
+        for named in read_depfile(compiled / f"{name}.o.d"):
             real = Path(os.path.realpath(compiled / named))
-            if real.is_relative_to(root) and not real.is_relative_to(build.parent / FOLDER):
+            if real.is_relative_to(root) and not real.is_relative_to(compiled):
                 sources[str(named)] = str(real.relative_to(root))
-    for path in set(sources.values()):
-        _copy(root / path, run / "sources" / path)
-    if names:
-        kept = KernelObjects(objects=tuple(names), sources=sources)
-        storage.save_record(run / FOLDER / KEPT, kept)
+    own = (path for kernel in first.kernels for path in (root / kernel.folder).rglob("*"))
+    paths = {str(path.relative_to(root)) for path in own if path.name.endswith(SOURCE_SUFFIXES)}
+    copies |= {f"sources/{path}": root / path for path in {*paths, *sources.values()}}
+    digests = {name: _copy(file, run / name) for name, file in copies.items() if file.is_file()}
+    kept = KernelObjects(
+        kernels=first.kernels, objects=tuple(names), sources=sources, digests=digests
+    )
+    storage.save_record(run / KEPT, kept)
 
 
-def _copy(source: Path, destination: Path) -> None:
-    destination.parent.mkdir(parents=True, exist_ok=True)
-    shutil.copyfile(source, destination)
+def _copy(source: Path, destination: Path) -> str:
+    content = source.read_bytes()
+    storage.write_atomically(destination, content)
+    return storage.digest(content)
