@@ -18,6 +18,7 @@ def cases():
         "set_mask_count(); set_vector_mask(0, 99); vmuls(to, x, 2, 1, 1, 1, 8, 8)": placed(
             A[:99] * 2, range(99), 128
         ),
+        "to[0] = min(x[0], y[0]); to[1] = max(2, 3L)": np.float32([min(A[0], B[0]), 3]),
         "vabs(to, x, 2, 1, 1, 8, 16)": abs(A[FIRST]),
         "vector_dup(to, 3, 2, 1, 1, 8, 0)": np.full(128, 3, "f4"),
         "vconv_f322s32f(to, x, 2, 1, 1, 8, 16)": np.floor(A[FIRST]).astype("i4"),

@@ -11,6 +11,7 @@ from pathlib import Path
 from opcov.targets.host.kernels.library import HEADERS
 
 CUBE = "the Cube unit"
+_OUR_CODE = HEADERS.parents[1]
 
 _ERROR = re.compile(
     r"^(?P<file>[^\n]+?):(?P<line>\d+):(?:\d+:)? (?:fatal )?error: (?P<text>.*)"
@@ -102,8 +103,8 @@ def _lacking_form(error: re.Match[str], notes: str) -> str | None:
         return f"clang's extensions to C++ ({text})"
     if (call := _NO_OVERLOAD.match(text)) and str(HEADERS) in notes:
         return f"this form of {call[1]}"
-    if Path(error["file"]).is_relative_to(HEADERS):
-        return f"a call with these types ({text})"
+    if Path(error["file"]).is_relative_to(_OUR_CODE):
+        return f"this use of its own headers ({text})"
     if "opcov::aicore::Float16" in text and re.search(r"ambiguous|\?:|operator|cast", text):
         return f"this use of a 16-bit float ({text})"
     if re.match(r"wrong number of template arguments", text) and str(HEADERS) in notes:

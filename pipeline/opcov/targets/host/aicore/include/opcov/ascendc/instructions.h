@@ -10,6 +10,7 @@
 #include "opcov/ascendc/selection.h"
 #include "opcov/ascendc/synchronisation.h"
 #include "opcov/ascendc/system.h"
+#include "opcov/ascendc/utilities.h"
 
 inline void pipe_barrier(pipe_t pipe) { opcov::aicore::Barrier(pipe); }
 inline void set_flag(pipe_t from, pipe_t to, int id) {
@@ -32,6 +33,16 @@ inline int64_t get_rsvd_cnt() { return opcov::aicore::LanesKept(); }
 inline int64_t get_acc_val() { return opcov::aicore::LastSum(); }
 inline uint64_t sbitset0(uint64_t bits, int bit) { return bits & ~(uint64_t{1} << bit); }
 inline uint64_t sbitset1(uint64_t bits, int bit) { return bits | uint64_t{1} << bit; }
+
+// They take a pack, so that a kernel's own functions of these names are the better match.
+template <typename... Pair>
+constexpr auto min(Pair... pair) -> decltype(AscendC::Std::min(pair...)) {
+  return AscendC::Std::min(pair...);
+}
+template <typename... Pair>
+constexpr auto max(Pair... pair) -> decltype(AscendC::Std::max(pair...)) {
+  return AscendC::Std::max(pair...);
+}
 
 namespace opcov::aicore {
 
@@ -212,7 +223,9 @@ uint64_t GetScalarBitcodeValue(T value) {
   return opcov::aicore::Operand::Scalar(value).value;
 }
 
-// Internals of Ascend C that kernels call all the same.
+// Internals of Ascend C that kernels call all the same. The first holds back only an optimiser.
+inline void Barrier() {}
+
 template <typename T>
 void DataCopyUB2GMImpl(T* dst, T* src, const DataCopyParams& params) {
   opcov::aicore::CopyBlocks(opcov::aicore::RowsOf<T>(dst, src, nullptr, params));
