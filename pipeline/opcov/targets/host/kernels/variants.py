@@ -121,7 +121,7 @@ class Variants:
             *(f"-D{macro}" for macro in (*ARCH_MACROS[kernel.arch], *_MACROS)),
             *(*kernel.defines, "-w", *(f"-I{folder}" for folder in folders)),
             # The toolkit's host headers are in reach too.
-            *(f"-idirafter{kit / part / 'pkg_inc'}" for part in ("ascendc", "metadef")),
+            *(f"-idirafter{kit / part / 'pkg_inc'}" for part in ("ascendc", "metadef", "securec")),
         )
         return Unit(source, f"{name}.o", flags)
 
