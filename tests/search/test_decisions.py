@@ -9,7 +9,7 @@ from opcov.search.gaps.decisions import Decisions
 
 # Each comment is what `gaps` must say of its line.
 SOURCE = """
-#define REQUIRE(x) if (!(x)) return -1
+#define REQUIRE(x) if (!(x)) return seen > 99 ? -1 : -2
 int yes = 1, no = 0;
 volatile int seen;
 int main() {
@@ -31,7 +31,7 @@ int main() {
   while (no != 0) {  // `no != 0` was never true
     seen = 6;
   }
-  REQUIRE(yes);  // the test in REQUIRE went only one way
+  REQUIRE(yes);  // this check never failed
   switch (yes) {  // never went on to line 28
     case 1:
       seen = 7; break;
@@ -41,7 +41,11 @@ int main() {
   if (seen > 30) {  // `seen > 30` was never true
     return 1;
   }
-  seen = 10;
+  REQUIRE((yes + 1) > 0 &&  // this check never failed
+          !no);
+#define LOG_LINE(x) if (seen == 77) seen = x
+  LOG_LINE(10);  // branches inside LOG_LINE
+  REQUIRE(no);  // a part of this check went only one way
   return 0;
 }
 """
@@ -50,13 +54,16 @@ int main() {
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
 def test_branches_are_told_in_the_words_of_their_line(tmp_path, level):
     (tmp_path / "a.cpp").write_text(SOURCE)
-    script = f"g++ {level} --coverage -c a.cpp && g++ --coverage a.o && ./a.out"
+    script = f"g++ {level} --coverage -c a.cpp && g++ --coverage a.o && (./a.out || true)"
     subprocess.run(script, shell=True, cwd=tmp_path, check=True)
     text, graphs = SOURCE.split("\n"), read_graphs(tmp_path / "a.gcno")
-    arcs, decisions = line_arcs(graphs, "a.cpp"), Decisions("a.cpp", text, graphs)
+    lines = count_object(tmp_path / "a.gcno", ["a.cpp"])["a.cpp"].lines
+    arcs, decisions = line_arcs(graphs, "a.cpp"), Decisions("a.cpp", text, lines, graphs)
     said = {
         line.number: decisions.describe(line, arcs[line.number], untaken)
-        for line in count_object(tmp_path / "a.gcno", ["a.cpp"])["a.cpp"].lines
+        for line in lines
         if (untaken := [n for n, branch in enumerate(line.branches) if not branch.taken])
     }
-    assert said == {n: line.split("// ")[1] for n, line in enumerate(text, 1) if "// " in line}
+    expected = {n: line.split("// ")[1] for n, line in enumerate(text, 1) if "// " in line}
+    assert {number: what for number, (what, _) in said.items()} == expected
+    assert [what for what, own in said.values() if not own] == ["branches inside LOG_LINE"]

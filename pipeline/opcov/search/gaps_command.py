@@ -2,20 +2,23 @@
 
 import dataclasses
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any, get_args
 
 from opcov.api.description import describe
 from opcov.cases.native import parse_yaml_cases
 from opcov.checkout.changes import changes_since
+from opcov.ci.affected import profiles_for
 from opcov.codegen import snippets
 from opcov.codegen.jobs import job_for
+from opcov.records.profiles import Profile
 from opcov.records.runs import Run
-from opcov.records.settings import WHICH_RUN
+from opcov.records.settings import WHICH_RUN, Settings
 from opcov.search.gaps import display
 from opcov.search.gaps.analysis import Analysis, Gap, Kind, analyse
 from opcov.search.results import CASES_FILE
 from opcov.stages.coverage import coverage
-from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.invocation import Invocation, Outcome, for_each
 from opcov.support import console, options, storage
 from opcov.support.errors import OpcovError
 from opcov.support.options import option, switch
@@ -28,13 +31,19 @@ _NEXT_CASES = 3
 class Options(options.Options):
     file: str | None = option(None, "NAME", "list the gaps of the files whose path has this in it")
     function: str | None = option(None, "NAME", "list the gaps of this function")
-    exceptions: bool = switch("list exception edges too; they are only counted")
+    exceptions: bool = switch("also list the branches of macros and exceptions")
     reachable: bool = switch("list only the gaps that a known case reaches")
 
 
 def main(call: Invocation[Options]) -> Outcome:
+    if not (profiles := profiles_for(call.settings)):
+        console.say(f"No operator is affected by the changes since {call.settings.since}.")
+    return for_each([(one.name, partial(_gaps, call, one)) for one in profiles], console)
+
+
+def _gaps(call: Invocation[Options], profile: Profile) -> Outcome:
     settings, chosen = call.settings, call.options
-    run = coverage(settings, call.profile(), console, lambda s, p: job_for(s, p, console))
+    run = coverage(settings, profile, console, lambda s, p: job_for(s, p, console))
     if not run.files:
         raise OpcovError(
             f"No code of {run.operator} is instrumented on {run.target}, so there are no gaps.",
@@ -43,19 +52,20 @@ def main(call: Invocation[Options]) -> Outcome:
     narrowed = bool(chosen.file or chosen.function or settings.since)
     analysis = _narrowed(call, run, analyse(run, settings.artifacts, unscored=narrowed))
     wanted = [gap for gap in analysis.gaps if gap.call or not chosen.reachable]
-    not_run = {(gap.path, gap.line) for gap in wanted if gap.kind == "line"}
-    listed = [
-        gap
-        for gap in wanted
-        if gap.kind == "line" or (gap.path, gap.line) not in not_run
-        if gap.kind != "exception" or gap.call or chosen.exceptions
-    ]
+    lines = [gap for gap in wanted if gap.kind == "line"]
+    not_run = {(gap.path, gap.line) for gap in lines}
+    branches = [gap for gap in wanted if (gap.path, gap.line) not in not_run]
+    conditions = [gap for gap in branches if gap.conditions]
+    others = [gap for gap in branches if not gap.conditions]
+    asked = narrowed or chosen.reachable or chosen.exceptions
+    if listed := asked or len(lines) + len(conditions) <= _FEW_GAPS:
+        display.show_gaps("Lines not run", lines)
+        display.show_gaps("Conditions not covered", conditions)
+        display.show_gaps("Other branches", others if chosen.exceptions or chosen.reachable else [])
     display.show_summary(run, analysis.gaps)
-    if narrowed or chosen.reachable or chosen.exceptions or len(listed) <= _FEW_GAPS:
-        display.show_gaps(listed)
-    else:
+    if not listed:
         console.say("--file NAME, --function NAME or --since REF lists gaps with their source.")
-    offered = _offer(call, analysis)
+    offered = _offer(settings, profile, analysis)
     display.show_search(run, analysis)
     return Outcome(
         {
@@ -96,13 +106,13 @@ def _those(gaps: Sequence[Gap], name: str, what: str, fits: Callable[[Gap], bool
     return kept
 
 
-def _offer(call: Invocation[Options], analysis: Analysis) -> dict[str, Any]:
+def _offer(settings: Settings, profile: Profile, analysis: Analysis) -> dict[str, Any]:
     """Prints the next best cases, as C++ to paste into a test."""
     best = analysis.next_best(_NEXT_CASES)
     if not best or not analysis.search:
         return {"next_cases": [], "next_cases_cpp": None}
-    description, path = describe(call.settings, call.profile()), analysis.search.folder / CASES_FILE
-    found = parse_yaml_cases(description, storage.read_text(path), str(path), call.profile().name)
+    description, path = describe(settings, profile), analysis.search.folder / CASES_FILE
+    found = parse_yaml_cases(description, storage.read_text(path), str(path), profile.name)
     cases = {case.name: case for case in found}
     best = [(one, gain) for one, gain in best if one.name in cases]
     console.say("The next best cases", "bold")

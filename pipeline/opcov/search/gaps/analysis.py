@@ -38,6 +38,8 @@ class Gap:
     """False if the call reaches it only after the cases before it."""
     what: str = ""
     """What did not happen, in the words of the source line."""
+    conditions: int = 0
+    """How many of `branches` belong to conditions that the user wrote, and not to a macro."""
     cause: Cause | None = None
     """None for an exception edge, and where no search looked for one."""
     goals: int = 0
@@ -105,7 +107,7 @@ def _in_file(
     text = source_lines(run, path)
     file = next((file for file in (*run.files, *run.unscored) if file.path == path), None)
     graphs = read_graphs(run.gcno(file), [posixpath.basename(path)]) if file else []
-    arcs, decisions = line_arcs(graphs, path), Decisions(path, text, graphs)
+    arcs, decisions = line_arcs(graphs, path), Decisions(path, text, lines, graphs)
     function = ""
     for line in lines:
         function = short_name(line.function) or function
@@ -119,17 +121,15 @@ def _in_file(
         thrown = {index for index, branch in enumerate(graphed) if branch.exceptional}
         for (kind, reach, witness, cause), alike in _missed(line, thrown, known, search).items():
             branches = tuple(index for index in alike if index is not None)
+            what, conditions = "not run" if kind == "line" else "no exception was thrown", 0
             if kind == "decision":
-                what = decisions.describe(line, own, branches)
-            else:
-                what = (
-                    "not run" if kind == "line" else f"no exception on {len(branches)} of its edges"
-                )
+                what, conditions = decisions.describe(line, own, branches)
             yield Gap(
                 *(path, function, line.number, source, kind, branches, reach),
                 call=search.calls[witness.call] if search and witness else None,
                 alone=witness.alone if witness else True,
                 what=what,
+                conditions=conditions,
                 cause=cause,
                 goals=sum(map(known.goal, alike)) if known and reach == "reached" else 0,
             )

@@ -4,7 +4,7 @@ gcov only numbers a line's branches. Where each of them leads says what it stand
 """
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 
 from opcov.coverage.arcs import LineArcs, path_finder
@@ -14,26 +14,42 @@ from opcov.coverage.lines import Line
 _STATEMENT = re.compile(r"\s*(?:\}\s*)?(?:else\s+)?(?:if|while|for)\s*\((.*)\)\s*\{?\s*(?://.*)?")
 _MACRO = re.compile(r"\s*([A-Z][A-Z0-9_]{3,})\s*\(")
 _NO_STATEMENT = re.compile(r"(?:[\s{}]|else\b)*(?://.*)?")
+_CHECK = re.compile(r"CHECK|REQUIRE|ASSERT|_IF\b")
+_DECIDES = re.compile(r"\b(?:if|while|for|switch|case)\b|&&|\|\||\?|[=!<>]=| [<>] ")
+_ONE_WAY = "went only one way"
 _MAX_HOPS = 4
+_MAX_MACRO_LINES = 8
 
 
 class Decisions:
     """Of one source file."""
 
-    def __init__(self, path: str, source: Sequence[str], graphs: Sequence[FlowGraph]) -> None:
-        self._source, self._graphs, self._is_own = source, graphs, path_finder([path])
+    def __init__(
+        self, path: str, source: Sequence[str], lines: Sequence[Line], graphs: Sequence[FlowGraph]
+    ) -> None:
+        self._source, self._lines, self._graphs = source, lines, graphs
+        self._is_own = path_finder([path])
 
-    def describe(self, line: Line, arcs: LineArcs | None, untaken: Collection[int]) -> str:
+    def describe(
+        self, line: Line, arcs: LineArcs | None, untaken: Collection[int]
+    ) -> tuple[str, int]:
+        """What did not happen, and how many of `untaken` belong to the line's own conditions."""
+        text = self._source[line.number - 1] if line.number <= len(self._source) else ""
+        macro = _MACRO.match(text)
         if arcs is None or len(arcs.branches) != len(line.branches):
-            return f"{len(untaken)} of its {len(line.branches)} branches not taken"
+            some = f"{len(untaken)} of its {len(line.branches)} branches not taken"
+            return some, 0 if macro else len(untaken)
         by_block = defaultdict(list)
         for index, branch in enumerate(arcs.branches):
             if not branch.exceptional:
                 by_block[branch.executed[0]].append(index)
         tests = [ways for ways in by_block.values() if len(ways) > 1]
-        text = self._source[line.number - 1] if line.number <= len(self._source) else ""
-        (conditions, joint), macro = _conditions(text, len(tests)), _MACRO.match(text)
-        said, vague = [], Counter[str]()
+        if macro:
+            return self._in_macro(macro[1], line, tests, untaken)
+        if not _DECIDES.search(text.partition("//")[0]):
+            return "branches that the compiler made, or inlined here", 0
+        conditions, joint = _conditions(text, len(tests))
+        said = []
         for place, ways in enumerate(tests):
             if not (missed := [way for way in ways if way in untaken]):
                 continue
@@ -42,20 +58,32 @@ class Decisions:
             truth = self._true_way(line.number, leads, joint if place + 1 < len(tests) else "")
             targets = sorted({to for way in missed if (to := leads[way])})
             evaluated = any(line.branches[way].taken for way in ways)
-            how = "went only one way" if evaluated else "never ran"
             if condition and evaluated and truth is not None:
                 said.append(f"{condition} was never {'true' if truth in missed else 'false'}")
-            elif condition:
-                said.append(f"{condition} {how}")
-            elif evaluated and targets and not macro and len(set(leads.values())) > 1:
+            elif evaluated and targets and not condition and len(set(leads.values())) > 1:
                 said.append(f"never went on to line {' or '.join(map(str, targets))}")
             else:
-                vague[how] += 1
-        where = f"in {macro[1]}" if macro else "on this line"
-        for how, count in vague.items():
-            which = f"{count} of the {len(tests)} tests" if len(tests) > 1 else "the test"
-            said.append(f"{which} {where} {how}")
-        return "; ".join(dict.fromkeys(said)) or "a call on this line never ran or returned"
+                vague = "a part of the condition" if len(tests) > 1 else "the condition"
+                said.append(f"{condition or vague} {_ONE_WAY if evaluated else 'never ran'}")
+        return "; ".join(dict.fromkeys(said)) or "a call never ran or returned", len(untaken)
+
+    def _in_macro(
+        self, name: str, line: Line, tests: list[list[int]], untaken: Collection[int]
+    ) -> tuple[str, int]:
+        """A check tests its first argument. Other tests, such as a log's, are not the user's."""
+        call = self._source[line.number - 1 : line.number - 1 + _MAX_MACRO_LINES]
+        rest = " ".join(text.partition("//")[0].strip() for text in call).partition("(")[2]
+        ends = (end.start() for end in re.finditer("[,)]", rest) if _balanced(rest[: end.start()]))
+        operands = len(re.split(r"&&|\|\|", rest[: next(ends, None)])) if _CHECK.search(name) else 0
+        missed = sum(way in untaken for ways in tests[:operands] for way in ways)
+        if not missed:
+            return f"branches inside {name}", 0
+        taken = [sum(bool(line.branches[way].taken) for way in ways) for ways in tests]
+        # A check that failed would have gone on to its log, and left the function.
+        passed = next((one.hit for one in self._lines if one.number > line.number), False)
+        if passed and not any(taken[operands:]) and (len(tests) > operands or max(taken) == 1):
+            return "this check never failed", missed
+        return f"a part of this check {_ONE_WAY}", missed
 
     def _true_way(self, number: int, leads: dict[int, int | None], joint: str) -> int | None:
         """Of a test's two ways, the one for true. `joint` ties it to a further operand."""

@@ -1,19 +1,15 @@
 """What `opcov gaps` prints."""
 
+import itertools
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from opcov.records.runs import Run
-from opcov.search.gaps.analysis import Analysis, Gap, Kind, by_function, tally
+from opcov.search.gaps.analysis import Analysis, Gap, by_function, tally
 from opcov.search.results import CASES_FILE, Cause, CauseKind
 from opcov.support import console
 
-_HEADINGS: dict[Kind, str] = {
-    "line": "Lines not run",
-    "decision": "Decisions not taken",
-    "exception": "Exception edges",
-}
 _CAUSES: dict[CauseKind, str] = {
     "input": "a known case reaches it",
     "chip": "reached on another chip",
@@ -28,25 +24,31 @@ _FUNCTIONS_OF_A_FILE = 5
 def show_summary(run: Run, gaps: Sequence[Gap]) -> None:
     """By file and function, the largest first."""
 
-    def cells(own: Sequence[Gap]) -> list[str]:
-        missed, known = tally(own), tally(gap for gap in own if gap.call)
-        return [f"{missed[k]}{f' ({known[k]} reachable)' if known[k] else ''}" for k in _HEADINGS]
+    def sizes(own: Iterable[Gap]) -> tuple[int, int, int]:
+        own = list(own)
+        missed, conditions = tally(own), sum(gap.conditions for gap in own)
+        return missed["line"], conditions, missed["decision"] + missed["exception"] - conditions
 
-    def size(own: Sequence[Gap]) -> tuple[int, int]:
-        return -tally(own)["line"], -tally(own)["decision"]
+    def cells(own: Sequence[Gap]) -> list[str]:
+        pairs = zip(sizes(own), sizes(gap for gap in own if gap.call), strict=True)
+        return [
+            f"{missed} ({known} reachable)" if known else str(missed) for missed, known in pairs
+        ]
 
     rows = []
     files = {path: [gap for gap in gaps if gap.path == path] for path in by_function(gaps)}
-    for path in sorted(files, key=lambda path: size(files[path])):
+    for path in sorted(files, key=lambda path: sizes(files[path]), reverse=True):
         rows.append([PurePosixPath(path).name, *cells(files[path])])
-        functions = sorted(by_function(files[path])[path].items(), key=lambda pair: size(pair[1]))
+        functions = sorted(
+            by_function(files[path])[path].items(), key=lambda pair: sizes(pair[1]), reverse=True
+        )
         shown = len(functions) if len(files) == 1 else _FUNCTIONS_OF_A_FILE
         rows += [[f"  {name or '(no function)'}", *cells(own)] for name, own in functions[:shown]]
         if rest := functions[shown:]:
             rows.append([f"  and {len(rest)} more", *cells([g for _, own in rest for g in own])])
     console.table(
         f"Gaps of {run.title} on {run.target} ({run.soc}, {run.compiler})",
-        ["File and function", *(f">{heading}" for heading in _HEADINGS.values())],
+        ["File and function", ">Lines not run", ">Branches of conditions", ">Other branches"],
         rows,
         totals=[["Total", *cells(gaps)]],
     )
@@ -58,17 +60,17 @@ def show_summary(run: Run, gaps: Sequence[Gap]) -> None:
         console.warn("The run is partial: the test did not reach its end.")
 
 
-def show_gaps(gaps: Sequence[Gap]) -> None:
+def show_gaps(heading: str, gaps: Sequence[Gap]) -> None:
     for path, functions in by_function(gaps).items():
-        console.say(path, "bold")
+        console.say(f"{heading} in {path}", "bold")
         for function, own in functions.items():
             console.say(f"  {function or '(no function)'}", "cyan")
-            shown = None
-            for gap in own:
-                if gap.line != shown:
-                    console.say(f"  {gap.line:>6}  {gap.source}")
-                shown = gap.line
-                console.say(f"{'':>12}{gap.what}{_reach(gap)}", "green" if gap.call else "dim")
+            for (line, source), alike in itertools.groupby(own, lambda gap: (gap.line, gap.source)):
+                console.say(f"  {line:>6}  {source}")
+                for gap in alike:
+                    if said := f"{'' if gap.kind == 'line' else gap.what}{_reach(gap)}".strip():
+                        console.say(f"{'':>12}{said}", "green" if gap.call else "dim")
+        console.say()
 
 
 def show_search(run: Run, analysis: Analysis) -> None:
