@@ -33,6 +33,10 @@ Verdict StatusFailure(int status, const std::string& rest) {
 
 Verdict CheckRefusal(int status, const Test& test) {
   const std::string basis = test.recorded ? ", as recorded" : "";
+  if (test.status == kAnyStatus) {
+    RecentError();
+    return {kPass, "returned, with status " + std::to_string(status)};
+  }
   if (status == test.status || (status != 0 && test.status == kAnyRefusal)) {
     RecentError();
     return {kPass, "refused with status " + std::to_string(status) + basis};

@@ -50,6 +50,7 @@ struct KnownFailure {
 enum Extent { kLaunch, kPlanOnly, kNoCall };
 
 constexpr int kAnyRefusal = -1;
+constexpr int kAnyStatus = -2;
 
 // Each step either adds an argument or says more about the last one.
 struct Test {
@@ -96,6 +97,7 @@ struct Test {
 
   Test& ComputedIn(int type) { return Set(computed_in, type); }
   Test& Returns(int code) { return Set(status, code); }
+  Test& ReturnsAnything() { return Set(status, kAnyStatus); }
   Test& Refused() { return Set(status, kAnyRefusal); }
   Test& AsRecorded() { return Set(recorded, true); }
   Test& OutputsMayAlsoBe(List<Shape> shapes) { return Set(other_shapes, shapes); }

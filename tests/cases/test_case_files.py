@@ -179,7 +179,7 @@ def test_exported_cases_read_back_the_same(load, bundled, operator, data):
     always = {
         "shape": st.just([3]),
         "plan": st.just(True),
-        "status": st.sampled_from([0, "refused"]),
+        "status": st.sampled_from([0, "refused", "any"]),
     }
     written = data.draw(st.fixed_dictionaries(always, optional=COMMON | OWN[operator]))
     case = build_case(description, written)

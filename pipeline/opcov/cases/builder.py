@@ -10,7 +10,7 @@ from opcov.api.dtypes import ALL_DTYPES
 from opcov.api.tolerances import read_tolerance
 from opcov.cases import rules
 from opcov.cases.arguments import read_arguments
-from opcov.cases.model import ANY_REFUSAL, Case
+from opcov.cases.model import STATUS_WORDS, Case
 from opcov.cases.symptoms import Known, forbids_launch, read_known
 
 DOCUMENTED = "documented"
@@ -104,11 +104,13 @@ def _status(written: Any, ruling: rules.Ruling) -> int:
                 ruling.field, f"{ruling.why}. If that is meant, add `status: {ruling.status}`."
             )
         return ruling.status
-    if fields.word(written) == REFUSED:
-        return ANY_REFUSAL
     code = fields.word(written).removesuffix(".0")
+    if code in STATUS_WORDS:
+        return STATUS_WORDS[code]
     if not code.isdecimal() or len(code) > _MAX_STATUS_DIGITS:
-        problem = f"{fields.shown(written)} is not a status code, `{DOCUMENTED}` or `{REFUSED}`."
+        problem = (
+            f"{fields.shown(written)} is not a status code, `{DOCUMENTED}`, `refused` or `any`."
+        )
         raise fields.FieldError("status", problem)
     return int(code)
 

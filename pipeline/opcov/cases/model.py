@@ -14,6 +14,9 @@ SUCCESS = 0
 NULL_POINTER = 161001
 INVALID_PARAMETER = 161002
 ANY_REFUSAL = -1
+ANY_STATUS = -2
+"""The first phase only has to return."""
+STATUS_WORDS = {"refused": ANY_REFUSAL, "any": ANY_STATUS}
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,7 @@ from opcov.api import fields
 from opcov.api.description import TENSOR_LISTS, Description
 from opcov.api.tolerances import Tolerance
 from opcov.cases.arguments import read_arguments
-from opcov.cases.builder import REFUSED
-from opcov.cases.model import ANY_REFUSAL, Argument, Case, Scalar, Tensor, Text
+from opcov.cases.model import STATUS_WORDS, Argument, Case, Scalar, Tensor, Text
 from opcov.cases.rules import expected_status
 
 FORMAT = 1
@@ -51,7 +50,7 @@ def case_fields(description: Description, case: Case) -> dict[str, Any]:
     written = {"name": case.name, "api": case.api, **_short_arguments(description, case)}
     tolerance = case.tolerance
     optional = {
-        "status": REFUSED if case.status == ANY_REFUSAL else case.status,
+        "status": {code: word for word, code in STATUS_WORDS.items()}.get(case.status, case.status),
         "recorded": case.recorded,
         "guessed": case.guessed,
         "plan": case.plan,

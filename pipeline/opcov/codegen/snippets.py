@@ -6,7 +6,7 @@ from typing import Any
 
 from opcov.api.description import Description
 from opcov.api.dtypes import ALL_DTYPES, Category
-from opcov.cases.model import ANY_REFUSAL, Argument, Case, Scalar, Tensor, Text
+from opcov.cases.model import ANY_REFUSAL, ANY_STATUS, Argument, Case, Scalar, Tensor, Text
 from opcov.codegen import cpp
 from opcov.support import templating
 
@@ -67,7 +67,9 @@ def _function(description: Description, case: Case) -> dict[str, Any]:
         "launches": case.launches,
         "code": code,
         "cleanup": cleanup,
-        "check": "status != 0" if case.status == ANY_REFUSAL else f"status == {case.status}",
+        "check": {ANY_REFUSAL: "status != 0", ANY_STATUS: "true"}.get(
+            case.status, f"status == {case.status}"
+        ),
         "tag": "[PASS]" if case.status else "[PLAN]" if case.plan else "[UNVERIFIED]",
     }
 

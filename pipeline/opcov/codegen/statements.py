@@ -8,7 +8,7 @@ from opcov.api.tolerances import Tolerance
 from opcov.cases import rules
 from opcov.cases.arguments import with_default_values
 from opcov.cases.guesses import other_shapes
-from opcov.cases.model import ANY_REFUSAL, Argument, Case, Scalar, Tensor, Text, members
+from opcov.cases.model import ANY_REFUSAL, ANY_STATUS, Argument, Case, Scalar, Tensor, Text, members
 from opcov.cases.symptoms import forbids_call
 from opcov.codegen import cpp
 
@@ -100,7 +100,8 @@ def _comparison(api: Api, case: Case, limits: Tolerance | None) -> Iterator[str]
 
 def _expectations(case: Case) -> Iterator[str]:
     if case.status:
-        yield ".Refused()" if case.status == ANY_REFUSAL else f".Returns({case.status})"
+        named = {ANY_REFUSAL: ".Refused()", ANY_STATUS: ".ReturnsAnything()"}
+        yield named.get(case.status, f".Returns({case.status})")
     if case.recorded:
         yield ".AsRecorded()"
     # The program gives the first declaration as its reason for leaving a call out.

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from opcov.api.description import Description
-from opcov.cases.model import ANY_REFUSAL, Case
+from opcov.cases.model import ANY_REFUSAL, ANY_STATUS, Case
 from opcov.contest.case_rows import CaseRow, Tested
 from opcov.contest.own_cases import OwnRow, max_error, severity
 from opcov.contest.wording import ranges
@@ -108,7 +108,7 @@ def distribution(
             if case.status == ANY_REFUSAL
             else f"{case.status}{'，文档未规定' * case.recorded}"
             for case in cases
-            if case.status
+            if case.status not in (0, ANY_STATUS)
         ),
         "数值的判据": (row.tolerance for row in rows if row.tolerance),
     }
