@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 
+from opcov.api.description import Api
 from opcov.cases import rules
 from opcov.cases.model import INVALID_PARAMETER, NULL_POINTER, SUCCESS, Argument, Scalar
 from opcov.search.candidates import Candidate, Codec
@@ -25,12 +26,13 @@ class Judge:
     def usable(self, observed: Observed) -> bool:
         """Whether it can be a case of the suite. Without rules, its status is only recorded."""
         api = self._codec.apis[observed.candidate.api]
-        return observed.answered and (
-            not api.documented or self.ruling(observed).status == observed.status
-        )
+        if not api.documented or (observed.status and not _has_rules(api)):
+            return observed.answered
+        return observed.answered and self.ruling(observed).status == observed.status
 
     def disagrees(self, observed: Observed) -> bool:
-        if not observed.answered or self.usable(observed):
+        api = self._codec.apis[observed.candidate.api]
+        if not observed.answered or self.usable(observed) or not _has_rules(api):
             return False
         if (self.ruling(observed).status, observed.status) != (NULL_POINTER, INVALID_PARAMETER):
             return True
@@ -46,6 +48,11 @@ class Judge:
             plain = tensor if parameter.is_tensor else Scalar(1, tensor.dtype)
             mended[name] = plain if case.args[name] is None else case.args[name]
         return rules.ruling(api, mended).status == SUCCESS
+
+
+def _has_rules(api: Api) -> bool:
+    """An `api.yaml` that gives only the signature promises no status."""
+    return bool(api.rules.model_fields_set) or any(one.dtypes for one in api.parameters.values())
 
 
 def mismatches(
