@@ -25,10 +25,10 @@ def medians(*jobs, rounds=7):
     return [statistics.median(column) for column in zip(*samples, strict=True)]
 
 
-def verdict(work, ours, baseline, allowed):
+def verdict(work, ours, baseline, allowed, unit="s"):
     met = ours <= allowed
     print(
-        f"{work:<36} {ours:6.2f} s, baseline {baseline:6.2f} s, ratio {ours / baseline:5.2f}, "
-        f"allowed {allowed:6.2f} s  {'met' if met else 'MISSED'}"
+        f"{work:<36} {ours:6.2f} {unit}, baseline {baseline:6.2f} {unit}, "
+        f"ratio {ours / baseline:5.2f}, allowed {allowed:6.2f} {unit}  {'met' if met else 'MISSED'}"
     )
     return met

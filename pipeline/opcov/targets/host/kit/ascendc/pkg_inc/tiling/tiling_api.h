@@ -51,24 +51,15 @@ struct TopKConfig {
   bool sorted = true;
 };
 
-OPCOV_UNSUPPORTED(AscendC, GetAsinhMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetAtanMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetBroadCastMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetConcatTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetExpMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetLayerNormMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetLayerNormNDTilingInfo)
-OPCOV_UNSUPPORTED(AscendC, GetLogMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetNormalizeMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetPowerMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetReduceSumMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetSigmoidMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetSignMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetSoftMaxFlashV2MinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetSoftMaxGradMaxTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetSoftMaxMaxTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetSortMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetSortTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetTanhMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetTopKMaxMinTmpSize)
 OPCOV_UNSUPPORTED(AscendC, GetWelfordFinalizeMaxMinTmpSize)
@@ -88,6 +79,32 @@ template <typename... Arguments>
 uint32_t GetCosMaxMinTmpSize(const CosConfig&, Arguments&&...) {
   return opcov::host::Unsupported("AscendC::GetCosMaxMinTmpSize");
 }
+void GetAsinMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool reusesSource,
+                          uint32_t& most, uint32_t& least);
+void GetAsinhMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool reusesSource,
+                           uint32_t& most, uint32_t& least);
+void GetAtanMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool reusesSource,
+                          uint32_t& most, uint32_t& least);
+void GetLogMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool reusesSource,
+                         uint32_t& most, uint32_t& least);
+void GetPowerMaxMinTmpSize(const ge::Shape& base, const ge::Shape& exponent, bool isInteger,
+                           uint32_t typeSize, bool reusesSource, uint32_t& most, uint32_t& least);
+void GetReduceSumMaxMinTmpSize(const ge::Shape& shape, ge::DataType type, ReducePattern pattern,
+                               bool rowsArePadded, bool reusesSource, uint32_t& most,
+                               uint32_t& least);
+void GetReduceMaxMaxMinTmpSize(const ge::Shape& shape, ge::DataType type, ReducePattern pattern,
+                               bool rowsArePadded, bool reusesSource, uint32_t& most,
+                               uint32_t& least);
+void GetBroadCastMaxMinTmpSize(const platform_ascendc::PlatformAscendC& chip, const ge::Shape& from,
+                               const ge::Shape& to, uint32_t typeSize, bool reusesSource,
+                               uint32_t& most, uint32_t& least);
+void GetSortMaxMinTmpSize(const ge::Shape& shape, ge::DataType valueType, ge::DataType indexType,
+                          bool reusesSource, const SortConfig& config, uint32_t& most,
+                          uint32_t& least);
+uint32_t GetConcatTmpSize(const platform_ascendc::PlatformAscendC& chip, uint32_t count,
+                          uint32_t typeSize);
+uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC& chip, uint32_t count,
+                        uint32_t typeSize);
 void GetFmodTmpBufferFactorSize(uint32_t typeSize, uint32_t& buffers, uint32_t& extraBytes);
 
 }  // namespace AscendC
