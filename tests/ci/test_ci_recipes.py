@@ -62,9 +62,8 @@ def pull(tmp_path_factory, googletest):
     (clone / PASSED_OVER).write_text("#include <gtest/gtest.h>\nTEST(New, Fails) { FAIL(); }\n")
     commit(clone, "Change MinMax")
     variables = {"GITHUB_BASE_REF": "master", "GITHUB_STEP_SUMMARY": str(folder / "summary")}
-    steps = [
-        s for s in GITHUB["jobs"]["opcov"]["steps"] if "run" in s and s.get("name") != "Install"
-    ]
+    # The steps that have names download things.
+    steps = [s for s in GITHUB["jobs"]["opcov"]["steps"] if "run" in s and "name" not in s]
     measured, summarised = (shell(clone, step["run"], **variables) for step in steps)
     assert summarised.returncode == 0, measured.stderr
     runs = list(newest_runs(clone / "artifacts", pytest.fail))
