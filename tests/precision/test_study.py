@@ -15,7 +15,9 @@ from opcov.precision.study.plan import load_plan
 from opcov.records import runs
 from opcov.records.profiles import find_profile
 from opcov.records.settings import load_settings
-from opcov.stages.trial import rerun, trial
+from opcov.stages import calls
+from opcov.stages.install import trial
+from opcov.stages.job import resolve
 from opcov.stages.workspace import open_workspace
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
@@ -65,12 +67,14 @@ def rerun_with(tmp_path_factory):
     description = load_description(profile)
     plan, probes = load_plan(profile, description)
     program = render_program(profile, description, [p.case for p in running_order(probes)])
-    with open_workspace(settings, profile) as ws:
-        trial(ws, program, folder, stock=True)
+    with open_workspace(resolve(settings, profile)) as ws:
+        trial(ws, program.encode(), folder, stock=True)
 
         def run(tamper=lambda dump: None, **switches):
             dump = tmp_path_factory.mktemp("dump")
-            outcome = rerun(ws, folder, {"OPCOV_DUMP": str(dump), **switches})
+            outcome = calls.aside(
+                ws, calls.program_call(ws), folder, {"OPCOV_DUMP": str(dump), **switches}
+            )
             tamper(dump)
             return analyse(plan, probes, {}, outcome, dump)
 

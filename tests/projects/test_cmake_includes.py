@@ -2,8 +2,7 @@
 
 import pytest
 
-from opcov.projects.repository import Repository
-from opcov.projects.sources import read_sources
+from opcov.projects.ops_math.repository import Repository
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 
@@ -17,7 +16,7 @@ def read(root, include, files):
     )
     for name, text in {TILING: "", "math/fill/CMakeLists.txt": lists, **files}.items():
         storage.write_atomically(root / name, text)
-    return read_sources(Repository(root), "math/fill", "ascend950")
+    return Repository(root).sources("math/fill", "ascend950")
 
 
 @pytest.mark.parametrize(

@@ -6,14 +6,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from opcov.checkout.depfile import read_depfile, write_depfile
-from opcov.projects import examples
+from opcov.checkout.build_inputs import read_depfile, write_depfile
 from opcov.projects.affected import affected_operators
-from opcov.projects.discovery import chosen_profiles, with_scored_files
-from opcov.projects.graph import Graph
+from opcov.projects.discovery import chosen_profiles
+from opcov.projects.index import SourceIndex
 from opcov.projects.neighbours import Neighbours
-from opcov.projects.repository import Repository
-from opcov.projects.sources import read_many, read_sources
+from opcov.projects.ops_math.repository import Repository
 from opcov.records.settings import Settings
 from opcov.support.errors import OpcovError
 
@@ -73,19 +71,20 @@ def chosen(root, op=(), folder="."):
 def test_scored_files_are_those_that_cmake_compiles(root):
     (join,) = chosen(root, ["join"])
     assert (join.host_soc, join.soc) == ("ascend950", "ascend910_93")
-    assert with_scored_files(join, root, "ascend950", None).scored == {
+    assert Repository(root).with_scored_files(join, "ascend950", None).scored == {
         "api": ("op_api/aclnn_join.cpp",),
         "host": ("op_host/arch35/join_tiling.cpp", "op_host/join_infershape.cpp"),
     }
-    unmapped = with_scored_files(join, root, "ascend910_9362", None)
+    unmapped = Repository(root).with_scored_files(join, "ascend910_9362", None)
     assert unmapped.scored["host"] == ("op_host/join_infershape.cpp",)
     assert "1 tiling source in op_host/arch35. `--soc ascend950`" in unmapped.remarks[-1]
-    assert len(with_scored_files(join, root, "ascend910b", "arch35").scored["host"]) == 2
+    assert len(Repository(root).with_scored_files(join, "ascend910b", "arch35").scored["host"]) == 2
 
 
 def test_all_has_operators_with_one_layer_and_no_experimental_ones(root):
     found = {
-        p.directory: with_scored_files(p, root, p.host_soc, None) for p in chosen(root, ["all"])
+        p.directory: Repository(root).with_scored_files(p, p.host_soc, None)
+        for p in chosen(root, ["all"])
     }
     assert list(found) == ["conversion/pad", "math/fill", "math/fill_v2", "math/join"]
     assert found["conversion/pad"].scored == {"api": ("op_host/op_api/pad.cpp",)}
@@ -127,11 +126,11 @@ def test_an_unknown_operator_gets_a_suggestion(root, typo, meant):
 def test_a_broken_operator_costs_only_itself(root):
     write(root, {"math/fill/CMakeLists.txt": "if(\n"})
     repository = Repository(root)
-    read = read_many(repository, [(directory, "ascend950") for directory in repository.operators])
+    read = repository.read([(directory, "ascend950") for directory in repository.operators])
     assert [bool(sources.problem) for sources in read] == [False, True, False, False]
     assert read[3].generated == {root / "math/join/op_host/join_def.cpp": "aclnn"}
     with pytest.raises(OpcovError, match=r"math/fill/CMakeLists.txt:1"):
-        read_sources(repository, "math/fill", "ascend950")
+        repository.sources("math/fill", "ascend950")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "gbk"])
@@ -147,7 +146,7 @@ def test_the_targets_of_the_host_layers_exist_and_no_others(root, encoding):
     endif()
     """
     (root / "math/fill/CMakeLists.txt").write_text(lists, encoding, newline="\r\n")
-    sources = read_sources(Repository(root), "math/fill", "ascend950")
+    sources = Repository(root).sources("math/fill", "ascend950")
     assert sources.layers["tiling"] == [root / "math/fill/op_api/fill.cpp"]
 
 
@@ -163,7 +162,7 @@ def test_reading_an_operator_writes_and_starts_nothing(root):
     """
     write(root, {"math/fill/CMakeLists.txt": lists})
     before = set(root.rglob("*"))
-    newer, older = read_many(Repository(root), [("math/fill", "ascend950"), ("math/fill", "x")])
+    newer, older = Repository(root).read([("math/fill", "ascend950"), ("math/fill", "x")])
     assert newer.checked().layers["tiling"] == [root / "math/fill/op_api/fill.cpp"]
     assert not older.layers["tiling"]
     assert set(root.rglob("*")) == before
@@ -183,8 +182,8 @@ def test_a_chips_own_examples_choose_it_and_run_as_build_sh_runs_them(tmp_path, 
     root = write(tmp_path, files)
     (rms,) = chosen(root, ["rms"])
     assert rms.host_soc == "ascend950"
-    found = examples.find_examples(root, rms)
-    ran = [len(examples.run_on(soc, root, found)) for soc in ("ascend950", "ascend910_93")]
+    found = Repository(root).examples(rms, anywhere=True)
+    ran = [len(Repository(root).run_on(soc, found)) for soc in ("ascend950", "ascend910_93")]
     assert ran == [2, on_another]
 
 
@@ -217,7 +216,10 @@ def test_a_sibling_has_its_own_categories_and_rules(tmp_path):
         "norm/rms/op_host/op_tiling/arch35/split.cpp": "",
     }
     root = write(tmp_path, files)
-    scored = [with_scored_files(p, root, "ascend950", None).scored for p in chosen(root, ["all"])]
+    scored = [
+        Repository(root).with_scored_files(p, "ascend950", None).scored
+        for p in chosen(root, ["all"])
+    ]
     assert scored == [
         {"api": ("op_api/elu.cpp",)},
         {"host": ("op_host/op_tiling/arch35/split.cpp",)},
@@ -271,9 +273,9 @@ def test_each_affected_operator_has_its_reason(root):
 
 def test_a_called_operator_brings_no_second_copy_of_the_measured_one(root):
     repository = Repository(root)
-    pad, fill = (read_sources(repository, d, "") for d in ("conversion/pad", "math/fill_v2"))
-    assert Neighbours(Graph(repository), "", [pad]).dependencies(pad) == [fill]
-    assert Neighbours(Graph(repository), "", [fill]).dependencies(pad) == []
+    pad, fill = (repository.sources(d, "") for d in ("conversion/pad", "math/fill_v2"))
+    assert Neighbours(SourceIndex(repository), "", [pad]).dependencies(pad) == [fill]
+    assert Neighbours(SourceIndex(repository), "", [fill]).dependencies(pad) == []
 
 
 @given(st.lists(st.text("a中 #$:;.", min_size=1).map(lambda name: Path("/", name, "x.h"))))

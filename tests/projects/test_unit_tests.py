@@ -1,9 +1,9 @@
 import pytest
 
-from opcov.cli import checkup
-from opcov.projects import unit_tests
-from opcov.projects.repository import Repository
-from opcov.projects.sources import read_sources
+from opcov.cli.doctor_command import examine
+from opcov.projects.ops_math.repository import Repository
+from opcov.projects.project import is_gtest, select_file
+from opcov.records.profiles import Profile
 from opcov.targets.host import unit_tools
 
 FILES = [
@@ -21,6 +21,7 @@ OLD = {
     "tests/ut/op_host": CALL.format("OP_INFERSHAPE_MODULE_NAME") + "add_subdirectory(op_api)",
     "tests/ut/op_host/op_api": f"if(UT_TEST_ALL)\n{CALL.format('OP_API_MODULE_NAME')}endif()",
 }
+X = Profile(name="x", title="X", directory="math/x")
 
 
 def operator(root, lists):
@@ -42,41 +43,40 @@ def operator(root, lists):
 )
 def test_tests_are_selected_by_the_operators_cmake_files(tmp_path, lists, soc, expected):
     repository = operator(tmp_path, lists)
-    sources = read_sources(repository, "math/x", soc)
-    chosen = unit_tests.select_tests(repository, sources, soc)
+    tests = repository.unit_tests(X, soc, None)
+    chosen = tests.files
     paths = [tmp_path / "math/x/tests/ut" / name for name in FILES]
     wanted = {paths[index] for index in expected}
     assert set(chosen.get("op_api", [])) == {path for path in wanted if "aclnn" in path.name}
     assert set(chosen.get("op_host", [])) == {path for path in wanted if "aclnn" not in path.name}
-    assert set(unit_tests.unselected_tests(repository, sources, chosen)) == set(paths) - wanted
+    assert set(tests.unselected) == set(paths) - wanted
 
 
 def test_ops_nn_reads_the_tests_folder_unasked(tmp_path):
     call = CALL.replace("UT_NAME", "HOSTNAME").format("OP_INFERSHAPE_MODULE_NAME")
     repository = operator(tmp_path, OLD | {".": "", "tests/ut/op_host": call})
     (tmp_path / "CMakeLists.txt").write_text("set(PKG_NAME nn)")
-    sources = read_sources(repository, "math/x", "ascend950")
-    (chosen,) = unit_tests.select_tests(repository, sources, "ascend950")["op_host"]
+    (chosen,) = repository.unit_tests(X, "ascend950", None).files["op_host"]
     assert chosen.name == "test_x_infershape.cpp"
 
 
 @pytest.mark.parametrize(("lists", "soc"), [({".": NEW}, "ascend950"), (OLD, "ascend910b")])
 def test_the_default_soc_is_one_that_compiles_the_tiling(tmp_path, lists, soc):
-    assert unit_tests.default_soc(operator(tmp_path, lists), "math/x") == soc
+    assert operator(tmp_path, lists).unit_soc(X) == soc
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "gbk"])
 def test_a_gtest_file_is_known_however_it_was_saved(tmp_path, encoding):
     test = tmp_path / "测试.cpp"
     test.write_bytes('#include <gtest/gtest.h>\r\n// 注释\r\n#include "aclnn_x.h"'.encode(encoding))
-    assert unit_tests.select_file(test) == {"op_api": [test]}
+    assert select_file(test) == {"op_api": [test]}
     test.write_bytes("// #include <gtest/gtest.h> 注释".encode(encoding))
-    assert not unit_tests.is_gtest(test)
+    assert not is_gtest(test)
 
 
 def test_doctor_names_what_unit_tests_need_unless_the_checkout_has_it(tmp_path, monkeypatch):
     def advice():
-        checks = checkup.examine(tmp_path, unit_tests=True)["host"]
+        checks = examine(tmp_path, unit_tests=True)["host"]
         return " ".join(check.detail for check in checks if check.required and not check.ok)
 
     monkeypatch.setattr(unit_tools, "SYSTEM", ())

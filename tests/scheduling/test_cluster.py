@@ -7,9 +7,9 @@ import pytest
 from ray_cluster import ADDRESS, cluster, what_is_missing
 from tiny_project import PASSING, ROOT, Project, git, wait_until
 
-from opcov.records.identity import Setup
 from opcov.records.runs import load_run
-from opcov.scheduling import parcel
+from opcov.scheduling import transfer
+from opcov.stages.keys import Setup
 
 needs_ray = pytest.mark.skipif(bool(what_is_missing()), reason=what_is_missing() or "")
 
@@ -98,12 +98,12 @@ def test_uncommitted_edits_travel_and_ignored_files_do_not(fleet, tmp_path):
         (root / name).write_text(text)
     (root / "link").symlink_to("key")
     copy = tmp_path / "copy"
-    parcel.synchronise(parcel.pack(parcel.tree_files(root, root / "artifacts"), root), copy)
+    transfer.synchronise(transfer.pack(transfer.tree_files(root, root / "artifacts"), root), copy)
     assert (copy / "new.h").read_text() == "new"
     assert not any((copy / name).exists() for name in ("key", "link", ".git"))
     kept = copy / "math/op1/CMakeLists.txt"
     written = kept.stat().st_mtime_ns
     git(root, "rm", "-rq", "math/op0")
-    parcel.synchronise(parcel.pack(parcel.tree_files(root, root / "artifacts"), root), copy)
+    transfer.synchronise(transfer.pack(transfer.tree_files(root, root / "artifacts"), root), copy)
     assert not (copy / "math/op0/CMakeLists.txt").exists()
     assert kept.stat().st_mtime_ns == written

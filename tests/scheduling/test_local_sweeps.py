@@ -11,13 +11,12 @@ from concurrent.futures import ThreadPoolExecutor
 from tiny_project import commit, git, is_alive, wait_until
 
 from opcov.projects.discovery import chosen_profiles
+from opcov.records.jobs import Job, Subject
 from opcov.records.runs import load_run
 from opcov.records.settings import load_settings
-from opcov.scheduling.local import run_tasks
-from opcov.scheduling.tasks import Task
-from opcov.stages.job import Job
+from opcov.scheduling.tasks import Task, run_tasks
+from opcov.stages.job import resolve
 from opcov.stages.measuring import measure
-from opcov.stages.subject import Subject
 from opcov.support.events import Collected
 
 
@@ -29,9 +28,8 @@ def test_two_jobs_at_once_on_one_checkout_get_their_own_figures(
     fleet, alone, tmp_path, monkeypatch, capfd
 ):
     settings = load_settings(tmp_path, {"repo": fleet, "op": "op1,op2"})
-    jobs = [Job.of(settings, profile) for profile in chosen_profiles(settings)]
+    jobs = [resolve(settings, profile) for profile in chosen_profiles(settings)]
     jobs = [Job.model_validate_json(job.model_dump_json()) for job in jobs]
-    assert not jobs[0].options.repo.is_absolute()
     monkeypatch.setenv("OPCOV_TEST_GATE", str(tmp_path))
     holds = [tmp_path / "op1.hold", tmp_path / "op2.hold"]
     for hold in holds:

@@ -10,7 +10,7 @@ from opcov.coverage.arcs import line_arcs
 from opcov.coverage.graphs import read_graphs
 from opcov.coverage.lines import load_lines
 from opcov.records import runs
-from opcov.records.identity import INPUTS, Inputs
+from opcov.records.runs import INPUTS, Inputs
 from opcov.search.gaps.analysis import analyse
 from opcov.search.results import result_for
 from opcov.support import storage

@@ -6,7 +6,7 @@ import signal
 from tiny_project import API, PASSING, TILING, wait_until
 
 from opcov.support.events import Collected
-from opcov.targets import devices
+from opcov.targets.cann import devices
 
 
 def test_config_ini_is_left_alone_and_a_listed_vendor_is_not_used(project):

@@ -7,8 +7,8 @@ import time
 import pytest
 from tiny_project import API, PASSING, Project
 
-from opcov.records.identity import build_key
 from opcov.records.runs import load_run
+from opcov.stages.keys import build_key
 
 HEADER = "common/inc/limit.h"
 LINKED_HEADER = "math/tiny/op_api/inner.h"

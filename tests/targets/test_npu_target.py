@@ -7,16 +7,16 @@ import shutil
 import subprocess
 import sysconfig
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 from tiny_project import API, PASSING, TILING
 
+from opcov.projects.kinds import project_at
 from opcov.records.runs import load_run
-from opcov.stages.calls import unit_preloads
+from opcov.stages.suites import unit_preloads
 from opcov.supervision.rescue import with_rescue
 from opcov.support.process import Command
-from opcov.targets.cann import CannTarget
+from opcov.targets.cann.target import NpuTarget
 
 PATCHED = ["M math/tiny/CMakeLists.txt"]
 
@@ -116,10 +116,10 @@ def test_only_ops_nns_api_tests_get_ops_maths_library_preloaded(project, monkeyp
     library.touch()
     monkeypatch.setenv("ASCEND_HOME_PATH", str(project.toolkit))
     monkeypatch.delenv("LD_PRELOAD", raising=False)
-    target = CannTarget("npu", project.repo, project.folder, None)
+    target = NpuTarget(project.repo, project.folder)
 
     def preloaded(program):
-        changes = unit_preloads(SimpleNamespace(target=target, root=project.repo), program)
+        changes = unit_preloads(project_at(project.repo), target.opp.parent, program)
         command = with_rescue(Command([], env=changes), target.compiler, Path(), "*", None)
         return command.env["LD_PRELOAD"].split()[:-1]
 

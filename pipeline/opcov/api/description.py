@@ -13,7 +13,7 @@ from opcov.api.dtypes import dtype_name
 from opcov.api.patterns import Pattern, read_pattern
 from opcov.api.signatures import Kind, Signature, operator_signatures, snake_case
 from opcov.api.tolerances import Policy, Tolerance, read_limits
-from opcov.projects.locate import named_checkout
+from opcov.projects.kinds import named_checkout
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
 from opcov.support import resources, storage

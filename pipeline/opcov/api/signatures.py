@@ -9,8 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal
 
-from opcov.projects.repository import Repository
-from opcov.projects.sources import read_sources
+from opcov.projects.kinds import project_at, project_of
 from opcov.records.profiles import Profile
 from opcov.support import storage
 from opcov.support.errors import OpcovError
@@ -137,13 +136,15 @@ def _may_generate(folder: Path, profile: Profile) -> bool:
     """Spares most operators a run of CMake."""
     lists = b" ".join(path.read_bytes() for path in map(folder.joinpath, _LISTS) if path.is_file())
     kinds = set(re.findall(rb"\baclnn(?:_exclude|_inner)?\b", lists))
-    has_op_def = profile.layout == "ops-math" and any(folder.glob("op_host/*_def*.cpp"))
+    has_op_def = project_of(folder, profile).lists_sources and any(
+        folder.glob("op_host/*_def*.cpp")
+    )
     return has_op_def and (b"aclnn" in kinds or not kinds)
 
 
 def _generated(root: Path, profile: Profile) -> list[Signature]:
     try:
-        sources = read_sources(Repository(root), profile.directory, profile.soc)
+        sources = project_at(root).sources(profile.directory, profile.soc)
         files = [path for path, kind in sources.generated.items() if kind == "aclnn"]
         apis = (api for op_def in op_defs_in(root, files) for api in generated_apis(op_def))
         return [_of_generated(api) for api in apis]

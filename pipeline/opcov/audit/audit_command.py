@@ -1,16 +1,16 @@
 """`opcov audit`"""
 
-import dataclasses
 from pathlib import Path
 
 from opcov.audit.faults import chosen_faults
 from opcov.audit.results import AuditResult, Trial
 from opcov.audit.trials import audit, folder_of, save
-from opcov.codegen.jobs import chosen_test
+from opcov.codegen.jobs import generated_subject
 from opcov.records.settings import BUILDING, Settings
 from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.job import experiment
 from opcov.stages.latest import current_run
-from opcov.stages.selection import on_host
+from opcov.stages.suites import suite_of
 from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support import console, storage
 
@@ -20,7 +20,7 @@ SHARED = (*BUILDING, "test", "cases", "run", "fault", "timeout", "tolerances")
 def main(call: Invocation) -> Outcome:
     settings, profile = call.settings, call.profile()
     faults = chosen_faults(profile, settings.fault)
-    with open_workspace(on_host(settings), profile, console, side_job=True) as ws:
+    with open_workspace(experiment(settings, profile), console, side_job=True) as ws:
         origin, source = _test(ws, settings)
         result = audit(ws, source, origin, faults)
     if settings.fault is None:
@@ -39,7 +39,8 @@ def _test(ws: Workspace, settings: Settings) -> tuple[Path, bytes]:
         run = current_run(settings, ws.profile)
         return run.test_origin, storage.read_bytes(run.test_source)
     # With the user's own target, so that a generated test has the declarations made for it.
-    return chosen_test(dataclasses.replace(ws, settings=settings))
+    subject = generated_subject(settings, ws.profile, console) or suite_of(ws).subject()
+    return subject.origin, subject.source
 
 
 def _show(result: AuditResult, origin: Path, folder: Path) -> None:

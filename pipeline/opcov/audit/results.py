@@ -5,10 +5,11 @@ from pathlib import Path
 from pydantic import Field
 
 from opcov.audit.faults import Route
-from opcov.records.identity import build_key, read_alike
+from opcov.records import upgrades
 from opcov.records.runs import Run
+from opcov.stages.keys import experiment_fits
 from opcov.support import storage
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import ON_CPU
 
 RESULT_FILE = "result.json"
 
@@ -55,15 +56,12 @@ class AuditResult(storage.Record):
         return list(dict.fromkeys(trial.route for trial in self.faults))
 
     def fits(self, run: Run) -> bool:
-        audited, modelled = self.audited, TRAITS[run.target].modelled
+        audited = self.audited
         if (audited.soc, audited.test_sha256) != (run.soc, run.test_sha256):
             return False
         if self.build_key:
-            return self.build_key == build_key(run) if modelled else read_alike(run, self.inputs)
-        # An audit with no sources ran a CPU stand-in for the call, which no checkout changes.
-        return audited.sources in (run.sources, "") and (
-            not modelled or self.toolkit == run.toolkit
-        )
+            return experiment_fits(run, ON_CPU, self.build_key, self.inputs)
+        return upgrades.experiment_fits(run, ON_CPU, audited.sources, self.toolkit)
 
     def by_fault(self) -> dict[str, dict[Route, Trial]]:
         grid: dict[str, dict[Route, Trial]] = {}

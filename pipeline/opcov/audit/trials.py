@@ -4,25 +4,24 @@ import dataclasses
 import json
 import re
 import tempfile
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
 from opcov.audit.faults import Fault, Route, chosen_faults
 from opcov.audit.results import RESULT_FILE, Audited, AuditResult, Trial, result_folder
 from opcov.records.runs import CaseResult, Run, TestOutcome
-from opcov.scheduling.local import run_tasks, worker_count
-from opcov.scheduling.tasks import Task
+from opcov.scheduling.tasks import Task, run_tasks, worker_count
 from opcov.stages import calls, inputs
-from opcov.stages.build import build, require_build
-from opcov.stages.driving import compile_only
+from opcov.stages.build import build, current_key, require_build
 from opcov.stages.install import install
-from opcov.stages.recording import NOTHING_BUILT, current_key
 from opcov.stages.workspace import Workspace
 from opcov.supervision.execute import TestCall, execute
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Collected, Events
-from opcov.targets import Target
+from opcov.support.process import stream
+from opcov.targets.target import Target
 
 BASELINE, SECOND_BASELINE = "no-fault", "no-fault-again"
 _QUIET = {"ASCEND_SLOG_PRINT_TO_STDOUT": "0", "OPCOV_HOST_FAULT": None, "OPCOV_HOST_TRACE": None}
@@ -69,7 +68,7 @@ class Baseline:
 def audit_run(ws: Workspace, run: Run) -> None:
     """Audits the program of a recorded run against every fault, and keeps the result."""
     source, faults = storage.read_bytes(run.test_source), chosen_faults(ws.profile, None)
-    save(audit(ws, source, run.test_origin, faults), ws.settings.artifacts)
+    save(audit(ws, source, run.test_origin, faults), ws.job.artifacts)
 
 
 def audit(
@@ -77,11 +76,11 @@ def audit(
 ) -> AuditResult:
     build(ws)
     install(ws)
-    built = require_build(ws) if ws.project.has_sources else NOTHING_BUILT
+    built = require_build(ws)
     key, test = current_key(ws), storage.digest(source)
-    folder = result_folder(ws.settings.artifacts, ws.profile.name, key, test)
+    folder = result_folder(ws.job.artifacts, ws.profile.name, key, test)
     with ws.events.progress(f"Auditing {origin.name} against {len(faults)} faults on host"):
-        compile_only(ws, source, folder / BASELINE, origin)
+        _compile(ws, source, folder / BASELINE, origin)
         (first, second), used = _without_fault(ws, folder)
         # A fault on a route that no call takes changes nothing, so it is spared the run.
         # Those on the route that the test takes last run longest, and so start first.
@@ -100,7 +99,7 @@ def audit(
         )
         for fault, route in faults
     )
-    what = {"operator": ws.profile.name, "soc": ws.selection.soc, "sources": built.sources or ""}
+    what = {"operator": ws.profile.name, "soc": ws.job.soc, "sources": built.sources or ""}
     return AuditResult(
         audited=Audited(**what, test_sha256=test),
         build_key=key,
@@ -123,12 +122,21 @@ def save(result: AuditResult, artifacts: Path) -> None:
     storage.save_record(folder_of(result, artifacts) / RESULT_FILE, result)
 
 
+def _compile(ws: Workspace, source: bytes, folder: Path, origin: Path) -> None:
+    log = folder / "compile.log"
+    with calls.as_example(ws, source, folder, origin) as call:
+        deadline = time.monotonic() + call.timeout + ws.target.startup_seconds
+        command = call.command.with_flags("--compile_only")
+        if stream(command, log, should_stop=lambda: time.monotonic() > deadline).status:
+            raise ws.target.failure("The test did not compile.", log)
+
+
 def _without_fault(ws: Workspace, folder: Path) -> tuple[list[TestOutcome], list[str]]:
     """Two runs, which show the failures that come and go by themselves, and the routes taken."""
     trace = folder / BASELINE / "trace.jsonl"
     trace.unlink(missing_ok=True)
     switches = {BASELINE: {"OPCOV_HOST_TRACE": str(trace)}, SECOND_BASELINE: {}}
-    call = _call(ws, ws.settings.timeout)
+    call = _call(ws, ws.job.timeout)
     outcomes = _run_all(ws, folder, {name: _switched(call, **on) for name, on in switches.items()})
     if (stop := outcomes[BASELINE].stop) and stop.reason == "timeout":
         raise OpcovError(
@@ -148,7 +156,7 @@ def _with_faults(
 ) -> tuple[dict[str, str], int | None]:
     """What shows that each fault was noticed, and the exit status of a run that noticed one."""
     limit = max(_SLOWDOWN_OF_A_HANG * first.seconds, _LEAST_SECONDS_OF_A_HANG)
-    baseline, whole = Baseline([first, second]), _call(ws, min(ws.settings.timeout, limit))
+    baseline, whole = Baseline([first, second]), _call(ws, min(ws.job.timeout, limit))
     short = dataclasses.replace(whole, stop_at=baseline.is_new_failure)
     # One whole run shows how the test ends when it fails. The others stop at a new failure.
     chosen = {name: short if place else whole for place, name in enumerate(names)}
@@ -162,18 +170,18 @@ def _with_faults(
 
 
 def _call(ws: Workspace, timeout: float) -> TestCall:
-    vendor = ws.vendor if ws.project.has_sources else None
-    return TestCall(calls.with_env(calls.program_call(ws), _QUIET), timeout, vendor, False)
+    call = calls.program_call(ws)
+    return dataclasses.replace(call, command=call.command.with_env(_QUIET), timeout=timeout)
 
 
 def _switched(call: TestCall, **switches: str) -> TestCall:
-    return dataclasses.replace(call, command=calls.with_env(call.command, switches))
+    return dataclasses.replace(call, command=call.command.with_env(switches))
 
 
 def _run_all(ws: Workspace, folder: Path, named: dict[str, TestCall]) -> dict[str, TestOutcome]:
     tasks = [Task(name, _run, (call, ws.target, folder / name)) for name, call in named.items()]
     outcomes = {}
-    for done in run_tasks(tasks, worker_count(ws.settings.jobs), Collected()):
+    for done in run_tasks(tasks, worker_count(ws.job.cores), Collected()):
         name = tasks[done.index].title
         if done.value is None:
             raise OpcovError(f"The run {name} failed. {done.problem}")
@@ -184,7 +192,7 @@ def _run_all(ws: Workspace, folder: Path, named: dict[str, TestCall]) -> dict[st
 def _run(call: TestCall, target: Target, folder: Path, events: Events) -> TestOutcome:
     # A folder of its own, so that runs at the same time share neither counters nor a test's files.
     with tempfile.TemporaryDirectory(dir=target.home) as scratch:
-        command = calls.with_env(call.command, {"GCOV_PREFIX": scratch})
+        command = call.command.with_env({"GCOV_PREFIX": scratch})
         command = dataclasses.replace(command, cwd=Path(scratch))
         return execute(dataclasses.replace(call, command=command), target, folder)
 

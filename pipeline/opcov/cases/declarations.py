@@ -77,7 +77,7 @@ def add_declarations(path: Path, wanted: Sequence[Declaration]) -> list[Declarat
 
 
 def _identity(declaration: Declaration) -> Declaration:
-    return declaration.model_copy(update={"reason": ""})
+    return declaration.replace(reason="")
 
 
 def _appendix(

@@ -22,8 +22,7 @@ from opcov.cases.importers.ttk import SHAPE_COLUMNS, own_columns
 from opcov.cases.importers.ttk_calls import ttk_row
 from opcov.cases.matrix import Budget
 from opcov.cases.model import Case
-from opcov.checkout.patching import family
-from opcov.records.profiles import Profile
+from opcov.records.profiles import Profile, soc_family
 from opcov.support import resources, storage, tables
 from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.text import as_glob
@@ -193,9 +192,9 @@ def _imported(
 
 
 def _check_chip(chips: tuple[str, ...], soc: str) -> None:
-    wanted = {family(chip.lower()) for chip in chips if not chip.startswith("-")}
-    excluded = {family(chip[1:].lower()) for chip in chips if chip.startswith("-")}
-    if family(soc) in excluded or (wanted and family(soc) not in wanted):
+    wanted = {soc_family(chip.lower()) for chip in chips if not chip.startswith("-")}
+    excluded = {soc_family(chip[1:].lower()) for chip in chips if chip.startswith("-")}
+    if soc_family(soc) in excluded or (wanted and soc_family(soc) not in wanted):
         raise fields.FieldError("soc_series", f"the row is not for {soc}.")
 
 

@@ -122,7 +122,7 @@ def revision_of(
     dirty = any(not _is_our_patch(repository, path, checkout) for path in status.changed)
     if not dirty and used:
         dirty = run(repository, "ls-files", "--error-unmatch", "--", *used).status != 0
-    return status.head.model_copy(update={"dirty": dirty})
+    return status.head.replace(dirty=dirty)
 
 
 def _status(repository: Path, files: list[Path]) -> _Status:

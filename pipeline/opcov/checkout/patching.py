@@ -8,8 +8,8 @@ from pathlib import Path
 
 from opcov.checkout import cmake_lists
 from opcov.checkout.cmake_lists import UnpatchableError
-from opcov.checkout.private import forget, note_path
-from opcov.records.profiles import Profile
+from opcov.checkout.journal import forget, note_path
+from opcov.records.profiles import Profile, soc_family
 from opcov.records.settings import Identifier
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
@@ -17,10 +17,6 @@ from opcov.support.errors import OpcovError
 PATCH_FILE = "patch.yaml"
 _PREFERRED_DIRECTORY = "arch35"
 _LISTS = "CMakeLists.txt"
-_PART = re.compile(
-    r"(ascend910_93)\d\d|(ascend(?:910b|310[bp]))\d\w?(?:[-_]\d)?|(ascend950)(?:pr|dt|_)\w*"
-    r"|(ascend910)(?:a|pro[ab]|premiuma)"
-)
 
 
 class Declaration(storage.Record):
@@ -52,12 +48,6 @@ class Edit:
         return "\n".join(difflib.unified_diff(old, new, *names, n=1, lineterm=""))
 
 
-def family(soc: str) -> str:
-    """The name that build.sh knows: the part ascend910b3 is an ascend910b."""
-    part = _PART.fullmatch(soc)
-    return "".join(part.groups("")) if part else soc
-
-
 def lists_path(profile: Profile) -> str:
     return str(Path(profile.directory, _LISTS))
 
@@ -71,7 +61,7 @@ def current_directory(root: Path, profile: Profile, soc: str) -> str | None:
     """The tiling directory that the checkout gives this SoC now."""
     try:
         text = _as_text(storage.read_bytes(root / _path_to_patch(root, profile)))
-        return cmake_lists.mapped_directory(text, family(soc), _source_calls(root))
+        return cmake_lists.mapped_directory(text, soc_family(soc), _source_calls(root))
     except UnpatchableError:
         return None
 
@@ -81,7 +71,7 @@ def declared_directory(profile: Profile, soc: str) -> str | None:
     if path is None:
         return None
     declaration = storage.validate(Declaration, storage.read_yaml(path, as_text=True), str(path))
-    return declaration.tiling_directories.get(family(soc))
+    return declaration.tiling_directories.get(soc_family(soc))
 
 
 def tiling_directories(root: Path, profile: Profile) -> list[str]:
@@ -111,7 +101,9 @@ def plan_patch(root: Path, profile: Profile, soc: str) -> Edit:
             raise UnpatchableError(f"It has no one tiling directory to map to (found: {present}).")
         if not (root / profile.directory / "op_host" / directory).is_dir():
             raise UnpatchableError(f"There is no op_host/{directory} beside it.")
-        after = cmake_lists.map_soc(_as_text(before), family(soc), directory, _source_calls(root))
+        after = cmake_lists.map_soc(
+            _as_text(before), soc_family(soc), directory, _source_calls(root)
+        )
     except UnpatchableError as error:
         raise UnpatchableError(f"Cannot patch {path}. {error.cause}") from None
     return Edit(root, path, before, after.encode(errors="surrogateescape"))
@@ -199,7 +191,7 @@ def _check_soc(root: Path, soc: str) -> None:
         text = _as_text(script.read_bytes())
         if listed := re.search(r'(?m)^SUPPORT_COMPUTE_UNIT_SHORT=\(("[^)]*)\)', text):
             known = re.findall(r"\w+", listed[1])
-            if family(soc) not in known:
+            if soc_family(soc) not in known:
                 raise OpcovError(
                     f"This checkout's build.sh knows no SoC {soc}.",
                     f"Choose from: {', '.join(known)}.",

@@ -6,19 +6,17 @@ from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
 
 from opcov.checkout.changes import COMPILED, Changes, changes_since
-from opcov.checkout.patching import family
 from opcov.projects import discovery
 from opcov.projects.affected import Affected, affected_operators, dropped_from_the_build
-from opcov.projects.locate import named_checkout
-from opcov.projects.repository import Repository
-from opcov.projects.sources import Sources, read_many
+from opcov.projects.kinds import named_checkout, project_at
+from opcov.projects.project import Sources
 from opcov.records.kernels import not_included
-from opcov.records.profiles import Profile
+from opcov.records.profiles import Profile, soc_family
 from opcov.records.runs import Run, SuiteName
 from opcov.records.settings import Settings
 from opcov.support.errors import OpcovError
 from opcov.targets import machine
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import ON_CPU, TARGETS
 
 # Those of `host`. The first is the only one of its architecture.
 _SOCS = ("ascend950", "ascend910_93", "ascend910b")
@@ -63,13 +61,12 @@ def scope_of(settings: Settings, changes: Changes | None = None) -> Scope:
             "Run it in the checkout with --since REF, such as --since origin/master.",
         )
     changes = changes or changes_since(root, settings.since, [settings.artifacts])
-    repository = Repository(root)
-    target = settings.target
-    runs_scripts = TRAITS[target].builds_in_checkout if target else machine.has_ascend()
-    dropped = dropped_from_the_build(repository, changes.paths)
+    project = project_at(root)
+    target = TARGETS[settings.target or ("npu" if machine.has_ascend() else ON_CPU)]
+    dropped = dropped_from_the_build(project, changes.paths)
     found = {
         one.directory: one
-        for one in affected_operators(repository, changes.paths, runs_scripts=runs_scripts)
+        for one in affected_operators(project, changes.paths, target.driver_folders)
         if one.directory not in dropped and not (one.only_unit and settings.suite == "system")
     }
     profiles = discovery.profiles_at(settings, list(found))
@@ -86,8 +83,8 @@ class Chips:
 
     @classmethod
     def of(cls, changes: Changes, directory: str, soc: str) -> "Chips":
-        read = read_many(Repository(changes.root), [(directory, one) for one in _SOCS])
-        return cls(changes, family(soc), dict(zip(_SOCS, read, strict=True)))
+        read = project_at(changes.root).read([(directory, one) for one in _SOCS])
+        return cls(changes, soc_family(soc), dict(zip(_SOCS, read, strict=True)))
 
     def that_compile(self, suite: SuiteName, run: Run | None) -> list[str]:
         """As few as compile the changed files that the measured chip does not."""

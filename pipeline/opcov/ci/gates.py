@@ -10,13 +10,13 @@ from opcov.ci.changed_lines import ChangedLines
 from opcov.history.baseline import Baseline
 from opcov.history.commits import belongs_to
 from opcov.history.results import Result
-from opcov.projects.locate import named_checkout
+from opcov.projects.kinds import named_checkout
 from opcov.records.counts import KERNEL_LINES, METRICS, Count, Counts
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
-from opcov.stages.subject import test_name
+from opcov.stages.job import test_name
 from opcov.support.errors import OpcovError
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import TARGETS
 
 _TEST_FILES = {"system": "examples/**/test_aclnn_*.cpp", "unit": "tests/ut/op_[ah]*/**/test_*.cpp"}
 
@@ -24,7 +24,7 @@ _TEST_FILES = {"system": "examples/**/test_aclnn_*.cpp", "unit": "tests/ut/op_[a
 def missed_gates(run: Run, settings: Settings, baseline: Baseline | None) -> list[str]:
     if not run.files and (settings.fail_under.keys() & METRICS or settings.fail_on_drop):
         raise OpcovError("This run has no coverage to hold to a gate.", "Drop the gate.")
-    if "kernel_lines" in settings.fail_under and not TRAITS[run.target].modelled:
+    if "kernel_lines" in settings.fail_under and not TARGETS[run.target].counts_kernels:
         raise OpcovError(
             f"Kernels are not counted on {run.target}.", "Drop the gate, or use --target host."
         )

@@ -7,14 +7,13 @@ from collections.abc import Iterator, Sequence
 from opcov.checkout.changes import Changes
 from opcov.history.merge_base import Measured, runs_at_base
 from opcov.records.findings import Finding
-from opcov.records.identity import inputs_of
-from opcov.records.runs import RESULTS, CaseResult, Results, Run, TestOutcome
+from opcov.records.runs import RESULTS, CaseResult, Results, Run
 from opcov.stages.job import MakeJob
 from opcov.supervision.gtest_output import DISABLED
 from opcov.supervision.launches import with_findings
 from opcov.support import storage
 from opcov.support.events import Events
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import TARGETS
 
 _OLD = "the merge base has it too"
 _Key = tuple[str, str, int]
@@ -28,7 +27,7 @@ def fail_regressions(
         one
         for one in measured
         if changes.paths
-        and TRAITS[one.run.target].modelled
+        and one.run.soc in TARGETS[one.run.target].spare_socs()
         and (any(map(_is_excused, one.run.case_results())) or _has_failing_findings(one.run))
     ]
     bases = runs_at_base(doubtful, changes, make_job, events)
@@ -56,7 +55,7 @@ def _without_old_findings(run: Run, base: Run) -> Run | None:
         is_new_case = case.name not in known_cases and finding.signature in anywhere
         return _OLD if is_new_case or (case.name, finding.signature) in old else ""
 
-    outcome = TestOutcome(**dict(run.outcome) | {"cases": run.case_results()})
+    outcome = run.outcome.replace(cases=run.case_results())
     outcome = with_findings(outcome, excuse)
     storage.save_record(run.folder / RESULTS, Results(cases=outcome.cases))
     return run.save(outcome=outcome)
@@ -94,7 +93,7 @@ def _keys(cases: Sequence[CaseResult]) -> Iterator[_Key]:
 
 def _judged(run: Run, base: Run) -> Run | None:
     cases, outcome = list(run.case_results()), run.outcome
-    same_tests = inputs_of(run).tests == inputs_of(base).tests
+    same_tests = run.inputs().tests == base.inputs().tests
     before = [*base.case_results(), *_silent_passes(base, cases)]
     places = regressed(cases, before, same_tests=same_tests)
     if outcome is None or not places:
@@ -103,16 +102,16 @@ def _judged(run: Run, base: Run) -> Run | None:
     for index in places:
         case = cases[index]
         detail = f"It passes at the merge base, and no longer does. Now: {case.detail}"
-        cases[index] = CaseResult(**dict(case) | {"verdict": "FAIL", "detail": detail})
+        cases[index] = case.replace(verdict="FAIL", detail=detail)
     storage.save_record(run.folder / RESULTS, Results(cases=tuple(cases)))
-    tally = {
-        "failed": outcome.failed + len(places),
-        "unverified": outcome.unverified - were["UNVERIFIED"],
-        "skipped": outcome.skipped - were["SKIP"],
-        "exit_status": outcome.exit_status or int(run.suite == "unit"),
-        "status_excused": False,
-    }
-    return run.save(outcome=outcome.model_copy(update=tally))
+    outcome = outcome.replace(
+        failed=outcome.failed + len(places),
+        unverified=outcome.unverified - were["UNVERIFIED"],
+        skipped=outcome.skipped - were["SKIP"],
+        exit_status=outcome.exit_status or int(run.suite == "unit"),
+        status_excused=False,
+    )
+    return run.save(outcome=outcome)
 
 
 def _silent_passes(base: Run, cases: Sequence[CaseResult]) -> Iterator[CaseResult]:

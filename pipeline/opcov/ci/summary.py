@@ -12,11 +12,11 @@ from opcov.history import sweeps
 from opcov.history.results import SUITE_TITLES, Result, without_folders
 from opcov.history.series import change, short
 from opcov.history.sweeps import Sweep
-from opcov.projects.locate import named_checkout
+from opcov.projects.kinds import named_checkout
 from opcov.records.findings import Finding
 from opcov.records.settings import Settings
 from opcov.support.events import Events
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import caveat_of
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,8 @@ class Compared:
         return " on ".join(filter(None, [SUITE_TITLES[self.sweep.setup.suite], self.other_soc]))
 
     @property
-    def modelled(self) -> bool:
-        return any(t.modelled for name, t in TRAITS.items() if name == self.sweep.setup.target)
+    def caveat(self) -> str:
+        return caveat_of(self.sweep.setup.target)
 
     @property
     def since(self) -> str:

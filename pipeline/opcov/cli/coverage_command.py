@@ -36,7 +36,7 @@ def _score_among_others(request: Request) -> Run:
     try:
         return unless_idle(_score, request)
     except NothingToRunError as error:
-        ws = describe_workspace(request.settings, request.profile)
+        ws = describe_workspace(request.job)
         raise with_unrun_code(error, ws) from None
 
 

@@ -8,14 +8,13 @@ from opcov.coverage.run_reports import report_paths
 from opcov.history.baseline import Baseline
 from opcov.history.series import change
 from opcov.records.counts import METRIC_COLUMNS, Counts
-from opcov.records.identity import spelled
-from opcov.records.runs import EXAMPLES, CaseResult, Run
+from opcov.records.runs import CaseResult, Run
+from opcov.records.settings import EXAMPLES
+from opcov.stages.keys import spelled
 from opcov.supervision.execute import RUN_LOG
 from opcov.support import console
 from opcov.support.text import some
-from opcov.targets.host.target import calibration
-from opcov.targets.kinds import TRAITS
-from opcov.targets.machine import CONTEST_GCC
+from opcov.targets.kinds import TARGETS, is_rehearsal
 
 _SHOWN_FAILURES = 10
 _DECLARE = "If these are the device's faults, `opcov declare --reason TEXT` records them."
@@ -58,7 +57,7 @@ def show_tests(run: Run) -> None:
         console.say(explanation, "yellow")
     if failures and run.cases_file.exists():
         _advise(failures)
-    elif failures and run.suite == "system" and not TRAITS[run.target].modelled:
+    elif failures and run.suite == "system" and not is_rehearsal(run.target):
         console.say(_DECLARE)
 
 
@@ -188,15 +187,12 @@ def show_coverage(run: Run, baseline: Baseline | None) -> None:
         totals=totals,
     )
     _show_kernel_coverage(run, baseline)
-    if TRAITS[run.target].modelled and not run.sample:
-        console.say("A host result predicts the NPU's coverage; it was not measured on one.")
-        if not calibration().get(run.soc):
-            console.warn(f"The constants of {run.soc} are not calibrated against that chip.")
-        if not run.compiler.startswith(f"GCC {CONTEST_GCC}."):
-            console.warn(
-                f"The contest compiles with GCC {CONTEST_GCC}; {run.compiler} shifts the totals. "
-                f"Install g++-{CONTEST_GCC} and unset CXX to match it."
-            )
+    target = TARGETS[run.target]
+    if not run.sample:
+        if target.wording.caveat:
+            console.say(target.wording.caveat)
+        for doubt in target.doubts(run):
+            console.warn(doubt)
     for remark in run.remarks:
         console.say(remark, "yellow")
     if run.suite == "system" and run.outcome and len(run.outcome.examples) > 1:

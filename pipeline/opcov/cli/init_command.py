@@ -10,11 +10,12 @@ from opcov.records import profiles
 from opcov.records.profiles import Profile
 from opcov.records.settings import RUNNING, SETTINGS_FILE, with_paths
 from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.job import resolve
 from opcov.stages.workspace import describe_workspace
 from opcov.support import console, options, storage, templating
 
 SHARED = (*RUNNING, "fail_under", "team")
-_NOT_WRITTEN = {"default", "remarks", "discovered"}
+_NOT_WRITTEN = {"default", "remarks", "discovered", "folder"}
 _SUGGESTIONS = [
     ("repo", "../ops-math", "the operator checkout, or sample"),
     ("target", "host", "npu, simulator or host"),
@@ -69,9 +70,7 @@ def _settings_text(call: Invocation[Options]) -> str:
 
 def _profile_file(call: Invocation[Options], profile: Profile) -> dict[Path, str]:
     if profile.discovered:
-        ws = describe_workspace(call.settings, profile)
-        profile = ws.profile.model_copy(
-            update={"soc": ws.selection.soc, "host_soc": None, "simulator_soc": None}
-        )
+        ws = describe_workspace(resolve(call.settings, profile))
+        profile = ws.profile.replace(soc=ws.job.soc, host_soc=None, simulator_soc=None)
     fields = profile.model_dump(mode="json", exclude_none=True, exclude=_NOT_WRITTEN)
     return {call.settings.operators / profile.name / profiles.PROFILE_FILE: _dump(fields)}

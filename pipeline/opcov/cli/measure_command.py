@@ -2,17 +2,16 @@
 
 from collections.abc import Sequence
 from functools import partial
-from pathlib import Path
 
 from opcov.ci.affected import profiles_for
 from opcov.cli.requests import Request, keep_top_up, make_job, requests_of
 from opcov.cli.scoring import blank, result_of, scored
 from opcov.cli.stage_commands import dry_run
 from opcov.history.results import Result
-from opcov.records.runs import Run, load_run
+from opcov.records.jobs import Job
+from opcov.records.runs import run_in
 from opcov.records.settings import GATES, RUNNING, Settings
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.stages.job import Job
 from opcov.stages.measuring import measure
 from opcov.support import console
 from opcov.support.errors import NothingToRunError, OpcovError
@@ -38,7 +37,7 @@ def _measured(settings: Settings, requests: Sequence[Request], urgent: int) -> l
     if len(requests) == 1 and not settings.cluster:
         only = requests[0]
         return [
-            result_of(only, lambda: _run(measure(make_job(only.settings, only.profile), console)))
+            result_of(only, lambda: run_in(measure(make_job(only.settings, only.profile), console)))
         ]
     from opcov.scheduling.jobs import measure_all
 
@@ -53,12 +52,8 @@ def _measured(settings: Settings, requests: Sequence[Request], urgent: int) -> l
     first = sum(index < urgent for index in jobs)
     finished = measure_all(list(jobs.values()), settings, console, first)
     for index, done in zip(jobs, finished, strict=True):
-        run = _run(done.value) if done.value else None
+        run = run_in(done.value) if done.value else None
         results[index] = blank(
             requests[index], run=run, problem=done.problem, idle=done.idle, unrun=done.unrun
         )
     return [results[index] for index in range(len(requests))]
-
-
-def _run(folder: Path) -> Run:
-    return load_run(folder.parents[1], folder.name)

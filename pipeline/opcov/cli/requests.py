@@ -2,20 +2,20 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import yaml
 
-from opcov.projects import examples
-from opcov.projects.locate import named_checkout
-from opcov.projects.unit_tests import is_gtest
+from opcov.projects.kinds import named_checkout, project_of
+from opcov.projects.project import Project, is_gtest
+from opcov.records.jobs import Job
 from opcov.records.profiles import Profile
 from opcov.records.runs import SuiteName
 from opcov.records.settings import SETTINGS_FILE, Settings, add_setting, load_settings
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.stages.job import Job
-from opcov.stages.selection import check_runnable, select
-from opcov.support import console
+from opcov.stages.job import check_runnable, resolve
+from opcov.support import console, resources
 
 
 @dataclass(frozen=True)
@@ -27,14 +27,21 @@ class Request:
     def suite(self) -> SuiteName:
         return "unit" if self.settings.suite == "unit" else "system"
 
+    @cached_property
+    def job(self) -> Job:
+        """With no test generated yet."""
+        return resolve(self.settings, self.profile)
+
 
 def requests_of(call: Invocation, profiles: Sequence[Profile]) -> list[Request]:
     settings = call.settings
     system_test = not (settings.test and settings.test.is_file() and is_gtest(settings.test))
     if settings.sweeping or (settings.suite == "unit" and system_test):
         # The test in opcov.yaml is one operator's, and one suite's.
-        unset = {"test": None, "cases": ()}
-        settings = settings.model_copy(update={k: unset[k] for k in unset.keys() - call.typed})
+        settings = settings.replace(
+            test=settings.test if "test" in call.typed else None,
+            cases=settings.cases if "cases" in call.typed else (),
+        )
     return [Request(one, profile) for profile in profiles for one in _each_suite(settings, profile)]
 
 
@@ -43,7 +50,7 @@ def make_job(settings: Settings, profile: Profile) -> Job:
     from opcov.codegen.jobs import job_for
 
     if settings.fault:
-        check_runnable(select(settings, profile), settings, profile)
+        check_runnable(resolve(settings, profile))
         chosen_faults(profile, settings.fault)
     return job_for(settings, profile, console)
 
@@ -68,23 +75,21 @@ def keep_top_up(call: Invocation, outcome: Outcome) -> Outcome:
 
 
 def _each_suite(settings: Settings, profile: Profile) -> list[Settings]:
-    if profile.layout == "standalone":
+    project = project_of(named_checkout(settings) or resources.SAMPLE, profile)
+    if project.script_flags(profile.soc, settings.suite):  # That one call runs them all.
         return [settings]
     gtest = settings.test if settings.test and is_gtest(settings.test) else None
-    system = settings.model_copy(
-        update={"suite": "system", "test": None if gtest else settings.test}
-    )
-    unit = settings.model_copy(update={"suite": "unit", "test": gtest, "cases": ()})
+    system = settings.replace(suite="system", test=None if gtest else settings.test)
+    unit = settings.replace(suite="unit", test=gtest, cases=())
     if settings.suite == "all":
         return [system, unit]
     if "suite" in settings.model_fields_set:
         return [settings]
-    return [unit] if gtest or _has_only_unit_tests(settings, profile) else [settings]
+    return [unit] if gtest or _has_only_unit_tests(settings, project, profile) else [settings]
 
 
-def _has_only_unit_tests(settings: Settings, profile: Profile) -> bool:
-    root = named_checkout(settings)
-    if root is None or settings.test or settings.cases or settings.sweeping:
+def _has_only_unit_tests(settings: Settings, project: Project, profile: Profile) -> bool:
+    if project.root == resources.SAMPLE or settings.test or settings.cases or settings.sweeping:
         return False
-    has_unit_tests = any((root / profile.directory).glob("tests/ut/**/test_*.cpp"))
-    return has_unit_tests and not examples.find_examples(root, profile, anywhere=False)
+    has_unit_tests = any((project.root / profile.directory).glob("tests/ut/**/test_*.cpp"))
+    return has_unit_tests and not project.examples(profile)

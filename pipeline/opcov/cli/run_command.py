@@ -6,6 +6,7 @@ from opcov.cli.stage_commands import one_stage
 from opcov.records.settings import RUNNING
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.run import run_test
+from opcov.stages.workspace import open_workspace
 from opcov.support import console
 
 SHARED = (*RUNNING, "only", "since", "dry_run")
@@ -16,7 +17,7 @@ def main(call: Invocation) -> Outcome:
 
 
 def _run(request: Request) -> Outcome:
-    with make_job(request.settings, request.profile).open(console) as ws:
+    with open_workspace(make_job(request.settings, request.profile), console) as ws:
         run = run_test(ws)
     show_tests(run)
     return Outcome(run_data(run), ok=bool(run.outcome and run.outcome.ok))

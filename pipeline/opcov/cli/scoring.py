@@ -16,16 +16,15 @@ from opcov.cli.requests import Request, make_job, requests_of
 from opcov.history import series
 from opcov.history.baseline import Baseline, baseline_for
 from opcov.history.results import Result
-from opcov.projects.locate import named_checkout
+from opcov.projects.kinds import named_checkout
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.search.results import finding_count
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.measuring import unrun_of
-from opcov.stages.selection import select
 from opcov.support import console
 from opcov.support.errors import NothingToRunError, OpcovError
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import TARGETS
 
 Produce = Callable[[Sequence[Request], int], list[Result]]
 """Takes the requests, and how many of the first should not wait for the others."""
@@ -133,16 +132,15 @@ def _on_other_chips(
     owners = []
     for request, result in measured:
         if scope.owns_a_change(result.folder) and (result.run or result.idle):
-            selection = select(request.settings, request.profile)
-            if TRAITS[selection.target].modelled:
-                soc = result.run.soc if result.run else selection.soc
-                owners.append((request, result, Chips.of(changes, result.folder, soc)))
+            where = result.run or request.job
+            if TARGETS[where.target].spare_socs():
+                owners.append((request, result, Chips.of(changes, result.folder, where.soc)))
 
     def on(wanted: Iterable[tuple[Request, str]], why: str) -> _Measured:
         requests = []
         for request, soc in wanted:
             console.say(f"{request.profile.directory} ({request.suite}) on {soc} too: {why}")
-            settings = request.settings.model_copy(update={"soc": soc})
+            settings = request.settings.replace(soc=soc)
             requests.append(replace(request, settings=settings))
         return [
             (request, replace(result, other_soc=request.settings.soc))

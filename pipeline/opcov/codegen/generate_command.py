@@ -10,7 +10,7 @@ from opcov.codegen import answers, generator, program
 from opcov.records.profiles import Profile, case_files
 from opcov.records.settings import WHERE
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.stages.selection import chosen_target
+from opcov.stages.job import chosen_target
 from opcov.support import console, options, storage
 from opcov.support.errors import OpcovError
 from opcov.support.owned import Ledger

@@ -8,9 +8,10 @@ from opcov.cases.declarations import Declaration, call_digest
 from opcov.cases.model import Case
 from opcov.cases.native import parse_yaml_cases
 from opcov.codegen.cpp import printed
+from opcov.records.jobs import failure_digest
 from opcov.records.profiles import Profile
-from opcov.records.runs import EXAMPLES, CaseResult, Run
-from opcov.stages.subject import failure_digest
+from opcov.records.runs import CaseResult, Run
+from opcov.records.settings import EXAMPLES
 from opcov.support import storage
 
 _COMPARED_LENGTH = 60

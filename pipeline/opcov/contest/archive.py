@@ -14,7 +14,7 @@ from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.support import storage
 from opcov.support.errors import OpcovError
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import is_rehearsal
 
 _UNNAMED_TEAM = "team"
 _UNSAFE_NAME = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]|^[.\s]|[.\s]$|^.{61}')
@@ -43,7 +43,7 @@ def check_packable(run: Run, settings: Settings) -> None:
         )
     if storage.file_digest(run.test_source) != run.test_sha256:
         raise OpcovError(f"{run.test_source} is no longer the test that ran.", "Measure again.")
-    if not TRAITS[run.target].modelled and not (settings.team and settings.members):
+    if not is_rehearsal(run.target) and not (settings.team and settings.members):
         raise OpcovError(
             "A submission needs the team's name and members.",
             "In opcov.yaml, set `team: 队名` and `members: [{name: 姓名, school: 学校}]`.",
@@ -95,4 +95,4 @@ def machine_paths(run: Run, settings: Settings) -> list[str]:
 
 
 def suffix(run: Run) -> str:
-    return REHEARSAL if TRAITS[run.target].modelled else ""
+    return REHEARSAL if is_rehearsal(run.target) else ""

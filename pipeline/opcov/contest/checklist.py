@@ -7,7 +7,7 @@ from opcov.contest.report import Report, own_words, prose_files
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import is_rehearsal
 
 _ASKED = {
     "understanding": "your understanding of the operator",
@@ -61,7 +61,7 @@ def _runs(run: Run, known: Evidence) -> Item:
         )
     if known.audit and (missed := len(known.audit.faults) - known.audit.caught):
         return Item(name, state, f"The test misses {missed} seeded faults: see `opcov audit`.")
-    if TRAITS[run.target].modelled:
+    if is_rehearsal(run.target):
         return Item(name, state, "Measure and package again on the contest's machine.")
     return Item(name, state)
 

@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from opcov.codegen.jobs import job_for
 from opcov.history.series import baselines
-from opcov.records.identity import build_key, comparable
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.stages.coverage import another_test, changed_sources, changed_tests, recorded_run
+from opcov.stages.keys import build_key, comparable
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
 
@@ -26,7 +26,7 @@ def choose_run(
     """`typed` are the settings given as flags. Only they can ask for another test than the last."""
     run = recorded_run(settings, profile, events, lambda s, p: job_for(s, p, events))
     remarks = []
-    if changed := changed_sources(run, settings, profile):
+    if changed := changed_sources(run, profile):
         reason = f"The sources changed since the build that was run: {', '.join(changed[:5])}."
         if not settings.run:
             raise OpcovError(reason, f"Measure again, or take the old run with --run {run.id}.")

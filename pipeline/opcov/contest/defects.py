@@ -17,7 +17,7 @@ from opcov.records.runs import Run
 from opcov.search.results import Call, SearchResult
 from opcov.support import resources, storage
 from opcov.support.templating import md
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import is_rehearsal
 
 ANALYSES_FILE = "defects.yaml"
 _ZEROS = "all zeros"
@@ -227,7 +227,7 @@ def _of_symptoms(run: Run, sightings: Sequence[_Sighting]) -> Iterator[Defect]:
         cause = f"{reasons}（参赛队的声明）" if reasons else "尚未查明。"
         if run.fault and not reasons:
             cause = f"本次运行注入了故障 {md(run.fault)}。"
-        elif symptom == _ZEROS and not (reasons or stock or TRAITS[run.target].modelled):
+        elif symptom == _ZEROS and not (reasons or stock or is_rehearsal(run.target)):
             cause = _MISMATCHED_TILING
         whose = f"（{subject(run.target, stock=True)}）" if stock else ""
         yield Defect(

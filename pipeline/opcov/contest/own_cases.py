@@ -7,8 +7,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from opcov.records.jobs import DECLARED
 from opcov.records.runs import CaseResult, Run, Verdict
-from opcov.stages.subject import DECLARED
 from opcov.supervision import forms
 from opcov.supervision.execute import RUN_LOG
 from opcov.supervision.output import OutputReader

@@ -12,7 +12,7 @@ from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.support import templating
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import TARGETS, is_rehearsal
 
 _ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+\w", re.ASCII)
 
@@ -55,7 +55,8 @@ def contents(
     readme = templating.render(
         "contest/readme.md.j2",
         run=run,
-        traits=TRAITS[run.target],
+        target=TARGETS[run.target],
+        rehearsal=is_rehearsal(run.target),
         settings=settings,
         contact=contact(settings),
         programs=[

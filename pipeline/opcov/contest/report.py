@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from opcov.checkout.patching import family
 from opcov.contest import (
     case_facts,
     defects,
@@ -21,13 +20,13 @@ from opcov.history.commits import settled
 from opcov.precision.study import chapter, records
 from opcov.precision.study.plan import STUDY_FILE, read_plan
 from opcov.precision.study.wording import SOURCES, figure, subject
-from opcov.projects.project import project_of
-from opcov.records.profiles import Profile
+from opcov.projects.kinds import project_of
+from opcov.records.profiles import Profile, soc_family
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.support import resources, storage, templating
 from opcov.support.text import visible
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import TARGETS, is_rehearsal
 
 MAX_BYTES = 40_000
 _LIST_LENGTHS = (30, 20, 10, 3)
@@ -109,7 +108,7 @@ def make_report(run: Run, profile: Profile, settings: Settings, known: Evidence)
         folders, drawn = [settings.prose / profile.name], precision.pictures if precision else {}
         text = _within_size(values, settings.report_template)
         folders += [settings.report_template.parent] if settings.report_template else []
-    if TRAITS[run.target].modelled:
+    if is_rehearsal(run.target):
         text = report_format.with_rehearsal_notice(text)
     whole = pictures.take_along(visible(text), drawn, folders, assets)
     linked = {link: data for link, data in whole.pictures.items() if link in whole.text}
@@ -144,7 +143,8 @@ def _values(
             settings.team or "", members, run.title, run.created.date()
         ),
         "run": settled(run),
-        "traits": TRAITS[run.target],
+        "target": TARGETS[run.target],
+        "rehearsal": is_rehearsal(run.target),
         "source": SOURCES[run.target],
         "sections": SECTIONS,
         "prose": own_words(settings, profile),
@@ -167,16 +167,14 @@ def _values(
 
 def contest_commands(run: Run, profile: Profile) -> str:
     """How an organiser repeats the run in a checkout."""
-    project, soc = project_of(run.repo, profile, modelled=False)[0], family(run.soc)
-    example = project.example_flags(soc, _VENDOR, TRAITS[run.target].run_flags)
+    project, soc = project_of(run.repo, profile), soc_family(run.soc)
+    example = project.example_flags(profile, soc, _VENDOR, TARGETS[run.target].example_flags)
     package = project.package_pattern(_VENDOR).replace("[-_]linux[-.]", "_linux-")
     return "\n".join(
         [
-            shlex.join(["bash", "build.sh", *project.package_flags(soc, _VENDOR, None)]),
+            shlex.join(["bash", "build.sh", *project.package_flags(profile, soc, _VENDOR, None)]),
             " ".join([f"./{package}", *project.installer_flags([file.path for file in run.files])]),
-            shlex.join(
-                ["bash", "build.sh", *(example or project.suite_flags(soc, "system") or ())]
-            ),
+            shlex.join(["bash", "build.sh", *(example or project.script_flags(soc, "system"))]),
         ]
     )
 

@@ -10,12 +10,11 @@ from opcov.contest import wording
 from opcov.contest.case_rows import CaseRow, tested
 from opcov.perf.results import Result, load_results
 from opcov.perf.timings import Timing
-from opcov.projects.project import is_stood_in_for
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.support import templating
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import TARGETS, is_rehearsal
 
 _UNJUDGED = ("PLAN", "UNVERIFIED", "SKIP")
 
@@ -33,7 +32,7 @@ class Count:
 
 
 def render_self_test(run: Run, profile: Profile, settings: Settings) -> str:
-    test, traits = tested(run, profile), TRAITS[run.target]
+    test = tested(run, profile)
     rows, scrub = test.rows, wording.scrubber(run, settings)
     computed = [row for row in rows if not row.case.status and row.verdict not in _UNJUDGED]
     refused = [row for row in rows if row.case.status]
@@ -48,9 +47,9 @@ def render_self_test(run: Run, profile: Profile, settings: Settings) -> str:
         "contest/selftest.md.j2",
         run=run,
         team=settings.team,
-        # Without scored files, `host` ran its own implementation and none of the operator's code.
-        stand_in=is_stood_in_for(profile, modelled=traits.modelled),
-        traits=traits,
+        stock=not TARGETS[run.target].runs_sources(profile),
+        target=TARGETS[run.target],
+        rehearsal=is_rehearsal(run.target),
         printed=lambda text: templating.md(scrub(text)),
         apis=list(dict.fromkeys(row.case.api for row in rows)),
         prose=test.description.report if test.description else {},
@@ -96,10 +95,11 @@ def _own_part(result: Result, profile: Profile) -> Result | None:
     cases = tuple(case for case in result.cases if is_ours(case.measured) or is_ours(case.baseline))
     unpaired = tuple(filter(is_ours, result.without_baseline))
     passed = all(case.passed for case in cases)
-    update = {
-        "cases": cases,
-        "without_baseline": unpaired,
-        "only_in_baseline": tuple(filter(is_ours, result.only_in_baseline)),
-        "passed": passed if cases and not result.doubts and not (passed and unpaired) else None,
-    }
-    return result.model_copy(update=update) if cases or unpaired else None
+    if not (cases or unpaired):
+        return None
+    return result.replace(
+        cases=cases,
+        without_baseline=unpaired,
+        only_in_baseline=tuple(filter(is_ours, result.only_in_baseline)),
+        passed=passed if cases and not result.doubts and not (passed and unpaired) else None,
+    )

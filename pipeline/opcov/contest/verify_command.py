@@ -36,7 +36,9 @@ def show_verification(result: Verification) -> dict[str, Any]:
     if result.problems:
         console.say("The archive is not valid.", "red")
     else:
-        console.say(f"The archive is valid{', as a rehearsal' * result.rehearsal}.", "green")
+        console.say(
+            f"The archive is valid{', as a rehearsal' if result.rehearsal else ''}.", "green"
+        )
     return {
         "ok": not result.problems,
         "problems": result.problems,

@@ -79,7 +79,7 @@ def _counted(
     found = tuple(line(*entry) for entry in lines.items())
     hits = [reached(each) for arcs in lines.values() for each in (arcs.executed, *arcs.copies)]
     calls = [reached(call) for arcs in lines.values() for call in arcs.calls]
-    counts = counts_of(found).model_copy(update={"lines": Count.of(hits)})
+    counts = counts_of(found).replace(lines=Count.of(hits))
     return Counted(found, counts, Count.of(calls))
 
 

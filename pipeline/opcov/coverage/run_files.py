@@ -3,9 +3,8 @@
 from pathlib import Path
 
 from opcov.coverage.lines import LINES_FILE, SOURCES
-from opcov.records.identity import INPUTS, inputs_of
 from opcov.records.kernels import KEPT, kernel_objects
-from opcov.records.runs import RESULTS, Run
+from opcov.records.runs import INPUTS, RESULTS, Run
 from opcov.support import storage
 
 _DIGESTS = "digests.json"
@@ -38,7 +37,7 @@ def disposable_files(folder: Path, run: Run | None) -> list[Path]:
     """All that a run's figures can do without. `run` is None if it never got a manifest."""
     known = _digests(folder)
     if run:
-        known |= {f"{SOURCES}/{path}": digest for path, digest in inputs_of(run).sources.items()}
+        known |= {f"{SOURCES}/{path}": digest for path, digest in run.inputs().sources.items()}
     kernels = kernel_objects(folder)
     known |= kernels.digests if kernels else {}
     copies = () if run else (f"{SOURCES}/**/*.cpp", f"{SOURCES}/**/*.h")

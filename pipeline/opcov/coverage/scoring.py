@@ -67,7 +67,7 @@ def score(run: Run) -> Run:
         counts, calls = Counts(), Count()
         if own := found.get(file.path):
             counts, calls = gcov.checked(tool, run.gcno(file), file.path, own)
-        files.append(file.model_copy(update={"counts": counts, "calls": calls}))
+        files.append(file.replace(counts=counts, calls=calls))
         for path, counted in ({file.path: Counted()} | found).items():
             lines[path] = merged(lines.get(path, ()), counted.lines)
     kernels = score_kernels(run.folder, run.soc, run.outcome)

@@ -3,7 +3,7 @@
 import contextlib
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
@@ -11,21 +11,18 @@ from opcov.checkout import git
 from opcov.history.clones import Clone, cloned
 from opcov.history.commits import settled
 from opcov.history.series import baselines
-from opcov.records.identity import changed_files, inputs_of
 from opcov.records.profiles import Profile
 from opcov.records.runs import Moving, Run, load_run
 from opcov.records.settings import Settings
-from opcov.scheduling.local import run_tasks, worker_count
-from opcov.scheduling.tasks import Task
-from opcov.stages.job import MakeJob
+from opcov.scheduling.tasks import Task, run_tasks, worker_count
+from opcov.stages import keys
+from opcov.stages.job import MakeJob, check_runnable, resolve, test_name
 from opcov.stages.measuring import measure
-from opcov.stages.selection import check_runnable
-from opcov.stages.subject import test_name
 from opcov.stages.workspace import Workspace, describe_workspace
-from opcov.support import locks, resources, storage
+from opcov.support import locks, storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
-from opcov.targets import machine
+from opcov.support.storage import changed_files
 
 
 @dataclass(frozen=True)
@@ -47,29 +44,25 @@ def backfill(
     """One step for each commit, oldest first."""
     test = _test_file(settings)
     moving = moving or ("tests" if test else "operator")
-    ws = describe_workspace(settings, profile)
-    check_runnable(ws.selection, settings, profile)
+    ws = describe_workspace(resolve(settings, profile))
+    check_runnable(ws.job)
     repository = _repository(ws, test, moving)
     commits = git.commits_in(repository, commit_range)
     if not commits:
         raise OpcovError(f"{commit_range} holds no commit.", "Write it as OLD..NEW.")
-    done = _already_measured(ws, repository, moving, events)
+    done = _already_measured(settings, ws, repository, moving, events)
     steps = {commit: Step(commit, "skipped", done[commit]) for commit in commits if commit in done}
     if wanted := [commit for commit in commits if commit not in done]:
-        cores = worker_count(settings.jobs)
-        workers = 1 if ws.traits.builds_in_checkout else min(cores, len(wanted))
-        if workers > 1:
-            settings = settings.model_copy(update={"jobs": cores // workers})
+        workers, cores = ws.target.share(worker_count(settings.jobs), len(wanted))
+        settings = settings.replace(jobs=cores or settings.jobs)
         with contextlib.ExitStack() as stack:
             # One for each worker, not each commit, so that a build can reuse the one before.
             clones = [stack.enter_context(cloned(repository, "HEAD")) for _ in range(workers)]
-            shared = replace(ws, settings=settings)
-            moved = {clone.folder: clone.settings_for(shared) for clone in clones}
 
             def measure_commit(commit: str, events: Events) -> str:
                 with _free_clone(clones) as clone:
                     git.switch(clone.folder, commit)
-                    job = clone.job(ws, moved[clone.folder], moving, make_job)
+                    job = clone.job(settings, ws, moving, make_job)
                     run = clone.adopt(measure(job, events))
                 if run.outcome and run.outcome.stop:
                     raise OpcovError(run.outcome.stop.description)
@@ -101,7 +94,7 @@ def _test_file(settings: Settings) -> Path | None:
 def _repository(ws: Workspace, test: Path | None, moving: Moving) -> Path:
     if moving == "tests" and test is None:
         raise OpcovError("There is no test file to follow.", "Name it with --test or --cases.")
-    if moving == "operator" and ws.selection.checkout is None:
+    if moving == "operator" and ws.job.checkout is None:
         raise OpcovError(
             "The sample has no commits.", "Name a test with --test, or a checkout with --repo."
         )
@@ -112,41 +105,32 @@ def _repository(ws: Workspace, test: Path | None, moving: Moving) -> Path:
 
 
 def _already_measured(
-    ws: Workspace, repository: Path, moving: Moving, events: Events
+    settings: Settings, ws: Workspace, repository: Path, moving: Moving, events: Events
 ) -> dict[str, Run]:
     """Commits with a whole, clean run in which all that does not move is as it is now."""
-    settings, selection = ws.settings, ws.selection
-    release = ".".join(map(str, machine.gcc_release(ws.target.compiler) or ()))
-    options = ws.target.options()
-    if settings.cases and settings.tolerances != "bound":
-        options["tolerances"] = settings.tolerances
-    setup = (selection.operator, selection.target, selection.soc, selection.suite, ws.sample)
-    tools = (f"GCC {release}", ws.target.toolkit(), options)
     test = settings.test or _test_file(settings)
     test_moves = not test or git.tracks(repository, test)
-    operator_moves = bool(selection.checkout) and git.tracks(repository, ws.root)
-    sources = selection.checkout or resources.SAMPLE
+    operator_moves = bool(ws.job.checkout) and git.tracks(repository, ws.root)
     named = (one for one in settings.cases if isinstance(one, Path) and settings.test)
     top_ups = [one for one in named if git.tracks(repository, one)]
 
     def name_at(commit: str) -> str:
         later = [one for one in top_ups if not git.has_file(repository, commit, one)]
         cases = tuple(one for one in settings.cases if one not in later)
-        return test_name(settings.model_copy(update={"cases": cases}))
+        return test_name(settings.replace(cases=cases))
 
     found: dict[str, Run] = {}
     stored = baselines(settings.artifacts, events)
-    for run in (settled(run) for run in stored if run.operator == selection.operator):
+    for run in (settled(run) for run in stored if run.operator == ws.profile.name):
         revision = run.revision if moving == "tests" else run.operator_revision
         if (
             revision
             and not revision.dirty
             and not run.pruned
-            and (run.operator, run.target, run.soc, run.suite, run.sample) == setup
-            and (run.compiler, run.toolkit, run.options) == tools
+            and keys.has_setup(run, ws, generated=bool(settings.cases))
             and run.test_name == name_at(revision.commit)
             and (test_moves or (test and run.test_origin_sha256 == storage.file_digest(test)))
-            and (operator_moves or not changed_files(inputs_of(run).sources, sources))
+            and (operator_moves or not changed_files(run.inputs().sources, ws.original.root))
         ):
             found.setdefault(revision.commit, run)
     return found

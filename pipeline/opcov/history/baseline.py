@@ -8,9 +8,9 @@ from pathlib import Path
 from opcov.checkout import git
 from opcov.history.commits import belongs_to, is_at, settled
 from opcov.history.series import place, short
-from opcov.records.identity import Setup, comparable
 from opcov.records.runs import MANIFEST, Run, load_run
 from opcov.records.settings import BUILTIN, Settings
+from opcov.stages.keys import Setup, comparable
 from opcov.support.errors import OpcovError
 
 

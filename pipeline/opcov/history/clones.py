@@ -3,55 +3,52 @@
 import contextlib
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.checkout import git
-from opcov.records.identity import INPUTS, Inputs, inputs_of
-from opcov.records.runs import Moving, Run, load_run
+from opcov.records.jobs import Job
+from opcov.records.runs import INPUTS, Inputs, Moving, Run, run_in
 from opcov.records.settings import Settings
-from opcov.stages.job import Job, MakeJob
-from opcov.stages.selection import select
+from opcov.stages.job import MakeJob
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
-from opcov.targets.host.opbase import find_opbase
+
+_BUILD = ".opcov-work"
+"""Ends the name of a link to a folder under artifacts/work, which goes when the clone does."""
 
 
 @dataclass(frozen=True)
 class Clone:
     repository: Path
     folder: Path
-    builds: set[Path] = field(default_factory=set)
-    """Its folders under artifacts/work, which go when it does."""
 
-    def settings_for(self, ws: Workspace) -> Settings:
-        """Whatever the repository tracks is taken from the commit being measured."""
-        settings = ws.settings
-        paths = {
-            "test": settings.test,
-            "known_failures": settings.known_failures,
-            "repo": ws.selection.checkout,
-        }
-        moved: dict[str, object] = {key: self._own(path) for key, path in paths.items() if path}
-        moved["cases"] = tuple(self._own(c) if isinstance(c, Path) else c for c in settings.cases)
-        if ws.traits.modelled:  # It may have been found beside the checkout.
-            moved["opbase"] = find_opbase(ws.root, settings.opbase)
-        settings = settings.model_copy(update=moved)
-        self.builds.update({ws.work.with_name(select(settings, ws.profile).key)} - {ws.work})
-        return settings
-
-    def job(self, ws: Workspace, settings: Settings, moving: Moving, make_job: MakeJob) -> Job:
-        """For the commit that is checked out. `settings` come from `settings_for`."""
-        _share_downloads(ws, settings)
+    def job(self, settings: Settings, ws: Workspace, moving: Moving, make_job: MakeJob) -> Job:
+        """Whatever the repository tracks is taken from the commit that is checked out."""
+        cases = [self._own(one) if isinstance(one, Path) else one for one in settings.cases]
         if settings.test:  # A commit from before the test was topped up lacks those cases.
-            present = (one for one in settings.cases if not isinstance(one, Path) or one.exists())
-            settings = settings.model_copy(update={"cases": tuple(present)})
-        return make_job(settings, ws.profile).model_copy(update={"backfilling": moving})
+            cases = [one for one in cases if not isinstance(one, Path) or one.exists()]
+        settings = settings.replace(
+            repo=self._own(ws.root) if ws.job.checkout else settings.repo,
+            test=settings.test and self._own(settings.test),
+            cases=tuple(cases),
+            known_failures=self._own(settings.known_failures),
+            opbase=ws.target.opbase,  # It may have been found beside the checkout.
+        )
+        _share_downloads(ws, settings)
+        job = make_job(settings, ws.profile).replace(backfilling=moving)
+        if job.work != ws.work:  # A link, since this may be a forked process.
+            with contextlib.suppress(FileExistsError):
+                (self.folder.parent / f"{job.work.name}{_BUILD}").symlink_to(job.work)
+        return job
+
+    def lacks(self, path: Path) -> bool:
+        return not self._own(path).exists()
 
     def adopt(self, run_folder: Path) -> Run:
         """The run, with the repository's paths in place of the clone's."""
-        run = load_run(run_folder.parents[1], run_folder.name)
-        inputs = inputs_of(run)
+        run = run_in(run_folder)
+        inputs = run.inputs()
         tests = {str(self._original(Path(path))): sha for path, sha in inputs.tests.items()}
         storage.save_record(run_folder / INPUTS, Inputs(sources=inputs.sources, tests=tests))
         return run.save(repo=self._original(run.repo), test_origin=self._original(run.test_origin))
@@ -74,8 +71,8 @@ def cloned(repository: Path, commit: str) -> Iterator[Clone]:
         try:
             yield clone
         finally:
-            for build in clone.builds:
-                storage.remove_tree(build)
+            for link in Path(scratch).glob(f"*{_BUILD}"):
+                storage.remove_tree(link.readlink())
 
 
 def _rebased(path: Path, old: Path, new: Path) -> Path:

@@ -11,8 +11,8 @@ from pathlib import Path, PurePosixPath
 
 from opcov.checkout import git
 from opcov.checkout.patching import unpatched_content
-from opcov.records.identity import INPUTS, inputs_of
-from opcov.records.runs import EXAMPLES, Revision, Run
+from opcov.records.runs import INPUTS, Revision, Run
+from opcov.records.settings import EXAMPLES
 from opcov.support import storage
 
 # What was measured is committed soon or never.
@@ -32,7 +32,7 @@ def belongs_to(run: Run, commit: str) -> bool:
 def settled(run: Run) -> Run:
     """The run under the commit that took up its local changes, or replaced its own by an amend."""
     revision, operator = (_settled(one, run) for one in (run.revision, run.operator_revision))
-    return run.model_copy(update={"revision": revision, "operator_revision": operator})
+    return run.replace(revision=revision, operator_revision=operator)
 
 
 def _settled(revision: Revision | None, run: Run) -> Revision | None:
@@ -84,7 +84,7 @@ def _candidates(repository: Path, revision: Revision, paths: tuple[str, ...]) ->
 
 def _measured(run: Run, repository: Path) -> dict[str, str | None]:
     """The digests of the files that the run read there, by path from the repository's root."""
-    inputs = inputs_of(run)
+    inputs = run.inputs()
     files = {
         Path(path): digest
         for path, digest in inputs.tests.items()

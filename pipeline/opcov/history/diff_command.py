@@ -7,10 +7,10 @@ from opcov.history.baseline import resolve_pair
 from opcov.history.difference import Change, changes_between, kernel_changes_between
 from opcov.history.series import baselines, change, fits, short
 from opcov.records.counts import KERNEL_LINES, METRICS
-from opcov.records.identity import Setup
 from opcov.records.runs import Run, load_run
 from opcov.records.settings import WHICH_RUN
 from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.keys import Setup
 from opcov.support import console, options, templating
 from opcov.support.errors import OpcovError
 from opcov.support.owned import Ledger

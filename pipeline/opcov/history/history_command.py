@@ -8,10 +8,10 @@ from opcov.history.commits import settled
 from opcov.history.series import baselines, fits, in_commit_order, short
 from opcov.history.sweeps import Sweep, SweepSetup, per_commit, stored_sweeps
 from opcov.records.counts import KERNEL_LINES, METRIC_COLUMNS
-from opcov.records.identity import Setup, comparable
 from opcov.records.runs import Run, load_run, newest_runs
 from opcov.records.settings import WHICH_RUN
 from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.keys import Setup, comparable
 from opcov.support import console, options
 from opcov.support.errors import OpcovError
 from opcov.support.owned import Ledger

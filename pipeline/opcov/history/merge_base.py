@@ -7,12 +7,13 @@ from pathlib import Path
 from opcov.checkout import git
 from opcov.checkout.changes import Changes
 from opcov.history.clones import cloned
-from opcov.records.identity import Setup
+from opcov.records.jobs import Job
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run, newest_runs
 from opcov.records.settings import Settings
 from opcov.scheduling.jobs import measure_all
-from opcov.stages.job import Job, MakeJob
+from opcov.stages.job import MakeJob, resolve
+from opcov.stages.keys import Setup
 from opcov.stages.workspace import describe_workspace
 from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.events import Events
@@ -82,14 +83,11 @@ def _measure(
     with cloned(repository, commit) as clone:
         jobs: list[tuple[Measured, Job]] = []
         for one in wanted:
-            ws = describe_workspace(one.settings, one.profile)
-            # The merge base may have another default.
-            settings = clone.settings_for(
-                replace(ws, settings=ws.settings.model_copy(update={"soc": one.run.soc}))
-            )
+            settings = one.settings.replace(soc=one.run.soc)  # The merge base may have another.
+            ws = describe_workspace(resolve(settings, one.profile))
             try:
-                if not settings.test or settings.test.exists():
-                    jobs.append((one, clone.job(ws, settings, "operator", make_job)))
+                if not (settings.test and clone.lacks(settings.test)):
+                    jobs.append((one, clone.job(settings, ws, "operator", make_job)))
             except NothingToRunError:
                 continue
             except OpcovError as error:

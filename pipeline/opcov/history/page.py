@@ -12,10 +12,10 @@ from opcov.coverage.run_reports import REPORTS
 from opcov.history.series import change, short
 from opcov.history.sweeps import Sweep
 from opcov.records.counts import METRICS, Counts
-from opcov.records.identity import base_test
 from opcov.records.runs import Run
+from opcov.stages.keys import base_test
 from opcov.support import templating
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import caveat_of
 
 _WIDTH, _HEIGHT = 900, 260
 _MAX_LABELS = 8
@@ -57,8 +57,8 @@ class Series:
         return any(row.kernel for row in self.rows)
 
     @property
-    def modelled(self) -> bool:
-        return any(traits.modelled for name, traits in TRAITS.items() if name == self.target)
+    def caveat(self) -> str:
+        return caveat_of(self.target)
 
 
 def of_runs(title: str, runs: Sequence[Run]) -> Series:

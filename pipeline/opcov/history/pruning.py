@@ -9,8 +9,8 @@ from pathlib import Path
 
 from opcov.coverage.run_files import disposable_files
 from opcov.history.commits import settled
-from opcov.records.identity import Setup
 from opcov.records.runs import MANIFEST, newest_runs
+from opcov.stages.keys import Setup
 from opcov.support.events import Events
 
 # A younger folder with no manifest may be a run in progress.

@@ -8,8 +8,8 @@ from pathlib import Path
 from opcov.history.results import SUITE_TITLES, Result
 from opcov.history.series import change
 from opcov.records.counts import Counts, add_up
-from opcov.records.identity import spelled
 from opcov.records.runs import Revision, Run, SuiteName, TestOutcome
+from opcov.stages.keys import spelled
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events

@@ -7,9 +7,9 @@ from opcov.precision.study.wording import figure
 from opcov.records.settings import BUILDING
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console, options
+from opcov.targets.kinds import TARGETS
 
 SHARED = (*BUILDING, "timeout", "fault", "device")
-_SOURCES = {"host": "a CPU model, not an NPU", "simulator": "simulated", "npu": "measured"}
 _STATES = {"sound": "", "deviates": "DEVIATES", "zeros": "ALL ZEROS", "missing": "NO OUTPUT"}
 
 
@@ -44,7 +44,7 @@ def _row(sample: Sample) -> tuple[str, ...]:
 
 def _show(study: Study) -> None:
     whose = "the toolkit's stock operator" if study.stock else "our package"
-    source = f"{study.operator} on {study.target} ({_SOURCES[study.target]}), {whose}"
+    source = f"{study.operator} on {study.target} ({TARGETS[study.target].wording.source}), {whose}"
     columns = (">#", "Call", "Input", ">Max error", ">Max ULP", ">Max error/bound", ">Growth", "")
     console.table(f"Precision of {source}", columns, map(_row, study.samples))
     for fit in study.fits:

@@ -7,10 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from opcov.checkout.changes import COMPILED
-from opcov.projects.graph import LAUNCHES, Graph
-from opcov.projects.repository import EXPERIMENTAL, Repository
-from opcov.projects.sources import read_many
-from opcov.projects.unit_tests import PROGRAMS, Program
+from opcov.projects.index import LAUNCHES, SourceIndex
+from opcov.projects.project import EXPERIMENTAL, PROGRAMS, Program, Project
 
 _PROSE = (".md", ".png", ".jpg", ".svg")
 _BUILD_FILES = ("CMakeLists.txt", ".cmake")
@@ -30,41 +28,41 @@ class Affected:
 
 
 def affected_operators(
-    repository: Repository, changed: Sequence[str], *, runs_scripts: bool = False
+    project: Project, changed: Sequence[str], driver_folders: Sequence[str] = ()
 ) -> list[Affected]:
     """The owners of the changed files come first. `changed` holds deleted paths too.
 
-    `runs_scripts` says that the checkout's own build.sh is used, and so its `scripts/`.
+    `driver_folders` are those of the checkout's own that the target's driver runs programs from.
     An experimental operator counts only for changes in its own folder, as `all` leaves it out.
     """
     code = [path for path in changed if not path.endswith(_PROSE)]
     found: dict[str, Affected] = {}
     for path in code:
-        if owner := repository.owner(path):
+        if owner := project.owner(path):
             name = path.removeprefix(f"{owner}/")
             found.setdefault(owner, Affected(owner, f"its {name} changed", owner=True))
-    outside = [path for path in code if not repository.owner(path)]
+    outside = [path for path in code if not project.owner(path)]
     others = (
-        *(_reached(repository, code) if code else ()),
-        *_built_by(repository, outside, runs_scripts),
-        *_tested_by(repository, outside),
+        *(_reached(project, code) if code else ()),
+        *_built_by(project, outside, driver_folders),
+        *_tested_by(project, outside),
     )
     for one in others:
         found.setdefault(one.directory, one)
     return sorted(found.values(), key=lambda one: (not one.owner, one.directory))
 
 
-def dropped_from_the_build(repository: Repository, changed: Sequence[str]) -> list[str]:
+def dropped_from_the_build(project: Project, changed: Sequence[str]) -> list[str]:
     """Operators whose CMake files changed, and now compile none of the API or shape inference."""
     folders = {_operator_folder(path) for path in changed if path.endswith(_BUILD_FILES)}
     patterns = ("op_api/*.cpp", "op_host/op_api/*.cpp", "op_host/*_infershape*.cpp")
     with_sources = [
         folder
         for folder in sorted(filter(None, folders))
-        if any(any((repository.root / folder).glob(pattern)) for pattern in patterns)
+        if any(any((project.root / folder).glob(pattern)) for pattern in patterns)
     ]
     socs = ("ascend910b", "ascend950")
-    read = read_many(repository, [(folder, soc) for folder in with_sources for soc in socs])
+    read = project.read([(folder, soc) for folder in with_sources for soc in socs])
     built = {one.directory for one in read if one.problem or any(one.layers.values())}
     return [folder for folder in with_sources if folder not in built]
 
@@ -78,19 +76,21 @@ def _operator_folder(path: str) -> str | None:
     return "/".join(parts[:depth])
 
 
-def _built_by(repository: Repository, paths: list[str], runs_scripts: bool) -> Iterator[Affected]:
+def _built_by(
+    project: Project, paths: list[str], driver_folders: Sequence[str]
+) -> Iterator[Affected]:
     """There is no telling what a change to the build does, so all that it builds is measured."""
     for path in paths:
         top = path.partition("/")[0]
         is_shared = path.endswith(_BUILD_FILES) and not _operator_folder(path)
         if top == "scripts":
-            is_shared = runs_scripts
+            is_shared = top in driver_folders
         if top in ("build.sh", "cmake") or (is_shared and top not in _APART):
-            own = [d for d in repository.operators if d.startswith(f"{top}/")]
-            yield from (Affected(d, f"{path} builds it") for d in own or repository.operators)
+            own = [d for d in project.operators if d.startswith(f"{top}/")]
+            yield from (Affected(d, f"{path} builds it") for d in own or project.operators)
 
 
-def _tested_by(repository: Repository, paths: list[str]) -> Iterator[Affected]:
+def _tested_by(project: Project, paths: list[str]) -> Iterator[Affected]:
     """The unit tests' framework is compiled into each operator's programs."""
     first: dict[Program, str] = {}
     for path in paths:
@@ -100,16 +100,16 @@ def _tested_by(repository: Repository, paths: list[str]) -> Iterator[Affected]:
                 if not slash or part in (program, "common"):
                     first.setdefault(program, path)
     for program, path in first.items():
-        for directory in repository.operators:
-            if any((repository.root / directory).glob(f"tests/ut/**/{program}/**/test_*.cpp")):
+        for directory in project.operators:
+            if any((project.root / directory).glob(f"tests/ut/**/{program}/**/test_*.cpp")):
                 yield Affected(directory, f"its unit tests use {path}", only_unit=True)
 
 
-def _reached(repository: Repository, paths: list[str]) -> Iterator[Affected]:
+def _reached(project: Project, paths: list[str]) -> Iterator[Affected]:
     """Breadth first, so that each reason is the shortest."""
-    root = repository.root
+    root = project.root
     origins = {root / path: path for path in paths}
-    users, operators = _users(repository, set(origins)), set(repository.operators)
+    users, operators = _users(project, set(origins)), set(project.operators)
     pending = deque(origins)
     while pending:
         used = pending.popleft()
@@ -122,52 +122,52 @@ def _reached(repository: Repository, paths: list[str]) -> Iterator[Affected]:
                 yield Affected(directory, f"{subject} depends on {origin}")
 
 
-def _users(repository: Repository, changed: set[Path]) -> _Users:
+def _users(project: Project, changed: set[Path]) -> _Users:
     """For each file, the files and the operators' folders that need it directly."""
-    graph, root = Graph(repository), repository.root
+    index, root = SourceIndex(project), project.root
     users: _Users = defaultdict(set)
-    host = {d: graph.host_sources(d) for d in repository.operators}
-    apis = graph.api_sources(repository.operators)
-    sources = [*apis, *(path for paths in host.values() for path in paths), *graph.common_sources]
+    host = {d: index.host_sources(d) for d in project.operators}
+    apis = index.api_sources(project.operators)
+    sources = [*apis, *(path for paths in host.values() for path in paths), *index.common_sources]
     examples = [path for d in host for path in (root / d).glob("examples/**/test_aclnn_*.cpp")]
     tests = [
         p for d in host for one in PROGRAMS for p in (root / d).glob(f"tests/ut/{one}/**/*.cpp")
     ]
 
-    files = graph.closure([*sources, *examples, *tests])
-    _add_includes(graph, files, changed, users)
+    files = index.closure([*sources, *examples, *tests])
+    _add_includes(index, files, changed, users)
     for source in (*sources, *examples, *tests):
-        if owner := repository.owner(str(source.relative_to(root))):
+        if owner := project.owner(str(source.relative_to(root))):
             users[source].add(root / owner)
-        for header in graph.includes(source):
+        for header in index.includes(source):
             if _implements(source, header, root):
                 users[source].add(header)
-    _add_apis_of_examples(graph, apis, examples, users)
+    _add_apis_of_examples(index, apis, examples, users)
     _add_unreadable(root, files, changed, users, host)
 
     by_type = {Path(directory).name.replace("_", ""): directory for directory in host}
     for source in apis:
-        for name in graph.mentioned([source], f"(?:{'|'.join(LAUNCHES.values())})"):
-            for launched in host.get(graph.operator_of(name) or by_type.get(name.lower(), ""), []):
+        for name in index.mentioned([source], f"(?:{'|'.join(LAUNCHES.values())})"):
+            for launched in host.get(index.operator_of(name) or by_type.get(name.lower(), ""), []):
                 users[launched].add(source)
     by_name = {Path(directory).name: directory for directory in host}
-    for operator in read_many(repository, [(d, "") for d in repository.operators]):
+    for operator in project.read([(d, "") for d in project.operators]):
         for name in operator.dependencies:
             for source in host.get(by_name.get(name, ""), []):
                 users[source].add(root / operator.directory)
     return users
 
 
-def _add_includes(graph: Graph, files: set[Path], changed: set[Path], users: _Users) -> None:
+def _add_includes(index: SourceIndex, files: set[Path], changed: set[Path], users: _Users) -> None:
     by_name = defaultdict(list)
     for path in changed:
         by_name[path.name].append(path)
     for file in files:
-        for header in graph.includes(file):
+        for header in index.includes(file):
             users[header].add(file)
-        for name in graph.include_names(file):
+        for name in index.include_names(file):
             for path in by_name.get(name.rpartition("/")[2], ()):
-                places = graph.places(file, name)
+                places = index.places(file, name)
                 # When a whole include folder has moved, no place leads to the old file.
                 lost = str(path).endswith(f"/{name}") and not any(map(Path.exists, (path, *places)))
                 if lost or path in places:
@@ -200,12 +200,12 @@ def _add_unreadable(
 
 
 def _add_apis_of_examples(
-    graph: Graph, apis: list[Path], examples: list[Path], users: _Users
+    index: SourceIndex, apis: list[Path], examples: list[Path], users: _Users
 ) -> None:
     """An example includes installed headers, which may be another operator's."""
     by_header = {f"{source.stem}.h": source for source in apis}
     for example in examples:
-        for name in graph.include_names(example):
+        for name in index.include_names(example):
             if source := by_header.get(Path(name).name):
                 users[source].add(example)
 

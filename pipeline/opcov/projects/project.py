@@ -1,128 +1,248 @@
-"""Kinds of operator project: the flags and the names of their build."""
+"""A project lists operators, and gives their sources, includes, chips, tests and build commands."""
 
+import os
+import re
+from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Protocol
+from typing import ClassVar, Literal
 
-from opcov.projects.repository import Repository
-from opcov.records.profiles import Profile
+from opcov.checkout.cmake_lists import UnpatchableError
+from opcov.checkout.patching import Edit
+from opcov.records.profiles import Layer, Profile
+from opcov.support import storage
+from opcov.support.errors import NothingToRunError, OpcovError
 
-_SUITE_FLAGS = {"unit": "-u", "system": "-s", "all": "-a"}
+EXPERIMENTAL = "experimental"
+Program = Literal["op_api", "op_host"]
+"""Upstream makes one program of the API's tests, and one of tiling's and shape inference's."""
+PROGRAMS: tuple[Program, ...] = ("op_api", "op_host")
+TestFiles = dict[Program, list[Path]]
+"""Holds only the programs that have tests."""
+_INCLUDE = rb'(?m)^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*include[ \t]*[<"]'
 
 
-class Project(Protocol):
-    @property
-    def has_sources(self) -> bool:
-        """False if none of the operator's own code runs, so that there is nothing to build."""
+@dataclass
+class Sources:
+    """One operator's files, by absolute path."""
 
-    @property
-    def has_layers(self) -> bool:
-        """Whether it has ops-math's API and tiling layers, SoC lists and unit tests."""
+    directory: str
+    layers: dict[str, list[Path]] = field(default_factory=lambda: defaultdict(list))
+    """Under `api`, `tiling`, `shape` (inference) and `def` (the OpDef)."""
+    headers: list[Path] = field(default_factory=list)
+    """The API's public headers."""
+    generated: dict[Path, str] = field(default_factory=dict)
+    """Each OpDef from which an API is generated, with `aclnn` or `aclnn_inner`."""
+    dependencies: list[str] = field(default_factory=list)
+    """The names of the operators that upstream builds along with this one."""
+    include_folders: list[Path] = field(default_factory=list)
+    lists: list[Path] = field(default_factory=list)
+    """The CMake files that say all this."""
+    tiling_directory: str | None = None
+    """The folder of op_host/ that the SoC is mapped to."""
+    kernel_settings: dict[str, list[str]] = field(default_factory=dict)
+    """What `add_kernel_sources` says for the SoC, by keyword."""
+    problem: str | None = None
+    """Why CMake would refuse the operator."""
 
-    def package_flags(self, soc: str, vendor: str, jobs: int | None) -> list[str]: ...
+    def add(self, layer: str, files: Iterable[Path]) -> None:
+        known = {path for paths in self.layers.values() for path in paths}
+        self.layers[layer] += sorted(set(files) - known)
 
-    def package_pattern(self, vendor: str) -> str: ...
-
-    def installer_flags(self, scored: Iterable[str]) -> list[str]: ...
-
-    def vendor_folder(self, vendor: str) -> str: ...
-
-    def example_flags(self, soc: str, vendor: str | None, extra: Sequence[str]) -> list[str] | None:
-        """None if its driver runs no examples. With no vendor, they call the stock operator."""
-
-    def suite_flags(self, soc: str, suite: str) -> list[str] | None:
-        """None unless it has a test script of its own."""
+    def checked(self) -> "Sources":
+        if self.problem:
+            raise OpcovError(
+                f"CMake refuses {self.directory}: {self.problem}", "Correct its CMakeLists.txt."
+            )
+        return self
 
 
 @dataclass(frozen=True)
-class OperatorRepository:
-    """ops-math, or a sibling such as ops-nn. The flags are word for word the contest's."""
+class UnitTests:
+    files: TestFiles
+    unselected: list[Path]
+    """Tests on disk that the project passes over, for this SoC or for all."""
+    scored: dict[str, Layer]
+    """All that is compiled for them, whatever a profile lists for the contest."""
+    flags: list[str]
+    """With which the project's own driver builds them."""
 
-    profile: Profile
-    library: str = "math"
-    has_sources: bool = True
-    has_layers: bool = True
+    @property
+    def every_file(self) -> list[Path]:
+        return [path for paths in self.files.values() for path in paths]
+
+
+@dataclass(frozen=True)
+class Project(ABC):
+    """Operators are named by their folder's path from the root, such as `math/abs`.
+
+    The defaults are those of a project that only a profile describes. One remembers what it has
+    read, so make a new one after an edit.
+    """
+
+    root: Path
+    layout: ClassVar[str]
+    """Its name in a profile."""
+    lists_sources: ClassVar[bool] = False
+    """Whether `read` knows what its build compiles. Only then can opcov compile it itself."""
 
     @classmethod
-    def at(cls, root: Path, profile: Profile) -> "OperatorRepository":
-        return cls(profile, Repository(root).family)
+    @abstractmethod
+    def recognises(cls, folder: Path) -> bool:
+        """Whether the folder is the root of such a project."""
 
-    def package_flags(self, soc: str, vendor: str, jobs: int | None) -> list[str]:
-        flags = ["--pkg", f"--soc={soc}", f"--ops={self.profile.name}", f"--vendor_name={vendor}"]
-        return [*flags, "--cov", *self._experimental(), *([f"-j{jobs}"] if jobs else [])]
+    @property
+    def name(self) -> str:
+        """As in the names of its packages and libraries."""
+        return "math"
 
-    def package_pattern(self, vendor: str) -> str:
-        return f"build_out/cann-ops-{self.library}-{vendor}[-_]linux[-.]*.run"
+    # Discovery and chips
 
-    def installer_flags(self, scored: Iterable[str]) -> list[str]:
-        # It refuses a package that has no tiling library.
-        return [] if any("_tiling" in path for path in scored) else ["--force"]
+    @property
+    def operators(self) -> list[str]:
+        return []
 
-    def vendor_folder(self, vendor: str) -> str:
-        return self.profile.vendor_folder or f"{vendor}_{self.library}"
+    @property
+    def experimental_operators(self) -> list[str]:
+        return []
 
-    def example_flags(self, soc: str, vendor: str | None, extra: Sequence[str]) -> list[str]:
-        # --vendor_name counts only directly after `cust`.
-        package = ["cust", f"--vendor_name={vendor}"] if vendor else []
-        flags = [*package, *extra, f"--soc={soc}", "--cov", *self._experimental()]
-        return ["--run_example", self.profile.name, "eager", *flags]
+    def named(self, name: str, *, experimental: bool = False) -> str | None:
+        folders = self.experimental_operators if experimental else self.operators
+        return next((folder for folder in folders if Path(folder).name == name), None)
 
-    def suite_flags(self, soc: str, suite: str) -> None:
+    def owner(self, path: str) -> str | None:
+        """The operator in whose folder a file lies."""
+        return next((one for one in self.operators if Path(path).is_relative_to(one)), None)
+
+    def completed(self, profiles: list[Profile]) -> list[Profile]:
+        """With a chip for those that name none, and with what the user should know of each."""
+        return profiles
+
+    def plan_patch(self, profile: Profile, soc: str, *, revert: bool = False) -> Edit:
+        raise UnpatchableError(f"{profile.name} has no SoC list to patch.")
+
+    def declared_tiling(self, profile: Profile, soc: str) -> str | None:
+        """The tiling directory that a patch gives the SoC, if one is applied unasked."""
         return None
 
-    def _experimental(self) -> list[str]:
-        return ["--experimental"] if self.profile.experimental else []
+    # Sources and includes
 
+    def read(self, requests: Sequence[tuple[str, str]], tiling: str | None = None) -> list[Sources]:
+        """For each (operator, SoC). `tiling` replaces its own mapping, as the patch would."""
+        return [Sources(directory) for directory, _ in requests]
 
-@dataclass(frozen=True)
-class StandIn(OperatorRepository):
-    """`host`'s own version of the aclnn call, for an operator whose sources it cannot run."""
+    def sources(self, directory: str, soc: str, tiling: str | None = None) -> Sources:
+        return self.read([(directory, soc)], tiling)[0].checked()
 
-    has_sources: bool = False
-    has_layers: bool = False
+    def with_scored_files(self, profile: Profile, soc: str, tiling: str | None) -> Profile:
+        """Where a profile lists no files, the operator's own that are compiled for the SoC."""
+        return profile
 
-    def example_flags(self, soc: str, vendor: str | None, extra: Sequence[str]) -> list[str]:
-        return super().example_flags(soc, None, extra)
+    def include_folders(self, layer: str) -> list[Path]:
+        """Those inside the project that all sources of a layer get."""
+        return []
 
+    def defines(self, layer: str) -> list[str]:
+        return []
 
-@dataclass(frozen=True)
-class StandaloneProject:
-    """One operator with a build.sh of its own."""
+    def folders_around(self, source: Path) -> list[Path]:
+        """The include folders that a source gets from the operator in which it lies."""
+        return []
 
-    profile: Profile
-    has_sources: bool = True
-    has_layers: bool = False
+    def object_owner(self, layer: str, operator: str) -> str:
+        """The folder whose CMake file creates the target that holds the operator's objects."""
+        return operator
 
-    def package_flags(self, soc: str, vendor: str, jobs: int | None) -> list[str]:
-        return ["--pkg", f"--soc={soc}"]
+    @property
+    def has_primitives(self) -> bool:
+        """False if it finds ops-math's `l0op` functions in the toolkit, and only at run time."""
+        return False
 
-    def package_pattern(self, vendor: str) -> str:
-        return "build/custom_opp_*.run"
+    # Examples and tests
+
+    def main_example(self, profile: Profile) -> Path:
+        return self.root / profile.directory / "examples" / f"test_aclnn_{profile.name}.cpp"
+
+    def examples(self, profile: Profile, *, anywhere: bool = False) -> list[Path]:
+        """`anywhere` finds all that `build.sh --run_example` would, even in a stray copy."""
+        found: list[Path] = []
+        tree = self.root / EXPERIMENTAL if profile.experimental else self.root
+        for folder, subfolders, names in os.walk(
+            tree if anywhere else self.root / profile.directory
+        ):
+            subfolders[:] = [n for n in subfolders if n not in (".git", EXPERIMENTAL, "scripts")]
+            if f"/{profile.name}/examples/" in f"{folder[len(str(self.root)) :]}/":
+                paths = (Path(folder, name) for name in names)
+                found += (path for path in paths if path.match("test_aclnn_*.cpp"))
+        return sorted(found)
+
+    def run_on(self, soc: str, examples: list[Path]) -> list[Path]:
+        return examples
+
+    def unit_soc(self, profile: Profile) -> str | None:
+        """The default for unit tests, if it is not the operator's."""
+        return None
+
+    def unit_tests(self, profile: Profile, soc: str, named: Path | None) -> UnitTests:
+        """`named` takes the place of the operator's own."""
+        raise NothingToRunError(
+            f"{profile.name} has no unit tests to choose from.", "Drop --suite."
+        )
+
+    def unit_program(self, program: Program) -> str:
+        """Under build/."""
+        return f"tests/ut/{program}/{self.name}_{program}_ut"
+
+    def unit_preload(self, program: Program) -> str | None:
+        """A library of the toolkit's that the program needs and does not link."""
+        return None
+
+    # Its own driver, build.sh
+
+    @property
+    def why_unmeasurable(self) -> str | None:
+        """Why its driver can give no coverage, if it cannot."""
+        return None
+
+    @abstractmethod
+    def package_flags(
+        self, profile: Profile, soc: str, vendor: str, jobs: int | None
+    ) -> list[str]: ...
+
+    @abstractmethod
+    def package_pattern(self, vendor: str) -> str: ...
 
     def installer_flags(self, scored: Iterable[str]) -> list[str]:
         return []
 
-    def vendor_folder(self, vendor: str) -> str:
-        return self.profile.vendor_folder or f"{vendor}_math"
+    def vendor_folder(self, profile: Profile, vendor: str) -> str:
+        return profile.vendor_folder or f"{vendor}_{self.name}"
 
-    def example_flags(self, soc: str, vendor: str | None, extra: Sequence[str]) -> None:
-        return None
+    def example_flags(
+        self, profile: Profile, soc: str, vendor: str | None, extra: Sequence[str]
+    ) -> list[str]:
+        """Empty if its driver runs no examples. With no vendor, they call the stock operator."""
+        return []
 
-    def suite_flags(self, soc: str, suite: str) -> list[str]:
-        return [f"--soc={soc}", _SUITE_FLAGS[suite]]
+    def script_flags(self, soc: str, suite: str) -> list[str]:
+        """Empty unless it has a test script of its own."""
+        return []
 
 
-def is_stood_in_for(profile: Profile, *, modelled: bool) -> bool:
-    return modelled and profile.host == "stock"
+def is_gtest(test: Path) -> bool:
+    return test.is_file() and _includes(test, rb"g(test|mock)/")
 
 
-def project_of(root: Path, profile: Profile, *, modelled: bool) -> tuple[Project, Profile]:
-    """The project, and the profile as that project sees it."""
-    if is_stood_in_for(profile, modelled=modelled):
-        plain = {"directory": f"math/{profile.name}", "layout": "ops-math", "experimental": False}
-        profile = profile.model_copy(update={**plain, "scored": {}})
-        return StandIn(profile), profile
-    if profile.layout == "standalone":
-        return StandaloneProject(profile), profile
-    return OperatorRepository.at(root, profile), profile
+def select_file(test: Path) -> TestFiles:
+    """A file that the user named, in the program whose framework it needs."""
+    if test.is_file() and not is_gtest(test):
+        raise OpcovError(f"{test} does not include gtest.", "Run it without --suite unit.")
+    calls_an_api = _includes(test, rb".*(op_api|aclnn|opdev/)")
+    return {"op_api" if calls_an_api else "op_host": [test]}
+
+
+def _includes(source: Path, pattern: bytes) -> bool:
+    """Read as bytes, since the compiler takes comments in any encoding."""
+    return bool(re.search(_INCLUDE + pattern, storage.read_bytes(source)))

@@ -1,5 +1,6 @@
 """Operator profiles: which files are scored, and how the operator is built."""
 
+import re
 from pathlib import Path, PurePosixPath
 from typing import Annotated, Literal
 
@@ -10,6 +11,10 @@ from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 
 PROFILE_FILE = "profile.yaml"
+_PART = re.compile(
+    r"(ascend910_93)\d\d|(ascend(?:910b|310[bp]))\d\w?(?:[-_]\d)?|(ascend950)(?:pr|dt|_)\w*"
+    r"|(ascend910)(?:a|pro[ab]|premiuma)"
+)
 
 
 def _inside(path: str) -> str:
@@ -35,12 +40,13 @@ class Profile(storage.Record):
     """The default on `host`, if it is not `soc`."""
     scored: dict[Layer, tuple[RelativePath, ...]] = Field(default_factory=dict)
     """Relative to `directory`. If none are listed, they are discovered in the checkout."""
-    layout: Annotated[Literal["ops-math", "standalone"], AnyCase] = "ops-math"
+    layout: Annotated[str, AnyCase] = "ops-math"
+    """The kind of project, as `projects.kinds` names it."""
     experimental: bool = False
     device: Annotated[Literal["npu", "simulator"], AnyCase] = "npu"
     """The default target on a machine with a toolkit."""
     host: Annotated[Literal["operator", "stock", "none"], AnyCase] = "operator"
-    """What `host` runs: a CPU stand-in for the aclnn call if `stock`, else the operator's code."""
+    """What `host` runs: its own version of the aclnn call if `stock`, else the operator's code."""
     vendor_folder: Identifier | None = None
     """The installed folder under `vendors/`, if it is not `<vendor>_math`."""
     report: Annotated[Literal["contest", "self-test"], AnyCase] = "contest"
@@ -49,8 +55,13 @@ class Profile(storage.Record):
     """Read off a checkout. What opcov bundles under its name is for another operator."""
     remarks: tuple[str, ...] = ()
     """What discovery has to tell the user."""
-    folder: Path | None = Field(None, exclude=True)
+    folder: Path | None = None
     """Holds the profile, if there is one, and its companions."""
+
+    @property
+    def namesake(self) -> str:
+        """The folder, if it takes that to tell the operator from another of its name."""
+        return self.directory if self.experimental else ""
 
     def scored_files(self) -> dict[str, Layer]:
         """Paths from the checkout's root."""
@@ -89,7 +100,7 @@ def _folders(settings: Settings) -> dict[str, Path]:
 def read_profile(folder: Path) -> Profile:
     path = folder / PROFILE_FILE
     profile = storage.validate(Profile, storage.read_yaml(path, as_text=True), str(path))
-    return profile.model_copy(update={"folder": folder})
+    return profile.replace(folder=folder)
 
 
 def find_profile(settings: Settings, name: str) -> Profile | None:
@@ -122,3 +133,9 @@ def default_operator() -> str:
 def title_of(name: str) -> str:
     """CANN's convention: `celu_v3` is `CeluV3`."""
     return name.title().replace("_", "")
+
+
+def soc_family(soc: str) -> str:
+    """The name that build.sh knows: the part ascend910b3 is an ascend910b."""
+    part = _PART.fullmatch(soc)
+    return "".join(part.groups("")) if part else soc

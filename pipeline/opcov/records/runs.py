@@ -7,16 +7,17 @@ from typing import Any, Literal
 
 from pydantic import ConfigDict, Field
 
+from opcov.records import upgrades
 from opcov.records.counts import Count, Counts, add_up
 from opcov.records.findings import Finding, Launches
 from opcov.records.profiles import Layer
-from opcov.records.settings import BUILTIN, TargetName
+from opcov.records.settings import TargetName
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 
 MANIFEST = "manifest.json"
 RESULTS = "results.json"
-EXAMPLES = "examples"
+INPUTS = "inputs.json"
 SuiteName = Literal["system", "unit"]
 Moving = Literal["tests", "operator"]
 Verdict = Literal["PASS", "FAIL", "XFAIL", "PLAN", "UNVERIFIED", "SKIP"]
@@ -94,6 +95,15 @@ class Results(storage.Record):
     cases: tuple[CaseResult, ...]
 
 
+class Inputs(storage.Record):
+    """The digest of each file that went into a run. None stands for a file that was absent."""
+
+    sources: dict[str, str | None]
+    """What the build read, by path from the checkout's root."""
+    tests: dict[str, str | None] = Field(default_factory=dict)
+    """What the test was made from, by absolute path."""
+
+
 class Revision(storage.Model):
     commit: str
     dirty: bool = False
@@ -154,7 +164,7 @@ class Run(storage.Record):
     sources: str
     """A fingerprint of all that the build read, headers included."""
     build: str = ""
-    """See `identity.build_key`. Empty in format 1."""
+    """See `keys.build_key`. Empty in format 1."""
     outcome: TestOutcome | None
     """None for counters taken from a build that was made and run by hand."""
     files: tuple[ScoredFile, ...]
@@ -175,12 +185,7 @@ class Run(storage.Record):
     @property
     def test_name(self) -> str:
         """The same for every version of one test, on any machine."""
-        if self.test_label:
-            return self.test_label
-        folder = self.test_origin.parent
-        if folder.parts[-3:] == ("opcov", "operators", self.operator):
-            return BUILTIN
-        return EXAMPLES if folder.name == "examples" else self.test_origin.name
+        return self.test_label or upgrades.test_name(self.test_origin, self.operator)
 
     @property
     def scored(self) -> bool:
@@ -219,6 +224,15 @@ class Run(storage.Record):
     def gcda(self, file: ScoredFile) -> Path:
         return self.folder / "build" / f"{file.object}.gcda"
 
+    def inputs(self) -> Inputs:
+        path = self.folder / INPUTS
+        if path.exists():
+            return storage.load_record(path, Inputs)
+        return Inputs(  # Of a pruned run, or one in format 1, this much is known.
+            sources={file.path: file.sha256 for file in self.files},
+            tests={str(self.test_origin): self.test_origin_sha256},
+        )
+
     def case_results(self) -> tuple[CaseResult, ...]:
         path = self.folder / RESULTS
         return storage.load_record(path, Results).cases if path.exists() else ()
@@ -236,7 +250,7 @@ class Run(storage.Record):
 
     def save(self, **changes: Any) -> "Run":
         """Write the manifest, which is what makes a run exist."""
-        run = self.model_copy(update=changes)
+        run = self.replace(**changes)
         storage.save_record(run.folder / MANIFEST, run)
         return run
 
@@ -252,11 +266,15 @@ def new_run_folder(artifacts: Path) -> Path:
     return folder
 
 
+def run_in(folder: Path) -> Run:
+    return load_run(folder.parents[1], folder.name)
+
+
 def load_run(artifacts: Path, run_id: str) -> Run:
     folder = artifacts / "runs" / Path(run_id).name
     if not (folder / MANIFEST).is_file():
         raise OpcovError(f"There is no run {run_id} in {artifacts}.", "See `opcov history --all`.")
-    return storage.load_record(folder / MANIFEST, Run).model_copy(update={"folder": folder})
+    return storage.load_record(folder / MANIFEST, Run).replace(folder=folder)
 
 
 def newest_runs(artifacts: Path, on_unreadable: Callable[[str], None]) -> Iterator[Run]:

@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal
+from typing import Annotated, Any, Final, Literal, TypeVar
 
 from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints
 
@@ -15,7 +15,9 @@ from opcov.support.options import option, repeatable, switch
 SETTINGS_FILE = "opcov.yaml"
 SAMPLE: Final = "sample"
 BUILTIN: Final = "builtin"
+EXAMPLES: Final = "examples"
 _RULES = ("all", "changed")
+_M = TypeVar("_M", bound=storage.Model)
 
 
 def _lower(value: Any) -> Any:
@@ -158,10 +160,10 @@ def load_settings(folder: Path, flags: Mapping[str, Any]) -> Settings:
         gates = {**_thresholds(stored.get("fail_under", {})), **_thresholds(flags["fail_under"])}
         flags = {**flags, "fail_under": gates}
     settings = storage.validate(Settings, {**stored, **flags}, "Command line")
-    return from_folder(settings, folder).model_copy(update={"folder": folder})
+    return from_folder(settings, folder).replace(folder=folder)
 
 
-def from_folder(model: storage.M, folder: Path) -> storage.M:
+def from_folder(model: _M, folder: Path) -> _M:
     """Paths start from where the user typed the command, under nox too."""
     absolute = with_paths(model, lambda path: (folder / path.expanduser()).resolve())
     for value in (one for _, given in absolute for one in _listed(given)):
@@ -170,20 +172,17 @@ def from_folder(model: storage.M, folder: Path) -> storage.M:
     return absolute
 
 
-def with_paths(model: storage.M, change: Callable[[Path], Path]) -> storage.M:
-    """A copy in which each path is changed, those in tuples too."""
+def with_paths(model: _M, change: Callable[[Path], Path]) -> _M:
+    """A copy in which each path is changed, those in tuples and inner models too."""
 
     def changed(value: Any) -> Any:
         if isinstance(value, tuple):
             return tuple(map(changed, value))
+        if isinstance(value, storage.Model):
+            return with_paths(value, change)
         return change(value) if isinstance(value, Path) else value
 
-    paths = {
-        name: changed(value)
-        for name, value in model
-        if any(isinstance(one, Path) for one in _listed(value))
-    }
-    return model.model_copy(update=paths)
+    return model.replace(**{name: new for name, old in model if (new := changed(old)) != old})
 
 
 def add_setting(folder: Path, line: str) -> bool:

@@ -11,20 +11,19 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from opcov import __version__
-from opcov.records.runs import MANIFEST, load_run, new_run_folder
-from opcov.records.settings import SAMPLE, Settings
-from opcov.scheduling import parcel
+from opcov.records.jobs import Job, Subject
+from opcov.records.runs import MANIFEST, new_run_folder, run_in
+from opcov.records.settings import Settings
+from opcov.scheduling import transfer
 from opcov.scheduling.tasks import Done, Task, attempt, followed
 from opcov.scheduling.worker import release
-from opcov.stages import latest, recording
+from opcov.stages import latest
 from opcov.stages.coverage import changed_sources, changed_tests
-from opcov.stages.job import Job
-from opcov.stages.selection import select
-from opcov.stages.subject import Subject, test_name
+from opcov.stages.run import revisions
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
-from opcov.targets.kinds import MODEL, TRAITS
+from opcov.targets.kinds import TARGETS
 
 _NPU = "NPU"
 _CONNECT_SECONDS = 3
@@ -39,19 +38,13 @@ def measure_on_cluster(
         raise OpcovError("On a cluster, Ray picks each job's NPU.", "Drop --device.")
     if os.environ.get("OPCOV_EXTRA_CXXFLAGS") or os.environ.get("CXX"):
         events.warn("The workers use their own CXX and OPCOV_EXTRA_CXXFLAGS, not this shell's.")
-    jobs = [_decided(job) for job in jobs]
+    # A worker gives each job one core, and is not the machine for which a target was guessed.
+    _, cores = TARGETS[jobs[0].target].share(1, 1) if jobs else (1, None)
+    jobs = [job.replace(target_is_guess=False, cores=cores or job.cores) for job in jobs]
     with _joined(str(settings.cluster)) as ray:
         heading = f"Running {len(jobs)} jobs on {settings.cluster}"
         finished = _finished(ray, jobs, settings)
         yield from followed([job.title for job in jobs], heading, finished, events)
-
-
-def _decided(job: Job) -> Job:
-    """A worker's own machine and folders must not change what is measured."""
-    selection = select(job.settings, job.profile)
-    repo = Path(os.path.relpath(selection.checkout, job.folder)) if selection.checkout else SAMPLE
-    compilers = 1 if TRAITS[selection.target].modelled else job.options.jobs
-    return job.with_options(target=selection.target, repo=repo, jobs=compilers)
 
 
 @contextlib.contextmanager
@@ -86,9 +79,9 @@ def _last_line(error: Exception) -> str:
 def _finished(
     ray: Any, jobs: Sequence[Job], settings: Settings
 ) -> Iterator[Done[Path] | list[int]]:
-    needs = [{_NPU: 1} if TRAITS[job.options.target or MODEL].uses_npu else {} for job in jobs]
+    needs = [{_NPU: 1} if TARGETS[job.target].uses_npu else {} for job in jobs]
     _check_resources(ray, needs)
-    files = ray.put(parcel.pack(_needed_files(jobs), Path("/")))
+    files = ray.put(transfer.pack(_needed_files(jobs), Path("/")))
     place = f"{socket.gethostname()} {os.getuid()} {settings.artifacts}"
     sender = (storage.digest(os.fsencode(place))[:16], str(resources.PACKAGE))
     task = ray.remote(num_cpus=1, max_retries=_RETRIES)(_entry_point(release()))
@@ -145,17 +138,16 @@ def _check_resources(ray: Any, needs: list[dict[str, int]]) -> None:
 def _needed_files(jobs: Sequence[Job]) -> set[Path]:
     trees, files = set(), set()
     for job in jobs:
-        settings, profile = job.settings, job.profile
-        trees |= {tree for tree in (settings.repo, settings.opbase) if isinstance(tree, Path)}
-        if subject := job.subject or (settings.test and Subject.of_file(settings.test)):
-            files |= set(map(Path, subject.digests(settings)))
-        if profile.folder:
-            files |= set(profile.folder.glob("*.yaml"))
+        trees |= {tree for tree in (job.checkout, job.opbase) if tree}
+        if subject := job.generated or (job.test and Subject.of_file(job.test)):
+            files |= set(map(Path, subject.digests()))
+        if job.profile.folder:
+            files |= set(job.profile.folder.glob("*.yaml"))
     files = {path for path in files if not path.is_relative_to(resources.PACKAGE)}
-    return files.union(*(parcel.tree_files(tree, jobs[0].settings.artifacts) for tree in trees))
+    return files.union(*(transfer.tree_files(tree, jobs[0].artifacts) for tree in trees))
 
 
-def _brought_home(job: Job, done: Done[parcel.Parcel]) -> Done[Path]:
+def _brought_home(job: Job, done: Done[transfer.PackedFiles]) -> Done[Path]:
     if done.value is None:
         return Done(
             done.index, None, done.problem, done.idle, done.seconds, done.warnings, done.unrun
@@ -164,19 +156,17 @@ def _brought_home(job: Job, done: Done[parcel.Parcel]) -> Done[Path]:
     return replace(stored, seconds=done.seconds, warnings=done.warnings + stored.warnings)
 
 
-def _store(job: Job, files: parcel.Parcel, events: Events) -> Path:
+def _store(job: Job, files: transfer.PackedFiles, events: Events) -> Path:
     """As a local run would be: with this machine's clock, and the commits that git knows here."""
-    settings, profile = job.settings, job.profile
-    folder = new_run_folder(settings.artifacts)
-    parcel.unpack({name: packed for name, packed in files.items() if name != MANIFEST}, folder)
-    parcel.unpack({MANIFEST: files[MANIFEST]}, folder)
-    run = load_run(settings.artifacts, folder.name)
-    selection = select(settings, profile)
-    scored = [file.path for file in run.files]
-    revisions = recording.revisions(settings, selection.checkout, run.test_origin, scored, events)
-    if changed_sources(run, settings, profile) or changed_tests(run):  # Edited in the meantime.
-        revisions = {k: r and r.model_copy(update={"dirty": True}) for k, r in revisions.items()}
-    run.save(id=folder.name, test_label=test_name(settings), **revisions)
-    if not job.backfilling:
-        latest.point(settings.artifacts, selection, "run", folder.name)
+    folder = new_run_folder(job.artifacts)
+    transfer.unpack({name: packed for name, packed in files.items() if name != MANIFEST}, folder)
+    transfer.unpack({MANIFEST: files[MANIFEST]}, folder)
+    run = run_in(folder)
+    edited = bool(changed_sources(run, job.profile) or changed_tests(run))  # In the meantime.
+    of_test, of_operator = (
+        one and one.replace(dirty=one.dirty or edited)
+        for one in revisions(job, run.test_origin, [file.path for file in run.files], events)
+    )
+    run.save(id=folder.name, revision=of_test, operator_revision=of_operator)
+    latest.point(job, "run", folder.name)
     return folder

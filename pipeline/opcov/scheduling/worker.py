@@ -9,17 +9,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from opcov import __version__
-from opcov.checkout.fingerprint import tree_fingerprint
-from opcov.records.identity import INPUTS
-from opcov.records.runs import MANIFEST
-from opcov.scheduling import parcel
+from opcov.checkout.build_inputs import tree_fingerprint
+from opcov.records.jobs import Job
+from opcov.records.runs import INPUTS, MANIFEST
+from opcov.records.settings import with_paths
+from opcov.scheduling import transfer
 from opcov.scheduling.tasks import Done, Task, attempt
-from opcov.stages.job import Job
 from opcov.stages.measuring import measure
 from opcov.support import cache, resources, storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
-from opcov.targets import devices
+from opcov.targets import machine
 
 
 @functools.cache
@@ -31,8 +31,8 @@ def release() -> str:
 
 
 def work(
-    index: int, job: str, sender: str, package: str, files: parcel.Parcel
-) -> Done[parcel.Parcel]:
+    index: int, job: str, sender: str, package: str, files: transfer.PackedFiles
+) -> Done[transfer.PackedFiles]:
     """`sender` is the same for one user's commands, so that their builds here are kept.
 
     `package` is where opcov's own data is on that user's machine.
@@ -42,15 +42,20 @@ def work(
 
 
 def _measure(
-    job: Job, sender: str, package: Path, files: parcel.Parcel, events: Events
-) -> parcel.Parcel:
-    device = "".join(filter(str.isdigit, os.environ.get(devices.VISIBLE, "")))
+    job: Job, sender: str, package: Path, files: transfer.PackedFiles, events: Events
+) -> transfer.PackedFiles:
+    device = "".join(filter(str.isdigit, os.environ.get(machine.VISIBLE, "")))
     with _free_copy(f"{sender}-copy{device}") as copy:
-        parcel.synchronise(files, copy)
-        moved = job.model_copy(update={"folder": copy / job.folder.relative_to("/")})
+        transfer.synchronise(files, copy)
+
+        def here(path: Path) -> Path:
+            old, new = (package, resources.PACKAGE) if path.is_relative_to(package) else ("/", copy)
+            return new / path.relative_to(old)
+
+        moved = with_paths(job, here)
         moved.folder.mkdir(parents=True, exist_ok=True)
         if device:  # Jobs on one server share its toolkit.
-            moved = moved.with_options(vendor=f"{job.options.vendor}_npu{device}")
+            moved = moved.replace(vendor=f"{job.vendor}_npu{device}")
         try:
             folder = measure(moved, events)
         except OpcovError as error:
@@ -60,7 +65,7 @@ def _measure(
             text = record.read_text("utf-8").replace(_in_json(copy), "")
             text = text.replace(_in_json(resources.PACKAGE), _in_json(package))
             storage.write_atomically(record, text)
-        packed = parcel.pack(folder.rglob("*"), folder)
+        packed = transfer.pack(folder.rglob("*"), folder)
         storage.remove_tree(folder)
         return packed
 

@@ -57,7 +57,7 @@ def sweep_one(settings: Settings, profile: Profile, budget: Budget, events: Even
     """One operator among many, so without the causes, and without the bulk of the result."""
     with open_harness(settings, profile, events) as harness:
         result = search(harness, budget, explain=False).result
-    return result.model_copy(update={"files": {}, "inputs": {}, "calls": tuple(result.findings)})
+    return result.replace(files={}, inputs={}, calls=tuple(result.findings))
 
 
 def search(
@@ -210,7 +210,7 @@ def _ranked(
     findings = []
     for number, one in enumerate(ranked, 1):
         labelled = label(one, f"finding {number}")
-        call = labelled.call.model_copy(update={"reproducer": f"finding_{number}.cpp"})
+        call = labelled.call.replace(reproducer=f"finding_{number}.cpp")
         findings.append(labelled._replace(call=call))
     ours = (label(one, one.crash.callee or "runtime").call for one in found if one not in theirs)
     return findings, tuple(ours)
@@ -239,9 +239,9 @@ def _witnessed(
             lines[goal.line] = LineWitnesses(line=by_goal.get(goal), first_goal=bit)
         elif goal.metric == "branches_taken":
             branches = (*lines[goal.line].branches, by_goal.get(goal))
-            lines[goal.line] = lines[goal.line].model_copy(update={"branches": branches})
+            lines[goal.line] = lines[goal.line].replace(branches=branches)
     cases = (
-        one.call.model_copy(update={"goals": f"{observed.goals:x}"})
+        one.call.replace(goals=f"{observed.goals:x}")
         for one, observed in zip(suite, alone, strict=True)
     )
     return (*cases, *(one.call for one in findings)), files

@@ -12,15 +12,14 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, TypeAdapter
 
-from opcov.checkout.fingerprint import tree_fingerprint
+from opcov.checkout.build_inputs import tree_fingerprint
 from opcov.search.candidates import Candidate, Codec
 from opcov.search.goals import Goals
 from opcov.support import storage, templating
 from opcov.support.cache import built_once
 from opcov.support.process import UNTRANSLATED, Command, capture, stream
 from opcov.targets import machine
-from opcov.targets.diagnosis import failure_of
-from opcov.targets.kinds import MODEL
+from opcov.targets.host.target import HostTarget
 
 SANITIZERS = "-fsanitize=address,undefined"
 _SOURCES = Path(__file__).parent / "engine"
@@ -227,7 +226,7 @@ class Engine:
         }
         command = Command(["./engine", mode, "setup", "input", "output"], self.folder, environment)
         if stream(command, self.folder / "engine.log", on_lines=on_lines).status:
-            raise failure_of("The search engine failed.", self.folder / "engine.log", MODEL)
+            raise HostTarget.failure("The search engine failed.", self.folder / "engine.log")
         return (self.folder / "output").read_bytes().splitlines()
 
     def _link(self) -> None:
@@ -267,4 +266,4 @@ class Engine:
         operator, log = self.operator, self.folder / "engine.log"
         argv = [operator.compiler, "-std=c++17", f"-I{operator.toolkit}/include", *flags]
         if stream(Command(argv, self.folder, {**operator.environment, **UNTRANSLATED}), log).status:
-            raise failure_of("The search engine did not compile against the operator.", log, MODEL)
+            raise HostTarget.failure("The search engine did not compile against the operator.", log)

@@ -22,11 +22,9 @@ from opcov.search.seeds import plain_cases, seed_cases
 from opcov.search.space import load_space
 from opcov.search.triage import Place
 from opcov.stages import calls, inputs
-from opcov.stages.build import build
-from opcov.stages.install import install, require_install
-from opcov.stages.recording import current_key
-from opcov.stages.selection import on_host
-from opcov.stages.trial import trial
+from opcov.stages.build import build, current_key
+from opcov.stages.install import install, require_install, trial
+from opcov.stages.job import experiment
 from opcov.stages.workspace import Workspace, open_workspace
 from opcov.supervision.execute import library_path
 from opcov.support import storage
@@ -44,8 +42,8 @@ _SANITIZED_FLAGS = ("-O0", "-fno-trapv", SANITIZERS, "-fno-sanitize=vptr")
 
 @contextlib.contextmanager
 def open_harness(settings: Settings, profile: Profile, events: Events) -> Iterator["Harness"]:
-    with open_workspace(on_host(settings), profile, events, side_job=True) as ws:
-        if not ws.project.has_sources:
+    with open_workspace(experiment(settings, profile), events, side_job=True) as ws:
+        if not ws.job.has_sources:
             raise NothingToRunError(
                 f"`host` runs none of the code of {profile.name}, so it has no coverage to search.",
                 "Use its bundled cases (--cases builtin), or write a matrix.",
@@ -56,7 +54,7 @@ def open_harness(settings: Settings, profile: Profile, events: Events) -> Iterat
 class Harness:
     def __init__(self, ws: Workspace) -> None:
         self._ws, self.profile, self.root, self.events = ws, ws.profile, ws.root, ws.events
-        self.artifacts, self.soc = ws.settings.artifacts, ws.selection.soc
+        self.artifacts, self.soc = ws.job.artifacts, ws.job.soc
         try:
             described = load_description(ws.profile, ws.root)
         except OpcovError as error:
@@ -102,9 +100,9 @@ class Harness:
     def sanitized_engine(self) -> Engine | None:
         ws, engine = self._ws, self.engine
         assert isinstance(ws.target, HostTarget)
-        folder, what = ws.work / "sanitized", (self.profile.directory, ws.soc_family)
+        folder, what = ws.work / "sanitized", (self.profile.directory, ws.job.soc_family)
         try:
-            vendor = ws.target.variant(folder, *what, ws.declared_tiling, *_SANITIZED_FLAGS)
+            vendor = ws.target.variant(folder, *what, ws.job.tiling, *_SANITIZED_FLAGS)
             operator = dataclasses.replace(self._installed(vendor), sanitized=True)
             return Engine(operator, folder, Goals(folder, {}), engine.codec, engine.space)
         except (BuildError, OpcovError) as error:
@@ -153,7 +151,9 @@ class Harness:
 
     def _installed(self, vendor: Path) -> Installed:
         target = self._ws.target
-        call = calls.with_env(calls.program_call(self._ws), {"ASCEND_CUSTOM_OPP_PATH": str(vendor)})
+        call = calls.program_call(self._ws).command.with_env(
+            {"ASCEND_CUSTOM_OPP_PATH": str(vendor)}
+        )
         environment = {**call.env, "LD_LIBRARY_PATH": os.pathsep.join(library_path(call, vendor))}
         return Installed(target.compiler, target.opp.parent, vendor, environment)
 
@@ -166,4 +166,4 @@ class Harness:
                 f"its headers declare: {', '.join(description.apis)}.",
                 "Check its CMakeLists.txt, or choose another --soc.",
             )
-        return description.model_copy(update={"apis": apis})
+        return description.replace(apis=apis)

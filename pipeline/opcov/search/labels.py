@@ -108,7 +108,7 @@ def described(
         tiling_key=observed.tiling_key if observed.tiling_key != -1 else None,
         needs=get_args(Needs)[observed.oddity],
     )
-    return Labelled(case, call.model_copy(update=fields), observed)
+    return Labelled(case, Call.model_validate({**dict(call), **(fields or {})}), observed)
 
 
 def _placed(place: Place | None) -> dict[str, object]:

@@ -7,12 +7,13 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
+from opcov.records import upgrades
 from opcov.records.counts import Counts
-from opcov.records.identity import build_key, read_alike
 from opcov.records.runs import Run
+from opcov.stages.keys import build_key, experiment_fits
 from opcov.support import storage
 from opcov.support.errors import OpcovError
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import ON_CPU
 
 RESULT_FILE, CASES_FILE = "result.json", "cases.yaml"
 FINDINGS_FILE, REPORTS_FILE = "findings.yaml", "findings.md"
@@ -147,12 +148,10 @@ class SearchResult(storage.Record):
         searched = self.searched
         if (searched.soc, searched.compiler) != (run.soc, run.compiler):
             return False
-        modelled = TRAITS[run.target].modelled
         if not self.build_key:
-            return searched.sources == run.sources and (not modelled or self.toolkit == run.toolkit)
-        if modelled:
-            return self.build_key == build_key(run)
-        return read_alike(run, self.inputs) and all(file.path in self.files for file in run.files)
+            return upgrades.experiment_fits(run, ON_CPU, searched.sources, self.toolkit)
+        whole = run.target == ON_CPU or all(file.path in self.files for file in run.files)
+        return whole and experiment_fits(run, ON_CPU, self.build_key, self.inputs)
 
 
 def result_folder(artifacts: Path, operator: str, key: str) -> Path:
@@ -166,7 +165,7 @@ def result_for(run: Run, artifacts: Path) -> SearchResult | None:
     for path in sorted(stored, key=lambda path: -path.stat().st_mtime):
         result = storage.load_record(path, SearchResult)
         if result.fits(run):
-            return result.model_copy(update={"folder": path.parent})
+            return result.replace(folder=path.parent)
     return None
 
 

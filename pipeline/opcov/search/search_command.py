@@ -8,8 +8,7 @@ from opcov.ci.affected import profiles_for
 from opcov.codegen.generator import chosen_cases
 from opcov.records.profiles import Profile
 from opcov.records.settings import BUILDING, BUILTIN, Settings
-from opcov.scheduling.local import run_tasks, worker_count
-from opcov.scheduling.tasks import Task
+from opcov.scheduling.tasks import Task, run_tasks, worker_count
 from opcov.search import display, output, results
 from opcov.search.campaign import BUDGET, search, sweep_one
 from opcov.search.engine import Budget
@@ -19,7 +18,7 @@ from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console, options
 from opcov.support.errors import OpcovError
 from opcov.support.options import option, switch
-from opcov.targets.kinds import MODEL
+from opcov.targets.kinds import ON_CPU
 
 SHARED = (*BUILDING, "test", "cases", "timeout", "since", "output")
 
@@ -33,9 +32,9 @@ class Options(options.Options):
 
 def main(call: Invocation[Options]) -> Outcome:
     budget = Budget(call.options.seed, call.options.candidates, call.options.seconds)
-    if call.settings.target not in (None, MODEL):
+    if call.settings.target not in (None, ON_CPU):
         console.warn(
-            f"`search` runs on {MODEL}, not on {call.settings.target}. To run the cases that it "
+            f"`search` runs on {ON_CPU}, not on {call.settings.target}. To run the cases that it "
             "finds there, give their file to `measure --cases`."
         )
     profiles = profiles_for(call.settings)
@@ -70,7 +69,7 @@ def _many(settings: Settings, profiles: list[Profile], budget: Budget) -> Outcom
     if not profiles:
         console.say("No operator is affected, so there is nothing to search.")
         return Outcome({"target": "host", "operators": [], "findings": []})
-    each = settings.model_copy(update={"test": None, "cases": (), "jobs": 1})
+    each = settings.replace(test=None, cases=(), jobs=1)
     tasks = [Task(profile.directory, sweep_one, (each, profile, budget)) for profile in profiles]
     done = sorted(run_tasks(tasks, worker_count(settings.jobs), console), key=lambda one: one.index)
     rows = [(profiles[one.index], one) for one in done]

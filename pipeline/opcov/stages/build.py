@@ -1,23 +1,50 @@
-"""The `build` stage."""
+"""The `patch` and `build` stages."""
 
+import contextlib
 import time
 from pathlib import Path
 
-from opcov.checkout import includes, patching
+from opcov.checkout import build_inputs, patching
+from opcov.checkout.cmake_lists import UnpatchableError
 from opcov.coverage.counter_files import GccVersion
 from opcov.coverage.gcov import find_gcov
 from opcov.coverage.objects import files_ending, match_objects, source_of
-from opcov.stages import build_tree, inputs, patch
+from opcov.stages import build_tree, inputs, keys
 from opcov.stages.build_tree import BuildRecord
-from opcov.stages.suite import suite_of
+from opcov.stages.suites import suite_of
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
 from opcov.support.errors import NothingToRunError, OpcovError
+from opcov.support.process import stream
 from opcov.targets import machine
-from opcov.targets.diagnosis import failure_of
+from opcov.targets.target import SinceBuild
 
-_LISTS = ("CMakeLists.txt", "op_host/CMakeLists.txt")
 _UNIT_PROGRAMS = "tests/ut/op_*/*_ut"
+
+
+def plan_patch(ws: Workspace, *, revert: bool = False) -> patching.Edit:
+    if not ws.job.has_sources:
+        raise UnpatchableError(f"{ws.profile.name} has no SoC list to patch on {ws.target.name}.")
+    project = ws.project if ws.root.exists() else ws.original  # A dry run copies no sample.
+    return project.plan_patch(ws.profile, ws.job.soc, revert=revert)
+
+
+def patch(ws: Workspace, *, revert: bool = False) -> patching.Edit:
+    edit = plan_patch(ws, revert=revert)
+    if edit.changes:
+        ws.mark("patch")
+        # CMake's cache would keep the old mapping.
+        build_tree.retire(ws)
+    if revert:
+        patching.apply_revert(edit)
+    elif edit.changes:
+        patching.apply_patch(edit)
+    return edit
+
+
+def patches_first(ws: Workspace) -> bool:
+    """Only a declared patch is applied unasked, and only if the driver takes no flag for it."""
+    return ws.job.tiling is not None and not ws.target.tiling_flags(ws.job.tiling)
 
 
 def build(ws: Workspace) -> bool:
@@ -30,6 +57,8 @@ def build(ws: Workspace) -> bool:
 
 
 def require_build(ws: Workspace) -> BuildRecord:
+    if not ws.job.has_sources:
+        return BuildRecord(configuration="", sources="")
     record = build_tree.read_record(ws)
     if reason := _outdated(ws, record):
         raise OpcovError(reason, "Run `opcov build`, with the same options.")
@@ -37,14 +66,19 @@ def require_build(ws: Workspace) -> BuildRecord:
     return record
 
 
+def current_key(ws: Workspace) -> str:
+    """`keys.build_key` of the runs that the present build gives."""
+    return keys.of_build(ws, require_build(ws), ws.target.toolkit())
+
+
 def _build(ws: Workspace) -> bool:
-    if ws.sample:
+    if ws.job.sample:
         ws.events.note(f"No checkout is named, so this is a copy of the sample: {ws.root}")
     ws.target.prepare(ws.logs, ws.events)
-    if not ws.project.has_sources:
+    if not ws.job.has_sources:
         return False
     check_sources(ws)
-    patch.before_build(ws)
+    _patch_as_declared(ws)
     record = build_tree.read_record(ws)
     if not _outdated(ws, record):
         return False
@@ -52,15 +86,11 @@ def _build(ws: Workspace) -> bool:
     ws.mark("build")
     if ws.profile.scored_files() and (release := machine.gcc_release(ws.target.compiler)):
         find_gcov(GccVersion(*release))  # Before a build and a device's time are spent.
-    configuration = _configuration(ws)
-    # Our own driver goes by contents, but make goes by dates and CMake keeps a cache.
-    if ws.traits.builds_in_checkout and (
-        record is None
-        or record.configuration != configuration
-        or build_tree.has_backdated_inputs(ws, record)
-        # make follows only the headers that it found last time.
-        or any(_may_hide_a_header(path) for path in _appeared(ws, record))
-    ):
+    configuration = keys.configuration(ws)
+    changes = SinceBuild(reconfigured=True)
+    if record and record.configuration == configuration:
+        changes = SinceBuild(False, build_tree.backdated_inputs(ws, record), _appeared(ws, record))
+    if ws.target.overlooks(changes):
         build_tree.retire(ws)
         record = None
     record = _compile(ws, BuildRecord(configuration=configuration), record)
@@ -68,23 +98,31 @@ def _build(ws: Workspace) -> bool:
     return True
 
 
+def _patch_as_declared(ws: Workspace) -> None:
+    if patches_first(ws) and (edit := patch(ws)).changes:
+        ws.events.note(edit.diff())
+    with contextlib.suppress(OpcovError):  # A file that was edited since is the user's own now.
+        if not ws.job.tiling and plan_patch(ws, revert=True).changes:
+            ws.events.note("An earlier patch is still applied; `opcov patch --revert` undoes it.")
+
+
 def _compile(ws: Workspace, record: BuildRecord, earlier: BuildRecord | None) -> BuildRecord:
     suite, log = suite_of(ws), ws.logs / "build.log"
     known = earlier.inputs if earlier else {}
-    build_tree.write_record(ws, record.model_copy(update={"inputs": known}))
+    build_tree.write_record(ws, record.replace(inputs=known))
     started, began = build_tree.last_written(ws), time.monotonic()
     for stale in ws.target.home.glob(ws.project.package_pattern(ws.vendor_name)):
         stale.unlink()
-    announcement = f"Building {ws.profile.name} for {ws.target.name}: {suite.commands()['build']}"
+    announcement = f"Building {ws.profile.name} for {ws.target.name}: {suite.build_call()}"
     with ws.events.progress(announcement):
         try:
             with build_tree.fresh_counters(ws):
-                status = suite.compile(log)
+                status = stream(suite.build_call(), log).status
         finally:
             # Also after a failure: its objects stay, and the driver may have emptied build/.
             read = inputs.gather(ws)
             edited = _edited_since(ws, read, started)
-            names = includes.included_names(map(Path, inputs.all_read(ws)))
+            names = build_inputs.included_names(map(Path, inputs.all_read(ws)))
             record = BuildRecord(
                 configuration=record.configuration,
                 inputs=read | dict.fromkeys(edited, "unknown"),
@@ -93,7 +131,7 @@ def _compile(ws: Workspace, record: BuildRecord, earlier: BuildRecord | None) ->
             )
             build_tree.write_record(ws, record)
     if status:
-        raise failure_of(f"The build failed with status {status}.", log, ws.target.name)
+        raise ws.target.failure(f"The build failed with status {status}.", log)
     if edited:
         raise OpcovError(f"{edited[0]} changed during the build.", "Build again.")
     ws.events.note(f"Built in {time.monotonic() - began:.1f} s.")
@@ -103,10 +141,6 @@ def _compile(ws: Workspace, record: BuildRecord, earlier: BuildRecord | None) ->
 def _appeared(ws: Workspace, record: BuildRecord) -> list[str]:
     now = inputs.findable(ws, record.inputs, record.included)
     return sorted(set(now).difference(record.findable))
-
-
-def _may_hide_a_header(path: str) -> bool:
-    return not path.endswith((inputs.SOURCE_SUFFIX, "CMakeLists.txt"))
 
 
 def _edited_since(ws: Workspace, read: inputs.Digests, moment: int) -> list[str]:
@@ -122,39 +156,17 @@ def _finished(ws: Workspace, record: BuildRecord) -> BuildRecord:
     if suite_of(ws).packaged:
         package = str(_find_package(ws).relative_to(ws.target.home))
         products.append(package)
-    return record.model_copy(
-        update={
-            "sources": inputs.fingerprint(ws, record.inputs),
-            "tests": _tests(ws),
-            "objects": objects,
-            "products": {path: storage.file_digest(ws.target.home / path) for path in products},
-            "package": package,
-        }
+    return record.replace(
+        sources=keys.sources(ws, record.inputs),
+        tests=_tests(ws),
+        objects=objects,
+        products={path: storage.file_digest(ws.target.home / path) for path in products},
+        package=package,
     )
 
 
 def _tests(ws: Workspace) -> tuple[str, ...]:
     return tuple(map(str, suite_of(ws).compiled_tests()))
-
-
-def _configuration(ws: Workspace) -> str:
-    suite = suite_of(ws)
-    parts = (
-        ws.profile.name,
-        dict(suite.scored_files()),
-        suite.packaged,
-        ws.selection.soc,
-        ws.declared_tiling,
-        ws.vendor_name,
-        ws.root,
-        ws.target.toolkit(),
-        ws.target.opp,
-        ws.target.options(),
-        machine.compiler_identity(ws.target.compiler),
-        # CMake's cache would keep the old mapping of SoCs to directories.
-        [storage.file_digest(ws.root / ws.profile.directory / name) for name in _LISTS],
-    )
-    return storage.digest(ascii(parts).encode())
 
 
 def _outdated(ws: Workspace, record: BuildRecord | None) -> str | None:
@@ -166,7 +178,7 @@ def _outdated(ws: Workspace, record: BuildRecord | None) -> str | None:
         return "Other tests are selected than were built."
     if changed := inputs.changed(ws, record.inputs) or _appeared(ws, record):
         return f"The sources changed since the build: {changed[0]}."
-    if record.configuration != _configuration(ws):
+    if record.configuration != keys.configuration(ws):
         return "The SoC, vendor, compiler, flags, toolkit or patch changed since the build."
     if replaced := build_tree.replaced_products(ws, record):
         return f"{replaced[0]} is not the file that the build made."
@@ -181,9 +193,9 @@ def check_sources(ws: Workspace) -> None:
             f"Use a version that has them, or list others in operators/{ws.profile.name}/"
             "profile.yaml, which `opcov init --profile` writes.",
         )
-    if not scored and ws.project.has_layers:
+    if not scored and ws.job.has_sources and ws.project.lists_sources:
         raise NothingToRunError(
-            f"{ws.profile.directory} has no host source that is compiled for {ws.selection.soc}.",
+            f"{ws.profile.directory} has no host source that is compiled for {ws.job.soc}.",
             "Check --op and --soc.",
         )
 
@@ -205,9 +217,9 @@ def _find_objects(ws: Workspace, record: BuildRecord) -> dict[str, str]:
 def _no_notes(ws: Workspace, missing: list[str], scored: int) -> OpcovError:
     listing = "".join(f"\n  {path}" for path in missing)
     cause = f"{len(missing)} of {scored} scored files have no .gcno, so there is no score:"
-    mapped = patching.current_directory(ws.root, ws.profile, ws.selection.soc)
+    mapped = patching.current_directory(ws.root, ws.profile, ws.job.soc)
     if all("/op_host/arch" in path and Path(path).parent.name != mapped for path in missing):
-        mapping = f"maps {ws.selection.soc} to {mapped}" if mapped else f"omits {ws.selection.soc}"
+        mapping = f"maps {ws.job.soc} to {mapped}" if mapped else f"omits {ws.job.soc}"
         return OpcovError(
             f"{cause}{listing}\nIts CMakeLists.txt {mapping}, so the tiling "
             f"sources in {Path(missing[0]).parent.name} were not compiled.",
@@ -224,5 +236,5 @@ def _find_package(ws: Workspace) -> Path:
     packages = list(ws.target.home.glob(pattern))
     if len(packages) != 1:
         cause = f"The build exited with 0 but left {len(packages)} packages named {pattern}."
-        raise failure_of(cause, ws.logs / "build.log", ws.target.name)
+        raise ws.target.failure(cause, ws.logs / "build.log")
     return packages[0]

@@ -8,10 +8,10 @@ from pathlib import Path
 from pydantic import Field
 
 from opcov.coverage.objects import files_ending
-from opcov.records.identity import changed_files
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
 from opcov.support.errors import OpcovError
+from opcov.support.storage import changed_files
 
 ASIDE = "before-opcov"
 _RECORD = "opcov-build.json"
@@ -62,17 +62,16 @@ def last_written(ws: Workspace) -> int:
     return (ws.build / _RECORD).stat().st_ctime_ns
 
 
-def has_backdated_inputs(ws: Workspace, record: BuildRecord) -> bool:
-    """make and ninja would miss a changed file that looks no newer than the last build."""
+def backdated_inputs(ws: Workspace, record: BuildRecord) -> list[str]:
     changed = (Path(path) for path in changed_files(record.inputs, ws.root))
     built_at = last_written(ws)
-    return any(path.exists() and path.stat().st_mtime_ns <= built_at for path in changed)
+    return [str(path) for path in changed if path.exists() and path.stat().st_mtime_ns <= built_at]
 
 
 def retire(ws: Workspace) -> None:
     """Clear the way for a build from scratch."""
     record = read_record(ws)
-    ours = not ws.traits.builds_in_checkout or (record and not replaced_products(ws, record))
+    ours = ws.build.is_relative_to(ws.work) or (record and not replaced_products(ws, record))
     for folder in (ws.build, ws.target.home / "build_out"):
         if not folder.exists():
             continue
@@ -83,17 +82,6 @@ def retire(ws: Workspace) -> None:
         else:
             kept = folder.rename(storage.unused_name_beside(folder, ASIDE))
             ws.events.warn(f"opcov did not make {folder}, so it was moved to {kept}.")
-
-
-def compact(ws: Workspace) -> None:
-    """On `host`, keep only what a run of this same build needs. An edit then compiles it all."""
-    storage.remove_tree(ws.build / "shared")
-    storage.remove_tree(ws.target.home / "kernels")
-    for name in files_ending(ws.build, ""):
-        if name.endswith((".o", ".o.inputs")):
-            (ws.build / name).unlink()
-    clear_counters(ws)
-    storage.remove_tree(ws.vendor)
 
 
 def clear_counters(ws: Workspace) -> None:

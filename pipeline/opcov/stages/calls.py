@@ -1,16 +1,20 @@
-"""The commands that the stages run."""
+"""The commands that install a package and run its tests, and running one under supervision."""
 
+import contextlib
 import os
-import platform
-from collections.abc import Mapping
+import tempfile
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from opcov.projects.repository import Repository
-from opcov.projects.unit_tests import Program
+from opcov.records.runs import TestOutcome
 from opcov.stages.workspace import Workspace
+from opcov.supervision.execute import TestCall, execute
+from opcov.support import storage
 from opcov.support.process import Command
+from opcov.targets.target import Example
 
+Changes = Mapping[str, str | None]
 # A user's own values would send the counters elsewhere, load another package, or lower the log
 # level, and log statements are scored lines.
 _LOG_LEVEL, _INFO = "ASCEND_GLOBAL_LOG_LEVEL", "1"
@@ -22,31 +26,12 @@ _AS_IN_THE_CONTEST = dict.fromkeys(
 )
 
 
-def with_env(command: Command, changes: Mapping[str, str | None]) -> Command:
-    return replace(command, env={**command.env, **changes})
-
-
 def test_environment(ws: Workspace, *, stock: bool = False) -> dict[str, str | None]:
     """Our package is in no config.ini. This variable makes it win, for this program alone."""
-    package = None if stock or not ws.project.has_sources else str(ws.vendor)
-    # Only ops-math's build.sh asks for INFO itself. For the simulator, it picks a level of its own.
-    level = None if ws.traits.simulated and ws.selection.suite == "system" else _INFO
+    package = str(ws.vendor) if ws.job.has_sources and not stock else None
+    # Only ops-math's build.sh asks for INFO itself.
+    level = ws.target.example_log_level if ws.job.suite == "system" else _INFO
     return {**_AS_IN_THE_CONTEST, "ASCEND_CUSTOM_OPP_PATH": package, _LOG_LEVEL: level}
-
-
-def unit_preloads(ws: Workspace, program: Program) -> dict[str, str]:
-    """ops-nn's API tests take ops-math's primitives from the toolkit, as its CMake runs them."""
-    library = ws.target.opp.parent / f"{platform.machine()}-linux/lib64/libopapi_math.so"
-    if program != "op_api" or Repository(ws.root).family != "nn" or not library.exists():
-        return {}
-    return {"LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {library}".strip()}
-
-
-def build_call(ws: Workspace) -> Command:
-    flags = ws.project.package_flags(ws.soc_family, ws.vendor_name, ws.target.jobs)
-    if ws.declared_tiling and not ws.traits.builds_in_checkout:
-        flags.append(f"--tiling_dir={ws.declared_tiling}")
-    return ws.target.driver(*flags)
 
 
 def install_call(ws: Workspace, package: Path) -> Command:
@@ -57,17 +42,11 @@ def install_call(ws: Workspace, package: Path) -> Command:
     return Command(["bash", package, *flags], ws.target.home, environment)
 
 
-def example_call(ws: Workspace, *flags: str, stock: bool = False) -> Command | None:
-    vendor = None if stock else ws.vendor_name
-    words = ws.project.example_flags(ws.soc_family, vendor, ws.traits.run_flags)
-    if words is None:
-        return None
-    return with_env(ws.target.driver(*words, *flags), test_environment(ws, stock=stock))
-
-
-def suite_call(ws: Workspace) -> Command:
-    flags = ws.project.suite_flags(ws.soc_family, ws.settings.suite) or []
-    return with_env(ws.target.driver(*flags), test_environment(ws))
+def example_call(ws: Workspace, *, stock: bool = False) -> Command | None:
+    """None if the project's driver runs no examples."""
+    vendor = ws.vendor_name if ws.job.has_sources and not stock else None
+    flags = ws.project.example_flags(ws.profile, ws.job.soc_family, vendor, ws.target.example_flags)
+    return ws.target.driver(*flags).with_env(test_environment(ws, stock=stock)) if flags else None
 
 
 def standalone_test_call(ws: Workspace, source: Path) -> Command:
@@ -83,7 +62,63 @@ def standalone_test_call(ws: Workspace, source: Path) -> Command:
     return Command(argv, ws.build, {**ws.target.environment(), **test_environment(ws)})
 
 
-def program_call(ws: Workspace) -> Command:
+def program_call(ws: Workspace) -> TestCall:
     """The compiled test again, with the log level that the driver gives it."""
-    changes = {**test_environment(ws), _LOG_LEVEL: _INFO}
-    return Command([ws.program], ws.build, {**ws.target.environment(), **changes})
+    environment = {**ws.target.environment(), **test_environment(ws), _LOG_LEVEL: _INFO}
+    vendor = ws.vendor if ws.job.has_sources else None
+    return TestCall(Command([ws.program], ws.build, environment), ws.job.timeout, vendor, False)
+
+
+@contextlib.contextmanager
+def as_example(
+    ws: Workspace,
+    source: bytes,
+    folder: Path,
+    origin: Path | None,
+    others: Sequence[Path] = (),
+    *,
+    stock: bool = False,
+) -> Iterator[TestCall]:
+    """The call that compiles and runs `source`, and then `others`. A copy goes to `folder`."""
+    stock = stock or not ws.job.has_sources
+    ws.target.prepare(ws.logs, ws.events)
+    example = Example(source, folder / f"{ws.program.name}.cpp", origin, others, ws.vendor)
+    storage.write_atomically(example.copy, source)
+    with contextlib.ExitStack() as held:
+        if call := example_call(ws, stock=stock):
+            call = held.enter_context(
+                ws.target.placed(example, call, ws.job, ws.project, ws.events)
+            )
+        command = call or standalone_test_call(ws, example.copy)
+        if stock:
+            command = command.with_env(_stock_environment(ws))
+        yield TestCall(command, ws.job.timeout, None if stock else ws.vendor, call is not None)
+
+
+def supervise(ws: Workspace, call: TestCall, folder: Path, env: Changes) -> TestOutcome:
+    """The logs go to `folder`."""
+    with ws.target.device(ws.job.device, ws.events) as device:
+        call = replace(call, command=call.command.with_env({**env, **device}))
+        return execute(call, ws.target, folder, ws.events.note)
+
+
+def aside(ws: Workspace, call: TestCall, folder: Path, env: Changes | None = None) -> TestOutcome:
+    """Run it without touching the scored counters."""
+    with tempfile.TemporaryDirectory(dir=ws.work) as counters:
+        return supervise(ws, call, folder, {"GCOV_PREFIX": counters, **(env or {})})
+
+
+def _stock_environment(ws: Workspace) -> dict[str, str | None]:
+    """The runtime loads every listed vendor's tiling, so show it a toolkit that has none."""
+    view = ws.work / "stock-opp"
+    storage.remove_tree(view)
+    view.mkdir()
+    for entry in ws.target.opp.iterdir():
+        if entry.name != "vendors":
+            (view / entry.name).symlink_to(entry)
+    # Without `cust`, build.sh leaves the stock operators' headers off the include path.
+    headers = [str(ws.target.opp.parent / "include/aclnnop"), os.environ.get("CPLUS_INCLUDE_PATH")]
+    return {
+        "ASCEND_OPP_PATH": str(view),
+        "CPLUS_INCLUDE_PATH": os.pathsep.join(filter(None, headers)),
+    }

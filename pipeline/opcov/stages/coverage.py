@@ -1,23 +1,31 @@
-"""The `coverage` stage, and whether a run still describes the files on disk."""
+"""The `coverage` stage: which run it scores, and whether that still describes the files on disk."""
 
+import contextlib
+from datetime import datetime
 from pathlib import Path
 
-from opcov.checkout.fingerprint import listed_inputs
+from opcov.checkout.build_inputs import listed_inputs, read_by_compiler
+from opcov.coverage.objects import files_ending, match_objects
 from opcov.coverage.scoring import score
-from opcov.records import identity
 from opcov.records.profiles import Profile, case_files
-from opcov.records.runs import Run
+from opcov.records.runs import INPUTS, Run, new_run_folder
 from opcov.records.settings import Settings
-from opcov.stages import inputs, latest
-from opcov.stages.existing import adopt_build
-from opcov.stages.job import Job, MakeJob
-from opcov.stages.subject import named_test
+from opcov.stages import inputs, keys, latest
+from opcov.stages.build_tree import BuildRecord
+from opcov.stages.job import MakeJob, resolve
+from opcov.stages.run import keep_sources, provenance, record_run
+from opcov.stages.suites import suite_of
+from opcov.stages.workspace import Workspace, open_workspace
+from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Collected, Events
+from opcov.targets.kinds import TARGETS
+
+_AGAIN = "Build, install and run again by hand, or let `opcov measure` do it."
 
 
 def recorded_run(
-    settings: Settings, profile: Profile, events: Events | None = None, make_job: MakeJob = Job.of
+    settings: Settings, profile: Profile, events: Events | None = None, make_job: MakeJob = resolve
 ) -> Run:
     if settings.existing_build:
         return adopt_build(settings, profile, events or Collected(), make_job)
@@ -25,7 +33,7 @@ def recorded_run(
 
 
 def coverage(
-    settings: Settings, profile: Profile, events: Events | None = None, make_job: MakeJob = Job.of
+    settings: Settings, profile: Profile, events: Events | None = None, make_job: MakeJob = resolve
 ) -> Run:
     run = recorded_run(settings, profile, events, make_job)
     if not settings.run and (reason := outdated(run, settings, profile)):
@@ -34,7 +42,7 @@ def coverage(
 
 
 def outdated(run: Run, settings: Settings, profile: Profile) -> str | None:
-    if changed := changed_sources(run, settings, profile):
+    if changed := changed_sources(run, profile):
         return f"The sources changed since the build that was run: {', '.join(changed[:5])}."
     if named := another_test(run, settings, profile):
         return f"The last run was of {run.test_origin}, not of {named}."
@@ -43,14 +51,14 @@ def outdated(run: Run, settings: Settings, profile: Profile) -> str | None:
     return None
 
 
-def changed_sources(run: Run, settings: Settings, profile: Profile) -> list[str]:
+def changed_sources(run: Run, profile: Profile) -> list[str]:
     """Nothing for a run whose checkout is gone: it keeps all that scoring needs."""
     if not run.repo.exists():
         return []
-    known = identity.inputs_of(run).sources
-    changed = identity.changed_files(known, run.repo)
-    if run.files and (run.folder / identity.INPUTS).exists():
-        present = listed_inputs(run.repo, [run.repo / profile.directory], settings.artifacts)
+    known = run.inputs().sources
+    changed = storage.changed_files(known, run.repo)
+    if run.files and (run.folder / INPUTS).exists():
+        present = listed_inputs(run.repo, [run.repo / profile.directory], run.folder.parents[1])
         changed += sorted(set(inputs.relative_paths(run.repo, present)) - known.keys())
     return changed
 
@@ -58,19 +66,84 @@ def changed_sources(run: Run, settings: Settings, profile: Profile) -> list[str]
 def changed_tests(run: Run) -> list[str]:
     if not run.test_origin.exists():
         return []
-    return identity.changed_files(identity.inputs_of(run).tests, run.repo)
+    return storage.changed_files(run.inputs().tests, run.repo)
 
 
 def another_test(run: Run, settings: Settings, profile: Profile) -> Path | None:
     """The test or case file that the options name, if it is not the one that ran."""
-    named = named_test(settings, profile)
+    named = settings.test or (case_files(settings, profile)[0] if settings.cases else None)
     if named and named != run.test_origin:
         return named
     if not settings.cases:
         return None
-    files, read = case_files(settings, profile), identity.inputs_of(run).tests
+    files, read = case_files(settings, profile), run.inputs().tests
     if not run.cases_file.exists():
         return files[0] if settings.test else None
     # Format 1 recorded one file only, and bundled cases are recorded only as the origin.
     others = (path for path in files[1:] if path in settings.cases and str(path) not in read)
     return next(others, None)
+
+
+def adopt_build(settings: Settings, profile: Profile, events: Events, make_job: MakeJob) -> Run:
+    """Reads the checkout's build/ and changes nothing in it."""
+    job = make_job(settings.replace(target=settings.target or profile.device), profile)
+    if TARGETS[job.target].for_job(job).home != job.checkout:
+        raise OpcovError(
+            f"--existing-build reads a checkout's build/, which `{job.target}` never writes.",
+            f"Drop --target {job.target}.",
+        )
+    with open_workspace(job, events, to_run=False) as ws:
+        ws.mark("coverage --existing-build")
+        built = _built_by_hand(ws)
+        subject = suite_of(ws).subject()
+        written = [
+            path.stat().st_mtime
+            for stem in built.objects.values()
+            if (path := ws.build / f"{stem}.gcda").exists()
+        ]
+        if not written:
+            raise OpcovError(f"{ws.build} has no counters (.gcda) for the scored files.", _AGAIN)
+        if _edited_after(subject.origin, max(written)):
+            raise OpcovError(
+                f"The counters are stale: {subject.origin} changed after they were written.", _AGAIN
+            )
+        events.warn("These counters add up every run since they were last deleted.")
+        folder, toolkit = new_run_folder(job.artifacts), "not recorded"
+        with contextlib.suppress(OpcovError):
+            toolkit = ws.target.toolkit()
+        keep_sources(ws, built, subject, folder)
+        run = record_run(
+            ws,
+            folder,
+            built,
+            created=datetime.fromtimestamp(max(written)).astimezone(),
+            outcome=None,
+            toolkit=toolkit,
+            **provenance(ws, built, subject),
+        )
+        ws.mark("run", run.id)
+        return run
+
+
+def _built_by_hand(ws: Workspace) -> BuildRecord:
+    scored = suite_of(ws).scored_files()
+    objects = match_objects(files_ending(ws.build, ".gcno"), scored)
+    if missing := [path for path in scored if path not in objects]:
+        raise OpcovError(
+            f"{ws.build} has no .gcno for {', '.join(missing)}, so there is no score.",
+            "Run `opcov patch`, delete build/ and build again with --cov.",
+        )
+    for source, stem in objects.items():
+        depfile, built_at = ws.build / f"{stem}.o.d", (ws.build / f"{stem}.gcno").stat().st_mtime
+        read = read_by_compiler(depfile, ws.build) if depfile.exists() else []
+        for path in (source, *inputs.own_paths(ws, read)):
+            if _edited_after(ws.root / path, built_at):
+                raise OpcovError(f"{path} changed since the build.", _AGAIN)
+    digests = inputs.gather(ws)
+    sources = keys.sources(ws, digests)
+    return BuildRecord(configuration="", inputs=digests, sources=sources, objects=objects)
+
+
+def _edited_after(path: Path, moment: float) -> bool:
+    """A build by hand left no digests, so dates must do. One in the future says nothing."""
+    return not path.exists() or min(path.stat().st_mtime, path.stat().st_ctime) > moment

@@ -1,19 +1,17 @@
 """The files that a build read, by content: a date says nothing, and a link is followed."""
 
-import json
 import os
 import shlex
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 
-from opcov.checkout import includes
-from opcov.checkout.fingerprint import listed_inputs, read_by_compiler
+from opcov.checkout import build_inputs
+from opcov.checkout.build_inputs import listed_inputs, read_by_compiler
 from opcov.coverage.objects import files_ending
-from opcov.projects.repository import Repository
-from opcov.records.identity import changed_files
-from opcov.stages.suite import suite_of
+from opcov.stages.suites import suite_of
 from opcov.stages.workspace import Workspace
 from opcov.support import resources, storage
+from opcov.support.storage import changed_files
 
 Digests = dict[str, str | None]
 SOURCE_SUFFIX = ".cpp"
@@ -24,15 +22,15 @@ def listed(ws: Workspace) -> set[str]:
     tests = suite_of(ws).compiled_tests()
     folders = [ws.root / ws.profile.directory, *filter(Path.is_dir, tests)]
     files = {str(test) for test in tests if not test.is_dir()}
-    return files | listed_inputs(ws.root, folders, ws.settings.artifacts)
+    return files | listed_inputs(ws.root, folders, ws.job.artifacts)
 
 
 def all_read(ws: Workspace) -> set[str]:
     depfiles = [ws.build / name for name in files_ending(ws.build, ".d")]
     if not depfiles:  # CMake before 3.20 keeps none, so any source may have been read.
-        return listed_inputs(ws.root, [ws.root], ws.settings.artifacts)
+        return listed_inputs(ws.root, [ws.root], ws.job.artifacts)
     paths = {path for file in depfiles for path in read_by_compiler(file, ws.build)}
-    return {path for path in paths if not path.startswith(includes.COMPILERS_OWN)}
+    return {path for path in paths if not path.startswith(build_inputs.COMPILERS_OWN)}
 
 
 def gather(ws: Workspace) -> Digests:
@@ -48,17 +46,17 @@ def changed(ws: Workspace, inputs: Digests) -> list[str]:
 
 def findable(ws: Workspace, inputs: Digests, names: Iterable[str]) -> tuple[str, ...]:
     """Headers by these names wherever the compiler may look, and sources that a glob may take."""
-    repository, read = Repository(ws.root), own_paths(ws, inputs)
+    read = own_paths(ws, inputs)
     beside = {ws.root / folder for folder in set(map(os.path.dirname, read))}
     above = {up for folder in beside for up in folder.parents if up.is_relative_to(ws.root)}
-    usual = [f for layer in ("api", "tiling", "shape") for f in repository.include_folders(layer)]
+    usual = [f for layer in ("api", "tiling", "shape") for f in ws.project.include_folders(layer)]
     flags = shlex.split(" ".join(ws.target.options().values()))
-    headers = includes.findable(
-        names, [*beside, *above, *usual, *includes.search_folders(flags, ws.build)]
+    headers = build_inputs.findable(
+        names, [*beside, *above, *usual, *build_inputs.search_folders(flags, ws.build)]
     )
     globbed = {f"{ws.root}/{p}".rpartition("/")[0] for p in read if p.endswith(SOURCE_SUFFIX)}
     sources = (
-        f"{f}/{n}" for f in globbed for n in includes.listing(f) if n.endswith(SOURCE_SUFFIX)
+        f"{f}/{n}" for f in globbed for n in build_inputs.listing(f) if n.endswith(SOURCE_SUFFIX)
     )
     return tuple(sorted({*headers, *sources}))
 
@@ -71,7 +69,7 @@ def in_checkout(ws: Workspace, inputs: Mapping[str, str | None]) -> Digests:
 def own_paths(ws: Workspace, paths: Iterable[str]) -> list[str]:
     """Without what merely lies in the checkout: downloads, build output, our work and runtime."""
     guests = [ws.root / name for name in _DOWNLOADED]
-    guests += [ws.settings.artifacts, ws.settings.opbase or ws.build, resources.cache_folder()]
+    guests += [ws.job.artifacts, ws.job.opbase or ws.build, resources.cache_folder()]
     guests += [resources.HOSTKIT]
     foreign = tuple(f"{guest}/" for guest in guests if not ws.root.is_relative_to(guest))
     return relative_paths(ws.root, (path for path in paths if not path.startswith(foreign)))
@@ -80,7 +78,3 @@ def own_paths(ws: Workspace, paths: Iterable[str]) -> list[str]:
 def relative_paths(root: Path, paths: Iterable[str]) -> list[str]:
     start = f"{root}/"
     return [path.removeprefix(start) for path in paths if path.startswith(start)]
-
-
-def fingerprint(ws: Workspace, inputs: Digests) -> str:
-    return storage.digest(json.dumps(in_checkout(ws, inputs)).encode())

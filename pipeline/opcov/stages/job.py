@@ -1,91 +1,98 @@
-"""One operator to measure with one suite: all that a worker needs, and nothing of a process."""
+"""From the user's settings to a job: checkout, target, SoC, suite and test."""
 
 import os
 from collections.abc import Callable
-from contextlib import AbstractContextManager
 from pathlib import Path
-from typing import Any
 
-from opcov.records.findings import AcceptedFinding
-from opcov.records.profiles import Profile
-from opcov.records.runs import Moving
-from opcov.records.settings import Settings, with_paths
-from opcov.stages.subject import Subject
-from opcov.stages.workspace import Workspace, open_workspace
-from opcov.support import resources, storage
-from opcov.support.events import Events
-
-
-class Job(storage.Record):
-    """Its paths start from `folder`, or from opcov's own data, so that it can move."""
-
-    folder: Path
-    options: Settings
-    operator: Profile
-    profile_folder: Path | None = None
-    generated: Subject | None = None
-    """The program made from the cases, if there are any."""
-    accepted: tuple[AcceptedFinding, ...] = ()
-    backfilling: Moving | None = None
-
-    @classmethod
-    def of(
-        cls,
-        settings: Settings,
-        profile: Profile,
-        generated: Subject | None = None,
-        accepted: tuple[AcceptedFinding, ...] = (),
-    ) -> "Job":
-        def relative(path: Path) -> Path:
-            if path.is_relative_to(resources.PACKAGE):
-                return _BUNDLED / path.relative_to(resources.PACKAGE)
-            return Path(os.path.relpath(path, settings.folder))
-
-        return cls(
-            folder=settings.folder,
-            options=with_paths(settings, relative),
-            operator=profile.model_copy(update={"folder": None}),
-            profile_folder=profile.folder and relative(profile.folder),
-            generated=generated and with_paths(generated, relative),
-            accepted=accepted,
-        )
-
-    @property
-    def settings(self) -> Settings:
-        return with_paths(self.options, self._absolute)
-
-    @property
-    def profile(self) -> Profile:
-        folder = self.profile_folder and self._absolute(self.profile_folder)
-        return self.operator.model_copy(update={"folder": folder})
-
-    @property
-    def subject(self) -> Subject | None:
-        return self.generated and with_paths(self.generated, self._absolute)
-
-    def with_options(self, **changes: Any) -> "Job":
-        return self.model_copy(update={"options": self.options.model_copy(update=changes)})
-
-    @property
-    def title(self) -> str:
-        return self.operator.name + (" (unit)" if self.options.suite == "unit" else "")
-
-    def open(self, events: Events, *, to_run: bool = True) -> AbstractContextManager[Workspace]:
-        return open_workspace(
-            self.settings,
-            self.profile,
-            events,
-            generated=self.subject,
-            accepted=self.accepted,
-            to_run=to_run,
-            backfilling=self.backfilling,
-        )
-
-    def _absolute(self, path: Path) -> Path:
-        if path.is_relative_to(_BUNDLED):
-            return resources.PACKAGE / path.relative_to(_BUNDLED)
-        return Path(os.path.normpath(self.folder / path))
-
+from opcov.checkout import git
+from opcov.projects.kinds import named_checkout, project_of
+from opcov.records.jobs import Job
+from opcov.records.profiles import Profile, soc_family
+from opcov.records.runs import SuiteName
+from opcov.records.settings import BUILTIN, EXAMPLES, SAMPLE, Settings, TargetName
+from opcov.support import resources
+from opcov.support.errors import OpcovError
+from opcov.targets import machine
+from opcov.targets.kinds import ON_CPU, TARGETS
 
 MakeJob = Callable[[Settings, Profile], Job]
-_BUNDLED = Path("<opcov>")
+"""`resolve`, or a function that also generates the test."""
+
+
+def resolve(settings: Settings, profile: Profile) -> Job:
+    target, checkout = TARGETS[chosen_target(settings, profile)], named_checkout(settings)
+    namesake, has_sources = profile.namesake, target.runs_sources(profile)
+    if not has_sources:
+        checkout, directory = None, f"math/{profile.name}"
+        profile = profile.replace(
+            directory=directory, layout="ops-math", experimental=False, scored={}
+        )
+    elif checkout is None:
+        refusal = OpcovError(
+            f"There is no operator checkout at or above {settings.folder}.",
+            "Name one with --repo DIR, or ask for the sample with --repo sample.",
+        )
+        target.accept_sample(refusal, asked=settings.repo == SAMPLE)
+    project = project_of(checkout or resources.SAMPLE, profile)
+    suite: SuiteName = "unit" if settings.suite == "unit" else "system"
+    named = settings.soc or (project.unit_soc(profile) if suite == "unit" else None)
+    soc = target.chosen_soc(profile, named)
+    patched = has_sources and suite == "system" and not settings.no_patch
+    own_test = settings.test or settings.cases
+    return Job(
+        profile=profile,
+        namesake=namesake,
+        target=target.name,
+        target_is_guess=settings.target is None,
+        soc=soc,
+        suite=suite,
+        checkout=checkout,
+        has_sources=has_sources,
+        tiling=project.declared_tiling(profile, soc) if patched else None,
+        script=() if own_test else project.script_flags(soc_family(soc), settings.suite),
+        test=settings.test,
+        test_name=test_name(settings),
+        case_files=[path for path in settings.cases if isinstance(path, Path)],
+        keep_examples=settings.keep_examples,
+        only=settings.only,
+        tolerances=settings.tolerances,
+        timeout=settings.timeout,
+        fault=target.chosen_fault(settings.fault),
+        kernels=not settings.no_kernels or suite == "unit",
+        opbase=settings.opbase,
+        vendor=settings.vendor,
+        device=settings.device,
+        cores=settings.jobs,
+        folder=settings.folder,
+        artifacts=settings.artifacts,
+    )
+
+
+def experiment(settings: Settings, profile: Profile) -> Job:
+    """For a search or an audit, which needs the operator's package, with no fault seeded."""
+    return resolve(settings.replace(target=ON_CPU, fault=None, suite="system"), profile)
+
+
+def chosen_target(settings: Settings, profile: Profile) -> TargetName:
+    on_ascend = machine.has_ascend() and settings.repo != SAMPLE
+    return settings.target or (profile.device if on_ascend else ON_CPU)
+
+
+def check_runnable(job: Job) -> None:
+    TARGETS[job.target].check(job, project_of(job.root, job.profile))
+
+
+def test_name(settings: Settings) -> str:
+    """What the options call the test, in words that hold in every clone."""
+    names = [
+        _in_repository(named, settings.folder) if isinstance(named, Path) else BUILTIN
+        for named in dict.fromkeys((settings.test, *settings.cases))
+        if named
+    ]
+    if settings.keep_examples or not names:
+        names.append("unit tests" if settings.suite == "unit" else EXAMPLES)
+    return " + ".join(names)
+
+
+def _in_repository(path: Path, folder: Path) -> str:
+    return os.path.relpath(path, git.repository_of(path.parent) or folder)

@@ -4,15 +4,14 @@ import time
 from pathlib import Path
 
 from opcov.coverage.scoring import score
-from opcov.projects.locate import named_checkout
-from opcov.projects.project import is_stood_in_for
+from opcov.projects.kinds import named_checkout
+from opcov.records.jobs import Job
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run, SuiteName, load_run
 from opcov.records.settings import SAMPLE, Settings, TargetName
-from opcov.stages.selection import Selection, namesake_directory
 from opcov.support import storage
 from opcov.support.errors import OpcovError
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import TARGETS
 
 
 class _Pointer(storage.Record):
@@ -28,10 +27,20 @@ class _Pointer(storage.Record):
     stage: str
 
 
-def point(artifacts: Path, selection: Selection, stage: str, run: str | None = None) -> None:
-    pointer = _Pointer(**vars(selection), time_ns=time.time_ns(), run=run, stage=stage)
-    storage.prepare_artifacts(artifacts)
-    storage.save_record(artifacts / "latest" / f"{selection.key}.json", pointer)
+def point(job: Job, stage: str, run: str | None = None) -> None:
+    """A past commit's run is never current."""
+    if job.backfilling:
+        return
+    pointer = _Pointer(
+        **job.model_dump(include={"target", "soc", "checkout", "suite"}),
+        operator=job.profile.name,
+        directory=job.namesake,
+        time_ns=time.time_ns(),
+        run=run,
+        stage=stage,
+    )
+    storage.prepare_artifacts(job.artifacts)
+    storage.save_record(job.artifacts / "latest" / f"{job.work.name}.json", pointer)
 
 
 def current_run_ids(artifacts: Path) -> set[str]:
@@ -50,13 +59,13 @@ def current_run(settings: Settings, profile: Profile) -> Run:
         pointer
         for pointer in _pointers(settings.artifacts, f"{profile.name}-")
         if pointer.operator == profile.name
-        and pointer.directory in (None, namesake_directory(profile))
+        and pointer.directory in (None, profile.namesake)
         and settings.target in (None, pointer.target)
         and settings.soc in (None, pointer.soc)
         and (
             pointer.checkout == checkout
             or (checkout is None and settings.repo != SAMPLE)
-            or is_stood_in_for(profile, modelled=TRAITS[pointer.target].modelled)
+            or not TARGETS[pointer.target].runs_sources(profile)
         )
     ]
     # An operator with no example has only unit tests, and needs no --suite to say so.

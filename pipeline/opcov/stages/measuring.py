@@ -7,13 +7,12 @@ from opcov.coverage.counting import Counted, count_object
 from opcov.coverage.lines import Files, Line
 from opcov.coverage.scoring import score
 from opcov.records.counts import METRICS, Count, Counts, add_up
-from opcov.stages import build_tree
+from opcov.records.jobs import Job
 from opcov.stages.build import build, require_build
 from opcov.stages.install import install
-from opcov.stages.job import Job
 from opcov.stages.run import run_test
-from opcov.stages.suite import suite_of
-from opcov.stages.workspace import Workspace
+from opcov.stages.suites import suite_of
+from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.events import Events
 
@@ -36,7 +35,7 @@ class UntestedError(UnscoredError, NothingToRunError):
 
 def measure(job: Job, events: Events, *, compact: bool = False) -> Path:
     """Returns the run's folder. It prints nothing, and any number may run at once."""
-    with job.open(events) as ws:
+    with open_workspace(job, events) as ws:
         build(ws)
         try:
             if (suite := suite_of(ws)).packaged:
@@ -48,7 +47,7 @@ def measure(job: Job, events: Events, *, compact: bool = False) -> Path:
             raise with_unrun_code(error, ws) from None
         finally:
             if compact:
-                build_tree.compact(ws)
+                ws.target.compact(ws.vendor)
 
 
 def with_unrun_code(error: OpcovError, ws: Workspace) -> OpcovError:

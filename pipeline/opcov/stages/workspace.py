@@ -1,71 +1,57 @@
-"""Everything that the stages need to know, and the locks that they hold."""
+"""A job on this machine: its target, its project, its place in the toolkit, and its locks."""
 
 import contextlib
-import os
+import itertools
+import re
 import shutil
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass
 from pathlib import Path
 
-from opcov.checkout import patching, permissions
-from opcov.checkout.fingerprint import tree_fingerprint
-from opcov.projects import examples
-from opcov.projects.discovery import with_scored_files
-from opcov.projects.project import Project, project_of
-from opcov.records.findings import AcceptedFinding
+from opcov.checkout.build_inputs import tree_fingerprint
+from opcov.projects.kinds import is_known, project_of
+from opcov.projects.project import Project
+from opcov.records.jobs import Job
 from opcov.records.profiles import Profile
-from opcov.records.runs import Moving
-from opcov.records.settings import Settings
-from opcov.stages import latest, vendors
-from opcov.stages.selection import Selection, check_runnable, select
-from opcov.stages.subject import Subject
-from opcov.support import locks, resources, storage
+from opcov.stages import latest
+from opcov.stages.job import check_runnable
+from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Collected, Events
-from opcov.targets import Target
-from opcov.targets.cann import CannTarget
-from opcov.targets.host.target import HostTarget
-from opcov.targets.kinds import TRAITS, Traits
+from opcov.targets.kinds import TARGETS
+from opcov.targets.target import Target
+
+INSTALL_RECORD = "opcov-install.json"
 
 
 @dataclass(frozen=True)
 class Workspace:
-    settings: Settings
+    job: Job
     profile: Profile
-    selection: Selection
+    """With the files that are scored."""
     target: Target
     project: Project
-    root: Path
-    """The operator tree: the user's checkout or our copy of the sample."""
-    work: Path
+    original: Project
+    """The sample itself, where `project` is its copy, which has no examples."""
     vendor_name: str
     vendor: Path
     """Where the package is installed."""
-    declared_tiling: str | None
-    """The tiling directory that a declared patch maps the SoC to."""
-    events: Events = field(default_factory=Collected)
-    generated: Subject | None = None
-    accepted: tuple[AcceptedFinding, ...] = ()
-    backfilling: Moving | None = None
-    side_job: bool = False
+    events: Events
+    side_job: bool
     """Work such as an audit, which leaves the current run current."""
 
     def mark(self, stage: str, run: str | None = None) -> None:
-        """Withdraw the current run, or name the new one. A past commit's is never current."""
-        if not self.backfilling and not self.side_job:
-            latest.point(self.settings.artifacts, self.selection, stage, run)
+        """Withdraw the current run, or name the new one."""
+        if not self.side_job:
+            latest.point(self.job, stage, run)
 
     @property
-    def traits(self) -> Traits:
-        return TRAITS[self.target.name]
+    def root(self) -> Path:
+        return self.project.root
 
     @property
-    def sample(self) -> bool:
-        return self.selection.checkout is None and self.project.has_sources
-
-    @property
-    def soc_family(self) -> str:
-        return patching.family(self.selection.soc)
+    def work(self) -> Path:
+        return self.job.work
 
     @property
     def build(self) -> Path:
@@ -80,100 +66,80 @@ class Workspace:
         return self.build / f"test_aclnn_{self.profile.name}"
 
 
-def describe_workspace(settings: Settings, profile: Profile) -> Workspace:
+class InstallRecord(storage.Record):
+    artifacts: Path
+    """Tells our package from one that someone else's opcov installed."""
+    package_sha256: str | None
+    """None until the installer has finished."""
+    libraries: dict[str, str | None]
+
+
+def installed_in(vendor: Path) -> InstallRecord | None:
+    try:
+        return storage.load_record(vendor / INSTALL_RECORD, InstallRecord)
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        return None
+
+
+def loaded_for_everyone(opp: Path) -> list[str]:
+    """The vendors in config.ini, which every user of the toolkit loads."""
+    config = opp / "vendors/config.ini"
+    text = config.read_text(errors="replace") if config.exists() else ""
+    return re.findall(r"[\w.-]+", " ".join(re.findall(r"load_priority *=(.*)", text)))
+
+
+def describe_workspace(
+    job: Job, events: Events | None = None, *, side_job: bool = False
+) -> Workspace:
     """Changes nothing on disk."""
-    selection = select(settings, profile)
-    traits = TRAITS[selection.target]
-    work, root = _folders(settings, selection)
-    if traits.modelled:
-        fault = settings.fault or os.environ.get("OPCOV_HOST_FAULT") or None
-        settings = settings.model_copy(update={"fault": fault})
-    target = target_for(settings, selection)
-    project, profile = project_of(root, profile, modelled=traits.modelled)
-    if selection.checkout and not (root / profile.directory).is_dir():
+    profile, target = job.profile, TARGETS[job.target].for_job(job)
+    if job.checkout and not (job.root / profile.directory).is_dir():
+        unknown = "" if is_known(job.root) else ", and is no kind of project that opcov knows"
         raise OpcovError(
-            f"{root} has no {profile.directory}.",
+            f"{job.root} has no {profile.directory}{unknown}.",
             "Name the root of a checkout that has this operator with --repo.",
         )
-    declared = None
-    if project.has_layers:
-        if not settings.no_patch and selection.suite == "system":
-            declared = patching.declared_directory(profile, selection.soc)
-        sources = selection.checkout or resources.SAMPLE
-        profile = with_scored_files(profile, sources, selection.soc, declared)
-    name, vendor = vendors.choose(settings, project, target.opp, work)
+    project = project_of(job.root, profile)
+    original = project_of(resources.SAMPLE, profile) if job.sample else project
+    if job.has_sources:
+        profile = original.with_scored_files(profile, job.soc, job.tiling)
+    name, vendor = _free_vendor(job, project, target.opp)
     return Workspace(
-        settings, profile, selection, target, project, root, work, name, vendor, declared
+        job, profile, target, project, original, name, vendor, events or Collected(), side_job
     )
 
 
 @contextlib.contextmanager
 def open_workspace(
-    settings: Settings,
-    profile: Profile,
-    events: Events | None = None,
-    *,
-    generated: Subject | None = None,
-    accepted: tuple[AcceptedFinding, ...] = (),
-    to_run: bool = True,
-    backfilling: Moving | None = None,
-    side_job: bool = False,
+    job: Job, events: Events | None = None, *, to_run: bool = True, side_job: bool = False
 ) -> Iterator[Workspace]:
-    """Take the locks, and finish the clean-up of any invocation that was killed."""
     if to_run:
-        check_runnable(select(settings, profile), settings, profile)
-    ws = replace(
-        describe_workspace(settings, profile),
-        events=events or Collected(),
-        generated=generated,
-        accepted=accepted,
-        backfilling=backfilling,
-        side_job=side_job,
-    )
-    storage.prepare_artifacts(settings.artifacts)
+        check_runnable(job)
+    ws = describe_workspace(job, events, side_job=side_job)
+    storage.prepare_artifacts(job.artifacts)
     ws.work.mkdir(parents=True, exist_ok=True)
-    with contextlib.ExitStack() as held:
-        if ws.traits.builds_in_checkout:
-            held.enter_context(_lock(ws, ws.root))
-            held.enter_context(_lock(ws, locks.machine_wide(str(ws.vendor)), ws.vendor))
-            _finish_clean_up(ws)
-        else:
-            held.enter_context(_lock(ws, ws.work))
-            if ws.sample:
-                _copy_sample(ws)
-            ws.root.mkdir(exist_ok=True)
-            if examples.are_swapped(ws.root):
-                with _lock(ws, ws.root):
-                    _finish_clean_up(ws)
+    with ws.target.claimed(ws.vendor, ws.events):
+        if job.sample:
+            _copy_sample(ws)
+        ws.root.mkdir(exist_ok=True)
         yield ws
 
 
-def _folders(settings: Settings, selection: Selection) -> tuple[Path, Path]:
-    work = settings.artifacts / "work" / selection.key
-    return work, selection.checkout or work / "tree"
-
-
-def target_for(settings: Settings, selection: Selection) -> Target:
-    work, root = _folders(settings, selection)
-    if not TRAITS[selection.target].modelled:
-        return CannTarget(selection.target, root, work, settings.jobs)
-    switches = {"OPCOV_HOST_SOC": selection.soc, "OPCOV_HOST_FAULT": settings.fault}
-    jobs = settings.jobs or len(os.sched_getaffinity(0))
-    kernels = not settings.no_kernels or selection.suite == "unit"
-    return HostTarget(work, root, jobs, switches, settings.opbase, kernels)
-
-
-def _lock(
-    ws: Workspace, folder: Path, shown: Path | None = None
-) -> contextlib.AbstractContextManager[None]:
-    waiting = f"Waiting for another opcov that is using {shown or folder}"
-    return locks.locked(folder, lambda: ws.events.note(waiting))
-
-
-def _finish_clean_up(ws: Workspace) -> None:
-    if examples.restore(ws.root, ws.events):
-        ws.events.note("Restored the examples that an interrupted run had set aside.")
-    permissions.restore(ws.root)
+def _free_vendor(job: Job, project: Project, opp: Path) -> tuple[str, Path]:
+    """A name and folder that config.ini does not list and nobody else uses: toolkits are shared."""
+    listed, tried = loaded_for_everyone(opp), set()
+    for number in itertools.count():
+        name = f"{job.vendor}_opcov{number}" if number else job.vendor
+        folder = opp / "vendors" / project.vendor_folder(job.profile, name)
+        if folder in tried:
+            break
+        tried.add(folder)
+        record = installed_in(folder)
+        ours = record is not None and record.artifacts == job.artifacts
+        if folder.name not in listed and (ours or not folder.exists()):
+            return name, folder
+    # The project fixes the folder's name, so the package goes outside the toolkit.
+    return job.vendor, job.work / "opp/vendors" / folder.name
 
 
 def _copy_sample(ws: Workspace) -> None:

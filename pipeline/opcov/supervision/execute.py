@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.records.runs import CaseResult, TestOutcome
@@ -14,8 +14,7 @@ from opcov.supervision.rescue import Events, Watchdog, read_events, with_rescue
 from opcov.support.errors import OpcovError
 from opcov.support.logs import output_text
 from opcov.support.process import Command, stream
-from opcov.targets import Target
-from opcov.targets.diagnosis import failure_of
+from opcov.targets.target import Target
 
 RUN_LOG = "run.log"
 _VENDOR_API = "libcust_opapi.so"
@@ -35,7 +34,7 @@ class TestCall:
     vendor: Path | None
     """The package whose libraries the test must use. None if it must use no vendor's."""
     announces_examples: bool = True
-    own_suite: bool = False
+    own_script: bool = False
     """A project's own test script, whose programs and output we know nothing about."""
     stop_at: Callable[[CaseResult], bool] = lambda result: False
     """The program is killed, with no counters saved, once a result satisfies this."""
@@ -69,21 +68,21 @@ def execute(
     finished = stream(
         _with_rescue(call, target, event_log),
         log,
-        on_lines=on_test_lines if call.own_suite else on_driver_lines,
-        side_channel=None if call.own_suite else ("OPCOV_TEST_OUTPUT", on_test_lines),
+        on_lines=on_test_lines if call.own_script else on_driver_lines,
+        side_channel=None if call.own_script else ("OPCOV_TEST_OUTPUT", on_test_lines),
         should_stop=lambda: settled or watchdog.should_stop(),
     )
     events = read_events(event_log)
     timeout = call.timeout if watchdog.timed_out else None
     stop = explain.describe_stop(events, output, finished.status, timeout)
-    if not call.own_suite:
+    if not call.own_script:
         if call.announces_examples and not examples and not events.started:
             cause = f"The driver exited with status {finished.status} and ran no example."
-            raise failure_of(cause, log, target.name)
+            raise target.failure(cause, log)
         # Some drivers go on after an example that does not compile, and even exit with 0.
         if len(events.started) < max(len(examples), 1) and not (timeout and events.started):
             late = f" within {call.timeout + target.startup_seconds:g} s" if timeout else ""
-            raise failure_of(f"The test did not compile or start{late}.", log, target.name)
+            raise target.failure(f"The test did not compile or start{late}.", log)
     _check_libraries(events, call.vendor)
     excused = output.finish(finished.status, stopped=bool(stop))
     failures = [result for result in output.results if result.verdict == "FAIL"]
@@ -129,7 +128,7 @@ def _with_rescue(call: TestCall, target: Target, event_log: Path) -> Command:
         "OPCOV_LAUNCH_LOG": str(event_log.with_name(LAUNCH_LOG)),
         "OPCOV_PAUSE_LOG": str(event_log),
     }
-    command = replace(call.command, env={**call.command.env, **changes})
+    command = call.command.with_env(changes)
     package = f"/vendors/{call.vendor.name}/" if call.vendor else None
     return with_rescue(command, target.compiler, event_log, "test_aclnn_*", package)
 

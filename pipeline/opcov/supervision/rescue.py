@@ -6,7 +6,7 @@ import platform
 import signal
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from opcov.support import resources
@@ -52,7 +52,7 @@ def with_rescue(
         "LD_PRELOAD": f"{inherited.get('LD_PRELOAD', '')} {rescue.name}".strip(),
         "LD_LIBRARY_PATH": os.pathsep.join(filter(None, folders)),
     }
-    return replace(command, env={**command.env, **changes})
+    return command.with_env(changes)
 
 
 @dataclass

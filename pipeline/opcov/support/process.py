@@ -37,9 +37,17 @@ class Command:
     argv: Sequence[str | Path]
     cwd: Path | None = None
     env: Mapping[str, str | None] = field(default_factory=dict)
+    summary: str = ""
+    """Shown in place of arguments that would tell a reader nothing."""
 
     def __str__(self) -> str:
-        return shlex.join(str(word) for word in self.argv)
+        return self.summary or shlex.join(str(word) for word in self.argv)
+
+    def with_env(self, changes: Mapping[str, str | None]) -> "Command":
+        return replace(self, env={**self.env, **changes})
+
+    def with_flags(self, *flags: str) -> "Command":
+        return replace(self, argv=[*self.argv, *flags])
 
     def environment(self) -> dict[str, str]:
         # With no PWD, a shell reports the real folder and not a link that leads to it.
@@ -99,7 +107,7 @@ def stream(
             until_started.callback(os.close, theirs)
             inherited.append(theirs)
             readers[ours] = Lines(write, side_channel[1])
-            command = replace(command, env={**command.env, side_channel[0]: str(theirs)})
+            command = command.with_env({side_channel[0]: str(theirs)})
         with _supervised(command, inherited) as child:
             until_started.close()
             assert child.stdout is not None
@@ -140,7 +148,7 @@ def _read_ready(readers: Mapping[int, Lines], pipes: list[int], seconds: float) 
 def _supervised(command: Command, inherited: list[int]) -> Iterator[subprocess.Popen[bytes]]:
     mark = f"OPCOV_PROCESS_{uuid.uuid4().hex}"
     child = _start(
-        replace(command, env={**command.env, mark: "1"}),
+        command.with_env({mark: "1"}),
         stdin=subprocess.DEVNULL,
         stderr=subprocess.STDOUT,
         start_new_session=True,

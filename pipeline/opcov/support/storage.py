@@ -9,11 +9,13 @@ import shutil
 import stat
 import threading
 import time
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import pydantic
 import yaml
+from typing_extensions import Self
 
 from opcov.support.errors import OpcovError
 
@@ -28,6 +30,10 @@ class Model(pydantic.BaseModel):
     """A value that is validated once, at the edge, and never changes."""
 
     model_config = pydantic.ConfigDict(frozen=True, extra="forbid", defer_build=True)
+
+    def replace(self, **changes: Any) -> Self:
+        """A copy with other values. Our mypy plugin holds them to the fields' names and types."""
+        return self.model_copy(update=changes)
 
 
 class Record(Model):
@@ -58,6 +64,10 @@ def digest(data: bytes) -> str:
 def file_digest(path: Path) -> str | None:
     """The file's SHA-256, or None if there is no such file."""
     return digest(path.read_bytes()) if path.is_file() else None
+
+
+def changed_files(digests: Mapping[str, str | None], root: Path) -> list[str]:
+    return [path for path, known in digests.items() if file_digest(root / path) != known]
 
 
 def sealed(body: bytes, marker: bytes) -> bytes:

@@ -1,28 +1,24 @@
-"""What sets the targets apart. Other code asks for a trait, never for a target's name."""
-
-from dataclasses import dataclass
+"""The table of targets."""
 
 from opcov.records.settings import TargetName
+from opcov.targets.cann.target import NpuTarget, SimulatorTarget
+from opcov.targets.host.target import HostTarget
+from opcov.targets.target import Target
 
-
-@dataclass(frozen=True)
-class Traits:
-    modelled: bool
-    """Our CPU runtime stands in for the toolkit: coverage is a prediction, values are a model,
-    faults can be seeded, and work costs no device."""
-    builds_in_checkout: bool
-    """The driver is the checkout's own, so jobs on one checkout share build/ and take turns."""
-    uses_npu: bool = False
-    simulated: bool = False
-
-    @property
-    def run_flags(self) -> list[str]:
-        return ["--simulator"] if self.simulated else []
-
-
-MODEL: TargetName = "host"
-TRAITS: dict[TargetName, Traits] = {
-    "npu": Traits(modelled=False, builds_in_checkout=True, uses_npu=True),
-    "simulator": Traits(modelled=False, builds_in_checkout=True, simulated=True),
-    MODEL: Traits(modelled=True, builds_in_checkout=False),
+TARGETS: dict[TargetName, type[Target]] = {
+    "host": HostTarget,
+    "npu": NpuTarget,
+    "simulator": SimulatorTarget,
 }
+ON_CPU = HostTarget.name
+"""The default on a machine with no toolkit, and where searches and audits run."""
+
+
+def caveat_of(target: str) -> str:
+    """A sweep in which nothing ran has no target."""
+    return next((one.wording.caveat for name, one in TARGETS.items() if name == target), "")
+
+
+def is_rehearsal(target: TargetName) -> bool:
+    """The contest takes no figures that come with a caveat."""
+    return bool(caveat_of(target))

@@ -10,6 +10,7 @@ from opcov.support.errors import OpcovError
 from opcov.support.process import Command, capture
 
 SOURCE_THE_TOOLKIT = "Run `source <toolkit>/set_env.sh` (often under /usr/local/Ascend)"
+VISIBLE = "ASCEND_RT_VISIBLE_DEVICES"
 CONTEST_GCC = 11
 OLDEST_GCC = 9
 """build.sh takes 7.3, but the counters of anything older have a format that opcov cannot read."""
@@ -23,17 +24,13 @@ def npu_count() -> int:
     return len(list(Path("/dev").glob("davinci[0-9]*")))
 
 
-def has_npu() -> bool:
-    return npu_count() > 0
-
-
 def toolkit_home() -> Path | None:
     home = os.environ.get("ASCEND_HOME_PATH")
     return Path(home) if home else None
 
 
 def has_ascend() -> bool:
-    return has_npu() or toolkit_home() is not None
+    return npu_count() > 0 or toolkit_home() is not None
 
 
 def find_compiler(*defaults: str) -> Path:

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from opcov.projects.repository import Repository
+from opcov.projects.ops_math.repository import Repository
 from opcov.support import resources
 from opcov.targets.host.recipe import Recipe
 

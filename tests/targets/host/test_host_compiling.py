@@ -6,7 +6,7 @@ import shutil
 
 import pytest
 
-from opcov.projects.repository import Repository
+from opcov.projects.ops_math.repository import Repository
 from opcov.support.process import Command, capture
 from opcov.targets.host import precompiled
 from opcov.targets.host.compiling import Builder, BuildError, Unit

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from opcov.projects.repository import Repository
+from opcov.projects.ops_math.repository import Repository
 from opcov.support.resources import HOSTKIT, SAMPLE
 from opcov.targets.host.recipe import COUNTERS, Recipe
 from opcov.targets.host.target import HostTarget

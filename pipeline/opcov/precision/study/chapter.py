@@ -10,10 +10,11 @@ from opcov.precision.formats import FP32, Rounding
 from opcov.precision.study import records, sections, wording
 from opcov.precision.study.formula import formulas
 from opcov.precision.study.records import Study
-from opcov.records.identity import build_key
+from opcov.records import upgrades
 from opcov.records.runs import Run
+from opcov.stages.keys import build_key
 from opcov.support import templating
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import TARGETS, is_rehearsal
 
 _ASSETS = "assets"
 
@@ -41,8 +42,7 @@ def _fits(study: Study, run: Run) -> bool:
         return False
     if study.build:
         return study.build == (run.toolkit if study.stock else build_key(run))
-    # Format 1 recorded no build, so it is trusted only for a run that is as old.
-    return study.stock or (study.repo == run.repo and not run.test_label)
+    return upgrades.study_fits(run, study.repo, stock=study.stock)
 
 
 def render(
@@ -67,7 +67,8 @@ def render(
         "report/precision.md.j2",
         study=study,
         studies=studies,
-        traits=TRAITS[study.target],
+        target=TARGETS[study.target],
+        rehearsal=is_rehearsal(study.target),
         source=wording.SOURCES[study.target],
         formula=formulas()[study.kind],
         parts=parts,

@@ -9,10 +9,9 @@ from opcov.precision.study.plan import STUDY_FILE, load_plan
 from opcov.precision.study.records import Study
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
-from opcov.stages.build import build
-from opcov.stages.install import install
-from opcov.stages.recording import current_key
-from opcov.stages.trial import trial
+from opcov.stages.build import build, current_key
+from opcov.stages.install import install, trial
+from opcov.stages.job import resolve
 from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support import storage
 from opcov.support.errors import OpcovError
@@ -32,7 +31,7 @@ def run_study(settings: Settings, profile: Profile, events: Events, *, stock: bo
             "Write one as docs/precision.md shows; on `host` it also needs a model of the kernel. "
             "`opcov compare` judges any output against your own reference.",
         )
-    with open_workspace(settings, profile, events, side_job=True) as ws:
+    with open_workspace(resolve(settings, profile), events, side_job=True) as ws:
         return study_in(ws, stock=stock)
 
 
@@ -42,17 +41,17 @@ def study_in(ws: Workspace, *, stock: bool = False) -> Study:
     description = load_description(profile)
     plan, probes = load_plan(profile, description)
     cases = [probe.case for probe in analysis.running_order(probes)]
-    stock = stock or not ws.project.has_sources
+    stock = stock or not ws.job.has_sources
     if not stock:
         build(ws)
         install(ws)
     now = datetime.now(timezone.utc)
-    folder = records.new_folder(ws.settings.artifacts, now)
+    folder = records.new_folder(ws.job.artifacts, now)
     dump = folder / "dump"
     dump.mkdir()
     env = {"OPCOV_DUMP": str(dump), "OPCOV_DUMP_LIMIT": str(max(p.studied for p in probes))}
     program = render_program(profile, description, cases)
-    outcome = trial(ws, program, folder, env=env, stock=stock)
+    outcome = trial(ws, program.encode(), folder, env=env, stock=stock)
     build_key = ws.target.toolkit() if stock else current_key(ws)
     storage.write_atomically(folder / records.PROGRAM_FILE, program)
     if outcome.unverified:
@@ -74,10 +73,10 @@ def study_in(ws: Workspace, *, stock: bool = False) -> Study:
         operator=profile.name,
         kind=plan.kind,
         target=ws.target.name,
-        soc=ws.selection.soc,
+        soc=ws.job.soc,
         repo=ws.root,
         stock=stock,
-        fault=ws.settings.fault,
+        fault=ws.job.fault,
         routes=plan.routes,
         tolerances=tolerances,
         scenarios=dict(plan.scenarios),

@@ -4,9 +4,8 @@ import math
 import re
 
 from opcov.records.settings import TargetName
-from opcov.targets.kinds import TRAITS
+from opcov.targets.kinds import TARGETS
 
-SOURCES = {"npu": "NPU 实测", "simulator": "仿真", "host": "CPU 模型"}
 _SYMPTOMS = {
     "all zeros": "输出全为零",
     "never written": "输出未被写入",
@@ -18,13 +17,12 @@ _SYMPTOMS = {
     " while planning": "（第一段接口）",
     " while running": "（执行阶段）",
 }
+SOURCES = {name: target.wording.source_zh for name, target in TARGETS.items()}
 
 
 def subject(target: TargetName, *, stock: bool) -> str:
     """What a study measured."""
-    if not stock:
-        return "本次构建的算子包"
-    return "opcov 自带的实现" if TRAITS[target].modelled else "工具包自带的算子"
+    return TARGETS[target].wording.stock_zh if stock else "本次构建的算子包"
 
 
 def figure(value: float | None, digits: int = 4) -> str:

@@ -12,8 +12,8 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from opcov.checkout import includes
-from opcov.checkout.depfile import read_depfile, write_depfile
+from opcov.checkout import build_inputs
+from opcov.checkout.build_inputs import read_depfile, write_depfile
 from opcov.support import cache, storage
 from opcov.support.errors import OpcovError
 from opcov.support.process import UNTRANSLATED, Command, capture
@@ -161,11 +161,13 @@ class Builder:
         # Not -MMD, which passes over what -isystem and CPLUS_INCLUDE_PATH supply.
         depfile = f"{unit.output}.d"
         self._run([*flags, "-MD", "-MF", depfile, "-c", str(unit.source), "-o", unit.output])
-        read = [p for p in self.files_read(unit) if not str(p).startswith(includes.COMPILERS_OWN)]
+        read = [
+            p for p in self.files_read(unit) if not str(p).startswith(build_inputs.COMPILERS_OWN)
+        ]
         read += [self.folder / flag[1:] for flag in unit.flags if flag.startswith("@")]
         write_depfile(self.folder / depfile, unit.output, read)
         files = {self._portable(str(path)): path for path in read}
-        inputs = self._now(unit, files, includes.included_names(read))
+        inputs = self._now(unit, files, build_inputs.included_names(read))
         for name, path in files.items():
             if path.stat().st_ctime_ns > began or storage.file_digest(path) != inputs.digests[name]:
                 inputs.digests[name] = "edited meanwhile"
@@ -184,8 +186,8 @@ class Builder:
             if file not in self._digests:
                 self._digests[file] = storage.file_digest(Path(path))
         beside = map(os.path.dirname, paths.values())
-        found = includes.findable(
-            names, [*includes.search_folders(unit.flags, self.folder), *beside]
+        found = build_inputs.findable(
+            names, [*build_inputs.search_folders(unit.flags, self.folder), *beside]
         )
         places = storage.digest(ascii(sorted(map(self._portable, found))).encode())
         return _Inputs({file: self._digests[file] for file in paths}, names, places)

@@ -13,13 +13,11 @@ import sys
 import tarfile
 from pathlib import Path
 
-from opcov.projects.repository import Repository
-from opcov.projects.sources import read_sources
-from opcov.projects.unit_tests import PROGRAMS, Selection
+from opcov.projects.kinds import project_at
+from opcov.projects.project import PROGRAMS
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
-from opcov.support.process import Command
-from opcov.targets import Target, machine
+from opcov.targets import machine
 from opcov.targets.host.compiling import Builder
 from opcov.targets.host.kernels.package import KernelPackage
 from opcov.targets.host.libraries import Libraries
@@ -29,46 +27,38 @@ from opcov.targets.host.toolkit import build_toolkit
 from opcov.targets.host.unit_build import MEASURED_FLAGS, UnitBuild
 
 
-def unit_build_call(target: Target, directory: str, soc: str, selection: Selection) -> Command:
-    """What `build.sh -u` is to a toolkit."""
-    tests = [f"--{program}={path}" for program, paths in selection.items() for path in paths]
-    flags = [f"--unit={directory}", f"--soc={soc}", f"-j{target.jobs or 1}", *tests]
-    environment = {**target.environment(), "PYTHONPATH": str(resources.PACKAGE.parent)}
-    return Command([sys.executable, "-m", __spec__.name, *flags], target.home, environment)
-
-
 def _unit_tests(flags: argparse.Namespace) -> None:
     builder, recipe = _tools(flags.j, MEASURED_FLAGS)
-    sources = read_sources(recipe.repository, flags.unit, flags.soc)
+    sources = recipe.project.sources(flags.unit, flags.soc)
     selection = {program: paths for program in PROGRAMS if (paths := getattr(flags, program))}
     UnitBuild(Libraries(builder, recipe, flags.soc, [sources])).build(selection)
 
 
 def _package(flags: argparse.Namespace) -> None:
     builder, recipe = _tools(flags.j, ("-O2", *(COUNTERS if flags.cov == "ON" else ())))
-    repository = recipe.repository
+    project = recipe.project
     operators = []
     for name in flags.ops.split(","):
-        directory = repository.named(name, experimental=flags.experimental == "ON")
+        directory = project.named(name, experimental=flags.experimental == "ON")
         if directory is None:
-            raise OpcovError(f"Specified ops {name} not found in {repository.root}")
-        operators.append(read_sources(repository, directory, flags.soc, flags.tiling_dir or None))
+            raise OpcovError(f"Specified ops {name} not found in {project.root}")
+        operators.append(project.sources(directory, flags.soc, flags.tiling_dir or None))
 
     wanted = not os.environ.get("OPCOV_NO_KERNELS")
     kernels = KernelPackage(builder, recipe, flags.soc, flags.j) if wanted else None
     stage = Libraries(builder, recipe, flags.soc, operators, kernels).build()
-    name = f"cann-ops-{repository.family}-{flags.vendor}_linux-{platform.machine()}.run"
-    _pack(stage, f"{flags.vendor}_{repository.family}", Path("build_out", name))
+    name = f"cann-ops-{project.name}-{flags.vendor}_linux-{platform.machine()}.run"
+    _pack(stage, f"{flags.vendor}_{project.name}", Path("build_out", name))
 
 
 def _tools(jobs: int, measured_flags: tuple[str, ...]) -> tuple[Builder, Recipe]:
-    repository = Repository(Path(os.environ["OPCOV_SOURCE_DIR"]).absolute())
+    project = project_at(Path(os.environ["OPCOV_SOURCE_DIR"]).absolute())
     named = os.environ.get("OPCOV_OPBASE")
     recipe = Recipe(
-        repository,
+        project,
         Path(os.environ["ASCEND_HOME_PATH"]).absolute(),
         (*measured_flags, *shlex.split(os.environ.get("OPCOV_EXTRA_CXXFLAGS", ""))),
-        opbase=find_opbase(repository.root, Path(named).absolute()) if named else None,
+        opbase=find_opbase(project.root, Path(named).absolute()) if named else None,
     )
     compiler = machine.find_compiler("g++")
     return Builder(compiler, Path("build").absolute(), recipe.places, jobs, _say), recipe

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from opcov.projects.sources import Sources
+from opcov.projects.project import Sources
 from opcov.support import storage
 from opcov.targets.host.compiling import Builder, Unit
 from opcov.targets.host.op_def import GeneratedApi, generated_apis, read_op_defs

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from opcov.checkout.depfile import write_depfile
-from opcov.projects.graph import LAUNCHES, Graph
+from opcov.checkout.build_inputs import write_depfile
+from opcov.projects.index import LAUNCHES, SourceIndex
 from opcov.projects.neighbours import Neighbours
-from opcov.projects.sources import Sources
+from opcov.projects.project import Sources
 from opcov.support import storage
 from opcov.targets.host import generated
 from opcov.targets.host.compiling import Builder, BuildError, Unit
@@ -132,9 +132,7 @@ class Libraries:
 
     def from_ops_math(self, api: list[Unit]) -> list[Unit]:
         """A sibling repository finds ops-math's primitives in the toolkit, and only at run time."""
-        absent = (
-            {} if self.recipe.repository.family == "math" else self.linker.missing_primitives(api)
-        )
+        absent = {} if self.recipe.project.has_primitives else self.linker.missing_primitives(api)
         if not absent:
             return []
         names = ", ".join(sorted({name.partition("(")[0] for name in absent.values()}))
@@ -158,21 +156,21 @@ class Libraries:
 
     @cached_property
     def neighbours(self) -> Neighbours:
-        return Neighbours(self._graph, self.soc, self.operators)
+        return Neighbours(self._index, self.soc, self.operators)
 
     @cached_property
     def linker(self) -> Linker:
         return replace(self._shared_linker, unit_for=self._unit_for)
 
     @cached_property
-    def _graph(self) -> Graph:
-        return Graph(self.recipe.repository)
+    def _index(self) -> SourceIndex:
+        return SourceIndex(self.recipe.project)
 
     @cached_property
     def _shared_linker(self) -> Linker:
         tilers = tiler_sources(self.recipe.opbase) if self.recipe.opbase else []
         directory, toolkit = self.operators[0].directory, self.recipe.toolkit
-        return Linker(self.builder, self._graph, toolkit, directory, self.recipe.shared, tilers)
+        return Linker(self.builder, self._index, toolkit, directory, self.recipe.shared, tilers)
 
     def _units_of(self, other: Sources, layer: str) -> list[Unit]:
         sources = list(other.layers[layer])
@@ -183,7 +181,7 @@ class Libraries:
 
     def _unit_for(self, source: Path, layer: str) -> Unit:
         """common/ belongs to no operator, so each one that uses it measures it."""
-        if source.is_relative_to(self.recipe.repository.root / "common"):
+        if source.is_relative_to(self.recipe.project.root / "common"):
             return self.recipe.measured(source, layer, "common")
         return self.recipe.shared(source, layer)
 

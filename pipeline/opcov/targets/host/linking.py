@@ -10,8 +10,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from opcov.projects.graph import Graph
-from opcov.projects.repository import EXPERIMENTAL
+from opcov.projects.index import SourceIndex
+from opcov.projects.project import EXPERIMENTAL
 from opcov.support.process import UNTRANSLATED, Command, capture
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 
@@ -27,7 +27,7 @@ class _Symbols(NamedTuple):
 @dataclass
 class Linker:
     builder: Builder
-    graph: Graph
+    index: SourceIndex
     toolkit: Path
     directory: str
     """The operator being built. What CMake leaves out of its sources stays out."""
@@ -88,16 +88,16 @@ class Linker:
 
     def _pool(self, units: Sequence[Unit], layer: str) -> Iterator[Path]:
         """The likeliest first: sources named like a header that was read, then its neighbours."""
-        repository = self.graph.repository
+        project = self.index.project
         read = {path for unit in units for path in self.builder.files_read(unit)}
-        inside = [p.relative_to(repository.root) for p in read if p.is_relative_to(repository.root)]
-        near = sorted({o for path in inside if (o := repository.owner(str(path)))})
+        inside = [p.relative_to(project.root) for p in read if p.is_relative_to(project.root)]
+        near = sorted({o for path in inside if (o := project.owner(str(path)))})
         if layer == "api":
-            sources = [*self.graph.api_sources(near), *self._every_api_source]
+            sources = [*self.index.api_sources(near), *self._every_api_source]
         else:
-            sources = [path for owner in near for path in self.graph.host_sources(owner)]
-        own = repository.root / self.directory
-        sources = [*sources, *self.graph.common_sources, *self.more_sources]
+            sources = [path for owner in near for path in self.index.host_sources(owner)]
+        own = project.root / self.directory
+        sources = [*sources, *self.index.common_sources, *self.more_sources]
         stems, folders = {p.with_suffix("") for p in read}, {p.parent for p in read}
         yield from sorted(
             (path for path in dict.fromkeys(sources) if not path.is_relative_to(own)),
@@ -107,18 +107,18 @@ class Linker:
     def _guess(self, symbol: str, pool: Sequence[Path]) -> Path | None:
         *scopes, name = _name_of(symbol).split("::")
         if symbol.startswith(("vtable", "typeinfo", "VTT")):
-            return next((path for path in pool if f"{name}::" in self.graph.text(path)), None)
-        found = [path for path in pool if self.graph.defines(path, name, function="(" in symbol)]
+            return next((path for path in pool if f"{name}::" in self.index.text(path)), None)
+        found = [path for path in pool if self.index.defines(path, name, function="(" in symbol)]
         qualified = "::".join([*scopes[-1:], name])
-        methods = (path for path in found if self.graph.defines(path, qualified))
+        methods = (path for path in found if self.index.defines(path, qualified))
         return next(methods, None) or next(iter(found), None)
 
     @cached_property
     def _every_api_source(self) -> list[Path]:
-        repository = self.graph.repository
+        project = self.index.project
         experimental = self.directory.startswith(f"{EXPERIMENTAL}/")
-        more = repository.experimental_operators if experimental else []
-        return self.graph.api_sources([*repository.operators, *more])
+        more = project.experimental_operators if experimental else []
+        return self.index.api_sources([*project.operators, *more])
 
     @cached_property
     def _runtime(self) -> _Symbols:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from opcov.checkout.fingerprint import tree_fingerprint
+from opcov.checkout.build_inputs import tree_fingerprint
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 

@@ -8,7 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from opcov.checkout.includes import search_folders
+from opcov.checkout.build_inputs import search_folders
 from opcov.support.cache import borrowed, built_once
 from opcov.support.process import Command, capture
 from opcov.targets import machine

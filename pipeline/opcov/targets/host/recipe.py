@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov.projects.repository import EXPERIMENTAL, Repository
+from opcov.projects.project import Project
 from opcov.support import resources
 from opcov.targets.host.compiling import CHECKOUT, Unit
 from opcov.targets.host.opbase import include_folders
@@ -19,14 +19,12 @@ _EVERY_LAYER = (
 )
 _HIDDEN = ("-fvisibility=hidden", "-fvisibility-inlines-hidden", "-fno-strict-aliasing")
 _TARGETS = {"api": "opapi", "tiling": "tiling", "shape": "infer", "def": "opdef"}
-# The first operator to be configured creates the target that holds every API object.
-_FIRST_OPERATOR = "math/abs"
 _CUBE = re.compile(rb"KERNEL_TYPE_(AIC_ONLY|MIX_AIC_)|REGIST_MATMUL_OBJ|\bMatmul(Impl)?<|\bMmad\(")
 
 
 @dataclass(frozen=True)
 class Recipe:
-    repository: Repository
+    project: Project
     toolkit: Path
     own_flags: tuple[str, ...] = ("-O2", *COUNTERS)
     """For the sources that are measured."""
@@ -40,7 +38,7 @@ class Recipe:
     def places(self) -> dict[str, Path]:
         opbase = {"O": self.opbase} if self.opbase else {}
         return {
-            CHECKOUT: self.repository.root,
+            CHECKOUT: self.project.root,
             "T": self.toolkit,
             "K": resources.HOSTKIT / "driver",
             **opbase,
@@ -49,12 +47,12 @@ class Recipe:
     def flags(self, layer: str) -> tuple[str, ...]:
         """All but the optimisation level and the counters."""
         ours = [self.toolkit / part for part in ("include", "include/aclnnop", "pkg_inc")]
-        theirs = self.repository.include_folders(layer)
+        theirs = self.project.include_folders(layer)
         in_upstreams_order = [*theirs, *ours] if layer == "api" else [*ours, *theirs]
         # opbase comes last: it supplies atvoss, but our log macros decide the totals.
         tilers = include_folders(self.opbase) if self.opbase else [self.toolkit / STAND_INS]
         folders = (*self.first_includes, *in_upstreams_order, *tilers)
-        particular = (*self.repository.defines(layer), *(() if layer == "api" else _HIDDEN))
+        particular = (*self.project.defines(layer), *(() if layer == "api" else _HIDDEN))
         return (*_EVERY_LAYER, *particular, *(f"-I{f}" for f in folders))
 
     @property
@@ -69,35 +67,25 @@ class Recipe:
 
     def measured(self, source: Path, layer: str, owner: str, under: str = ".") -> Unit:
         """`owner` is the operator whose folder creates the CMake target, built in `under`."""
-        if layer == "api" and owner.startswith(f"{EXPERIMENTAL}/"):
-            owner = EXPERIMENTAL
-        elif layer == "api" and self.repository.family == "math":
-            owner = _FIRST_OPERATOR
-        relative = os.path.relpath(source, self.repository.root / owner).replace("../", "__/")
-        target = f"CMakeFiles/ophost_{self.repository.family}_{_TARGETS[layer]}_obj.dir"
+        owner = self.project.object_owner(layer, owner)
+        relative = os.path.relpath(source, self.project.root / owner).replace("../", "__/")
+        target = f"CMakeFiles/ophost_{self.project.name}_{_TARGETS[layer]}_obj.dir"
         flags = (*self.flags(layer), *(f"-I{f}" for f in self.more_includes), *self.own_flags)
         output = Path(under, owner, target, f"{relative}.o")
         return Unit(source, str(output), (*flags, *_kernel_flags(source)))
 
     def shared(self, source: Path, layer: str) -> Unit:
         """Code that is linked but not measured."""
-        root = self.repository.root
+        root = self.project.root
         name = source.relative_to(root) if source.is_relative_to(root) else source.name
         flags = (
             *self.flags(layer),
-            *self._own_folders(source),
+            *(f"-I{folder}" for folder in self.project.folders_around(source)),
             *_kernel_flags(source),
             "-O0",
             "-w",
         )
         return Unit(source, f"shared/{layer}/{name}.o", flags, shared=True)
-
-    def _own_folders(self, source: Path) -> list[str]:
-        """ops-nn and ops-transformer add these for each operator."""
-        hosts = [folder for folder in source.parents if folder.name == "op_host"]
-        if self.repository.family in ("math", "cv") or not hosts:
-            return []
-        return [f"-I{hosts[0]}", f"-I{hosts[0].parent.parent}"]
 
 
 def _kernel_flags(source: Path) -> list[str]:

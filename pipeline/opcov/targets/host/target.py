@@ -1,45 +1,54 @@
 """The `host` target: our driver and CPU runtime."""
 
+import contextlib
 import os
+import shutil
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
+from importlib.util import find_spec
 from pathlib import Path
 
 from opcov import __version__
-from opcov.projects.repository import Repository
-from opcov.projects.sources import read_sources
-from opcov.records.settings import TargetName
+from opcov.checkout import journal
+from opcov.projects.kinds import project_at
+from opcov.projects.project import Project, UnitTests
+from opcov.records.jobs import Job
+from opcov.records.profiles import Profile, soc_family
+from opcov.records.runs import Run
 from opcov.support import resources, storage
 from opcov.support.cache import built_once
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
 from opcov.support.process import Command
 from opcov.targets import machine
-from opcov.targets.diagnosis import failure_of
+from opcov.targets.host import examples, unit_tools
 from opcov.targets.host.compiling import Builder, BuildError
 from opcov.targets.host.kernels import package
 from opcov.targets.host.libraries import REMARKS, Libraries
 from opcov.targets.host.opbase import find_opbase, version_of
 from opcov.targets.host.recipe import Recipe
 from opcov.targets.host.toolkit import build_toolkit, fingerprint, platforms
+from opcov.targets.host.unit_tools import HOW_TO_GET
+from opcov.targets.target import Example, Needs, Target, Wording, in_turn, installed
+
+_HOST_LACKS = "`host` lacks {}. Check the name; if CANN has it, use --target npu or report the gap."
+_HINTS = [
+    *((rf"fatal error: {header}: No such file", hint) for header, hint in HOW_TO_GET.items()),
+    (
+        rf"fatal error: (?!{'|'.join(HOW_TO_GET)})(\S+): No such file",
+        _HOST_LACKS.format("the header {}"),
+    ),
+    (r"undefined (?:reference to|symbol:) [`'‘]?([^'’\n]+)", _HOST_LACKS.format("the symbol {}")),
+    (r"error: .((?:acl|ACL_)\w+). (?:was not declared|does not name)", _HOST_LACKS.format("{}")),
+]
 
 
 def host_compiler() -> Path:
     """The contest's GCC if it is installed, since totals depend on the compiler."""
     return machine.find_compiler(f"g++-{machine.CONTEST_GCC}", "g++")
-
-
-def calibration() -> dict[str, bool]:
-    """For each SoC that `host` models, whether it reproduces coverage measured on that chip."""
-    return {soc: constants["calibrated"] for soc, constants in platforms().items()}
-
-
-def check_soc(soc: str) -> None:
-    if soc not in calibration():
-        raise OpcovError(f"`host` has no SoC {soc}.", f"Choose from: {', '.join(calibration())}.")
 
 
 def gcc_version(compiler: Path) -> tuple[int, int]:
@@ -53,15 +62,90 @@ def gcc_version(compiler: Path) -> tuple[int, int]:
 
 
 @dataclass(frozen=True)
-class HostTarget:
-    home: Path
+class HostTarget(Target):
     source: Path
     jobs: int
     switches: Mapping[str, str | None] = field(default_factory=dict)
     named_opbase: Path | None = None
     kernels: bool = True
-    name: TargetName = "host"
-    startup_seconds: float = 120
+
+    name = "host"
+    wording = Wording(
+        "a CPU model, not an NPU",
+        "CPU 模型",
+        stock_zh="opcov 自带的实现",
+        caveat="A host result predicts the NPU's coverage; it was not measured on one.",
+    )
+    startup_seconds = 120
+    hints = _HINTS
+    counts_kernels = True
+
+    @classmethod
+    def for_job(cls, job: Job) -> Target:
+        switches = {"OPCOV_HOST_SOC": job.soc, "OPCOV_HOST_FAULT": job.fault}
+        cores = job.cores or len(os.sched_getaffinity(0))
+        return cls(job.work, job.root, cores, switches, job.opbase, job.kernels)
+
+    @classmethod
+    def runs_sources(cls, profile: Profile) -> bool:
+        return profile.host != "stock"
+
+    @classmethod
+    def accept_sample(cls, refusal: OpcovError, *, asked: bool) -> None:
+        if not asked and machine.has_ascend():
+            raise refusal
+
+    @classmethod
+    def chosen_soc(cls, profile: Profile, named: str | None) -> str:
+        """It tells some parts of one family apart, by their number of cores."""
+        soc = named or profile.host_soc or profile.soc
+        return soc if soc in platforms() else soc_family(soc)
+
+    @classmethod
+    def chosen_fault(cls, named: str | None) -> str | None:
+        return named or os.environ.get("OPCOV_HOST_FAULT") or None
+
+    @classmethod
+    def spare_socs(cls) -> list[str]:
+        return list(platforms())
+
+    @classmethod
+    def share(cls, cores: int, jobs: int) -> tuple[int, int]:
+        workers = max(1, min(cores, jobs))
+        return workers, cores // workers
+
+    @classmethod
+    def check(cls, job: Job, project: Project) -> None:
+        if not project.lists_sources:
+            raise OpcovError(
+                f"`host` cannot build {job.profile.name}, which is a {project.layout} project.",
+                "Use --target npu or --target simulator, on a machine with a CANN toolkit.",
+            )
+        if job.soc not in platforms():
+            choices = f"Choose from: {', '.join(platforms())}."
+            raise OpcovError(f"`host` has no SoC {job.soc}.", choices)
+
+    @classmethod
+    def gcc(cls) -> tuple[Path, tuple[int, int]]:
+        compiler = host_compiler()
+        return compiler, gcc_version(compiler)
+
+    @classmethod
+    def needs(cls, checkout: Path | None) -> Needs:
+        packages = {"bash": "bash", "tar": "tar", "nm": "binutils"}
+        return {
+            **{name: partial(_found_module, name) for name in ("cmake", "gcovr")},
+            **{name: partial(installed, of, shutil.which(name)) for name, of in packages.items()},
+        }
+
+    @classmethod
+    def unit_needs(cls, checkout: Path | None) -> Needs:
+        found = {
+            "googletest": unit_tools.find_googletest(checkout),
+            unit_tools.JSON_HEADER: unit_tools.find_json(checkout),
+            "Python.h": unit_tools.find_python_headers(),
+        }
+        return {name: partial(_found_tool, name, place) for name, place in found.items()}
 
     @property
     def opp(self) -> Path:
@@ -92,7 +176,7 @@ class HostTarget:
 
     def recipe(self, *own_flags: str) -> Recipe:
         """For other builds of the checkout against this runtime, after `prepare`."""
-        return Recipe(Repository(self.source), self._prefix, own_flags, opbase=self.opbase)
+        return Recipe(project_at(self.source), self._prefix, own_flags, opbase=self.opbase)
 
     def variant(
         self, folder: Path, directory: str, soc: str, overlay: str | None, *own_flags: str
@@ -100,7 +184,7 @@ class HostTarget:
         """An operator's libraries built with other flags, laid out like an installed package."""
         recipe = self.recipe(*own_flags)
         builder = Builder(self.compiler, folder, recipe.places, self.jobs)
-        sources = read_sources(recipe.repository, directory, soc, overlay)
+        sources = recipe.project.sources(directory, soc, overlay)
         return Libraries(builder, recipe, soc, [sources]).build()
 
     def environment(self) -> dict[str, str | None]:
@@ -140,6 +224,65 @@ class HostTarget:
         script = resources.HOSTKIT / "build.sh"
         return Command(["bash", script, *flags], self.home, self.environment())
 
+    @contextlib.contextmanager
+    def claimed(self, vendor: Path, events: Events) -> Iterator[None]:
+        with in_turn(self.home, events):
+            if journal.are_swapped(self.source):
+                with in_turn(self.source, events):
+                    journal.restore(self.source, events)
+            yield
+
+    def package_build(self, job: Job, project: Project, vendor: str) -> Command:
+        return super().package_build(job.replace(cores=self.jobs), project, vendor)
+
+    def tiling_flags(self, directory: str) -> list[str]:
+        return [f"--tiling_dir={directory}"]
+
+    def unit_build(self, job: Job, tests: UnitTests) -> Command:
+        flags = [f"--unit={job.profile.directory}", f"--soc={job.soc_family}", f"-j{self.jobs}"]
+        flags += [f"--{program}={path}" for program, paths in tests.files.items() for path in paths]
+        environment = {**self.environment(), "PYTHONPATH": str(resources.PACKAGE.parent)}
+        summary = f"{len(tests.every_file)} gtest files, for {job.soc_family}"
+        argv = [sys.executable, "-m", f"{__package__}.driver", *flags]
+        return Command(argv, self.home, environment, summary)
+
+    def keep_notes(self, gcno: Path, kept: Path) -> None:
+        """The driver never writes into an existing file, so all runs of a build can share one."""
+        try:
+            kept.hardlink_to(gcno)
+        except OSError:  # Not every file system has links.
+            super().keep_notes(gcno, kept)
+
+    def compact(self, vendor: Path) -> None:
+        build = self.home / "build"
+        for folder in (build / "shared", self.home / package.FOLDER, vendor):
+            storage.remove_tree(folder)
+        for pattern in ("*.o", "*.o.inputs", "*.gcda"):
+            for path in build.rglob(pattern):
+                path.unlink()
+
+    def placed(
+        self, example: Example, call: Command, job: Job, project: Project, events: Events
+    ) -> AbstractContextManager[Command]:
+        tools = f"{self.toolkit()} {machine.compiler_identity(self.compiler)}"
+        operator = self.source / job.profile.directory
+        return examples.reused(example, call, self.home / "build", operator, tools)
+
+    def quotable(self, commands: Iterable[str]) -> Iterable[str]:
+        return ()
+
+    @classmethod
+    def doubts(cls, run: Run) -> list[str]:
+        doubts, gcc = [], machine.CONTEST_GCC
+        if not platforms().get(run.soc, {}).get("calibrated"):
+            doubts.append(f"The constants of {run.soc} are not calibrated against that chip.")
+        if not run.compiler.startswith(f"GCC {gcc}."):
+            doubts.append(
+                f"The contest compiles with GCC {gcc}; {run.compiler} shifts the totals. "
+                f"Install g++-{gcc} and unset CXX to match it."
+            )
+        return doubts
+
     @property
     def _prefix(self) -> Path:
         return self.home / "toolkit"
@@ -157,7 +300,19 @@ class HostTarget:
             except BuildError as error:
                 storage.write_atomically(logs / "runtime.log", error.cause)
                 cause = "The host runtime did not compile."
-                raise failure_of(cause, logs / "runtime.log", "host") from None
+                raise self.failure(cause, logs / "runtime.log") from None
 
         identity = machine.compiler_identity(self.compiler)
         return built_once("runtime", [self._kit_fingerprint, identity], build)
+
+
+def _found_module(name: str) -> str:
+    if find_spec(name) is None:
+        raise OpcovError(f"Run `pip install {name}`.")
+    return "from its wheel"
+
+
+def _found_tool(name: str, place: Path | None) -> str:
+    if place is None:
+        raise OpcovError(HOW_TO_GET[name])
+    return str(place)

@@ -11,7 +11,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from opcov.checkout.fingerprint import tree_fingerprint
+from opcov.checkout.build_inputs import tree_fingerprint
 from opcov.support import resources, storage
 from opcov.support.resources import HOSTKIT, SAMPLE
 from opcov.targets.host.compiling import Builder, Unit

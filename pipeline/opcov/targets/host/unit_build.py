@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from opcov.projects.unit_tests import Program, Selection, program_path
+from opcov.projects.project import Program, TestFiles
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.targets.host import unit_tools
@@ -38,7 +38,7 @@ class UnitBuild:
     """For one operator, with a recipe that has `MEASURED_FLAGS`."""
     _linked: list[Unit] = field(default_factory=list)
 
-    def build(self, selection: Selection) -> None:
+    def build(self, selection: TestFiles) -> None:
         """Layers without tests are compiled too, so that their lines count."""
         # At the same time, since each may first have to precompile its headers.
         with ThreadPoolExecutor(self._builder.jobs) as pool:
@@ -82,7 +82,7 @@ class UnitBuild:
         self._link(path, units, [*own, *flags, *self.libraries.recipe.link_flags])
 
     def _program(self, program: Program, units: list[Unit], *flags: str) -> None:
-        path = program_path(self.libraries.recipe.repository, program)
+        path = self.libraries.recipe.project.unit_program(program)
         self._link(path, units, [*flags, *self.libraries.recipe.link_flags, "-pthread", "-ldl"])
 
     def _link(self, path: str, units: list[Unit], flags: list[str]) -> None:
@@ -130,7 +130,7 @@ class UnitBuild:
             *(Path(f[2:]) for layer in layers for f in recipe.flags(layer) if f.startswith("-I")),
             *(recipe.toolkit / folder for folder in _TOOLKIT_HEADERS),
             *(self._googletest / part / "include" for part in ("googletest", "googlemock")),
-            *filter(None, [unit_tools.find_json(recipe.repository.root)]),
+            *filter(None, [unit_tools.find_json(recipe.project.root)]),
         ]
         particular = []
         if program == "op_host":
@@ -146,7 +146,7 @@ class UnitBuild:
         headers = {"gtest/gtest.h": self._googletest / "googletest/include"}
         folders = (self._tests / folder for folder in _FRAMEWORK_HEADERS[program])
         framework = b"".join(path.read_bytes() for f in folders for path in f.rglob("*.h"))
-        json_folder = unit_tools.find_json(self.libraries.recipe.repository.root)
+        json_folder = unit_tools.find_json(self.libraries.recipe.project.root)
         if json_folder and unit_tools.JSON_HEADER.encode() in framework:
             headers[unit_tools.JSON_HEADER] = json_folder
         return headers
@@ -172,7 +172,7 @@ class UnitBuild:
 
     @cached_property
     def _googletest(self) -> Path:
-        if found := unit_tools.find_googletest(self.libraries.recipe.repository.root):
+        if found := unit_tools.find_googletest(self.libraries.recipe.project.root):
             return found
         raise OpcovError("Unit tests need googletest.", unit_tools.HOW_TO_GET["googletest"])
 
@@ -182,8 +182,8 @@ class UnitBuild:
 
     @property
     def _tests(self) -> Path:
-        return self.libraries.recipe.repository.root / "tests/ut"
+        return self.libraries.recipe.project.root / "tests/ut"
 
     @property
     def _family(self) -> str:
-        return self.libraries.recipe.repository.family
+        return self.libraries.recipe.project.name

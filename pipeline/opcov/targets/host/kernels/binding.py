@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from opcov.projects.repository import EXPERIMENTAL
-from opcov.projects.sources import Sources
+from opcov.projects.project import EXPERIMENTAL, Sources
 from opcov.support import storage
 from opcov.targets.host.compiling import Builder, BuildError
 from opcov.targets.host.op_def import OpDef, Operand, read_op_defs
@@ -85,7 +84,7 @@ def arch_of(soc: str) -> int:
 
 def find_kernels(builder: Builder, recipe: Recipe, operator: Sources, soc: str) -> list[Kernel]:
     """One for each OpDef that names the SoC and whose kernel file is in the checkout."""
-    root, arch = recipe.repository.root, arch_of(soc)
+    root, arch = recipe.project.root, arch_of(soc)
     folder = root / operator.directory / "op_kernel"
     # The contest's patch lends the 950's tiling to another chip, which has no kernel for it.
     borrowed = operator.tiling_directory == "arch35" and arch // 100 != 35
@@ -152,7 +151,7 @@ def _listed_settings(root: Path, op_type: str, soc: str) -> dict[str, Any]:
 
 def lay_out_includes(folder: Path, recipe: Recipe, directory: str) -> None:
     """Links that imitate an installed package, where each op_kernel/ has its operator's name."""
-    root, opbase = recipe.repository.root, recipe.opbase
+    root, opbase = recipe.project.root, recipe.opbase
     trees = (".", EXPERIMENTAL) if directory.startswith(f"{EXPERIMENTAL}/") else (EXPERIMENTAL, ".")
     kernels = [path for tree in trees for path in sorted((root / tree).glob("*/*/op_kernel"))]
     links = {path.parent.name: path for path in (*kernels, root / directory / "op_kernel")}

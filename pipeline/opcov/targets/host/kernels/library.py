@@ -6,7 +6,7 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 
-from opcov.checkout.fingerprint import tree_fingerprint
+from opcov.checkout.build_inputs import tree_fingerprint
 from opcov.support import resources, storage
 from opcov.support.cache import built_once
 from opcov.targets import machine

@@ -8,9 +8,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from opcov.checkout.build_inputs import read_depfile, write_depfile
 from opcov.checkout.changes import SOURCE_SUFFIXES
-from opcov.checkout.depfile import read_depfile, write_depfile
-from opcov.projects.sources import Sources
+from opcov.projects.project import Sources
 from opcov.records.kernels import KEPT, KERNELS, KernelObjects, MeasuredKernel
 from opcov.support import resources, storage
 from opcov.targets.host.compiling import Builder, BuildError, Unit
@@ -76,7 +76,7 @@ class KernelPackage:
                 kernel=kernel,
                 structs=tiling_structs(kernel.type, objects),
                 measured=measured,
-                root=self.recipe.repository.root,
+                root=self.recipe.project.root,
                 compiler=self.builder.compiler,
                 jobs=self.jobs,
                 has_opbase=self.recipe.opbase is not None,
@@ -86,7 +86,7 @@ class KernelPackage:
 
     def write(self) -> None:
         """Raises if a measured kernel is not valid Ascend C."""
-        build, root = self.builder.folder, self.recipe.repository.root
+        build, root = self.builder.folder, self.recipe.project.root
         if not self._bound:
             return
         folder = build / FOLDER

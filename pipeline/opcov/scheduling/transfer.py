@@ -6,35 +6,35 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from opcov.checkout import git
-from opcov.checkout.fingerprint import listed_inputs
+from opcov.checkout.build_inputs import listed_inputs
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 
-_MANIFEST = "parcel.json"
+_MANIFEST = "unpacked.json"
 
 
 # The compressed content, its digest, and whether it is executable. It has plain types only,
 # so that a worker with another opcov can still receive it, and say so.
 Packed = tuple[bytes, str, bool]
 # By path from the folder that the files are unpacked into.
-Parcel = dict[str, Packed]
+PackedFiles = dict[str, Packed]
 
 
 class _Unpacked(storage.Record):
     digests: dict[str, str]
 
 
-def pack(files: Iterable[Path], root: Path) -> Parcel:
-    parcel = {}
+def pack(files: Iterable[Path], root: Path) -> PackedFiles:
+    found = {}
     for path in filter(Path.is_file, files):
         content = path.read_bytes()
         packed = (zlib.compress(content, 1), storage.digest(content), os.access(path, os.X_OK))
-        parcel[str(path.relative_to(root))] = packed
-    return parcel
+        found[str(path.relative_to(root))] = packed
+    return found
 
 
-def unpack(parcel: Parcel, folder: Path) -> None:
-    for name, (compressed, sha256, executable) in parcel.items():
+def unpack(files: PackedFiles, folder: Path) -> None:
+    for name, (compressed, sha256, executable) in files.items():
         content = zlib.decompress(compressed)
         if storage.digest(content) != sha256 or ".." in Path(name).parts or name[0] == "/":
             raise OpcovError(f"{name} arrived damaged.", "Run the command again.")
@@ -43,11 +43,11 @@ def unpack(parcel: Parcel, folder: Path) -> None:
             (folder / name).chmod(0o755)
 
 
-def synchronise(parcel: Parcel, folder: Path) -> None:
-    """Write only what differs from the last parcel, so that the build there stays current."""
+def synchronise(files: PackedFiles, folder: Path) -> None:
+    """Write only what differs from the last time, so that the build there stays current."""
     manifest = folder / _MANIFEST
     before = storage.load_record(manifest, _Unpacked).digests if manifest.exists() else {}
-    wanted = {name: sha256 for name, (_, sha256, _) in parcel.items()}
+    wanted = {name: sha256 for name, (_, sha256, _) in files.items()}
     if before == wanted:
         return
     # Should this be cut short, the files that it touches are known to be unknown.
@@ -55,7 +55,7 @@ def synchronise(parcel: Parcel, folder: Path) -> None:
     storage.save_record(manifest, _Unpacked(digests=before | doubtful))
     for name in before.keys() - wanted.keys():
         (folder / name).unlink(missing_ok=True)
-    unpack({name: packed for name, packed in parcel.items() if name in doubtful}, folder)
+    unpack({name: packed for name, packed in files.items() if name in doubtful}, folder)
     storage.save_record(manifest, _Unpacked(digests=wanted))
 
 

@@ -9,8 +9,8 @@ from opcov.support import locks
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
 from opcov.targets import machine
+from opcov.targets.machine import VISIBLE
 
-VISIBLE = "ASCEND_RT_VISIBLE_DEVICES"
 _RETRY_SECONDS = 0.2
 
 

@@ -1,82 +1,40 @@
-"""The host sources that upstream's CMake compiles for an operator and a SoC."""
+"""The sources and gtest files that upstream's CMake selects for an operator and a SoC."""
 
+import itertools
 import os
 import re
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
-from opcov.projects.cmake_script import SCRIPT_ROOT, calls_in, error_of, run_script
-from opcov.projects.repository import Repository
+from opcov.projects.ops_math.families import Family
+from opcov.projects.project import PROGRAMS, Sources, TestFiles
 from opcov.support.errors import OpcovError
+from opcov.support.process import Captured, Command, capture
 
-_SCRIPT = Path(__file__).with_name("read_lists.cmake")
 _KEYWORDS = {
     *("OPTYPE", "ACLNNTYPE", "DEPENDENCIES", "COMPUTE_UNIT", "TILING_DIR", "DISABLE_IN_OPP"),
     *("HOSTCPU", "HOSTNAME", "MODE", "DIR"),
     *("KERNEL_SRC", "COMPUTE_UNITS", "AUTO_SYNC", "IMPL_MODE", "OPTIONS", "SIMPLIFIED_KEY"),
 }
 _TARGET_LAYERS = {"opapi": "api", "tiling": "tiling", "infer|opsproto": "shape", "aclnn": "def"}
-
-
-@dataclass
-class Sources:
-    """One operator's files, by absolute path."""
-
-    directory: str
-    layers: dict[str, list[Path]] = field(default_factory=lambda: defaultdict(list))
-    """Under `api`, `tiling`, `shape` (inference) and `def` (the OpDef)."""
-    headers: list[Path] = field(default_factory=list)
-    """The API's public headers."""
-    generated: dict[Path, str] = field(default_factory=dict)
-    """Each OpDef from which an API is generated, with `aclnn` or `aclnn_inner`."""
-    dependencies: list[str] = field(default_factory=list)
-    """The names of the operators that upstream builds along with this one."""
-    include_folders: list[Path] = field(default_factory=list)
-    lists: list[Path] = field(default_factory=list)
-    """The CMake files that say all this."""
-    tiling_directory: str | None = None
-    """The folder of op_host/ that the SoC is mapped to."""
-    kernel_settings: dict[str, list[str]] = field(default_factory=dict)
-    """What `add_kernel_sources` says for the SoC, by keyword."""
-    problem: str | None = None
-    """Why CMake would refuse the operator."""
-
-    def add(self, layer: str, files: Iterable[Path]) -> None:
-        known = {path for paths in self.layers.values() for path in paths}
-        self.layers[layer] += sorted(set(files) - known)
-
-    def checked(self) -> "Sources":
-        if self.problem:
-            raise OpcovError(
-                f"CMake refuses {self.directory}: {self.problem}", "Correct its CMakeLists.txt."
-            )
-        return self
-
-
-def read_sources(
-    repository: Repository, directory: str, soc: str, tiling_directory: str | None = None
-) -> Sources:
-    """`tiling_directory` stands in for the operator's own mapping, as the patch would."""
-    return read_many(repository, [(directory, soc)], tiling_directory)[0].checked()
+_SCRIPT_ROOT = "/proc/self/cwd"
+"""What the scripts call the checkout's root."""
 
 
 def read_many(
-    repository: Repository,
-    requests: Sequence[tuple[str, str]],
-    tiling_directory: str | None = None,
+    root: Path, family: Family, requests: Sequence[tuple[str, str]], tiling: str | None
 ) -> list[Sources]:
     """For each (operator, SoC), in one run of CMake. A broken operator has a `problem`."""
     found = []
     for (directory, soc), (calls, problem) in zip(
-        requests, _run_cmake(repository, requests), strict=True
+        requests, _run_cmake(root, family, requests), strict=True
     ):
         sources = Sources(directory, problem=problem)
         for command, place, *words in calls:
-            call = _Call(repository, Path(place), words)
+            call = _Call(root, Path(place), words)
             if command.endswith("modules_sources"):
-                _add_modules(sources, call, soc, tiling_directory)
+                _add_modules(sources, call, family, soc, tiling)
             elif command == "add_kernel_sources":
                 if soc in (call.after("COMPUTE_UNITS") or [soc]):
                     sources.kernel_settings |= {w: call.after(w) for w in _KEYWORDS & {*words}}
@@ -90,14 +48,14 @@ def read_many(
 
 @dataclass(frozen=True)
 class _Call:
-    repository: Repository
+    root: Path
     place: Path
     words: list[str]
 
     def path(self, word: str) -> Path:
         path = self.place / word
-        if path.is_relative_to(SCRIPT_ROOT):
-            path = self.repository.root / path.relative_to(SCRIPT_ROOT)
+        if path.is_relative_to(_SCRIPT_ROOT):
+            path = self.root / path.relative_to(_SCRIPT_ROOT)
         return Path(os.path.normpath(path))
 
     def after(self, keyword: str) -> list[str]:
@@ -110,11 +68,13 @@ class _Call:
         return values
 
 
-def _add_modules(sources: Sources, call: _Call, soc: str, overlay: str | None) -> None:
+def _add_modules(
+    sources: Sources, call: _Call, family: Family, soc: str, overlay: str | None
+) -> None:
     place = call.path(next(iter(call.after("DIR")), "."))
     host = place if place.name == "op_host" else place / "op_host"
     api = place / "op_api"
-    if call.repository.family == "nn" and not api.is_dir():
+    if family.api_in_op_host and not api.is_dir():
         api = host / "op_api"
     sources.add("api", api.glob("*.cpp"))
     sources.headers += sorted([*api.glob("aclnn_*.h"), *api.glob("acl_*.h")])
@@ -132,7 +92,7 @@ def _add_modules(sources: Sources, call: _Call, soc: str, overlay: str | None) -
     sources.add("tiling", host.glob("*_tiling*.cpp"))
     if mapped:
         sources.add("tiling", (host / mapped).glob("*_tiling*.cpp"))
-    if call.repository.family in ("nn", "transformer"):
+    if family.has_op_tiling:
         sources.add("tiling", (host / "op_tiling").rglob("*.cpp"))
         sources.include_folders += [api, host, host.parent.parent]
     sources.add("shape", host.glob("*_infershape*.cpp"))
@@ -161,14 +121,70 @@ def _add_directly(sources: Sources, call: _Call, command: str) -> None:
 
 
 def _run_cmake(
-    repository: Repository, requests: Sequence[tuple[str, str]]
+    root: Path, family: Family, requests: Sequence[tuple[str, str]]
 ) -> Iterator[tuple[list[list[str]], str | None]]:
     """Each request's calls and error. An error ends CMake, which starts again after it."""
     while requests:
         listed = ";".join(f"{directory}:{soc}" for directory, soc in requests[:1000])
-        done = run_script(_SCRIPT, repository, {"REQUESTS": listed})
+        done = _run_script("read_lists.cmake", root, family, {"REQUESTS": listed})
         answers = done.stdout.split("-- operator\n")[1:] or [""]
         for number, answer in enumerate(answers, 1):
             failed = done.status and number == len(answers)
-            yield calls_in(answer), error_of(done) if failed else None
+            yield _calls_in(answer), _error_of(done) if failed else None
         requests = requests[len(answers) :]
+
+
+def select_tests(root: Path, family: Family, operator: Sources, soc: str) -> TestFiles:
+    files: TestFiles = {program: [] for program in PROGRAMS}
+    for kind, folder, tiling_directory in _test_folders(root, family, operator, soc):
+        if kind == "api":
+            files["op_api"] += folder.glob("test_aclnn_*.cpp")
+        elif kind == "shape":
+            files["op_host"] += folder.glob("test_*_infershape.cpp")
+        elif kind == "tiling":
+            files["op_host"] += folder.glob("test_*_tiling.cpp")
+            files["op_host"] += (folder / tiling_directory).glob("test_*_tiling*.cpp")
+    return {program: sorted(set(paths)) for program, paths in files.items() if paths}
+
+
+def _test_folders(
+    root: Path, family: Family, operator: Sources, soc: str
+) -> Iterator[tuple[str, Path, str]]:
+    """Each kind of test, with its folder and the subfolder for this SoC's tiling."""
+    values = {"OPERATOR": operator.directory, "ASCEND_COMPUTE_UNIT": soc}
+    done = _run_script("read_tests.cmake", root, family, values)
+    if done.status:
+        raise OpcovError(
+            f"CMake refuses the tests of {operator.directory}: {_error_of(done)}",
+            "Correct that CMakeLists.txt.",
+        )
+    for command, place, *words in _calls_in(done.stdout):
+        call, after = _Call(root, Path(place), words), dict(itertools.pairwise(words))
+        if command == "add_all_modules_sources":
+            yield "api", call.path("tests/ut/op_api"), ""
+            yield "shape", call.path("tests/ut/op_host"), ""
+            yield "tiling", call.path("tests/ut/op_host"), operator.tiling_directory or ""
+        elif command == "add_modules_ut_sources" and "DIR" in after:
+            folder = call.path(after["DIR"])
+            if family.tests_by_soc:
+                yield after.get("HOSTNAME", ""), folder, ""
+                yield after.get("HOSTNAME", ""), folder / (operator.tiling_directory or ""), ""
+            else:
+                yield after.get("UT_NAME", ""), folder, after.get("TILING_DIR", "")
+
+
+def _run_script(name: str, root: Path, family: Family, values: Mapping[str, str]) -> Captured:
+    import cmake
+
+    defined = {"FAMILY": family.name, "ENTERS_SUBFOLDERS": family.enters_subfolders, **values}
+    flags = [*(f"-D{name}={value}" for name, value in defined.items()), "-Wno-dev", "-P"]
+    program, script = Path(cmake.CMAKE_BIN_DIR, "cmake"), Path(__file__).with_name(name)
+    return capture(Command([program, *flags, script], root))
+
+
+def _calls_in(output: str) -> list[list[str]]:
+    return [line.removeprefix("-- ").split("\t") for line in output.splitlines()]
+
+
+def _error_of(done: Captured) -> str:
+    return " ".join(done.stderr.replace(f"{_SCRIPT_ROOT}/", "").split("Call Stack")[0].split())

@@ -7,20 +7,17 @@ Deciding is left to us, since starting Python there would cost more than the res
 import contextlib
 import os
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov.checkout import includes
-from opcov.checkout.fingerprint import read_by_compiler
-from opcov.records.identity import changed_files
-from opcov.stages import calls
-from opcov.stages.workspace import Workspace
+from opcov.checkout import build_inputs
+from opcov.checkout.build_inputs import read_by_compiler
 from opcov.support import storage
 from opcov.support.errors import OpcovError
-from opcov.targets import machine
-
-FLAG = "--keep_compiled"
+from opcov.support.process import Command
+from opcov.support.storage import changed_files
+from opcov.targets.target import Example
 
 
 class _Compiled(storage.Record):
@@ -34,21 +31,29 @@ class _Compiled(storage.Record):
 
 
 @contextlib.contextmanager
-def reused(ws: Workspace, tests: Sequence[tuple[bytes, Path]], *, stock: bool) -> Iterator[None]:
-    """Around a call of the driver with `FLAG`, for these sources, each with its origin."""
-    began = time.time_ns()
-    how = (
-        str(calls.example_call(ws, stock=stock)),
-        ws.target.toolkit(),
-        machine.compiler_identity(ws.target.compiler),
-    )
+def reused(
+    example: Example, call: Command, build: Path, operator: Path, tools: str
+) -> Iterator[Command]:
+    """The driver's call for the example and its others. `tools` tells their versions."""
+    began, origin = time.time_ns(), example.origin or example.copy
+    tests = [(example.source, origin), *((path.read_bytes(), path) for path in example.others)]
     programs = (
-        _Program(ws, number, origin, storage.digest(source + ascii((origin, how)).encode()))
-        for number, (source, origin) in enumerate(tests)
+        _Program(
+            build / "examples" / str(number),
+            path,
+            operator,
+            example.vendor,
+            recipe=storage.digest(source + ascii((path, str(call), tools)).encode()),
+        )
+        for number, (source, path) in enumerate(tests)
     )
     outdated = [program for program in programs if not program.keep_what_is_current()]
+    # The user's own file where possible, so that a compiler's errors point at it.
+    same = storage.file_digest(origin) == storage.digest(example.source)
+    flags = [f"--example={path}" for path in (origin if same else example.copy, *example.others)]
+    flags += ["--keep_compiled", *([] if same else [f"--example_dir={origin.parent}"])]
     try:
-        yield
+        yield call.with_flags(*flags)
     finally:
         for program in outdated:
             program.remember(began)
@@ -56,9 +61,10 @@ def reused(ws: Workspace, tests: Sequence[tuple[bytes, Path]], *, stock: bool) -
 
 @dataclass(frozen=True)
 class _Program:
-    ws: Workspace
-    number: int
+    path: Path
     origin: Path
+    operator: Path
+    vendor: Path
     recipe: str
 
     def keep_what_is_current(self) -> bool:
@@ -68,7 +74,7 @@ class _Program:
             known = storage.load_record(self._file(".json"), _Compiled)
             if (
                 known.recipe == self.recipe
-                and not changed_files(known.headers, self.ws.root)
+                and not changed_files(known.headers, self.operator)
                 and known.findable == self._findable(known.included, list(known.headers))
             ):
                 if known.linked == self._linked() and self._file("").exists():
@@ -83,11 +89,11 @@ class _Program:
         if not self._file("").exists() or not self._file(".read").exists():
             return
         # The first is the test itself, which may be a copy.
-        source, *read = read_by_compiler(self._file(".read"), self.ws.build)
-        headers = [path for path in read if not path.startswith(includes.COMPILERS_OWN)]
+        source, *read = read_by_compiler(self._file(".read"), self.path.parents[1])
+        headers = [path for path in read if not path.startswith(build_inputs.COMPILERS_OWN)]
         files = [self.origin, *map(Path, headers)]
         if all(path.exists() and path.stat().st_ctime_ns < began_ns for path in files):
-            names = includes.included_names([Path(source), *files])
+            names = build_inputs.included_names([Path(source), *files])
             compiled = _Compiled(
                 recipe=self.recipe,
                 headers={path: storage.file_digest(Path(path)) for path in headers},
@@ -99,18 +105,18 @@ class _Program:
             storage.save_record(self._file(".json"), compiled)
 
     def _findable(self, names: list[str], headers: list[str]) -> list[str]:
-        ws = self.ws
+        build = self.path.parents[1]
         folders: list[str | Path] = [
-            *(self.origin.parent, *(ws.root / ws.profile.directory).glob("*")),
-            *(ws.vendor / "op_api/include", ws.build / "vendor_include"),
-            *includes.search_folders([], ws.build),
+            *(self.origin.parent, *self.operator.glob("*")),
+            *(self.vendor / "op_api/include", build / "vendor_include"),
+            *build_inputs.search_folders([], build),
             *map(os.path.dirname, headers),
         ]
-        return includes.findable(names, folders)
+        return build_inputs.findable(names, folders)
 
     def _linked(self) -> dict[str, str | None]:
-        files = (self._file(""), *self.ws.vendor.glob("op_api/lib/libcust_*.so"))
+        files = (self._file(""), *self.vendor.glob("op_api/lib/libcust_*.so"))
         return {path.name: storage.file_digest(path) for path in files}
 
     def _file(self, suffix: str) -> Path:
-        return self.ws.build / "examples" / f"{self.number}{suffix}"
+        return self.path.with_suffix(suffix)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from pathlib import Path
 
-from opcov.projects.repository import Repository
+from opcov.projects.project import Project
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
 _COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
@@ -17,11 +17,11 @@ _FUNCTION_BODY = r"\s*\([^;{]*\{"
 _VALUE = r"\s*[=\[({]"
 
 
-class Graph:
+class SourceIndex:
     """Remembers each file that it reads, so make a new one after an edit."""
 
-    def __init__(self, repository: Repository) -> None:
-        self.repository = repository
+    def __init__(self, project: Project) -> None:
+        self.project = project
         self._texts: dict[Path, str] = {}
         self._includes: dict[Path, list[Path]] = {}
 
@@ -77,37 +77,37 @@ class Graph:
         return self._by_name.get(kernel_type.lower()) or self._registered.get(kernel_type)
 
     def registered(self, directory: str) -> set[str]:
-        host = self.repository.root / directory / "op_host"
+        host = self.project.root / directory / "op_host"
         files = [*host.glob("*_infershape*.cpp"), *host.glob("*_def*.cpp")]
         return {name for path in files for name in _REGISTRATION.findall(self.text(path))}
 
     def api_sources(self, directories: Iterable[str]) -> list[Path]:
         folders = ("op_api", "op_host/op_api")
-        places = (self.repository.root / d / folder for d in directories for folder in folders)
+        places = (self.project.root / d / folder for d in directories for folder in folders)
         return [path for place in places for path in sorted(place.glob("*.cpp"))]
 
     def host_sources(self, directory: str) -> list[Path]:
         """Tiling, shape inference and the OpDef, for every SoC."""
-        host = self.repository.root / directory / "op_host"
+        host = self.project.root / directory / "op_host"
         return [p for p in sorted(host.rglob("*.cpp")) if not p.is_relative_to(host / "op_api")]
 
     @cached_property
     def common_sources(self) -> list[Path]:
         """Host code outside the operators. Stubs only pretend to define what they name."""
-        root = self.repository.root
+        root = self.project.root
         found = [*root.glob("common/src/**/*.cpp"), *root.glob("*/common/**/*.cpp")]
         skipped = {"framework", "op_graph", "op_kernel", "tests", "stub"}
         return sorted(path for path in found if not skipped & set(path.relative_to(root).parts))
 
     @cached_property
     def _by_name(self) -> dict[str, str]:
-        return {Path(d).name.replace("_", ""): d for d in self.repository.operators}
+        return {Path(d).name.replace("_", ""): d for d in self.project.operators}
 
     @cached_property
     def _registered(self) -> dict[str, str]:
-        return {name: d for d in self.repository.operators for name in self.registered(d)}
+        return {name: d for d in self.project.operators for name in self.registered(d)}
 
     @cached_property
     def _folders(self) -> list[Path]:
-        layers = map(self.repository.include_folders, ("api", "tiling", "shape"))
+        layers = map(self.project.include_folders, ("api", "tiling", "shape"))
         return list(dict.fromkeys(folder for folders in layers for folder in folders))

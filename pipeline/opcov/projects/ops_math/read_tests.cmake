@@ -20,6 +20,6 @@ function(add_subdirectory folder)
 endfunction()
 
 opcov_read("${ROOT}/${OPERATOR}")
-if(FAMILY STREQUAL "nn")  # Its top level adds each of an operator's folders.
+if(ENTERS_SUBFOLDERS)  # The top level adds each of an operator's folders.
   opcov_read("${ROOT}/${OPERATOR}/tests")
 endif()

@@ -129,7 +129,7 @@ foreach(request IN LISTS REQUESTS)
   opcov_report(operator)
   # ops-nn enters op_host/ itself, and then passes over the operator's own file.
   if(EXISTS "${operator}/op_host/CMakeLists.txt" AND
-     (FAMILY STREQUAL nn OR NOT EXISTS "${operator}/CMakeLists.txt"))
+     (ENTERS_SUBFOLDERS OR NOT EXISTS "${operator}/CMakeLists.txt"))
     opcov_read("${operator}/op_host")
     opcov_read("${operator}/op_api")
     opcov_read("${operator}/op_kernel")

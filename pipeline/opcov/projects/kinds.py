@@ -1,0 +1,56 @@
+"""The table of the kinds of project, and finding the checkout that a command works on."""
+
+from pathlib import Path
+
+from opcov.projects.ops_math.repository import Repository
+from opcov.projects.project import Project
+from opcov.projects.standalone import Standalone
+from opcov.records.profiles import Profile
+from opcov.records.settings import SAMPLE, Settings
+from opcov.support.errors import OpcovError
+
+KINDS: tuple[type[Project], ...] = (Repository, Standalone)
+"""The first that recognises a folder has it."""
+
+
+def project_at(root: Path) -> Project:
+    """A folder that no kind recognises is searched as a relative of ops-math, which says so."""
+    return next((kind for kind in KINDS if kind.recognises(root)), Repository)(root)
+
+
+def project_of(root: Path, profile: Profile) -> Project:
+    kinds = {kind.layout: kind for kind in KINDS}
+    if profile.layout not in kinds:
+        raise OpcovError(
+            f"The profile of {profile.name} has the unknown layout `{profile.layout}`.",
+            f"Choose from: {', '.join(kinds)}.",
+        )
+    return kinds[profile.layout](root)
+
+
+def is_known(folder: Path) -> bool:
+    return any(kind.recognises(folder) for kind in KINDS)
+
+
+def named_checkout(settings: Settings) -> Path | None:
+    """The checkout that --repo names, else the one at or above the current folder."""
+    if settings.repo == SAMPLE:
+        return None
+    if isinstance(settings.repo, Path):
+        if not settings.repo.is_dir():
+            raise OpcovError(f"There is no folder {settings.repo}.", "Check --repo.")
+        return settings.repo
+    folders = (settings.folder, *settings.folder.parents)
+    if checkout := next(filter(is_known, folders), None):
+        return checkout
+    if operator := next(filter(_is_operator, folders), None):
+        raise OpcovError(
+            f"{operator} is an operator's folder, but it lies in no checkout.",
+            "Move it into one, as math/NAME in ops-math, or name a checkout with --repo DIR. "
+            "`--repo sample` measures opcov's sample instead.",
+        )
+    return None
+
+
+def _is_operator(folder: Path) -> bool:
+    return any(any(folder.glob(f"{part}/**/*.cpp")) for part in ("op_api", "op_host", "op_kernel"))

@@ -1,0 +1,1 @@
+"""ops-math and its relatives: ops-nn, ops-cv and ops-transformer."""

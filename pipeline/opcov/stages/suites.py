@@ -1,0 +1,198 @@
+"""A suite says what runs, which objects count, and how the verdicts are read."""
+
+import os
+import platform
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+from opcov.projects.project import Program, Project, UnitTests
+from opcov.records.jobs import Subject
+from opcov.records.profiles import Layer
+from opcov.records.runs import TestOutcome
+from opcov.stages import calls
+from opcov.stages.workspace import Workspace
+from opcov.supervision.execute import TestCall
+from opcov.supervision.gtest import run_gtest
+from opcov.support.errors import NothingToRunError
+from opcov.support.process import Command
+
+
+class Suite(Protocol):
+    @property
+    def packaged(self) -> bool:
+        """Whether its build makes a package, which must be installed."""
+
+    def scored_files(self) -> Mapping[str, Layer]:
+        """By path from the checkout's root."""
+
+    def compiled_tests(self) -> list[Path]:
+        """The test files and folders that go into the build itself."""
+
+    def commands(self) -> Mapping[str, str]:
+        """For `build`, `install` and `run`, the call that does that stage by hand."""
+
+    def build_call(self) -> Command:
+        """It leaves the .gcno files and depfiles under build/."""
+
+    def subject(self) -> Subject: ...
+
+    def execute(self, subject: Subject, folder: Path) -> TestOutcome: ...
+
+
+def suite_of(ws: Workspace) -> Suite:
+    if ws.job.script:
+        return ProjectScript(ws)
+    if ws.job.suite == "system":
+        return SystemSuite(ws)
+    if not ws.job.has_sources:
+        cause = f"{ws.profile.name} has no unit tests on {ws.target.name}."
+        raise NothingToRunError(cause, "Drop --suite.")
+    project = ws.project if ws.root.exists() else ws.original  # A dry run copies no sample.
+    return UnitSuite(ws, project.unit_tests(ws.profile, ws.job.soc_family, ws.job.test))
+
+
+@dataclass(frozen=True)
+class SystemSuite:
+    """Tests that call an installed package: the examples, a test file or cases."""
+
+    ws: Workspace
+    packaged: bool = True
+
+    def scored_files(self) -> Mapping[str, Layer]:
+        return self.ws.profile.scored_files()
+
+    def compiled_tests(self) -> list[Path]:
+        return []
+
+    def commands(self) -> Mapping[str, str]:
+        ws, run = self.ws, str(self._run_call())
+        if not ws.job.has_sources:
+            return {"run": run}
+        pattern = ws.project.package_pattern(ws.vendor_name)
+        install = str(calls.install_call(ws, Path("PACKAGE"))).replace("PACKAGE", pattern, 1)
+        return {"build": str(self.build_call()), "install": install, "run": run}
+
+    def build_call(self) -> Command:
+        ws, tiling = self.ws, self.ws.job.tiling
+        call = ws.target.package_build(ws.job, ws.project, ws.vendor_name)
+        return call.with_flags(*ws.target.tiling_flags(tiling)) if tiling else call
+
+    def subject(self) -> Subject:
+        ws, job, main = self.ws, self.ws.job, self.ws.original.main_example(self.ws.profile)
+        if subject := job.generated or (job.test and Subject.of_file(job.test)):
+            if not job.keep_examples:
+                return subject
+            # The test takes the place of the main example, unless it is an example itself.
+            found = self._examples()
+            replaced = subject.origin if subject.origin in found else main
+            return subject.replace(others=tuple(path for path in found if path != replaced))
+        if found := sorted(self._examples(), key=lambda path: path != main):
+            return Subject.of_file(*found)
+        raise NothingToRunError(
+            f"{ws.profile.name} builds, but has no example for {job.soc_family} in {ws.root}.",
+            "Give --test or --cases, or try --suite unit.",
+        )
+
+    def execute(self, subject: Subject, folder: Path) -> TestOutcome:
+        with (
+            self.ws.target.launching_kernels(folder) as env,
+            calls.as_example(
+                self.ws, subject.source, folder, subject.origin, subject.others
+            ) as call,
+        ):
+            return calls.supervise(self.ws, call, folder, env)
+
+    def _run_call(self) -> Command:
+        source = Path(f"{self.ws.program.name}.cpp")
+        return calls.example_call(self.ws) or calls.standalone_test_call(self.ws, source)
+
+    def _examples(self) -> list[Path]:
+        ws = self.ws
+        return ws.original.run_on(ws.job.soc_family, ws.target.examples(ws.original, ws.profile))
+
+
+class ProjectScript(SystemSuite):
+    """A project's own test script, whose programs we know nothing about."""
+
+    def subject(self) -> Subject:
+        return Subject.of_file(self.ws.root / "build.sh")
+
+    def execute(self, subject: Subject, folder: Path) -> TestOutcome:
+        call = TestCall(self._run_call(), self.ws.job.timeout, self.ws.vendor, own_script=True)
+        return calls.supervise(self.ws, call, folder, {})
+
+    def _run_call(self) -> Command:
+        ws = self.ws
+        return ws.target.driver(*ws.job.script).with_env(calls.test_environment(ws))
+
+
+@dataclass(frozen=True)
+class UnitSuite:
+    """The project's gtests. They need no package and no device."""
+
+    ws: Workspace
+    tests: UnitTests
+    packaged: bool = False
+
+    def scored_files(self) -> Mapping[str, Layer]:
+        return self.tests.scored
+
+    def compiled_tests(self) -> list[Path]:
+        return [
+            *self.tests.every_file,
+            *(self.ws.root / self.ws.profile.directory).glob("tests/ut"),
+        ]
+
+    def commands(self) -> Mapping[str, str]:
+        programs = (f"build/{self.ws.project.unit_program(one)}" for one in self.tests.files)
+        return {"build": str(self.build_call()), "run": "; ".join(programs)}
+
+    def build_call(self) -> Command:
+        """Also with no tests, so that the sources' lines count."""
+        return self.ws.target.unit_build(self.ws.job, self.tests)
+
+    def subject(self) -> Subject:
+        if not self.tests.files:
+            raise NothingToRunError(
+                " ".join([f"{self.ws.profile.name} has no unit tests.", *self._passed_over()]),
+                "Add one under tests/ut, name a gtest file with --test, or try --suite system.",
+            )
+        return Subject.of_file(*self.tests.every_file)
+
+    def execute(self, subject: Subject, folder: Path) -> TestOutcome:
+        ws, job = self.ws, self.ws.job
+        programs = list(map(self._program, self.tests.files))
+        outcome = run_gtest(programs, ws.target.compiler, job.timeout, folder, job.only or "")
+        return outcome.replace(
+            explanations=(*outcome.explanations, *self._passed_over()),
+            unselected=tuple(str(path.relative_to(ws.root)) for path in self.tests.unselected),
+        )
+
+    def _program(self, program: Program) -> Command:
+        ws = self.ws
+        path = ws.build / ws.project.unit_program(program)
+        if not path.exists():
+            cause = f"The build exited with 0 but left no {path}."
+            raise ws.target.failure(cause, ws.logs / "build.log")
+        environment = {
+            **ws.target.environment(),
+            **calls.test_environment(ws, stock=True),
+            **unit_preloads(ws.project, ws.target.opp.parent, program),
+            "OPCOV_HOST_ANNOUNCE_STAND_IN": "1",
+            "BUILD_PATH": str(ws.build),  # ops-cv's tests find their library by it.
+        }
+        return Command([path], path.parent, environment)
+
+    def _passed_over(self) -> list[str]:
+        names, soc = ", ".join(path.name for path in self.tests.unselected), self.ws.job.soc_family
+        return [f"For {soc}, the operator's CMake files do not select {names}."] if names else []
+
+
+def unit_preloads(project: Project, toolkit: Path, program: Program) -> dict[str, str]:
+    name = project.unit_preload(program)
+    library = toolkit / f"{platform.machine()}-linux/lib64/{name}"
+    if not (name and library.exists()):
+        return {}
+    return {"LD_PRELOAD": f"{os.environ.get('LD_PRELOAD', '')} {library}".strip()}
