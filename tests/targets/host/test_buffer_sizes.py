@@ -3,7 +3,7 @@
 import subprocess
 from pathlib import Path
 
-from opcov.projects.repository import Repository
+from opcov.projects.ops_math.repository import Repository
 from opcov.support.resources import SAMPLE
 from opcov.targets.host.recipe import Recipe
 from opcov.targets.host.target import host_compiler
