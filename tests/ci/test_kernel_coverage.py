@@ -57,6 +57,13 @@ def test_a_dtype_that_no_test_uses_counts_as_not_run_everywhere(whole, checkout,
     for page in ("index.html", "summary.md", "operators/math-blend-system.html"):
         assert figure in (tmp_path / page).read_text()
 
+    gaps = opcov(checkout, "gaps", "--op", "blend", "--file", "blend.cpp", "--json")
+    assert (gaps.json["kernel_total"], gaps.json["gaps"]) == ({"line": 7, "decision": 0}, [])
+    assert [str(gap["line"]) for gap in gaps.json["kernel_gaps"]] == [
+        n.get("number") for n in missed
+    ]
+    assert "7 of these lines need a dtype or a tiling key" in gaps.stderr
+
     changes = opcov(checkout, "diff", whole["run"], done.json["run"], "--json").json
     assert [one["line"] for one in changes["kernel_changes"]] == [-1] * 7
     assert {one["function"] for one in changes["kernel_changes"]} == {"Blend", "Compute"}

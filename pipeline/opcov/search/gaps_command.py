@@ -1,6 +1,5 @@
 """`opcov gaps`"""
 
-import dataclasses
 from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any, get_args
@@ -15,7 +14,7 @@ from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import WHICH_RUN, Settings
 from opcov.search.gaps import display
-from opcov.search.gaps.analysis import Analysis, Gap, Kind, analyse
+from opcov.search.gaps.analysis import Analysis, Gap, Kind, analyse, kernel_gaps, tally
 from opcov.search.results import CASES_FILE
 from opcov.stages.coverage import coverage
 from opcov.stages.invocation import Invocation, Outcome, for_each
@@ -50,8 +49,12 @@ def _gaps(call: Invocation[Options], profile: Profile) -> Outcome:
             "Measure it with --target npu or --target simulator.",
         )
     narrowed = bool(chosen.file or chosen.function or settings.since)
-    analysis = _narrowed(call, run, analyse(run, settings.artifacts, unscored=narrowed))
-    wanted = [gap for gap in analysis.gaps if gap.call or not chosen.reachable]
+    whole = analyse(run, settings.artifacts, unscored=narrowed)
+    of_kernel = kernel_gaps(run, unscored=narrowed)
+    kept = _narrowed(call, run, [*whole.gaps, *of_kernel])
+    analysis = Analysis(tuple(gap for gap in kept if not gap.in_kernel), whole.search)
+    in_kernel = [gap for gap in kept if gap.in_kernel]
+    wanted = [gap for gap in kept if gap.call or not chosen.reachable]
     lines = [gap for gap in wanted if gap.kind == "line"]
     not_run = {(gap.path, gap.line) for gap in lines}
     branches = [gap for gap in wanted if (gap.path, gap.line) not in not_run]
@@ -62,7 +65,7 @@ def _gaps(call: Invocation[Options], profile: Profile) -> Outcome:
         display.show_gaps("Lines not run", lines)
         display.show_gaps("Conditions not covered", conditions)
         display.show_gaps("Other branches", others if chosen.exceptions or chosen.reachable else [])
-    display.show_summary(run, analysis.gaps)
+    display.show_summary(run, analysis.gaps, in_kernel)
     if not listed:
         console.say("--file NAME, --function NAME or --since REF lists gaps with their source.")
     offered = _offer(settings, profile, analysis)
@@ -74,14 +77,15 @@ def _gaps(call: Invocation[Options], profile: Profile) -> Outcome:
             "searched": analysis.search is not None,
             "total": {kind: analysis.tally()[kind] for kind in get_args(Kind)},
             "reachable": {kind: analysis.reachable()[kind] for kind in get_args(Kind)},
-            "gaps": list(map(_data, wanted)),
+            "gaps": [_data(gap) for gap in wanted if not gap.in_kernel],
+            "kernel_total": {kind: tally(in_kernel)[kind] for kind in ("line", "decision")},
+            "kernel_gaps": [_data(gap) for gap in wanted if gap.in_kernel],
             **offered,
         }
     )
 
 
-def _narrowed(call: Invocation[Options], run: Run, analysis: Analysis) -> Analysis:
-    gaps: Sequence[Gap] = analysis.gaps
+def _narrowed(call: Invocation[Options], run: Run, gaps: list[Gap]) -> list[Gap]:
     if part := call.options.file:
         part = part.replace("\\", "/").removeprefix("./")
         gaps = _those(
@@ -93,7 +97,7 @@ def _narrowed(call: Invocation[Options], run: Run, analysis: Analysis) -> Analys
     if call.settings.since:
         changed = changes_since(run.repo, call.settings.since).lines
         gaps = [gap for gap in gaps if gap.line in changed.get(gap.path, ())]
-    return dataclasses.replace(analysis, gaps=tuple(gaps))
+    return gaps
 
 
 def _those(gaps: Sequence[Gap], name: str, what: str, fits: Callable[[Gap], bool]) -> list[Gap]:
@@ -133,4 +137,6 @@ def _data(gap: Gap) -> dict[str, Any]:
         "call": gap.call and gap.call.model_dump(exclude={"goals"}),
         "cause": gap.cause and gap.cause.model_dump(),
     }
-    return {name: value for name, value in vars(gap).items() if name != "goals"} | models
+    return {
+        name: value for name, value in vars(gap).items() if name not in ("goals", "in_kernel")
+    } | models

@@ -44,6 +44,7 @@ _COMPARISON = re.compile(
 _ACCEPTANCE = re.compile(
     r"(?m)\bGRAPH_[A-Z]|\b(?:4294967295|50331649)\b|^ *(?:Which is: )?(?:true|false)$"
 )
+_LACKING = re.compile(r"reached (\S+::\S+), which has no model")
 _QUOTED = re.compile(r'".*"')
 
 
@@ -92,6 +93,9 @@ def run_gtest(
             *(f"{case.name}: {case.detail}" for case in cases if case.stopped),
             *(f"{name} has no case." for name in empty),
             *{_WHY_OPBASE for case in cases if case.detail.startswith(NEEDS_OPBASE)},
+        ),
+        lacking=tuple(
+            sorted({found[1] for case in cases if (found := _LACKING.match(case.detail))})
         ),
         seconds=round(time.monotonic() - began, 2),
         cases=cases,

@@ -4,12 +4,13 @@ import posixpath
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal
 
 from opcov.coverage.arcs import line_arcs
 from opcov.coverage.graphs import read_graphs
-from opcov.coverage.lines import Line, load_line_data, source_lines
+from opcov.coverage.lines import KernelLines, Line, load_line_data, source_lines
 from opcov.records.runs import Run
 from opcov.search.gaps.decisions import Decisions
 from opcov.search.results import Call, Cause, LineWitnesses, SearchResult, Witness, result_for
@@ -17,6 +18,7 @@ from opcov.support.symbols import short_name
 
 Kind = Literal["line", "decision", "exception"]
 Reach = Literal["reached", "not_reached", "not_searched"]
+NOT_COMPILED = "not run: no dtype or tiling key of this run has code for it"
 _MAX_SOURCE_LENGTH = 160
 _Verdict = tuple[Kind, Reach, Witness | None, Cause | None]
 
@@ -43,6 +45,7 @@ class Gap:
     cause: Cause | None = None
     """None for an exception edge, and where no search looked for one."""
     goals: int = 0
+    in_kernel: bool = False
 
     @property
     def size(self) -> int:
@@ -86,6 +89,24 @@ def analyse(run: Run, artifacts: Path, *, unscored: bool = False) -> Analysis:
     return Analysis(tuple(gaps), search)
 
 
+def kernel_gaps(run: Run, *, unscored: bool = False) -> Iterator[Gap]:
+    """With `unscored`, also in the headers that the kernel includes from elsewhere."""
+    kernels = load_line_data(run).kernels or KernelLines()
+    for path, lines in (kernels.every_file if unscored else kernels.files).items():
+        text = source_lines(run, path)
+        for line in lines:
+            place = (path, line.function, line.number, _source(text, line.number))
+            gap = partial(Gap, *place, reach="not_searched", in_kernel=True)
+            missed = tuple(way for way, branch in enumerate(line.branches) if not branch.taken)
+            if not line.hit:
+                what = NOT_COMPILED if line.number in kernels.uncompiled[path] else "not run"
+                yield gap("line", (), what=what)
+            if missed:
+                outcomes = " or ".join(dict.fromkeys(("true", "false")[way % 2] for way in missed))
+                what = f"the condition was never {outcomes}"
+                yield gap("decision", missed, what=what, conditions=len(missed))
+
+
 def by_function(gaps: Sequence[Gap]) -> dict[str, dict[str, list[Gap]]]:
     """By file, and then by function in the order of their first gaps."""
     files: dict[str, dict[str, list[Gap]]] = {}
@@ -111,9 +132,7 @@ def _in_file(
     function = ""
     for line in lines:
         function = short_name(line.function) or function
-        source = " ".join(text[line.number - 1].split()) if line.number <= len(text) else ""
-        if len(source) > _MAX_SOURCE_LENGTH:
-            source = f"{source[:_MAX_SOURCE_LENGTH]}…"
+        source = _source(text, line.number)
         known = search.files.get(path, {}).get(line.number) if search else None
         own = arcs.get(line.number)
         # Runs of format 1 marked only the first edge of an exception's path.
@@ -133,6 +152,11 @@ def _in_file(
                 cause=cause,
                 goals=sum(map(known.goal, alike)) if known and reach == "reached" else 0,
             )
+
+
+def _source(text: list[str], number: int) -> str:
+    source = " ".join(text[number - 1].split()) if number <= len(text) else ""
+    return source if len(source) <= _MAX_SOURCE_LENGTH else f"{source[:_MAX_SOURCE_LENGTH]}…"
 
 
 def _missed(

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePosixPath
 
 from opcov.records.runs import Run
-from opcov.search.gaps.analysis import Analysis, Gap, by_function, tally
+from opcov.search.gaps.analysis import NOT_COMPILED, Analysis, Gap, by_function, tally
 from opcov.search.results import CASES_FILE, Cause, CauseKind
 from opcov.support import console
 
@@ -21,7 +21,21 @@ _CAUSES: dict[CauseKind, str] = {
 _FUNCTIONS_OF_A_FILE = 5
 
 
-def show_summary(run: Run, gaps: Sequence[Gap]) -> None:
+def show_summary(run: Run, gaps: Sequence[Gap], in_kernel: Sequence[Gap]) -> None:
+    _show_table(f"Gaps of {run.title} on {run.target} ({run.soc}, {run.compiler})", gaps)
+    if causes := Counter(gap.cause.kind for gap in gaps if gap.cause and gap.kind == "line"):
+        console.say("Why lines were not run", "bold")
+        for kind, count in causes.most_common():
+            console.say(f"  {count:>6}  {_CAUSES[kind]}")
+    if in_kernel:
+        _show_table("Gaps of its kernel", in_kernel)
+    if count := sum(gap.what == NOT_COMPILED for gap in in_kernel):
+        console.say(f"{count} of these lines need a dtype or a tiling key that no case had.")
+    if run.partial:
+        console.warn("The run is partial: the test did not reach its end.")
+
+
+def _show_table(title: str, gaps: Sequence[Gap]) -> None:
     """By file and function, the largest first."""
 
     def sizes(own: Iterable[Gap]) -> tuple[int, int, int]:
@@ -47,17 +61,11 @@ def show_summary(run: Run, gaps: Sequence[Gap]) -> None:
         if rest := functions[shown:]:
             rows.append([f"  and {len(rest)} more", *cells([g for _, own in rest for g in own])])
     console.table(
-        f"Gaps of {run.title} on {run.target} ({run.soc}, {run.compiler})",
+        title,
         ["File and function", ">Lines not run", ">Branches of conditions", ">Other branches"],
         rows,
         totals=[["Total", *cells(gaps)]],
     )
-    if causes := Counter(gap.cause.kind for gap in gaps if gap.cause and gap.kind == "line"):
-        console.say("Why lines were not run", "bold")
-        for kind, count in causes.most_common():
-            console.say(f"  {count:>6}  {_CAUSES[kind]}")
-    if run.partial:
-        console.warn("The run is partial: the test did not reach its end.")
 
 
 def show_gaps(heading: str, gaps: Sequence[Gap]) -> None:
