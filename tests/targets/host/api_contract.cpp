@@ -11,6 +11,7 @@
 #include "kernels/src/launch.h"
 #include "opcov/host.h"
 #include "opcov/op_def_call.h"
+#include "opdev/framework_op.h"
 
 namespace l0op {
 const aclTensor* Add(const aclTensor*, const aclTensor*, aclOpExecutor*);
@@ -312,6 +313,11 @@ void BuiltIns() {
   EXPECT(is(l0op::TransData(image, ge::FORMAT_FRACTAL_Z, 1, plan.get()), {30, 1, 16, 16}));
   EXPECT(!l0op::TransData(image, ge::FORMAT_FRACTAL_Z, 2, plan.get()) &&
          opcovHostLastGap() != nullptr);
+  const aclTensor* uploaded =
+      op::CopyToNpuSync(plan->ConvertToTensor(axes({7}), ge::DT_INT64), plan.get());
+  int64_t read = 0;
+  EXPECT(aclrtMemcpy(&read, 8, uploaded->GetData(), 8, ACL_MEMCPY_DEVICE_TO_HOST) == 0 &&
+         read == 7);
 }
 
 void Report() {

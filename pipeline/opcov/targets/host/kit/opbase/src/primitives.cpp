@@ -167,7 +167,7 @@ const aclTensor* CopyToNpuSync(const aclTensor* onHost, aclOpExecutor* executor)
   void* memory;
   if (copy == nullptr || aclrtMalloc(&memory, bytes, ACL_MEM_MALLOC_HUGE_FIRST) != ACL_SUCCESS)
     return nullptr;
-  std::memcpy(memory, onHost->GetData(), bytes);
+  aclrtMemcpy(memory, bytes, onHost->GetData(), bytes, ACL_MEMCPY_HOST_TO_DEVICE);
   copy->SetFromWorkspace(false);
   copy->SetStorageAddr(memory);
   return copy;
