@@ -120,6 +120,8 @@ class Variants:
             *library.kernel_flags(kernel.arch, counters=self.counters),
             *(f"-D{macro}" for macro in (*ARCH_MACROS[kernel.arch], *_MACROS)),
             *(*kernel.defines, "-w", *(f"-I{folder}" for folder in folders)),
+            # Otherwise the variants in one process share their templates' static variables.
+            "-fno-gnu-unique",
             # The toolkit's host headers are in reach too.
             *(f"-idirafter{kit / part / 'pkg_inc'}" for part in ("ascendc", "metadef", "securec")),
         )
