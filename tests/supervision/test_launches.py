@@ -6,6 +6,7 @@ from opcov.records.findings import FINDING_MARK, Finding
 from opcov.supervision import rescue
 from opcov.supervision.launches import LaunchLog
 from opcov.supervision.output import OutputReader
+from opcov.support.errors import OpcovError
 
 FOUND = Finding(kind="bounds", kernel="Op", message="it says [PASS]", file="op.h", line=3)
 
@@ -46,3 +47,9 @@ def test_a_pause_does_not_count_against_the_timeout(tmp_path, monkeypatch):
 
     assert not any([after(0, "start 1\n"), after(4), after(100, "pause\nnote Compiling\n")])
     assert (after(5, "resume\n"), after(2), notes) == (False, True, ["Compiling"])
+
+
+def test_a_launcher_that_dies_is_an_error_and_no_excuse(tmp_path):
+    (tmp_path / "log").write_text("nothing\tOp\topcov's kernel launcher ended early\n")
+    with pytest.raises(OpcovError, match="some kernels did not run"):
+        LaunchLog(tmp_path / "log").check_launcher(tmp_path / "run.log")

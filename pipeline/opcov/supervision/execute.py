@@ -84,6 +84,7 @@ def execute(
             late = f" within {call.timeout + target.startup_seconds:g} s" if timeout else ""
             raise target.failure(f"The test did not compile or start{late}.", log)
     _check_libraries(events, call.vendor)
+    launches.check_launcher(log)
     excused = output.finish(finished.status, stopped=bool(stop))
     failures = [result for result in output.results if result.verdict == "FAIL"]
     unexplained = [] if failures or stop else output.bad_exits

@@ -7,6 +7,7 @@ from typing import cast
 
 from opcov.records.findings import Finding, Launches, Ran
 from opcov.records.runs import CaseResult, TestOutcome, Verdict
+from opcov.support.errors import OpcovError
 
 LAUNCH_LOG = "launches.log"
 DECLARED = "declared: "
@@ -16,6 +17,7 @@ _NO_KERNEL = ("kernels are switched off", "the build has none for this chip")
 _DOWNSTREAM = "its input comes from"
 # For these, a model is all that there could be.
 _OTHER_UNITS = ("it runs on", "it needs the")
+_LAUNCHER_DIED = "opcov's kernel launcher ended early"  # From the runtime.
 _TALLIES: dict[Verdict, str] = {
     "PASS": "passed",
     "FAIL": "failed",
@@ -52,6 +54,14 @@ class LaunchLog:
         self._catch_up()
         reason = self._reasons.get(op_type)
         return None if reason in _NO_KERNEL else reason
+
+    def check_launcher(self, log: Path) -> None:
+        """A kernel that opcov should have been able to run must not pass as merely unverified."""
+        if any(one.reason == _LAUNCHER_DIED for one in self.launches()):
+            raise OpcovError(
+                f"{_LAUNCHER_DIED}, so some kernels did not run.",
+                f"Its error is in {log}. `--no-kernels` measures the host code alone.",
+            )
 
     def explanations(self) -> list[str]:
         sequel = {"model": "A CPU model stood in.", "nothing": "Those launches are unverified."}

@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opcov.checkout import build_inputs
-from opcov.checkout.build_inputs import read_depfile, write_depfile
+from opcov.checkout.build_inputs import write_depfile
 from opcov.support import cache, storage
 from opcov.support.errors import OpcovError
 from opcov.support.process import UNTRANSLATED, Command, capture
@@ -86,8 +86,8 @@ class Builder:
 
     def files_read(self, unit: Unit) -> list[Path]:
         """Except the system's headers."""
-        files = read_depfile(self.folder / f"{unit.output}.d")
-        return [Path(os.path.normpath(self.folder / file)) for file in files]
+        depfile = self.folder / f"{unit.output}.d"
+        return list(map(Path, build_inputs.read_by_compiler(depfile, self.folder)))
 
     def discard_shared(self) -> None:
         """Call it once they are linked. The cache still has them."""

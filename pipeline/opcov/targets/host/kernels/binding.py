@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Sequence
+from operator import eq
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -52,9 +53,7 @@ class Kernel(storage.Model):
             for row in (self._row(index, wanted) for index in range(max(rows, 1)))
             if all(not a or a.dtype == b.dtype for a, b in zip(wanted, row, strict=True))
         ]
-        return max(
-            fitting, key=lambda row: sum(map(tuple.__eq__, row, _filled(wanted))), default=None
-        )
+        return max(fitting, key=lambda row: sum(map(eq, row, wanted)), default=None)
 
     def _row(self, index: int, wanted: Sequence[TensorType | None]) -> Combination:
         def pick(listed: Sequence[str], any_goes: bool, given: str | None, usual: str) -> str:
@@ -74,10 +73,6 @@ class Kernel(storage.Model):
         return tuple(row)
 
 
-def _filled(wanted: Sequence[TensorType | None]) -> list[TensorType]:
-    return [one or TensorType("", "") for one in wanted]
-
-
 def arch_of(soc: str) -> int:
     return int(next(chip["arch"] for chip in platforms().values() if chip["soc"] == soc))
 
@@ -93,11 +88,11 @@ def find_kernels(builder: Builder, recipe: Recipe, operator: Sources, soc: str) 
     op_defs = (
         one for path in operator.layers["def"] for one in read_op_defs(builder, recipe, path)
     )
-    found = (_bind(one, operator, root, soc) for one in op_defs if soc in one.socs)
+    found = (bind(one, operator, root, soc) for one in op_defs if soc in one.socs)
     return [kernel for kernel in found if kernel]
 
 
-def _bind(op_def: OpDef, operator: Sources, root: Path, soc: str) -> Kernel | None:
+def bind(op_def: OpDef, operator: Sources, root: Path, soc: str) -> Kernel | None:
     config, cmake = op_def.socs[soc], operator.kernel_settings
     folder = root / operator.directory / "op_kernel"
     names = (
