@@ -115,6 +115,19 @@ def test_changed_kernel_lines_meet_the_gate_only_if_they_ran(checkout, opcov):
     assert len(done.json["missed_gates"]) == 1
 
 
+def test_a_kernel_with_no_test_counts_as_zero(whole, checkout, opcov, tmp_path):
+    (checkout / EXAMPLE).unlink()
+    edit(checkout, KERNEL, "Compute(count);", "Compute(count + 0);")
+    gate = ("--fail-under", "kernel_lines=1", "--reports", tmp_path)
+    data = opcov(checkout, *PULL_REQUEST, *gate, expect=1).json
+    figure = f"0/{whole['kernel_total']['lines']['total']}"
+    assert [gate.partition(" 0.00%")[0] for gate in data["missed_gates"]] == [
+        f"No test ran. Kernel lines: {figure}",
+        "Changed lines: 0/1",
+    ]
+    assert figure in (tmp_path / "index.html").read_text()
+
+
 def test_a_cube_kernel_is_listed_and_fails_nothing(checkout, opcov):
     edit(checkout, KERNEL, "  TPipe pipe;", "  TPipe pipe;\n  AscendC::MmadParams cube;")
     opcov(checkout, *BLEND)

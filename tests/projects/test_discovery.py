@@ -260,6 +260,30 @@ def test_a_change_reaches_those_who_include_call_or_launch_it(root, path, names)
     assert [Path(one.directory).name for one in found] == names.split()
 
 
+@pytest.mark.parametrize(
+    ("path", "include"),
+    [
+        ("math/fill/op_kernel/arch35/part.h", "../../fill/arch35/part.h"),
+        ("math/fill/op_kernel/arch35/part.h", "../../../fill/op_kernel/arch35/part.h"),
+        ("common/inc/op_kernel/part.h", "../inc/part.h"),
+    ],
+)
+@pytest.mark.parametrize("deleted", [False, True])
+def test_a_kernels_header_reaches_the_kernels_that_include_it(root, path, include, deleted):
+    kernel = {"join.cpp": '#include "arch35/a.h"', "arch35/a.h": f'#include "{include}"'}
+    write(root, {f"math/join/op_kernel/{name}": text for name, text in kernel.items()})
+    write(root, {} if deleted else {path: ""})
+    found = {one.directory: one.reason for one in affected_operators(Repository(root), [path])}
+    assert found.pop("math/join") == f"its op_kernel/join.cpp depends on {path}"
+    assert found.keys() <= {"math/fill"}
+
+
+def test_a_kernel_reaches_those_who_launch_it(root):
+    write(root, {"math/fill_v2/op_kernel/fill_v2.cpp": ""})
+    found = affected_operators(Repository(root), ["math/fill_v2/op_kernel/fill_v2.cpp"])
+    assert {"math/fill_v2", "math/fill"} <= {one.directory for one in found}
+
+
 def test_each_affected_operator_has_its_reason(root):
     (root / "math/join/op_kernel/keys.h").unlink()
     (root / "math/join/op_kernel/keys.h").symlink_to("../../fill/op_kernel/keys.h")

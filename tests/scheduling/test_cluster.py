@@ -7,9 +7,11 @@ import pytest
 from ray_cluster import ADDRESS, cluster, what_is_missing
 from tiny_project import PASSING, ROOT, Project, git, wait_until
 
+from opcov.coverage.scoring import score
 from opcov.records.runs import load_run
 from opcov.scheduling import transfer
 from opcov.stages.keys import Setup
+from opcov.support import resources
 
 needs_ray = pytest.mark.skipif(bool(what_is_missing()), reason=what_is_missing() or "")
 
@@ -42,6 +44,7 @@ def test_a_cluster_gives_what_this_machine_gives(fleet, alone, opcov, tmp_path):
 
         check_a_killed_worker_is_retried(ray, measure, fleet, alone, tmp_path, gate)
         check_history_cannot_tell(opcov, fleet, tmp_path)
+        check_a_kernel_comes_back_with_its_findings(measure, tmp_path)
         check_two_npu_jobs(measure, project, gate)
 
         other = shutil.copytree(ROOT / "pipeline", tmp_path / "other/pipeline")
@@ -70,6 +73,26 @@ def check_history_cannot_tell(opcov, fleet, folder):
     assert Setup.of(there) == Setup.of(here)
     for field in ("repo", "test_origin", "revision", "operator_revision", "sources", "total"):
         assert getattr(there, field) == getattr(here, field)
+
+
+def check_a_kernel_comes_back_with_its_findings(measure, folder):
+    root = shutil.copytree(resources.SAMPLE, folder / "kernels")
+    kernel = root / "math/blend/op_kernel/blend.cpp"
+    kernel.write_text(
+        kernel.read_text().replace("tile, Exactly(count)", "tile, Exactly(count + 1)")
+    )
+    git(root, "init", "-q")
+    data = finish(measure(root, "--op", "blend,min_max", "--reports", "out"), 1)
+    totals, lines = data["totals"]["system"], data["operators"][0]["kernel_total"]["lines"]
+    assert totals["kernel_total"]["lines"] == lines
+    assert lines["hit"] == lines["total"] > 0
+    assert totals["kernel_findings"] > 0
+    for page in ("index.html", "summary.md"):
+        text = (root / "out" / page).read_text()
+        assert f"{lines['hit']}/{lines['total']}" in text
+        assert "bounds at math/blend/op" in text
+    run = load_run(root / "artifacts", data["operators"][0]["run"])
+    assert score(run).kernel_files == run.kernel_files
 
 
 def check_two_npu_jobs(measure, project, gate):

@@ -63,7 +63,8 @@ def write_folder(folder: Path, summary: Summary, events: Events) -> dict[str, Pa
         lines = merged_files([lines, data.every_file, kernels])
     for unrun in filter(None, (result.unrun for result in summary.results)):
         # Only files that nothing ran: the other suite's flags give a file other lines.
-        lines |= {path: found for path, found in unrun.lines.items() if not lines.get(path)}
+        own = unrun.lines | (unrun.kernels.lines.files if unrun.kernels.lines else {})
+        lines |= {path: found for path, found in own.items() if not lines.get(path)}
     write(FILES["junit"], junit_xml(summary.results, summary.notes))
     write(FILES["html"], overview_page(summary, links))
     labels = list(METRICS.values())

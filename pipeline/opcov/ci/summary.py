@@ -106,7 +106,8 @@ def summarise(
 
 
 def changed_lines_of(results: Sequence[Result], changes: Changes) -> ChangedLines:
-    return changed_lines(changes, [run for result in results if (run := result.scored_run)])
+    runs = [run for result in results if (run := result.scored_run)]
+    return changed_lines(changes, runs, [one.unrun.kernels for one in results if one.unrun])
 
 
 def _compared(results: Sequence[Result], settings: Settings, events: Events) -> list[Compared]:

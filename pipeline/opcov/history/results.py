@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov.records.counts import Counts
+from opcov.records.counts import Counts, add_up
 from opcov.records.kernels import not_included
 from opcov.records.runs import Run, SuiteName
 from opcov.stages.measuring import Unrun
@@ -52,7 +52,10 @@ class Result:
 
     @property
     def kernel_counts(self) -> Counts | None:
-        return self.run.kernel_total if self.run else None
+        if self.run:
+            return self.run.kernel_total
+        files = self.unrun.kernels.files if self.unrun else ()
+        return add_up(file.counts for file in files) if files else None
 
     @property
     def failed(self) -> bool:

@@ -1,5 +1,6 @@
 """The operators that a change can affect, and why."""
 
+import itertools
 import os
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
@@ -134,7 +135,11 @@ def _users(project: Project, changed: set[Path]) -> _Users:
         p for d in host for one in PROGRAMS for p in (root / d).glob(f"tests/ut/{one}/**/*.cpp")
     ]
 
-    files = index.closure([*sources, *examples, *tests])
+    # Reading all the kernels takes a second, and none includes a host source.
+    wanted = any("op_kernel" in path.parts or path.suffix not in COMPILED for path in changed)
+    kernels = {d: index.kernel_sources(d) for d in host if wanted}
+
+    files = index.closure([*sources, *examples, *tests, *itertools.chain(*kernels.values())])
     _add_includes(index, files, changed, users)
     for source in (*sources, *examples, *tests):
         if owner := project.owner(str(source.relative_to(root))):
@@ -142,6 +147,10 @@ def _users(project: Project, changed: set[Path]) -> _Users:
         for header in index.includes(source):
             if _implements(source, header, root):
                 users[source].add(header)
+    for directory, entries in kernels.items():
+        host[directory] += entries
+        for entry in entries:
+            users[entry].add(root / directory)
     _add_apis_of_examples(index, apis, examples, users)
     _add_unreadable(root, files, changed, users, host)
 

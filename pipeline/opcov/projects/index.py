@@ -37,7 +37,16 @@ class SourceIndex:
 
     def places(self, path: Path, name: str) -> list[Path]:
         """Where the compiler looks for a header that `path` includes, in order."""
-        return [Path(os.path.normpath(base / name)) for base in (path.parent, *self._folders)]
+        places = [base / name for base in (path.parent, *self._folders)]
+        if "op_kernel" in path.parts:
+            places[1:1] = self._installed_places(path, name)
+        return [Path(os.path.normpath(place)) for place in places]
+
+    def _installed_places(self, kernel: Path, name: str) -> list[Path]:
+        """A kernel is compiled once installed, where each op_kernel/ has its operator's name."""
+        own = [folder / name for folder in kernel.parents if "op_kernel" in folder.parts]
+        first, _, rest = re.sub(r"^(\.\./)+", "", name).partition("/")
+        return own + ([self._kernel_folders[first] / rest] if first in self._kernel_folders else [])
 
     def includes(self, path: Path) -> list[Path]:
         """The checkout's files that this one includes itself."""
@@ -90,6 +99,16 @@ class SourceIndex:
         """Tiling, shape inference and the OpDef, for every SoC."""
         host = self.project.root / directory / "op_host"
         return [p for p in sorted(host.rglob("*.cpp")) if not p.is_relative_to(host / "op_api")]
+
+    def kernel_sources(self, directory: str) -> list[Path]:
+        """For every SoC."""
+        return sorted((self.project.root / directory / "op_kernel").rglob("*.cpp"))
+
+    @cached_property
+    def _kernel_folders(self) -> dict[str, Path]:
+        root = self.project.root
+        folders = {Path(d).name: root / d / "op_kernel" for d in self.project.operators}
+        return folders | {"inc": root / "common/inc/op_kernel"}
 
     @cached_property
     def common_sources(self) -> list[Path]:

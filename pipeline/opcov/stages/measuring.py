@@ -1,9 +1,11 @@
 """The whole pipeline for one job."""
 
+import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opcov.coverage.counting import Counted, count_object
+from opcov.coverage.kernel_scoring import KernelScore, score_kernels
 from opcov.coverage.lines import Files, Line
 from opcov.coverage.scoring import score
 from opcov.records.counts import METRICS, Count, Counts, add_up
@@ -23,6 +25,7 @@ class Unrun:
 
     counts: Counts
     lines: Files
+    kernels: KernelScore
 
 
 class UnscoredError(OpcovError):
@@ -58,6 +61,7 @@ def with_unrun_code(error: OpcovError, ws: Workspace) -> OpcovError:
             path: count_object(ws.build / f"{objects[path]}.gcno", {path}).get(path, Counted())
             for path in suite_of(ws).scored_files()
         }
+        kernels = _unlaunched_kernels(ws)
     except (OpcovError, OSError):
         return error
     total = add_up(file.counts for file in files.values())
@@ -66,8 +70,17 @@ def with_unrun_code(error: OpcovError, ws: Workspace) -> OpcovError:
     counted.unrun = Unrun(
         Counts(**{metric: Count(total=total.of(metric).total) for metric in METRICS}),
         {path: tuple(map(_never_run, file.lines)) for path, file in files.items()},
+        kernels,
     )
     return counted
+
+
+def _unlaunched_kernels(ws: Workspace) -> KernelScore:
+    """As a run would leave them that launches nothing."""
+    with tempfile.TemporaryDirectory() as folder:
+        with ws.target.launching_kernels(Path(folder)):
+            pass
+        return score_kernels(Path(folder), ws.job.soc, None)
 
 
 def unrun_of(error: Exception) -> Unrun | None:

@@ -9,6 +9,8 @@ from opcov.targets.host.op_def import GeneratedApi, generated_apis, read_op_defs
 from opcov.targets.host.recipe import Recipe
 
 FOLDER = "autogen"
+# Each build empties FOLDER, and objects that are kept elsewhere need not be compiled again.
+_OBJECTS = "autogen-objects"
 
 
 def generate_apis(builder: Builder, recipe: Recipe, operator: Sources) -> list[Unit]:
@@ -24,7 +26,7 @@ def generate_apis(builder: Builder, recipe: Recipe, operator: Sources) -> list[U
             _render(header, "api.h", api=api, declarations=declarations)
             _render(source, "api.cpp", api=api, declarations=declarations, arguments=_launch(api))
             flags = (*recipe.flags("api"), "-O0")
-            units.append(Unit(source, f"{FOLDER}/{source.name}.o", flags))
+            units.append(Unit(source, f"{_OBJECTS}/{source.name}.o", flags))
     return units
 
 
@@ -32,7 +34,7 @@ def generate_stoppers(builder: Builder, symbols: dict[str, str]) -> Unit:
     """Functions of these mangled names, which say that they are missing and end the program."""
     source = builder.folder / FOLDER / "absent.cpp"
     _render(source, "absent.cpp", symbols=symbols)
-    unit = Unit(source, f"{FOLDER}/absent.cpp.o", ("-fPIC",))
+    unit = Unit(source, f"{_OBJECTS}/absent.cpp.o", ("-fPIC",))
     builder.compile([unit])
     return unit
 
