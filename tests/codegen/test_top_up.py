@@ -5,8 +5,7 @@ import re
 import pytest
 
 from opcov.codegen import observed
-from opcov.codegen.own_test import read_own_test
-from opcov.codegen.program import render_program
+from opcov.codegen.program import read_own_test, render_program
 from opcov.records import runs
 from opcov.records.settings import load_settings
 from opcov.support import resources

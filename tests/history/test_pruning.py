@@ -1,6 +1,6 @@
 import os
 
-from opcov.history.pruning import prune
+from opcov.history.prune_command import prune
 from opcov.records.runs import Stop, TestOutcome
 from opcov.support.events import Collected
 

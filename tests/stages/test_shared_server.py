@@ -6,7 +6,8 @@ import signal
 from tiny_project import API, PASSING, TILING, wait_until
 
 from opcov.support.events import Collected
-from opcov.targets.cann import devices
+from opcov.targets.cann.toolkit import claimed_device
+from opcov.targets.machine import VISIBLE
 
 
 def test_config_ini_is_left_alone_and_a_listed_vendor_is_not_used(project):
@@ -70,14 +71,14 @@ def test_an_unusable_compiler_is_refused_before_the_build(project, tmp_path):
 
 
 def test_device_picks_the_npu_for_a_hand_written_test(project):
-    project.write_test(PASSING + f'printf("[PASS] on %s\\n", getenv("{devices.VISIBLE}"));')
+    project.write_test(PASSING + f'printf("[PASS] on %s\\n", getenv("{VISIBLE}"));')
     run = project.measure("--device", "73").json["run"]
     assert "on 73" in (project.artifacts / "runs" / run / "run.log").read_text()
-    refused = project.measure("--device", "73", expect=2, env={devices.VISIBLE: "70,71"})
+    refused = project.measure("--device", "73", expect=2, env={VISIBLE: "70,71"})
     assert "70, 71" in refused.stderr
 
 
 def test_two_jobs_get_different_devices(monkeypatch):
-    monkeypatch.setenv(devices.VISIBLE, "80,81")
-    with devices.claimed(None, Collected()) as first, devices.claimed(None, Collected()) as second:
-        assert (first, second) == ({}, {devices.VISIBLE: "81"})
+    monkeypatch.setenv(VISIBLE, "80,81")
+    with claimed_device(None, Collected()) as first, claimed_device(None, Collected()) as second:
+        assert (first, second) == ({}, {VISIBLE: "81"})

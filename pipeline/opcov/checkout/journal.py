@@ -26,7 +26,8 @@ def forget(note: Path) -> None:
 
 def restore(root: Path, events: Events) -> None:
     """Finish the clean-up of an invocation that was killed."""
-    if _restore_examples(root, events):
+    if are_swapped(root):
+        _restore_examples(root, events)
         events.note("Restored the examples that an interrupted run had set aside.")
     _restore_permissions(root)
 
@@ -117,11 +118,9 @@ def are_swapped(root: Path) -> bool:
     return note_path(root, _EXAMPLES).exists()
 
 
-def _restore_examples(root: Path, events: Events) -> bool:
+def _restore_examples(root: Path, events: Events) -> None:
     """Undo what the journal lists. Safe to repeat, from any point at which it was cut short."""
     note = note_path(root, _EXAMPLES)
-    if not note.exists():
-        return False
     journal = storage.load_record(note, _Swap)
     for path, name in journal.set_aside.items():
         aside = (root / path).with_name(name)
@@ -138,7 +137,6 @@ def _restore_examples(root: Path, events: Events) -> bool:
             with contextlib.suppress(OSError):
                 placed.parent.rmdir()
     forget(note)
-    return True
 
 
 def _clear(path: Path, our_sha256: str, events: Events) -> None:

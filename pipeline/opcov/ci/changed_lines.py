@@ -11,6 +11,7 @@ from opcov.checkout.changes import COMPILED, SOURCE_SUFFIXES, Changes
 from opcov.ci.beyond_host import Reasons, lines_beyond_host
 from opcov.ci.statements import function_lines, silent_lines
 from opcov.coverage import syntax
+from opcov.coverage.counter_files import files_ending
 from opcov.coverage.kernel_scoring import KernelScore
 from opcov.coverage.lines import (
     SOURCES,
@@ -21,7 +22,6 @@ from opcov.coverage.lines import (
     merged,
     text_lines,
 )
-from opcov.coverage.objects import files_ending
 from opcov.records.counts import Count
 from opcov.records.runs import Run
 from opcov.support import storage

@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from opcov.checkout.changes import Changes
 from opcov.history.merge_base import Measured, runs_at_base
 from opcov.records.findings import Finding
-from opcov.records.runs import RESULTS, CaseResult, Results, Run
+from opcov.records.runs import RESULTS, CaseResult, Results, Run, TestOutcome
 from opcov.stages.job import MakeJob
 from opcov.supervision.gtest_output import DISABLED
 from opcov.supervision.launches import with_findings
@@ -55,10 +55,7 @@ def _without_old_findings(run: Run, base: Run) -> Run | None:
         is_new_case = case.name not in known_cases and finding.signature in anywhere
         return _OLD if is_new_case or (case.name, finding.signature) in old else ""
 
-    outcome = run.outcome.replace(cases=run.case_results())
-    outcome = with_findings(outcome, excuse)
-    storage.save_record(run.folder / RESULTS, Results(cases=outcome.cases))
-    return run.save(outcome=outcome)
+    return _stored(run, with_findings(run.outcome.replace(cases=run.case_results()), excuse))
 
 
 def regressed(
@@ -98,19 +95,19 @@ def _judged(run: Run, base: Run) -> Run | None:
     places = regressed(cases, before, same_tests=same_tests)
     if outcome is None or not places:
         return None
-    were = Counter(cases[index].verdict for index in places)
-    for index in places:
-        case = cases[index]
+    failing = {id(cases[index]) for index in places}
+
+    def judge(case: CaseResult) -> CaseResult:
         detail = f"It passes at the merge base, and no longer does. Now: {case.detail}"
-        cases[index] = case.replace(verdict="FAIL", detail=detail)
-    storage.save_record(run.folder / RESULTS, Results(cases=tuple(cases)))
-    outcome = outcome.replace(
-        failed=outcome.failed + len(places),
-        unverified=outcome.unverified - were["UNVERIFIED"],
-        skipped=outcome.skipped - were["SKIP"],
-        exit_status=outcome.exit_status or int(run.suite == "unit"),
-        status_excused=False,
-    )
+        return case.replace(verdict="FAIL", detail=detail) if id(case) in failing else case
+
+    status = outcome.exit_status or int(run.suite == "unit")
+    outcome = outcome.replace(cases=tuple(cases), exit_status=status, status_excused=False)
+    return _stored(run, outcome.judged(judge))
+
+
+def _stored(run: Run, outcome: TestOutcome) -> Run:
+    storage.save_record(run.folder / RESULTS, Results(cases=outcome.cases))
     return run.save(outcome=outcome)
 
 

@@ -52,14 +52,14 @@ def silent_lines(
     found: dict[int, Line] = {}
     for span, dead in file.statements(code):
         for number in code.within(span):
-            stand_in = file.counted.nearest(number, span)
-            if stand_in is None:
+            nearest = file.counted.nearest(number, span)
+            if nearest is None:
                 if dead:
                     found.setdefault(number, Line(number=number, hit=False, function=""))
                 break
-            if stand_in not in changed and stand_in not in found:
-                line = file.lines[stand_in]
-                found[stand_in] = Line(
+            if nearest not in changed and nearest not in found:
+                line = file.lines[nearest]
+                found[nearest] = Line(
                     number=number, hit=line.hit, count=line.count, function=line.function
                 )
     by_number = {line.number: line for line in found.values() if line.number not in file.lines}

@@ -12,8 +12,7 @@ from opcov.cases.declarations import apply_declarations, read_declarations
 from opcov.cases.loading import LoadedCases, joined, load_cases, matching
 from opcov.cases.model import Case
 from opcov.cases.symptoms import FINDING
-from opcov.codegen.own_test import read_own_test
-from opcov.codegen.program import render_program
+from opcov.codegen.program import read_own_test, render_program
 from opcov.records.profiles import Profile, case_files
 from opcov.records.settings import Settings, TargetName
 from opcov.support.errors import OpcovError

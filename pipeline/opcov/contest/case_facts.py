@@ -106,7 +106,7 @@ def distribution(
         "预期的错误码": (
             "任意非零值"
             if case.status == ANY_REFUSAL
-            else f"{case.status}{'，文档未规定' * case.recorded}"
+            else f"{case.status}{'，文档未规定' if case.recorded else ''}"
             for case in cases
             if case.status not in (0, ANY_STATUS)
         ),

@@ -143,7 +143,7 @@ def _analyses(run: Run, profile: Profile) -> dict[Analysis, tuple[str, int, str]
         dense = _dense("".join(lines))
         for one in stored:
             if run.soc not in one.not_on and all(_dense(text) in dense for text in one.evidence):
-                marked = Analysis(**{**dict(one), "cause": one.cause.strip() + whose})
+                marked = one.replace(cause=one.cause.strip() + whose)
                 for number, line in enumerate(lines, 1):
                     if one.line in line:
                         found.setdefault(marked, (file.path, number, line.strip()))

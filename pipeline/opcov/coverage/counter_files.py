@@ -1,7 +1,10 @@
-"""Checking .gcno and .gcda files, since gcov reads damaged ones without complaint."""
+"""Finding and checking .gcno and .gcda files. gcov reads damaged ones without complaint."""
 
+import os
+import posixpath
+import re
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -133,4 +136,44 @@ def _stored_counters(counters: CounterFile) -> dict[_Function, tuple[int, tuple[
             found[function] = size // 8, struct.unpack_from(f"<{len(values) // 8}q", values)
         elif tag == 0:
             raise counters.error("is damaged: it holds zeros where a record should start")
+    return found
+
+
+def files_ending(folder: Path, suffix: str) -> list[str]:
+    """Paths relative to `folder`."""
+    skip = len(str(folder)) + 1
+    return [
+        f"{parent}/{name}"[skip:]
+        for parent, _, names in os.walk(folder)
+        for name in names
+        if name.endswith(suffix)
+    ]
+
+
+def source_of(object_path: str) -> str:
+    """CMake puts `a/../b/x.cpp` at `a/CMakeFiles/<target>.dir/__/b/x.cpp`."""
+    # Upstream builds an operator's DEPENDENCIES in a folder of their own.
+    path = re.sub(r"^dependent-ops/|CMakeFiles/[^/]+\.dir/", "", object_path)
+    return posixpath.normpath(re.sub(r"(?<![^/])__(?=/)", "..", path))
+
+
+def match_objects(notes: Iterable[str], sources: Iterable[str]) -> dict[str, str]:
+    """Map each source that has a .gcno among `notes` to that path, without its suffix."""
+    candidates: dict[str, list[str]] = {source: [] for source in sources}
+    names = tuple(f"/{posixpath.basename(source)}.gcno" for source in candidates)
+    for note in notes:
+        stem = note.removesuffix(".gcno")
+        if note.endswith(names) and source_of(stem) in candidates:
+            candidates[source_of(stem)].append(stem)
+    found = {}
+    for source, stems in candidates.items():
+        # Unit tests compile some sources a second time, with other flags.
+        packaged = [stem for stem in stems if "_obj.dir/" in stem] or stems
+        if len(packaged) > 1:
+            raise OpcovError(
+                f"{source} was compiled more than once: {', '.join(sorted(packaged))}.",
+                "Build again in an empty build/.",
+            )
+        if packaged:
+            found[source] = packaged[0]
     return found

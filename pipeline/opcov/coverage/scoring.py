@@ -3,11 +3,10 @@
 from pathlib import Path
 
 from opcov.coverage import gcov
-from opcov.coverage.counter_files import check_pair
+from opcov.coverage.counter_files import check_pair, files_ending
 from opcov.coverage.counting import Counted, count_object
 from opcov.coverage.kernel_scoring import score_kernels
 from opcov.coverage.lines import LINES_FILE, SOURCES, Files, LineData, merged
-from opcov.coverage.objects import files_ending
 from opcov.coverage.run_files import note_digests
 from opcov.coverage.run_reports import write_reports
 from opcov.records.counts import Count, Counts

@@ -32,7 +32,9 @@ class Change:
     def summary(self) -> str:
         parts = [{1: "line gained", -1: "line lost", 0: ""}[self.line]]
         for count, word in ((self.branches_gained, "gained"), (self.branches_lost, "lost")):
-            parts.append(f"{count} branch{'es' * (count > 1)} {word}" if count else "")
+            parts.append(
+                f"{count} {'branch' if count == 1 else 'branches'} {word}" if count else ""
+            )
         text = ", ".join(filter(None, parts))
         return text if self.state == "kept" else f"{text or 'not covered'} ({self.state} code)"
 

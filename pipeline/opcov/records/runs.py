@@ -21,6 +21,14 @@ INPUTS = "inputs.json"
 SuiteName = Literal["system", "unit"]
 Moving = Literal["tests", "operator"]
 Verdict = Literal["PASS", "FAIL", "XFAIL", "PLAN", "UNVERIFIED", "SKIP"]
+_TALLIES: dict[Verdict, str] = {
+    "PASS": "passed",
+    "FAIL": "failed",
+    "XFAIL": "xfailed",
+    "PLAN": "planned",
+    "UNVERIFIED": "unverified",
+    "SKIP": "skipped",
+}
 
 
 class _MadeByWorkers(storage.Model):
@@ -88,6 +96,17 @@ class TestOutcome(_MadeByWorkers):
     @property
     def ok(self) -> bool:
         return (self.exit_status == 0 or self.status_excused) and not self.failed and not self.stop
+
+    def judged(self, judge: Callable[[CaseResult], CaseResult]) -> "TestOutcome":
+        """With each case as `judge` returns it. The tallies also count cases that were not kept."""
+        cases, tallies = (
+            tuple(map(judge, self.cases)),
+            self.model_dump(include={*_TALLIES.values()}),
+        )
+        for before, after in zip(self.cases, cases, strict=True):
+            tallies[_TALLIES[before.verdict]] -= 1
+            tallies[_TALLIES[after.verdict]] += 1
+        return self.replace(cases=cases, **tallies)
 
 
 class Results(storage.Record):

@@ -7,7 +7,7 @@ import socket
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from opcov import __version__
@@ -149,9 +149,7 @@ def _needed_files(jobs: Sequence[Job]) -> set[Path]:
 
 def _brought_home(job: Job, done: Done[transfer.PackedFiles]) -> Done[Path]:
     if done.value is None:
-        return Done(
-            done.index, None, done.problem, done.idle, done.seconds, done.warnings, done.unrun
-        )
+        return cast(Done[Path], done)
     stored = attempt(done.index, Task(job.title, _store, (job, done.value)))
     return replace(stored, seconds=done.seconds, warnings=done.warnings + stored.warnings)
 

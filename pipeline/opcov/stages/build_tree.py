@@ -7,7 +7,7 @@ from pathlib import Path
 
 from pydantic import Field
 
-from opcov.coverage.objects import files_ending
+from opcov.coverage.counter_files import files_ending
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
 from opcov.support.errors import OpcovError

@@ -5,7 +5,7 @@ from datetime import datetime
 from pathlib import Path
 
 from opcov.checkout.build_inputs import listed_inputs, read_by_compiler
-from opcov.coverage.objects import files_ending, match_objects
+from opcov.coverage.counter_files import files_ending, match_objects
 from opcov.coverage.scoring import score
 from opcov.records.profiles import Profile, case_files
 from opcov.records.runs import INPUTS, Run, new_run_folder

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from opcov.checkout import build_inputs
 from opcov.checkout.build_inputs import listed_inputs, read_by_compiler
-from opcov.coverage.objects import files_ending
+from opcov.coverage.counter_files import files_ending
 from opcov.stages.suites import suite_of
 from opcov.stages.workspace import Workspace
 from opcov.support import resources, storage

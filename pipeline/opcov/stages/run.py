@@ -16,6 +16,7 @@ from opcov.records.profiles import Layer
 from opcov.records.runs import (
     INPUTS,
     RESULTS,
+    CaseResult,
     Inputs,
     Results,
     Revision,
@@ -75,24 +76,18 @@ def run_test(ws: Workspace) -> Run:
 def _with_declarations(outcome: TestOutcome, subject: Subject) -> TestOutcome:
     """Each declared failure becomes an XFAIL."""
     declared = {failure.digest: failure for failure in subject.declared}
-    cases, met = list(outcome.cases), []
-    for place, case in enumerate(cases if declared else ()):
-        if case.verdict == "FAIL" and (failure := declared.get(failure_digest(case))):
-            met.append(failure)
-            cases[place] = case.replace(
-                verdict="XFAIL", detail=case.detail + DECLARED + failure.reason
-            )
-    if not met:
-        return outcome
+    statuses = []
+
+    def judge(case: CaseResult) -> CaseResult:
+        if case.verdict != "FAIL" or not (failure := declared.get(failure_digest(case))):
+            return case
+        statuses.append(failure.exit_status)
+        return case.replace(verdict="XFAIL", detail=case.detail + DECLARED + failure.reason)
+
+    judged = outcome.judged(judge) if declared else outcome
     # Some tests return their number of failures, so a lower status is no news.
-    expected = 0 < outcome.exit_status <= max(failure.exit_status for failure in met)
-    failed = outcome.failed - len(met)
-    return outcome.replace(
-        cases=tuple(cases),
-        failed=failed,
-        xfailed=outcome.xfailed + len(met),
-        status_excused=expected and not failed,
-    )
+    excused = 0 < outcome.exit_status <= max(statuses, default=0) and not judged.failed
+    return judged.replace(status_excused=excused) if statuses else outcome
 
 
 def _with_refusals(outcome: TestOutcome) -> TestOutcome:

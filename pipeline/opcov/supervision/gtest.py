@@ -6,7 +6,7 @@ import tempfile
 import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.records.runs import CaseResult, TestOutcome, Verdict
@@ -129,8 +129,8 @@ class _Runner:
                 culprit = progress.running
                 yield _stopped(case_name(culprit), attempt)
             else:
-                culprit = (progress.suite or b"*") + b".*"
-                place = case_name(progress.suite) if progress.suite else self._name
+                culprit = (progress.test_suite or b"*") + b".*"
+                place = case_name(progress.test_suite) if progress.test_suite else self._name
                 yield _stopped(f"{place}.{SET_UP}", attempt)
             if culprit in done or culprit == b"*.*":
                 return
@@ -159,9 +159,7 @@ class _Runner:
         flags.write_bytes(b"--gtest_filter=" + case_filter)
         options = [f"--gtest_flagfile={flags}", f"--gtest_output=xml:{report}", "--gtest_color=no"]
         changes = {name: None for name in os.environ if name.startswith("GTEST_")}
-        command = replace(
-            self.program, argv=[*self.program.argv, *options], env={**self.program.env, **changes}
-        )
+        command = self.program.with_flags(*options).with_env(changes)
         progress, watchdog = Progress(), Watchdog(event_log, self.timeout, 0)
 
         def on_lines(block: bytes) -> None:

@@ -50,7 +50,7 @@ class Progress:
     def __init__(self) -> None:
         self.finished: dict[bytes, GtestResult] = {}
         self.running: bytes | None = None
-        self.suite: bytes | None = None
+        self.test_suite: bytes | None = None
         self.gaps: dict[str, Gaps] = {}
         self.fixtures: dict[str, GtestResult] = {}
         """Failures outside any case, by suite. The global environments have the name ""."""
@@ -70,7 +70,7 @@ class Progress:
         if step["case"]:
             self.running, self._case = step["case"], GtestResult(case_name(step["case"]))
         elif step["suite"] or step["environment"]:
-            self.suite = step["suite"]
+            self.test_suite = step["suite"]
         elif step["place"] and (self.running or step["failure"]):
             messages = (self._case if self.running else self._fixture()).messages
             if len(messages) < _MAX_MESSAGES:
@@ -85,7 +85,7 @@ class Progress:
             gaps.unmodelled = gaps.unmodelled or _text(step["unmodelled"] or b"")
 
     def _fixture(self) -> GtestResult:
-        suite = case_name(self.suite or b"")
+        suite = case_name(self.test_suite or b"")
         return self.fixtures.setdefault(suite, GtestResult(f"{suite or 'Environment'}.{SET_UP}"))
 
     def _extend_message(self, text: bytes) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import cast
 
 from opcov.records.findings import Finding, Launches, Ran
-from opcov.records.runs import CaseResult, TestOutcome, Verdict
+from opcov.records.runs import CaseResult, TestOutcome
 from opcov.support.errors import OpcovError
 
 LAUNCH_LOG = "launches.log"
@@ -18,14 +18,6 @@ _DOWNSTREAM = "its input comes from"
 # For these, a model is all that there could be.
 _OTHER_UNITS = ("it runs on", "it needs the")
 _LAUNCHER_DIED = "opcov's kernel launcher ended early"  # From the runtime.
-_TALLIES: dict[Verdict, str] = {
-    "PASS": "passed",
-    "FAIL": "failed",
-    "XFAIL": "xfailed",
-    "PLAN": "planned",
-    "UNVERIFIED": "unverified",
-    "SKIP": "skipped",
-}
 
 
 class LaunchLog:
@@ -94,19 +86,12 @@ def with_findings(
     outcome: TestOutcome, excuse: Callable[[CaseResult, Finding], str]
 ) -> TestOutcome:
     """Each finding fails its case unless it has an excuse, or `excuse` gives one."""
-    cases, fields = list(outcome.cases), dict(outcome)
-    for index, case in enumerate(cases):
-        if case.findings:
-            cases[index] = _judged(case, excuse)
-            fields[_TALLIES[case.verdict]] -= 1
-            fields[_TALLIES[cases[index].verdict]] += 1
-    return TestOutcome(**fields | {"cases": cases})
+    return outcome.judged(lambda case: _judged(case, excuse) if case.findings else case)
 
 
 def _judged(case: CaseResult, excuse: Callable[[CaseResult, Finding], str]) -> CaseResult:
     findings = [
-        Finding(**dict(one) | {"excuse": excuse(case, one)}) if one.fails else one
-        for one in case.findings
+        one.replace(excuse=excuse(case, one)) if one.fails else one for one in case.findings
     ]
     own = verdict, detail = case.without_findings or (case.verdict, case.detail)
     failing = next((one for one in findings if one.fails), None)
@@ -115,5 +100,6 @@ def _judged(case: CaseResult, excuse: Callable[[CaseResult, Finding], str]) -> C
         verdict, detail = "FAIL", f"finding: {failing.kind}{failing.at}"
     elif declared and verdict not in ("FAIL", "XFAIL"):
         verdict, detail = "XFAIL", f"finding: {declared.kind}{declared.at}; {declared.excuse}"
-    changes = {"verdict": verdict, "detail": detail, "findings": findings, "without_findings": own}
-    return CaseResult(**dict(case) | changes)
+    return case.replace(
+        verdict=verdict, detail=detail, findings=tuple(findings), without_findings=own
+    )

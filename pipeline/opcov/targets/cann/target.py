@@ -16,7 +16,7 @@ from opcov.support.errors import OpcovError
 from opcov.support.events import Events
 from opcov.support.process import Command
 from opcov.targets import machine
-from opcov.targets.cann import devices, toolkit
+from opcov.targets.cann import toolkit
 from opcov.targets.machine import SOURCE_THE_TOOLKIT
 from opcov.targets.target import Example, Needs, SinceBuild, Target, Wording, in_turn, installed
 
@@ -186,7 +186,7 @@ class NpuTarget(CannTarget):
     def device(
         self, wanted: int | None, events: Events
     ) -> contextlib.AbstractContextManager[dict[str, str]]:
-        return devices.claimed(wanted, events)
+        return toolkit.claimed_device(wanted, events)
 
 
 class SimulatorTarget(CannTarget):

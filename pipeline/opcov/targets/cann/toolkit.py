@@ -1,14 +1,20 @@
-"""The user's CANN toolkit, and the programs that a checkout's build.sh gets."""
+"""The user's CANN toolkit, its NPUs, and the programs that a checkout's build.sh gets."""
 
+import contextlib
 import os
 import re
 import shutil
 import sysconfig
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
+from opcov.support import locks
 from opcov.support.errors import OpcovError
+from opcov.support.events import Events
 from opcov.support.process import Command, capture
 from opcov.targets import machine
+from opcov.targets.machine import VISIBLE
 
 WHEEL_TOOLS = ("cmake", "cpack", "ctest", "ninja")
 _VERSION_FILES = ("*/ascend_toolkit_install.info", "opp/version.info", "version.info")
@@ -16,6 +22,7 @@ _PRINT_MISSING = (
     "from importlib.util import find_spec\n"
     "print(*(name for name in ('attr', 'decorator', 'sympy') if not find_spec(name)), sep=', ')"
 )
+_RETRY_SECONDS = 0.2
 
 
 def driver_path() -> list[str]:
@@ -124,3 +131,34 @@ def found_simulator() -> str:
     if not folder.is_dir():
         raise OpcovError(f"There is no {folder}.", "Install CANN 9.0 or newer, with its tools.")
     return str(folder)
+
+
+def visible_devices() -> list[str]:
+    """The runtime numbers a machine's devices from 0, whatever their files are called."""
+    named = [word.strip() for word in os.environ.get(VISIBLE, "").split(",") if word.strip()]
+    return named or [str(number) for number in range(machine.npu_count())]
+
+
+@contextlib.contextmanager
+def claimed_device(wanted: int | None, events: Events) -> Iterator[dict[str, str]]:
+    """Yields the environment in which a test's device 0 is the claimed one."""
+    visible = visible_devices()
+    if wanted is not None and visible and str(wanted) not in visible:
+        raise OpcovError(f"There is no NPU {wanted} here.", f"Choose from: {', '.join(visible)}.")
+    candidates = visible if wanted is None else [str(wanted)]
+    if not candidates:
+        yield {}
+        return
+    announced = False
+    while True:
+        for device in candidates:
+            with locks.if_free(locks.machine_wide(f"npu {device}")) as held:
+                if held:
+                    # Left as it is, a test that names another device itself still finds it.
+                    as_it_is = wanted is None and device == visible[0]
+                    yield {} if as_it_is else {VISIBLE: device}
+                    return
+        if not announced:
+            events.note(f"Waiting for NPU {' or '.join(candidates)}, which another opcov is using")
+            announced = True
+        time.sleep(_RETRY_SECONDS)

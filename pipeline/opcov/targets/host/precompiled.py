@@ -39,13 +39,19 @@ def with_precompiled(compiler: Path, source: Path, flags: Sequence[str], start: 
     inputs = [machine.compiler_identity(compiler), text, *relevant]
     if not headers or _count_use(inputs) <= _BREAK_EVEN:
         return list(flags)
+    return [f"-include{precompiled(compiler, relevant, text)}", *flags]
+
+
+def precompiled(compiler: Path, flags: Sequence[str], text: str, *versions: str) -> Path:
+    """A header with this text. `versions` are those of what it includes, if that can change."""
 
     def build(folder: Path) -> None:
         # Should this fail, the compiler reads the header's text.
         (folder / "standard.h").write_text(text)
-        capture(Command([compiler, *relevant, "-xc++-header", "standard.h"], folder))
+        capture(Command([compiler, *flags, "-xc++-header", "standard.h"], folder))
 
-    return [f"-include{built_once('headers', inputs, build) / 'standard.h'}", *flags]
+    inputs = [machine.compiler_identity(compiler), text, *flags, *versions]
+    return built_once("headers", inputs, build) / "standard.h"
 
 
 def _surely_included(source: Path, folders: Sequence[str]) -> set[str]:

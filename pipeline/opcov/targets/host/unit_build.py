@@ -13,6 +13,7 @@ from opcov.support.errors import OpcovError
 from opcov.targets.host import unit_tools
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.libraries import Libraries
+from opcov.targets.host.precompiled import precompiled
 from opcov.targets.host.recipe import COUNTERS
 
 MEASURED_FLAGS = (
@@ -139,17 +140,21 @@ class UnitBuild:
             particular.append(f"-isystem{python}")
         includes = (f"-I{folder}" for folder in dict.fromkeys(folders) if folder.is_dir())
         flags = (*_TEST_FLAGS, "-fno-access-control")
-        common = unit_tools.precompiled(self._builder.compiler, flags, self._in_every_test(program))
+        common = self._in_every_test(program, flags)
         return (*flags, f"-include{common}", *particular, *includes)
 
-    def _in_every_test(self, program: Program) -> dict[str, Path]:
+    def _in_every_test(self, program: Program, flags: tuple[str, ...]) -> Path:
+        """A precompiled header, which saves a second on each test."""
         headers = {"gtest/gtest.h": self._googletest / "googletest/include"}
         folders = (self._tests / folder for folder in _FRAMEWORK_HEADERS[program])
         framework = b"".join(path.read_bytes() for f in folders for path in f.rglob("*.h"))
         json_folder = unit_tools.find_json(self.libraries.recipe.project.root)
         if json_folder and unit_tools.JSON_HEADER.encode() in framework:
             headers[unit_tools.JSON_HEADER] = json_folder
-        return headers
+        text = "".join(f"#include <{name}>\n" for name in headers)
+        versions = (storage.file_digest(place / name) or "" for name, place in headers.items())
+        flags = (*flags, *(f"-I{place}" for place in headers.values()))
+        return precompiled(self._builder.compiler, flags, text, *versions)
 
     def _main(self, program: Program) -> Path:
         if main := next((self._tests / program).glob("*main.cpp"), None):

@@ -2,13 +2,10 @@
 
 import shutil
 import sysconfig
-from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from opcov.support import storage
 from opcov.support.cache import built_once
-from opcov.support.process import Command, capture
-from opcov.targets import machine
 
 GTEST_SOURCE = "googletest/src/gtest-all.cc"
 JSON_HEADER = "nlohmann/json.hpp"
@@ -43,21 +40,6 @@ def find_python_headers() -> Path | None:
     installed = (folder for prefix in SYSTEM for folder in prefix.glob("include/python3*"))
     folders = (Path(sysconfig.get_path("include")), *installed)
     return next((folder for folder in folders if (folder / "Python.h").is_file()), None)
-
-
-def precompiled(compiler: Path, flags: Sequence[str], headers: Mapping[str, Path]) -> Path:
-    """A header that includes each of `headers` from its folder, and saves a second on each test."""
-    text = "".join(f"#include <{name}>\n" for name in headers)
-
-    def build(folder: Path) -> None:
-        # Should this fail, the compiler reads the header's text.
-        (folder / "tests.h").write_text(text)
-        includes = (f"-I{place}" for place in headers.values())
-        capture(Command([compiler, *flags, *includes, "-xc++-header", "tests.h"], folder))
-
-    versions = (storage.file_digest(place / name) or "" for name, place in headers.items())
-    inputs = [machine.compiler_identity(compiler), text, *flags, *versions]
-    return built_once("headers", inputs, build) / "tests.h"
 
 
 def _unpacked(archive: Path) -> Path:
