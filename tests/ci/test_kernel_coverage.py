@@ -6,8 +6,14 @@ from xml.etree import ElementTree
 
 import pytest
 
+from opcov.checkout.changes import changes_since
+from opcov.ci.affected import Chips
+from opcov.records.kernels import not_included
+from opcov.records.runs import load_run
+
 KERNEL, TILING = "math/blend/op_kernel/blend.cpp", "math/blend/op_host/blend_tiling.cpp"
 EXAMPLE = "math/blend/examples/test_aclnn_blend.cpp"
+DEFINITION = "math/blend/op_host/blend_def.cpp"
 BLEND = ("measure", "--op", "blend", "--json")
 PULL_REQUEST = (
     *("measure", "--op", "changed", "--since", "HEAD", "--json"),
@@ -126,6 +132,29 @@ def test_a_kernel_with_no_test_counts_as_zero(whole, checkout, opcov, tmp_path):
         "Changed lines: 0/1",
     ]
     assert figure in (tmp_path / "index.html").read_text()
+
+
+def test_a_changed_kernel_of_another_chip_asks_for_that_chip(whole, checkout):
+    other = "math/blend/op_kernel/blend_apt.cpp"
+    run = load_run(checkout / "artifacts", whole["run"])
+    run = run.replace(kernels_left_out={other: not_included(run.soc)})
+
+    def needed():
+        chips = Chips.of(changes_since(checkout, "HEAD"), "math/blend", run.soc)
+        return chips.that_compile("system", run)
+
+    (checkout / other).write_text("void blend() {}\n")
+    assert needed() == []
+    edit(
+        checkout,
+        DEFINITION,
+        'AddConfig("ascend910b")',
+        'AddConfig("ascend910b").AddConfig("ascend950")',
+    )
+    assert needed() == ["ascend950"]
+    (checkout / other).unlink()
+    edit(checkout, KERNEL, "Compute(count);", "Compute(count + 0);")
+    assert needed() == []
 
 
 def test_a_cube_kernel_is_listed_and_fails_nothing(checkout, opcov):
