@@ -14,6 +14,7 @@ from opcov.targets.host.compiling import Builder, Unit
 
 AICORE = resources.PACKAGE / "targets/host/aicore"
 HEADERS = AICORE / "include"
+_SIMT_ARCH = 3510
 _COMMON = (
     *("-std=c++17", "-fPIC", "-fno-plt", f"-I{HEADERS}"),
     # The machine finds a call's place by its frames.
@@ -39,6 +40,10 @@ def kernel_flags(arch: int, *, counters: bool) -> tuple[str, ...]:
         # machine/hooks.cpp answers these.
         *("-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0"),
         "-fsanitize-coverage=trace-pc",
+        # Otherwise the hooks miss a struct that a call takes or returns, as in `y[i] = f(x[i])`.
+        *(("-fno-elide-constructors",) if arch == _SIMT_ARCH else ()),
+        # Otherwise all variants of a kernel would share the static members of the first one loaded.
+        "-fno-gnu-unique",
         *(
             ("-fprofile-arcs", "-ftest-coverage", f"-fprofile-exclude-files=^/usr/;^{ours}/")
             if counters

@@ -123,6 +123,11 @@ void ToInt4(Type from, Rounding rounding, size_t count, uint8_t* out, const char
 
 }  // namespace
 
+float Widened(HalfFormat format, uint16_t bits) { return format.Widen(bits); }
+float Widened(BFloat16Format format, uint16_t bits) { return format.Widen(bits); }
+uint16_t Narrowed(HalfFormat format, float value) { return format.Narrow(value); }
+uint16_t Narrowed(BFloat16Format format, float value) { return format.Narrow(value); }
+
 void Convert(Type to, Type from, Rounding rounding, size_t count, void* out, const void* in,
              Overflow overflow) {
   if (IsComplex(to) && IsComplex(from))

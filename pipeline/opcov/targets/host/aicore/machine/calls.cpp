@@ -16,6 +16,27 @@ std::string FormatList(const char* format, va_list arguments) {
   return text;
 }
 
+// Calls visit(depth, offset) for the frames in the kernel, as far as the start of a thread.
+template <typename Visitor>
+void WalkFrames(const void* frame, uintptr_t pc, Visitor visit) {
+  const Image& image = execution->setting.image;
+  Range stack = core->stack;
+  if (core->threadBase) stack.end = reinterpret_cast<uintptr_t>(core->threadBase);
+  size_t depth = 0;
+  const auto add = [&](uintptr_t address) {
+    if (image.all.Holds(reinterpret_cast<void*>(address))) visit(depth++, address - image.base);
+  };
+  add(pc);
+  // On x86_64 and aarch64 alike, a frame starts with the caller's frame and the return address.
+  for (auto* link = static_cast<const uintptr_t*>(frame);
+       depth < Site().frames.size() && stack.Holds(link) && stack.Holds(link + 2);) {
+    add(link[1] - 1);
+    const auto* caller = reinterpret_cast<const uintptr_t*>(link[0]);
+    if (caller <= link) break;
+    link = caller;
+  }
+}
+
 Stamp Place() {
   return core->callDepth ? core->call : StampHere("", Pipe::kS, __builtin_frame_address(0));
 }
@@ -42,23 +63,18 @@ uint16_t Sites::Number(const Site& site) {
 }
 
 Stamp StampHere(const char* call, Pipe pipe, const void* frame, uintptr_t pc) {
-  const Image& image = execution->setting.image;
-  Site site{call};
-  size_t depth = 0;
-  const auto add = [&](uintptr_t address) {
-    if (image.all.Holds(reinterpret_cast<void*>(address)))
-      site.frames[depth++] = address - image.base;
-  };
-  add(pc);
-  // On x86_64 and aarch64 alike, a frame starts with the caller's frame and the return address.
-  for (auto* link = static_cast<const uintptr_t*>(frame);
-       depth < site.frames.size() && core->stack.Holds(link) && core->stack.Holds(link + 2);) {
-    add(link[1] - 1);
-    const auto* caller = reinterpret_cast<const uintptr_t*>(link[0]);
-    if (caller <= link) break;
-    link = caller;
+  Sites& sites = execution->setting.sites;
+  uint64_t hash = reinterpret_cast<uint64_t>(call);
+  WalkFrames(frame, pc, [&](size_t, uint32_t at) { hash = (hash + at) * 0x9E3779B97F4A7C15; });
+  auto& [known, number] = sites.recent[hash >> 54];
+  if (known != hash) {
+    Site site{call};
+    WalkFrames(frame, pc, [&](size_t depth, uint32_t at) { site.frames[depth] = at; });
+    known = hash;
+    number = sites.Number(site);
   }
-  return {core->tick, execution->setting.sites.Number(site), core->index, uint64_t(pipe)};
+  if (core->threads) return {core->threadTick, number, core->index, uint64_t(Pipe::kV)};
+  return {core->tick, number, core->index, uint64_t(pipe)};
 }
 
 Call::Call(const char* name, Pipe pipe) {
@@ -66,7 +82,7 @@ Call::Call(const char* name, Pipe pipe) {
   if (execution->unsettled) Settle();
   execution->steps += kStepsOfACall;
   // Scalar accesses share a tick, so that those of a loop merge into one run.
-  if (pipe != Pipe::kS) ++core->tick;
+  if (pipe != Pipe::kS && !core->threads) ++core->tick;
   core->call = StampHere(name, pipe, __builtin_frame_address(0));
 }
 

@@ -34,6 +34,7 @@ void RunBlock() {
   // The kernel may read only its own stack and the launch's regions.
   auto** arguments = static_cast<void**>(__builtin_alloca(sizeof(void*) * launch.argumentCount));
   std::copy_n(launch.arguments, launch.argumentCount, arguments);
+  builtIns = {{0, 0, 0}, {}, {core->index, 0, 0}, launch.blocks};
   launch.entry(arguments);
   Settle();
   CheckFlagsDrain();
@@ -176,7 +177,9 @@ void Execute(Execution& pass, const std::vector<uint32_t>& blocks) {
 
 void Yield() {
   Settle();
+  const BuiltIns own = builtIns;
   swapcontext(&core->context, &execution->scheduler);
+  builtIns = own;
 }
 
 void Progress() {
@@ -187,7 +190,11 @@ void Progress() {
 }
 
 void Pause() {
-  if (execution->steps - execution->lastProgress <= execution->patience) return Yield();
+  if (execution->steps - execution->lastProgress <= execution->patience) {
+    Yield();
+    if (core->threads) PauseThread();
+    return;
+  }
   Record({Kind::kSync, "it never ends: a loop goes on and writes nothing new",
           StampHere("", Pipe::kS, __builtin_frame_address(0))});
   Stop(End::kEndless);

@@ -4,11 +4,14 @@
 
 using namespace opcov::aicore;
 
-#define OPCOV_HOOK(name, bytes, writes, ...)                    \
-  extern "C" void name(void* at, ##__VA_ARGS__) {               \
-    if (core == nullptr || core->stack.Holds(at)) return;       \
-    if (!execution->setting.image.all.Holds(at))                \
-      RawAccess(at, bytes, writes, __builtin_frame_address(0)); \
+static bool IsKernelsOwn(const void* at) {
+  return core == nullptr || core->stack.Holds(at) || execution->setting.image.all.Holds(at) ||
+         uintptr_t(at) - uintptr_t(&builtIns) < sizeof builtIns;
+}
+
+#define OPCOV_HOOK(name, bytes, writes, ...)                                         \
+  extern "C" void name(void* at, ##__VA_ARGS__) {                                    \
+    if (!IsKernelsOwn(at)) RawAccess(at, bytes, writes, __builtin_frame_address(0)); \
   }
 #define OPCOV_HOOKS(bytes)                     \
   OPCOV_HOOK(__tsan_read##bytes, bytes, false) \

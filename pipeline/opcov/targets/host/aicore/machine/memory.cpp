@@ -114,7 +114,8 @@ void SynchroniseAutomatically(const Access& access, const void* at, bool writes)
   if (Pipe(core->call.pipe) != Pipe::kS || !CurrentLaunch().autoSync) return;
   if (access.area) {
     const bool written = !access.accesses.writes.Empty();
-    return SynchroniseScalar({0, 0, writes ? core->tick : 0, written ? core->tick : 0});
+    return SynchroniseScalar({0, written ? core->firstThreadTick : 0, writes ? core->tick : 0,
+                              written ? core->tick : 0});
   }
   SynchroniseScalar(BufferOf(at).used);
   // Other buffers may share these bytes.
@@ -140,7 +141,13 @@ bool Conflicts(Stamp earlier, bool atomic) {
   return !(atomic && earlier.atomic) && !IsComplete(earlier);
 }
 
-Kind KindOf(Stamp one, Stamp other) { return one.core == other.core ? Kind::kSync : Kind::kRace; }
+Kind KindOf(Stamp earlier) {
+  return earlier.core != core->index || IsOtherThreads(earlier) ? Kind::kRace : Kind::kSync;
+}
+
+const char* WriteName(Stamp earlier, const char* otherwise) {
+  return IsOtherThreads(earlier) ? "another thread's write of them" : otherwise;
+}
 
 void CheckOverread(const Access& access, std::vector<Substitute>& substitutes) {
   const int64_t allocated = RoundUp(access.highest + kBlockBytes, kAllocationBytes);
@@ -154,6 +161,8 @@ void CheckOverread(const Access& access, std::vector<Substitute>& substitutes) {
 void RecordRead(const Access& access) {
   const Stamp now = core->call;
   Shadow* reads = access.accesses.reads;
+  // Of several threads the first is kept, since the last is often the one that writes next.
+  if (core->threads && IsOtherThreads(reads[0].At(access.First()))) return;
   if (access.area == nullptr) {
     // The scalar unit has its value before it issues anything else.
     if (Pipe(now.pipe) != Pipe::kS)
@@ -163,6 +172,16 @@ void RecordRead(const Access& access) {
       if (last && last.core != now.core) reads[1].Set(begin, end, last);
     });
     reads[0].Set(access.First(), access.Last(), now);
+  }
+}
+
+void SpoilEarlyReads(const Access& access, Stamp read, std::vector<Substitute>& substitutes) {
+  auto [early, last] = execution->first->earlyReads.equal_range(read.Bits());
+  for (; early != last; ++early) {
+    const auto& [cause, begin, end] = early->second;
+    if (!execution->spoilt.count(cause)) continue;
+    substitutes.push_back({std::max(begin - access.memory, access.begin),
+                           std::min(end - access.memory, access.end), execution->poison});
   }
 }
 
@@ -179,22 +198,19 @@ std::vector<Substitute> CheckRead(const Access& access, bool atomic) {
       const char* text = write ? ", which another call left undefined" : ", which nobody wrote";
       const bool spoilt = Doubt(Kind::kUninitialised, now, write, [&] { return what(text); });
       substitutes.push_back({begin, end, spoilt ? poison : '\0'});
-    } else if (Conflicts(write, atomic) && Doubt(KindOf(now, write), now, write, [&] {
-                 return what(" in no order with a write of them");
+    } else if (Conflicts(write, atomic) && Doubt(KindOf(write), now, write, [&] {
+                 return what(" in no order with ") + WriteName(write, "a write of them");
                })) {
       substitutes.push_back({begin, end, poison});
     }
   };
   access.accesses.writes.Visit(access.First(), access.Last(), check);
   if (access.Leaves()) CheckOverread(access, substitutes);
-  if (execution->first) {
-    auto [early, last] = execution->first->earlyReads.equal_range(now.Bits());
-    for (; early != last; ++early) {
-      const auto& [cause, begin, end] = early->second;
-      if (!execution->spoilt.count(cause)) continue;
-      substitutes.push_back({std::max(begin - access.memory, access.begin),
-                             std::min(end - access.memory, access.end), poison});
-    }
+  if (execution->first) SpoilEarlyReads(access, now, substitutes);
+  if (execution->first && core->threads) {
+    Stamp merged = now;
+    merged.tick = core->firstThreadTick;
+    SpoilEarlyReads(access, merged, substitutes);
   }
   if (!atomic) RecordRead(access);
   return substitutes;
@@ -222,6 +238,8 @@ void CheckWrite(const Access& access, Stamp now) {
   const auto check = [&](int64_t begin, int64_t end, Stamp earlier, bool writes) {
     if (!Conflicts(earlier, now.atomic)) return;
     if (!writes && earlier.core == now.core && Pipe(earlier.pipe) == Pipe::kS) return;
+    // Threads that scatter may share an index, and then any of their values will do.
+    if (writes && core->threads && earlier.site == now.site) return;
     char* at = access.memory + begin;
     pending.overwrites.push_back(
         {{at, {at, at + (end - begin)}}, now, earlier, writes, access.Bytes(begin, end)});
@@ -246,14 +264,16 @@ void Judge(const Overwrite& overwrite) {
   while (first < last && old.at[first] == old.bytes[first]) ++first;
   while (first < last && old.at[last - 1] == old.bytes[last - 1]) --last;
   if (first == last) return;
-  const Kind kind = KindOf(write, earlier);
+  const Kind kind = KindOf(earlier);
   if (earlierWrites) {
-    const std::string message = "it writes " + what + " in no order with another write of them";
+    const std::string message =
+        "it writes " + what + " in no order with " + WriteName(earlier, "another write of them");
     if (Doubt(kind, write, earlier, [&] { return message; }))
       std::fill(old.at + first, old.at + last, execution->poison);
     return;
   }
-  const std::string message = "it reads " + what + " in no order with a write of them";
+  const std::string message =
+      "it reads " + what + " in no order with " + WriteName(earlier, "a write of them");
   Doubt(kind, earlier, write, [&] { return message; });
   if (execution->first || execution->earlyReads.size() >= kMostEarlyReads) return;
   const Cause cause{kind, uint16_t(earlier.site), uint16_t(write.site)};
@@ -290,6 +310,19 @@ char* Store(const Access& access, Stamp now, int64_t slack = 0) {
                                     access.Last() - access.First());
   }
   return copy;
+}
+
+// Nothing can be wrong with such a read, and it is the commonest access of threads.
+bool IsInUntouchedInput(const void* at, size_t bytes) {
+  const std::vector<Area>& areas = execution->setting.areas;
+  for (size_t i = 0; i < areas.size(); ++i) {
+    const Region& region = areas[i].region;
+    const size_t offset = uintptr_t(at) - uintptr_t(region.begin);
+    if (offset >= region.bytes) continue;
+    return bytes <= region.bytes - offset && region.role == Role::kInput && region.initialised &&
+           execution->accesses[i].writes.Empty();
+  }
+  return false;
 }
 
 }  // namespace
@@ -358,6 +391,7 @@ size_t Remaining(const void* at) {
 
 // The kernel makes the access itself when this returns, so no copy can stand in.
 void RawAccess(void* at, size_t bytes, bool writes, const void* frame) {
+  if (!writes && core->threads && IsInUntouchedInput(at, bytes)) return;
   const bool lent = std::count(core->lent.begin(), core->lent.end(), at);
   if (core->callDepth++ == 0)
     core->call = StampHere(lent ? "operator()" : "a pointer", core->rawPipe, frame);

@@ -13,11 +13,6 @@ void Merge(Ticks& into, const Ticks& from) {
   for (size_t i = 0; i < from.size(); ++i) into[i] = std::max(into[i], from[i]);
 }
 
-void MergeCores(std::vector<uint32_t>& into, const std::vector<uint32_t>& from) {
-  into.resize(std::max(into.size(), from.size()));
-  Merge(into, from);
-}
-
 Clock Release(Pipe from) {
   Clock clock = core->clocks[int(from)];
   clock[int(from)] = core->tick++;
@@ -59,7 +54,13 @@ bool MayOvertake(Stamp store) {
 
 }  // namespace
 
+void MergeCores(std::vector<uint32_t>& into, const std::vector<uint32_t>& from) {
+  into.resize(std::max(into.size(), from.size()));
+  Merge(into, from);
+}
+
 bool IsComplete(Stamp earlier) {
+  if (IsOtherThreads(earlier)) return MetInWarp(earlier);
   if (earlier.core != core->index)
     return earlier.core < core->known.size() && earlier.tick <= core->known[earlier.core];
   const Stamp now = core->call;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 #include <vector>
 
 #include "opcov/machine.h"
@@ -55,17 +56,43 @@ class Shadow {
     if (end > start) visit(start, end, current);
   }
 
+  Stamp At(size_t at) const {
+    if (at / kPageBytes >= pages_.size()) return {};
+    const Page& page = pages_[at / kPageBytes];
+    return page.runs.empty() ? page.whole : RunAt(page.runs, at % kPageBytes)->stamp;
+  }
+
+  // Replaces the stamps of the pages that have gained many runs, and joins equal neighbours.
+  template <typename Rule>
+  void Coarsen(Rule rule) {
+    for (size_t index : std::exchange(crowded_, {})) {
+      Runs& runs = pages_[index].runs;
+      size_t count = 0;
+      for (const Run& run : runs) {
+        const Run next{run.end, rule(run.stamp)};
+        if (count > 0 && runs[count - 1].stamp == next.stamp) --count;
+        runs[count++] = next;
+      }
+      runs.resize(count);
+      if (4 * count < runs.capacity()) runs.shrink_to_fit();
+      pages_[index].crowded = false;
+    }
+  }
+
   void Set(size_t begin, size_t end, Stamp stamp) {
     if (end > pages_.size() * kPageBytes) pages_.resize((end + kPageBytes - 1) / kPageBytes);
     while (begin < end) {
       const size_t base = begin / kPageBytes * kPageBytes, stop = std::min(end, base + kPageBytes);
-      SetInPage(pages_[base / kPageBytes], begin - base, stop - base, stamp);
+      Page& page = pages_[base / kPageBytes];
+      SetInPage(page, begin - base, stop - base, stamp);
+      if (page.runs.size() > kManyRuns && !std::exchange(page.crowded, true))
+        crowded_.push_back(base / kPageBytes);
       begin = stop;
     }
   }
 
  private:
-  static constexpr uint32_t kPageBytes = 1024;
+  static constexpr uint32_t kPageBytes = 1024, kManyRuns = 8;
 
   struct Run {
     uint32_t end;
@@ -76,9 +103,12 @@ class Shadow {
   struct Page {
     Stamp whole{};  // If there are no runs.
     Runs runs;
+    bool crowded = false;
   };
 
   static Runs::const_iterator RunAt(const Runs& runs, size_t offset) {
+    // Most accesses go upwards.
+    if (runs.size() > 1 && runs.end()[-2].end <= offset) return runs.end() - 1;
     return std::partition_point(runs.begin(), runs.end(),
                                 [&](const Run& run) { return run.end <= offset; });
   }
@@ -91,6 +121,15 @@ class Shadow {
       return;
     }
     if (runs.empty()) runs.push_back({kPageBytes, page.whole});
+    if (end < kPageBytes && begin == (runs.size() > 1 ? runs.end()[-2].end : kPageBytes) &&
+        !(runs.back().stamp == stamp)) {
+      if (!(runs.end()[-2].stamp == stamp)) {
+        runs.push_back(runs.back());
+        runs.end()[-2].stamp = stamp;
+      }
+      runs.end()[-2].end = end;
+      return;
+    }
     // The runs from `first` to before `last` give way to at most two.
     size_t first = RunAt(runs, begin) - runs.cbegin(), last = first;
     while (last < runs.size() && runs[last].end <= end) ++last;
@@ -113,6 +152,7 @@ class Shadow {
   }
 
   std::vector<Page> pages_;
+  std::vector<size_t> crowded_;
 };
 
 }  // namespace opcov::aicore

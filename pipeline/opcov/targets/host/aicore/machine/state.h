@@ -14,6 +14,7 @@
 #include <unordered_map>
 
 #include "machine/shadow.h"
+#include "opcov/threads.h"
 
 namespace opcov::aicore {
 
@@ -43,6 +44,9 @@ class Sites {
  public:
   uint16_t Number(const Site& site);
   const Site& operator[](size_t number) const { return sites_[number]; }
+
+  // The numbers last used, by a hash of the frames.
+  std::array<std::pair<uint64_t, uint16_t>, 1024> recent{};
 
  private:
   struct Hash {
@@ -108,6 +112,8 @@ struct Mutex {
   Stamp held{};
 };
 
+struct ThreadBlock;
+
 struct Core {
   uint32_t index = 0;
   ucontext_t context;
@@ -135,6 +141,14 @@ struct Core {
   const void* loading = nullptr;
   std::vector<std::pair<uint32_t, const void*>> storing;
   std::array<const void*, 4> lent{};
+
+  // While a SIMT function runs: its threads, where their frames begin, and the running one's tick.
+  std::shared_ptr<ThreadBlock> threads;
+  char* threadBase = nullptr;
+  uint32_t threadTick = 0;
+  // The tick at which the last such function began, and up to which its threads are in order.
+  uint32_t firstThreadTick = 0, orderedTick = 0;
+
   std::vector<std::pair<void (*)(void*), std::unique_ptr<std::max_align_t[]>>> storage;
 };
 
@@ -161,6 +175,7 @@ struct Execution {
   Setting& setting;
   std::vector<Accesses> accesses;  // One for each area.
   std::map<uint64_t, Channel> channels;
+  std::vector<uint32_t> handedOver;  // For each core, the tick of its last fence.
   ucontext_t scheduler;
 
   // For a replay.
@@ -199,6 +214,15 @@ Stamp StampHere(const char* call, Pipe pipe, const void* frame, uintptr_t pc = 0
 void Record(Finding finding);
 std::string Format(const char* format, ...) OPCOV_PRINTF(1);
 
+// threads.cpp
+// Lets the core's other threads run.
+void PauseThread();
+bool MetInWarp(Stamp earlier);
+inline bool IsOtherThreads(Stamp earlier) {
+  return core->threads && earlier.core == core->index && earlier.tick > core->orderedTick &&
+         earlier.tick != core->threadTick;
+}
+
 // unified_buffer.cpp
 constexpr size_t kLargestUnifiedBuffer = 256 << 10;
 inline Range windows;
@@ -210,6 +234,7 @@ void RawAccess(void* at, size_t bytes, bool writes, const void* frame);
 void Settle();
 
 // pipes.cpp
+void MergeCores(std::vector<uint32_t>& into, const std::vector<uint32_t>& from);
 bool IsComplete(Stamp earlier);
 void SynchroniseScalar(const Clock& used);
 void CheckFlagsDrain();

@@ -45,6 +45,17 @@ struct BFloat16Format {
   }
 };
 
+// The same two, compiled with the library. A kernel's own unoptimised copies would be slow.
+float Widened(HalfFormat, uint16_t bits);
+float Widened(BFloat16Format, uint16_t bits);
+uint16_t Narrowed(HalfFormat, float value);
+uint16_t Narrowed(BFloat16Format, float value);
+#ifdef __OPTIMIZE__
+#define OPCOV_INLINES true
+#else
+#define OPCOV_INLINES __builtin_is_constant_evaluated()
+#endif
+
 // A class, since g++ 11 has no 16-bit floats. Arithmetic on it is done in float.
 template <typename Format>
 struct Float16 {
@@ -53,8 +64,12 @@ struct Float16 {
   Float16() = default;
   template <typename T,
             typename = std::enable_if_t<std::is_convertible_v<T, float> || std::is_enum_v<T>>>
-  constexpr Float16(T value) : bits(Format::Narrow(static_cast<float>(value))) {}
-  constexpr operator float() const { return Format::Widen(bits); }
+  constexpr Float16(T value)
+      : bits(OPCOV_INLINES ? Format::Narrow(static_cast<float>(value))
+                           : Narrowed(Format{}, static_cast<float>(value))) {}
+  constexpr operator float() const {
+    return OPCOV_INLINES ? Format::Widen(bits) : Widened(Format{}, bits);
+  }
 
   constexpr Float16 operator-() const { return BitCast<Float16>(uint16_t(bits ^ 0x8000)); }
   constexpr Float16& operator+=(float other) { return *this = float(*this) + other; }
