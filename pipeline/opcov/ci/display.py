@@ -38,8 +38,13 @@ def show_summary(summary: Summary) -> dict[str, Any]:
 def show_verdict(gates: Sequence[str], failed: Sequence[Result], broken: Sequence[Result]) -> None:
     """`failed` have a test that did not pass, and `broken` could not be measured."""
     console.say()
+    # An error in a shared header breaks every operator and suite that includes it.
+    quoted: set[str] = set()
     for result in broken:
-        console.error(f"{result.title}: {result.problem}")
+        lines = f"{result.title}: {result.problem}".splitlines()
+        shown = ("  | (as above)" if line in quoted else line for line in lines)
+        console.error("\n".join(dict.fromkeys(shown)))
+        quoted.update(line for line in lines if line.startswith("  | "))
     for gate in gates:
         console.say(f"Gate missed. {gate}", "red")
     causes = []

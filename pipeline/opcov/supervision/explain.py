@@ -16,8 +16,8 @@ from opcov.support.symbols import short_name
 
 _INTEGER_DIVISION = 1  # FPE_INTDIV
 _ALL_ZEROS = (
-    "Outputs came back as all zeros with a success status. That is no rounding error. Contest "
-    "teams report it for every AI Core call on a patched ascend910_93, probably because the arch35 "
+    "Outputs came back as all zeros with a success status. That is no rounding error. It has "
+    "been seen for every AI Core call on a patched ascend910_93, probably because the arch35 "
     "tiling then drives the stock kernel; Cube and AI CPU calls stay right, and coverage counts."
 )
 _LAYERS = {

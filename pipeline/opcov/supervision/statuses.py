@@ -9,8 +9,8 @@ STATUSES = {
     "561002": "tiling failed for this shape and dtype",
     "561003": "no kernel was found for this SoC and dtype; is the package installed?",
     "561103": "an internal step returned null, often for a dtype that it does not support",
-    "507018": "an AI CPU kernel failed; some contest servers give this for every AI CPU call",
-    "507035": "a vector core failed; teams met this with the patch, on broadcast inputs",
+    "507018": "an AI CPU kernel failed; some shared servers give this for every AI CPU call",
+    "507035": "a vector core failed; this has been seen with the patch, on broadcast inputs",
 }
 
 
