@@ -2,8 +2,7 @@
 
 from pathlib import Path
 
-from opcov.audit.faults import chosen_faults
-from opcov.audit.results import AuditResult, Trial
+from opcov.audit.results import AuditResult, Trial, chosen_faults
 from opcov.audit.trials import audit, folder_of, save
 from opcov.codegen.jobs import generated_subject
 from opcov.records.settings import BUILDING, Settings

@@ -8,8 +8,16 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
-from opcov.audit.faults import Fault, Route, chosen_faults
-from opcov.audit.results import RESULT_FILE, Audited, AuditResult, Trial, result_folder
+from opcov.audit.results import (
+    RESULT_FILE,
+    Audited,
+    AuditResult,
+    Fault,
+    Route,
+    Trial,
+    chosen_faults,
+    result_folder,
+)
 from opcov.records.runs import CaseResult, Run, TestOutcome
 from opcov.scheduling.tasks import Task, run_tasks, worker_count
 from opcov.stages import calls, inputs
