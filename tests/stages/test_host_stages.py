@@ -54,3 +54,11 @@ def test_extra_compiler_flags_make_no_baseline(checkout, opcov):
     assert "Change since" in opcov(checkout, *words).text
     flags = {"OPCOV_EXTRA_CXXFLAGS": "-fno-exceptions"}
     assert "Change since" not in opcov(checkout, *words, env=flags).text
+
+
+def test_an_error_in_a_shared_header_is_shown_once(tmp_path, opcov):
+    tree = shutil.copytree(resources.SAMPLE, tmp_path / "tree")
+    with (tree / "math/cumsum/op_host/arch35/cumsum_tiling.h").open("a") as header:
+        header.write("inline int Broken() { return undeclared_name; }\n")
+    said = opcov(tmp_path, "build", "--repo", "tree", "--op", "cumsum", expect=2).text
+    assert said.count("was not declared") == 1

@@ -52,7 +52,7 @@ def show_tests(run: Run) -> None:
     if outcome.stop:
         console.say(f"{outcome.stop.description} The run is partial.", "red")
     elif not cases and run.suite == "system" and run.test_name != EXAMPLES:
-        console.warn("The test printed no [PASS] or [FAIL]; the contest wants one for each case.")
+        console.warn("The test printed no [PASS] or [FAIL], so only its exit status counts.")
     for explanation in outcome.explanations:
         console.say(explanation, "yellow")
     if failures and run.cases_file.exists():
@@ -134,7 +134,7 @@ def show_verdict(run: Run) -> None:
     if run.outcome and run.outcome.stop:
         console.say(run.outcome.stop.description, "red")
     elif run.outcome and not run.outcome.ok:
-        console.say("The test failed, which limits the contest score.", "red")
+        console.say("The test failed.", "red")
     elif run.outcome and run.outcome.unverified:
         console.say(f"{run.outcome.unverified} unverified: no model checks their values.", "yellow")
 

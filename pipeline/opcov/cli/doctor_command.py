@@ -74,7 +74,7 @@ def _check(name: str, probe: Callable[[], str], *, required: bool = True) -> Che
 def _compiler(target: type[Target]) -> str:
     compiler, release = target.gcc()
     version = GccVersion(*release)
-    shift = f"; totals differ a little from the contest's GCC {CONTEST_GCC}"
+    shift = f"; totals differ a little from those of GCC {CONTEST_GCC}"
     matches = version.major == CONTEST_GCC
     return f"{version}: {compiler}, {find_gcov(version)}{'' if matches else shift}"
 

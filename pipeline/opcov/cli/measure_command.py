@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from opcov.ci.affected import profiles_for
-from opcov.cli.requests import Request, keep_top_up, make_job, requests_of
+from opcov.cli.requests import Request, make_job, requests_of
 from opcov.cli.scoring import blank, result_of, scored
 from opcov.cli.stage_commands import dry_run
 from opcov.history.results import Result
@@ -29,8 +29,7 @@ def main(call: Invocation) -> Outcome:
     if settings.dry_run:
         requests = requests_of(call, profiles_for(settings))
         return dry_run(requests, ["build", "install", "run", "coverage"])
-    outcome = scored(call, partial(_measured, settings), judge_tests=True)
-    return keep_top_up(call, outcome)
+    return scored(call, partial(_measured, settings), judge_tests=True)
 
 
 def _measured(settings: Settings, requests: Sequence[Request], urgent: int) -> list[Result]:

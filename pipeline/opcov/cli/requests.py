@@ -1,9 +1,10 @@
 """From the options to what is to be measured: one request for each operator and suite."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import yaml
 
@@ -13,7 +14,7 @@ from opcov.records.jobs import Job
 from opcov.records.profiles import Profile
 from opcov.records.runs import SuiteName
 from opcov.records.settings import SETTINGS_FILE, Settings, add_setting, load_settings
-from opcov.stages.invocation import Invocation, Outcome
+from opcov.stages.invocation import Invocation
 from opcov.stages.job import check_runnable, resolve
 from opcov.support import console, resources
 
@@ -46,7 +47,7 @@ def requests_of(call: Invocation, profiles: Sequence[Profile]) -> list[Request]:
 
 
 def make_job(settings: Settings, profile: Profile) -> Job:
-    from opcov.audit.faults import chosen_faults
+    from opcov.audit.results import chosen_faults
     from opcov.codegen.jobs import job_for
 
     if settings.fault:
@@ -55,14 +56,14 @@ def make_job(settings: Settings, profile: Profile) -> Job:
     return job_for(settings, profile, console)
 
 
-def keep_top_up(call: Invocation, outcome: Outcome) -> Outcome:
+def keep_top_up(call: Invocation, data: Mapping[str, Any]) -> None:
     """Cases that top up the test in opcov.yaml go there too, or the next run would drop them."""
     settings = call.settings
     files = [one for one in settings.cases if isinstance(one, Path)]
     ours = files and all(one.is_relative_to(settings.folder) for one in files)
-    whole = outcome.data.get("partial") is False and not (settings.only or settings.fault)
+    whole = data.get("partial") is False and not (settings.only or settings.fault)
     if not (settings.test and ours and whole and len(files) == len(settings.cases)):
-        return outcome
+        return
     stored = load_settings(settings.folder, {})
     if stored.test == settings.test and not stored.cases:
         names = [str(one.relative_to(settings.folder)) for one in files]
@@ -71,7 +72,6 @@ def keep_top_up(call: Invocation, outcome: Outcome) -> Outcome:
             console.note(f"Added `{line.strip()}` to {SETTINGS_FILE}, so later runs keep them.")
         else:
             console.warn(f"Add `{line.strip()}` to {SETTINGS_FILE}, or later runs will drop them.")
-    return outcome
 
 
 def _each_suite(settings: Settings, profile: Profile) -> list[Settings]:

@@ -13,7 +13,12 @@ SHARED = (*RUNNING, "only", "since", "dry_run")
 
 
 def main(call: Invocation) -> Outcome:
-    return keep_top_up(call, one_stage(call, "run", _run))
+    outcome = one_stage(call, "run", _run)
+    keep_top_up(call, outcome.data)
+    if not call.settings.dry_run:
+        passed = outcome.ok and outcome.complete
+        console.say("\nPASSED" if passed else "\nFAILED", "bold green" if passed else "bold red")
+    return outcome
 
 
 def _run(request: Request) -> Outcome:

@@ -12,7 +12,7 @@ from opcov.ci.affected import Chips, Scope, scope_of
 from opcov.ci.display import show_reasons, show_summary, show_verdict
 from opcov.ci.summary import changed_lines_of, summarise
 from opcov.cli import display
-from opcov.cli.requests import Request, make_job, requests_of
+from opcov.cli.requests import Request, keep_top_up, make_job, requests_of
 from opcov.history import series
 from opcov.history.baseline import Baseline, baseline_for
 from opcov.history.results import Result
@@ -71,9 +71,11 @@ def scored(call: Invocation, produce: Produce, *, judge_tests: bool) -> Outcome:
         one for one in results if one.failed and (judge_tests or (one.run and one.run.partial))
     ]
     broken = _without_result(results, settings)
+    data |= _data(results[0]) if single else {"operators": list(map(_data, results))}
+    if judge_tests:
+        keep_top_up(call, data)
     if judge_tests or failed or broken or settings.fail_under or settings.fail_on_drop:
         show_verdict(summary.missed_gates, failed, broken)
-    data |= _data(results[0]) if single else {"operators": list(map(_data, results))}
     missed = [gate for result in results for gate in result.missed_gates]
     missed += gates.missed_by_changed_lines(summary.changed, settings) if summary.changed else []
     return Outcome(data | {"missed_gates": missed}, ok=not (missed or failed), complete=not broken)

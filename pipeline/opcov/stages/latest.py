@@ -69,6 +69,7 @@ def current_run(settings: Settings, profile: Profile) -> Run:
         )
     ]
     # An operator with no example has only unit tests, and needs no --suite to say so.
+    has_unit_run = any(p.suite == "unit" and p.run for p in fitting)
     same_suite = [p for p in fitting if (p.suite == "unit") == (settings.suite == "unit")]
     if same_suite or "suite" in settings.model_fields_set:
         fitting = same_suite
@@ -80,10 +81,11 @@ def current_run(settings: Settings, profile: Profile) -> Run:
         )
     last = max(fitting, key=lambda pointer: pointer.time_ns)
     if last.run is None:
+        hint = " For the last run of its unit tests, add --suite unit." if has_unit_run else ""
         raise OpcovError(
             f"No run has finished since the last `{last.stage}`, so earlier results are outdated.",
             "Run `opcov run` once the stages before it pass, or name an old run with --run ID. "
-            "For a build made by hand, add --existing-build.",
+            f"For a build made by hand, add --existing-build.{hint}",
         )
     return load_run(settings.artifacts, last.run)
 

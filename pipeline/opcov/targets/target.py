@@ -241,7 +241,7 @@ class Target(ABC):
 
     @classmethod
     def doubts(cls, run: Run) -> list[str]:
-        """Why its figures may differ from the contest's."""
+        """Why its figures may differ from a device's."""
         return []
 
     @classmethod
@@ -249,8 +249,10 @@ class Target(ABC):
         """With the telling lines of a driver's log, and a next step."""
         text = "\n".join(map(output_text, log_edges(log, _EDGE_BYTES).splitlines()))
         lines = [line[:300] for line in text.splitlines() if line.strip()]
-        telling = list(filter(_TELLING.search, lines)) if "CMake Error" not in text else []
-        shown = telling[:_SHOWN_LINES] or lines[-_SHOWN_LINES:]
+        telling = filter(_TELLING.search, lines) if "CMake Error" not in text else ()
+        # A header's error comes once for each source that includes it, each by its own path.
+        distinct = {re.sub(r"^\S*/", "", line): line for line in telling}
+        shown = list(distinct.values())[:_SHOWN_LINES] or lines[-_SHOWN_LINES:]
         hints = [
             hint.format(*match.groups())
             for pattern, hint in [*cls.hints, *_ANYWHERE]

@@ -273,15 +273,9 @@ class HostTarget(Target):
 
     @classmethod
     def doubts(cls, run: Run) -> list[str]:
-        doubts, gcc = [], machine.CONTEST_GCC
-        if not platforms().get(run.soc, {}).get("calibrated"):
-            doubts.append(f"The constants of {run.soc} are not calibrated against that chip.")
-        if not run.compiler.startswith(f"GCC {gcc}."):
-            doubts.append(
-                f"The contest compiles with GCC {gcc}; {run.compiler} shifts the totals. "
-                f"Install g++-{gcc} and unset CXX to match it."
-            )
-        return doubts
+        if platforms().get(run.soc, {}).get("calibrated"):
+            return []
+        return [f"The constants of {run.soc} are not calibrated against that chip."]
 
     @property
     def _prefix(self) -> Path:
