@@ -101,6 +101,22 @@ TEST(Cost, RanksOrdinaryCallsBeforeNullsAndNullsBeforeExtremes) {
   EXPECT_LT(Measure(kSpace, null).cost, Measure(kSpace, extreme).cost);
 }
 
+TEST(Cost, AHugeProductAndAnInfiniteFloat16AreExtreme) {
+  const auto oddity = [](const std::string& arguments) {
+    return Measure(kSpace, FromJson<Candidate>("{\"arguments\": [" + arguments + "]}")).oddity;
+  };
+  const auto half = [](double real) {
+    return R"({"kind": "scalar", "type": 1, "number": {"real": )" + ToJson(Bits(real)) + "}}";
+  };
+  const std::string billion = R"({"number": {"whole": 1000000000}})";
+  EXPECT_EQ(oddity(billion), kOrdinary);
+  EXPECT_EQ(oddity(billion + "," + billion), kExtreme);
+  EXPECT_EQ(oddity(R"({"kind": "integers", "shape": [1000000000, 1000000000]})"), kExtreme);
+  EXPECT_EQ(oddity(R"({"kind": "tensor", "shape": [0, 100000, 100000]})"), kExtreme);
+  EXPECT_EQ(oddity(half(65504)), kOrdinary);
+  EXPECT_EQ(oddity(half(65520)), kExtreme);
+}
+
 TEST(Recipes, DeriveTheUsualShapes) {
   const auto derived = [](Rule rule, const Shape& operand, int variant = 0) {
     Candidate candidate = Reduction();
@@ -241,6 +257,19 @@ TEST(Worker, OnlyACallThatDoesNotReturnIsAHang) {
   };
   EXPECT_FALSE(Worker::Run([&] { calls(true); }, Worker::kHasty));
   EXPECT_EQ(Worker::Run([&] { calls(false); }, Worker::kHasty).value().signal, SIGALRM);
+}
+
+TEST(Worker, TellsALoopInTheOperatorFromOneCallThatWaits) {
+  static volatile int64_t counter = 0;
+  Worker::activity = [] { return counter; };
+  const auto looping = [](int step) {
+    const auto work = [&] {
+      while (true) counter = counter + step;
+    };
+    return Worker::Run(work, Worker::kHasty).value().looping;
+  };
+  EXPECT_TRUE(looping(1));
+  EXPECT_FALSE(looping(0));
 }
 
 }  // namespace

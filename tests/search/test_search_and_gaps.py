@@ -192,6 +192,15 @@ def test_the_next_best_cases_compile_and_close_what_they_promise(story, flawed, 
     assert len(lines[0] - lines[1]) >= sum(case["line"] for case in offer["next_cases"]) > 0
 
 
+def test_gaps_takes_the_changed_operators_and_leaves_macros_out(story, flawed, opcov):
+    opcov(flawed, "measure", "--cases", "mine.yaml")
+    changed = opcov(flawed, "gaps", "--op", "changed", "--since", "HEAD", "--json").json
+    assert [gap["source"][-5:] for gap in changed["gaps"]] == ["NEVER"]
+    listed = story["in_file"].stderr
+    assert listed.index("Lines not run in") < listed.index("Conditions not covered in")
+    assert "this check never failed" in listed and "branches inside" not in listed
+
+
 def test_a_seed_repeats_its_search_and_an_unedited_result_is_replaced(home, opcov):
     def found(seed):
         shutil.rmtree(home / "artifacts/search/corpus", ignore_errors=True)

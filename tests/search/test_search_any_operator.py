@@ -1,6 +1,8 @@
 """The search on an operator that has no file of opcov's: only its header and its example."""
 
 import os
+import re
+import shlex
 import shutil
 import subprocess
 from pathlib import Path
@@ -124,6 +126,27 @@ def test_an_operator_that_crashes_on_most_calls_is_searched_all_the_same(finding
     found = opcov(planted, *words, env={"OFTEN": 1}).json
     assert found["candidates"] == 4000 and found["accepted"] == {"aclnnMinMax": True}
     assert [finding["check"] for finding in found["findings"]].count("abort") == 1
+
+
+def test_a_mended_operator_passes_its_findings_and_they_are_gone(findings, planted, opcov):
+    before = opcov(planted, *SEARCH).json
+    assert [one["check"] for one in before["findings"]] == [f["check"] for f in findings.values()]
+    kept = ["--op", "min_max", "--cases", shutil.copy(before["findings_file"], planted)]
+    opcov(planted, "measure", *kept, expect=1)
+    # Only the division stays, and a loop comes that is nearly always inside the runtime.
+    shutil.copy(resources.SAMPLE / API, planted / "tree" / API)
+    tiling = planted / "tree" / TILING
+    loop = (
+        "  while (rank == 2 && split.results == 1) Ops::Base::ToString(gert::Shape({1, 2, 3}));\n"
+    )
+    tiling.write_text(tiling.read_text().replace("  uint64_t key =", f"{loop}  uint64_t key ="))
+    after = opcov(planted, "search", "--op", "min_max", "--candidates", 1500, "--json")
+    assert after.json["gone"] == [one["note"] for one in before["findings"][1:]]
+    assert [one["kind"] for one in after.json["findings"]] == ["crash", "hang"]
+    assert after.json["runtime_faults"] == []
+    shutil.copy(resources.SAMPLE / TILING, tiling)
+    assert opcov(planted, "measure", *kept, "--json").json["tests"]["passed"] == 3
+    opcov(planted, *shlex.split(re.search("`opcov (measure .*)` runs it", after.stderr)[1]))
 
 
 def test_the_clean_operator_has_no_finding(clean):

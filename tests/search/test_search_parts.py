@@ -83,7 +83,7 @@ def test_a_corpus_that_was_changed_or_has_other_signatures_is_not_used(tmp_path)
     def opened(codec=CODEC):
         return Corpus(tmp_path, "add", "soc", codec)
 
-    opened().save([Candidate(api=1)], tried=5)
+    opened().save([Candidate(api=1)], [], tried=5)
     assert (opened().candidates, opened().tried) == ([Candidate(api=1)], 5)
     assert not opened(Codec(EVERY_KIND)).candidates
     path = opened().path

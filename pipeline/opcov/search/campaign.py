@@ -9,8 +9,8 @@ from opcov.cases.model import Case
 from opcov.cases.symptoms import forbids_call
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
-from opcov.search import labels, output, results
-from opcov.search.candidates import Candidate, Corpus
+from opcov.search import labels, results
+from opcov.search.candidates import Candidate, Corpus, KeptFinding
 from opcov.search.cover import added_goals, covering_cases, union
 from opcov.search.engine import Budget, Engine, Explored, Observed, Progress, Suspect
 from opcov.search.harness import Harness, open_harness
@@ -25,13 +25,13 @@ from opcov.search.results import (
     SearchResult,
     Witness,
 )
-from opcov.search.triage import Fault, distinct, sanitizer_suspects, triage
+from opcov.search.triage import Fault, distinct, is_gone, triage, with_sanitizers
 from opcov.stages.workspace import Workspace
 from opcov.support.events import Events
 
 BUDGET = Budget(seed=0, candidates=500_000, seconds=20)
 _SAMPLES = 4096
-_LOG_LEVELS = {"DEBUG": "0", "ERROR": "3"}
+_LOG_LEVELS = (("DEBUG", "0"), ("ERROR", "3"))
 _SECONDS_OF_A_TRIAL = 2
 # A posed chip runs only the API layer, which has fewer ways to go than tiling.
 _SHARE_OF_A_CHIP, _SHARE_OF_A_POSE = 16, 64
@@ -71,7 +71,8 @@ def search(
     """It adds to the `given` cases, and to a test that has `covered` some goals."""
     engine, judge = harness.engine, Judge(harness.engine.codec)
     sound, suspects = _given_calls(harness, given)
-    explored = _explore(harness, budget, sound)
+    corpus = Corpus(harness.artifacts, harness.profile.name, harness.soc, engine.codec)
+    explored = _explore(harness, corpus, budget, sound)
     pool = engine.replay([*explored.kept, *explored.samples])
     usable = [observed for observed in pool if judge.usable(observed)]
     loaded = engine.reached_by_loading()
@@ -88,17 +89,32 @@ def search(
     added, reached = (
         cover(sound, loaded | (covered or 0), len(given)) if extends else (suite, by_suite)
     )
-    found = triage(engine, [*suspects, *explored.suspects], harness.root)
-    found += _sanitized(harness, pool, replace(budget, candidates=explored.progress.candidates))
+    found, gone = triage(engine, [*suspects, *explored.suspects], harness.root), []
+    with harness.events.progress("Replaying the kept calls under the sanitizers"):
+        if sanitized := harness.sanitized_engine():
+            kept = [*(one.candidate for one in corpus.findings), *harness.plain_seeds]
+            kept += [one.candidate for one in pool if one.answered]
+            spent = replace(budget, candidates=explored.progress.candidates)
+            found = with_sanitizers(found, engine, sanitized, kept, spent, harness.root)
+            gone = [one.note for one in corpus.findings if is_gone(one, engine, sanitized)]
     odd = mismatches(engine, judge, pool, engine.goals.scored & ~by_suite)
     findings, ours = _ranked(harness, judge, distinct(found), odd)
+    # Calls that crashed come first, so that the next search finds them again however short it is.
+    corpus.save(
+        [*(one.candidate for one in explored.suspects), *explored.kept],
+        [
+            KeptFinding(candidate=observed.candidate, check=call.check, note=call.note)
+            for _, call, observed in findings
+            if call.check
+        ],
+        explored.progress.candidates,
+    )
     calls, files = _witnessed(engine, suite, findings)
     experiments = None
     if explain:
         with harness.events.progress("Looking for the causes of what stays uncovered"):
             seeds = [*harness.plain_seeds, *(one.observed.candidate for one in suite)]
-            seen = by_suite | union(pool)
-            experiments = tuple(_experiments(engine, seeds, seen, harness.other_chips, budget))
+            experiments = tuple(_experiments(harness, seeds, by_suite | union(pool), budget))
     accepted = {engine.codec.names[one.candidate.api] for one in pool if one.status == 0}
     result = SearchResult(
         **harness.identity(),
@@ -112,11 +128,12 @@ def search(
         accepted={api: api in accepted for api in harness.declared},
         calls=calls,
         runtime_faults=ours,
+        gone=tuple(gone),
         files=files,
         experiments=experiments,
     )
     description, cases = engine.codec.description, [one.case for one in added]
-    output.store(result, description, suite, findings, harness.artifacts)
+    labels.store(result, description, suite, findings, harness.artifacts)
     text = writer.to_yaml(description, [*given, *cases], harness.profile.name)
     return Search(result, text, len(given), tuple(cases), reached)
 
@@ -140,10 +157,11 @@ def _given_calls(harness: Harness, given: Sequence[Case]) -> tuple[list[Candidat
     return [one.candidate for one in tried if not one.crash], suspects
 
 
-def _explore(harness: Harness, budget: Budget, given: Sequence[Candidate]) -> Explored:
+def _explore(
+    harness: Harness, corpus: Corpus, budget: Budget, given: Sequence[Candidate]
+) -> Explored:
     engine, name = harness.engine, harness.profile.name
-    corpus = Corpus(harness.artifacts, name, harness.soc, engine.codec)
-    kept = corpus.candidates
+    kept = [*(one.candidate for one in corpus.findings), *corpus.candidates]
     going_on = f", going on from {len(kept):,} kept calls" if kept else ""
     documented = any(api.documented for api in engine.codec.apis)
 
@@ -155,35 +173,13 @@ def _explore(harness: Harness, budget: Budget, given: Sequence[Candidate]) -> Ex
     with harness.events.progress(
         f"Searching {name} on host, seed {budget.seed}{going_on}"
     ) as update:
-        explored = engine.explore(
+        return engine.explore(
             Budget(budget.seed + corpus.tried, budget.candidates + len(kept), budget.seconds),
             list(dict.fromkeys([*kept, *harness.seeds(), *given])),
             keep=True,
             samples=_SAMPLES if documented else 0,
             on_progress=show,
         )
-    tried = explored.progress.candidates
-    # Calls that crashed come first, so that the next search finds them again however short it is.
-    crashing = [one.candidate for one in explored.suspects]
-    corpus.save([*crashing, *explored.kept, *kept[tried:]], tried)
-    return explored
-
-
-def _sanitized(harness: Harness, pool: Sequence[Observed], budget: Budget) -> list[Fault]:
-    with harness.events.progress("Replaying the kept calls under the sanitizers"):
-        if (engine := harness.sanitized_engine()) is None:
-            return []
-        kept = [*harness.plain_seeds, *(one.candidate for one in pool if one.answered)]
-        suspects = sanitizer_suspects(engine, kept, budget)
-        # What crashes anyway is told as a crash, which anyone can reproduce.
-        plainly = harness.engine.replay([one.candidate for one in suspects], "alone")
-        crashes, silent = [], []
-        for one, plain in zip(suspects, plainly, strict=True):
-            if plain.crash:
-                crashes.append(Suspect(candidate=one.candidate, cost=one.cost, crash=plain.crash))
-            else:
-                silent.append(one)
-        return triage(harness.engine, crashes, harness.root) + triage(engine, silent, harness.root)
 
 
 def _ranked(
@@ -248,32 +244,25 @@ def _witnessed(
 
 
 def _experiments(
-    engine: Engine, seeds: Sequence[Candidate], reached: int, chips: Sequence[str], budget: Budget
-) -> list[Experiment]:
+    harness: Harness, seeds: Sequence[Candidate], reached: int, budget: Budget
+) -> Iterator[Experiment]:
     """Why code stays uncovered: each goal beyond `reached` gets the first trial that reaches it."""
-    found = []
-    for kind, detail, goals in _trials(engine, seeds, chips, budget):
-        if news := goals & ~reached & engine.goals.scored:
-            found.append(Experiment(cause=Cause(kind=kind, detail=detail), goals=f"{news:x}"))
-        reached |= goals
-    if copies := engine.goals.in_uncalled_copies(reached) & ~reached:
-        found.append(Experiment(cause=Cause(kind="inlined_copy"), goals=f"{copies:x}"))
-    return found
+    engine, chips = harness.engine, harness.other_chips
 
-
-def _trials(
-    engine: Engine, seeds: Sequence[Candidate], chips: Sequence[str], budget: Budget
-) -> Iterator[tuple[CauseKind, str, int]]:
-    def reached_with(share: int | None, **switches: str) -> int:
+    def trial(share: int | None, **switches: str) -> int:
         further = min(budget.candidates, BUDGET.candidates) // share if share else 0
         short = Budget(budget.seed, len(seeds) + further, _SECONDS_OF_A_TRIAL)
         return engine.explore(short, seeds, switches=switches).progress.reached
 
-    for name, level in _LOG_LEVELS.items():
-        yield "log_level", name, reached_with(None, ASCEND_GLOBAL_LOG_LEVEL=level)
-    for chip in chips:
-        yield "chip", chip, reached_with(_SHARE_OF_A_CHIP, OPCOV_HOST_SOC=chip)
-    for chip in engine.poses():
-        yield "chip", chip, reached_with(_SHARE_OF_A_POSE, OPCOV_HOST_POSE=chip)
-    for function, goals in engine.with_failing_calls(seeds):
-        yield "failure", function, goals
+    trials: list[tuple[CauseKind, str, int]] = [
+        *(("log_level", name, trial(None, ASCEND_GLOBAL_LOG_LEVEL=n)) for name, n in _LOG_LEVELS),
+        *(("chip", soc, trial(_SHARE_OF_A_CHIP, OPCOV_HOST_SOC=soc)) for soc in chips),
+        *(("chip", soc, trial(_SHARE_OF_A_POSE, OPCOV_HOST_POSE=soc)) for soc in engine.poses()),
+        *(("failure", function, goals) for function, goals in engine.with_failing_calls(seeds)),
+    ]
+    for kind, detail, goals in trials:
+        if news := goals & ~reached & engine.goals.scored:
+            yield Experiment(cause=Cause(kind=kind, detail=detail), goals=f"{news:x}")
+        reached |= goals
+    if copies := engine.goals.in_uncalled_copies(reached) & ~reached:
+        yield Experiment(cause=Cause(kind="inlined_copy"), goals=f"{copies:x}")

@@ -150,9 +150,16 @@ class Codec:
         return dataclasses.replace(tensor, storage_shape=one.storage or None)
 
 
+class KeptFinding(storage.Model):
+    candidate: Candidate
+    check: str
+    note: str
+
+
 class _Stored(storage.Record):
     tried: int = 0
     candidates: tuple[str, ...] = ()
+    findings: tuple[str, ...] = ()
     seal: str = ""
 
 
@@ -162,15 +169,21 @@ class Corpus:
     def __init__(self, artifacts: Path, operator: str, soc: str, codec: Codec) -> None:
         self.path, self._codec = artifacts / "search" / "corpus" / f"{operator}-{soc}.json", codec
         stored = storage.load_record(self.path, _Stored) if self.path.exists() else _Stored()
-        if stored.seal != self._seal(stored.candidates):
+        if stored.seal != self._seal(stored.candidates + stored.findings):
             stored = _Stored()
         self.candidates = list(map(Candidate.model_validate_json, stored.candidates))
+        self.findings = list(map(KeptFinding.model_validate_json, stored.findings))
         self.tried = stored.tried
 
-    def save(self, candidates: Sequence[Candidate], tried: int) -> None:
-        """`tried` is by this search alone."""
-        texts = tuple(one.model_dump_json(exclude_defaults=True) for one in candidates)
-        stored = _Stored(tried=self.tried + tried, candidates=texts, seal=self._seal(texts))
+    def save(self, kept: Sequence[Candidate], findings: Sequence[KeptFinding], tried: int) -> None:
+        """It also keeps those earlier calls that a search of so many did not get to."""
+        untried = self.candidates[max(tried - len(self.findings), 0) :]
+        calls, found = (
+            tuple(one.model_dump_json(exclude_defaults=True) for one in models)
+            for models in ([*kept, *untried], findings)
+        )
+        seal = self._seal(calls + found)
+        stored = _Stored(tried=self.tried + tried, candidates=calls, findings=found, seal=seal)
         storage.save_record(self.path, stored)
 
     def _seal(self, texts: Sequence[str]) -> str:

@@ -35,6 +35,8 @@ def show_search(found: Search, total: Counts, test: Path | None) -> None:
     if result.findings:
         reports = result.folder / results.REPORTS_FILE
         console.say(f"These are not added to the suite. Their bug reports: {reports}")
+    for note in result.gone:
+        console.say(f"Gone since the last search: {note}", "green")
     for fault in result.runtime_faults:
         console.note(f"A fault of the host runtime, not of the operator: {fault.note}")
         console.note(f"  {fault.arguments}")

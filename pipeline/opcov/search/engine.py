@@ -67,6 +67,7 @@ class Crash(storage.Model):
     signal: int
     near_null: bool
     after_gap: bool
+    looping: bool
     check: str
     message: str
     callee_library: str
@@ -186,9 +187,10 @@ class Engine:
         candidates: Sequence[Candidate],
         mode: Literal["steady", "in_sequence", "alone"] = "steady",
         sites: Sequence[int] = (),
+        check: str = "",
     ) -> list[Observed]:
-        """With `sites`, undefined behaviour stops each call at its own. See engine/replay.h."""
-        request = {"mode": mode, "candidates": candidates, "sites": sites}
+        """Undefined behaviour ends a call at its own one of `sites`, or if it fails `check`."""
+        request = {"mode": mode, "candidates": candidates, "sites": sites, "check": check}
         pairs = zip(candidates, self._call("replay", request) if candidates else (), strict=True)
         return [Observed(candidate=candidate, **json.loads(line)) for candidate, line in pairs]
 

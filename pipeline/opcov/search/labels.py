@@ -1,20 +1,24 @@
-"""Names and notes for the cases and findings of a search."""
+"""The cases and findings of a search: their names and notes, and the files that hold them."""
 
 import dataclasses
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 from typing import NamedTuple, get_args
 
 from opcov.api.description import Description
 from opcov.cases import writer
-from opcov.cases.model import Case
+from opcov.cases.model import ANY_STATUS, Case
 from opcov.cases.rules import Ruling
+from opcov.codegen import snippets
+from opcov.search import results
 from opcov.search.cover import added_goals
-from opcov.search.engine import Engine, Observed
+from opcov.search.engine import SANITIZERS, Engine, Observed
 from opcov.search.goals import Goals
-from opcov.search.results import EXPECTATIONS, Call, Needs, parameters_of
+from opcov.search.results import EXPECTATIONS, Call, Needs, SearchResult, parameters_of
 from opcov.search.triage import Fault, Place
+from opcov.support import storage, templating
+from opcov.support.owned import Ledger
 
 GROUP = "覆盖率搜索"
 """Groups are shown in the contest report, which is in Chinese."""
@@ -61,7 +65,14 @@ def of_fault(engine: Engine, fault: Fault, name: str) -> Labelled:
         what = crash.message[0].lower() + _ADDRESS.sub("…", crash.message[1:])
     case = engine.codec.decode(fault.observed.candidate)
     note = f"{what} in {_shown(place)}" if place else what
-    case = dataclasses.replace(case, name=f"{name}: {_outline(case)}", note=note)
+    case = dataclasses.replace(
+        case,
+        name=f"{name}: {_outline(case)}",
+        note=note,
+        status=ANY_STATUS,
+        plan=False,
+        recorded=False,
+    )
     fields = {"kind": crash.kind, "signal": crash.signal_name, "check": check, **_placed(place)}
     fields["callers"] = fault.diagnosis.callers
     return described(engine.codec.description, case, fault.observed, fields)
@@ -109,6 +120,34 @@ def described(
         needs=get_args(Needs)[observed.oddity],
     )
     return Labelled(case, Call.model_validate({**dict(call), **(fields or {})}), observed)
+
+
+def store(
+    result: SearchResult,
+    description: Description,
+    suite: Sequence[Labelled],
+    findings: Sequence[Labelled],
+    artifacts: Path,
+) -> None:
+    """The record, the suite, and for each finding a reproducer and a bug report."""
+    operator, folder, ledger = result.searched.operator, result.folder, Ledger(artifacts)
+    files = {results.CASES_FILE: writer.to_yaml(description, [s.case for s in suite], operator)}
+    reports = []
+    for case, call, _ in findings:
+        report = templating.render(
+            "search/bug_report.md.j2", call=call, result=result, sanitizers=SANITIZERS
+        )
+        files[str(call.reproducer)] = snippets.reproducer(description, case, report.strip())
+        reports.append(f"## {templating.md(call.name)}\n\n{report}")
+    if findings:
+        cases = [finding.case for finding in findings]
+        files[results.FINDINGS_FILE] = writer.to_yaml(description, cases, operator)
+        files[results.REPORTS_FILE] = "\n".join(reports)
+    for stale in set(folder.glob("finding*")) - {folder / name for name in files}:
+        ledger.remove(stale)
+    for name, text in files.items():
+        ledger.write_keeping_edits(folder / name, text)
+    storage.save_record(folder / results.RESULT_FILE, result)
 
 
 def _placed(place: Place | None) -> dict[str, object]:

@@ -129,6 +129,8 @@ class SearchResult(storage.Record):
     calls: tuple[Call, ...]
     runtime_faults: tuple[Call, ...] = ()
     """Calls that stopped inside the host runtime, for which the operator is not to blame."""
+    gone: tuple[str, ...] = ()
+    """The notes of the last search's findings whose calls no longer fail."""
     files: dict[str, dict[int, LineWitnesses]]
     experiments: tuple[Experiment, ...] | None = None
     """None if the causes of what stays uncovered were not looked for."""

@@ -1,6 +1,7 @@
 """`opcov search`"""
 
 import os
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -9,18 +10,20 @@ from opcov.codegen.generator import chosen_cases
 from opcov.records.profiles import Profile
 from opcov.records.settings import BUILDING, BUILTIN, Settings
 from opcov.scheduling.tasks import Task, run_tasks, worker_count
-from opcov.search import display, output, results
+from opcov.search import display, results
 from opcov.search.campaign import BUDGET, search, sweep_one
 from opcov.search.engine import Budget
 from opcov.search.harness import open_harness
 from opcov.search.results import SearchResult
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.support import console, options
+from opcov.support import console, options, storage
 from opcov.support.errors import OpcovError
 from opcov.support.options import option, switch
 from opcov.targets.kinds import ON_CPU
 
 SHARED = (*BUILDING, "test", "cases", "timeout", "since", "output")
+_SEAL = b"# Digest of the text above, by which `opcov search` tells whether it was edited: "
+_FOR_MEASURE = {"repo", "soc", "artifacts", "opbase", "vendor"}
 
 
 class Options(options.Options):
@@ -48,7 +51,7 @@ def main(call: Invocation[Options]) -> Outcome:
 def _one(call: Invocation[Options], profile: Profile, budget: Budget) -> Outcome:
     settings, force = call.settings, call.options.force
     destination = call.output(".yaml", ".yml") or call.path(f"search_{profile.name}.yaml")
-    output.check_destination(destination, force=force)
+    _check_destination(destination, force=force)
     given = chosen_cases(settings, profile, console).cases if settings.cases else ()
     with open_harness(settings, profile, console) as harness:
         covered = harness.covered_by(settings.test) if settings.test else None
@@ -57,10 +60,20 @@ def _one(call: Invocation[Options], profile: Profile, budget: Budget) -> Outcome
     display.show_search(found, total, settings.test)
     # Going on from its own earlier output, a search still holds nothing of the user's.
     own = set(settings.cases) <= ({BUILTIN} if force else {BUILTIN, destination})
-    output.write_cases(destination, found.cases_yaml, replaceable=own, force=force)
-    test = f"--test {os.path.relpath(settings.test, settings.folder)} " if settings.test else ""
-    cases = os.path.relpath(destination, settings.folder)
-    console.say(f"Wrote {destination}. `opcov measure {test}--cases {cases}` runs it.")
+    _check_destination(destination, force=force)  # It may have been edited meanwhile.
+    text = found.cases_yaml.encode()
+    storage.write_atomically(destination, storage.sealed(text, _SEAL) if own else text)
+    flags = {name: getattr(settings, name) for name in sorted(_FOR_MEASURE & call.typed)}
+    flags |= {
+        "op": settings.op[0] if "op" in call.typed else None,
+        "test": settings.test,
+        "cases": destination,
+    }
+    words = ["opcov", "measure"]
+    for name, value in flags.items():
+        shown = os.path.relpath(value, settings.folder) if isinstance(value, Path) else value
+        words += [f"--{name}", shown] if value else []
+    console.say(f"Wrote {destination}. `{shlex.join(words)}` runs it.")
     counts = {"cases": found.given + len(found.added), "added": len(found.added)}
     return Outcome(_data(found.result, destination) | counts | {"total": total.model_dump()})
 
@@ -101,9 +114,20 @@ def _data(result: SearchResult, cases: Path) -> dict[str, Any]:
         "operator": result.searched.operator,
         "soc": result.searched.soc,
         "output": cases,
-        **result.model_dump(include={"seed", "candidates", "seconds", "total", "accepted"}),
+        **result.model_dump(include={"seed", "candidates", "seconds", "total", "accepted", "gone"}),
         "files": {path: counts.model_dump() for path, counts in result.counts.items()},
         "findings": findings,
         "findings_file": folder / results.FINDINGS_FILE if findings else None,
         "runtime_faults": [one.model_dump(exclude={"goals"}) for one in result.runtime_faults],
     }
+
+
+def _check_destination(path: Path, *, force: bool) -> None:
+    if path.suffix.lower() not in (".yaml", ".yml") or path.is_dir():
+        raise OpcovError(f"`search` writes a YAML case file, not {path}.", "End --output in .yaml.")
+    present = storage.read_bytes(path) if path.exists() and not force else b""
+    if present.strip() and not storage.is_sealed(present, _SEAL):
+        raise OpcovError(
+            f"{path} exists, and may hold work of yours.",
+            "Choose another --output, or replace it with --force.",
+        )

@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from opcov.search.candidates import Candidate
+from opcov.search.candidates import Candidate, KeptFinding
 from opcov.search.engine import Budget, Crash, Engine, Frame, Observed, ShrinkTask, Suspect
 from opcov.support.process import Command, capture
 from opcov.support.symbols import short_name
@@ -47,10 +47,6 @@ class Fault:
     crash: Crash
     diagnosis: Diagnosis
 
-    @property
-    def key(self) -> Hashable:
-        return _key(self.crash, self.diagnosis)
-
 
 def triage(engine: Engine, suspects: Sequence[Suspect], root: Path) -> list[Fault]:
     """Those suspects that crash again as the only call of a process."""
@@ -69,8 +65,8 @@ def triage(engine: Engine, suspects: Sequence[Suspect], root: Path) -> list[Faul
     found = []
     for (suspect, seen), small in zip(sure, _crashing(engine, shrunk, sites), strict=True):
         diagnosis = known[suspect.crash]
-        # A hang that is caught at two places does not lie in one call of the runtime.
-        moves = seen.crash and seen.crash.frames != suspect.crash.frames
+        # A hang lies in one call of the runtime only if the operator stays in one place.
+        moves = seen.crash and (seen.crash.looping or seen.crash.frames != suspect.crash.frames)
         if suspect.crash.kind == "hang" and moves and not suspect.crash.after_gap:
             diagnosis = replace(diagnosis, operators_fault=True)
         observed = small or seen
@@ -78,12 +74,50 @@ def triage(engine: Engine, suspects: Sequence[Suspect], root: Path) -> list[Faul
     return found
 
 
-def sanitizer_suspects(engine: Engine, kept: Sequence[Candidate], budget: Budget) -> list[Suspect]:
-    """From the kept calls and their neighbours: a bad read need not take a path of its own."""
-    further = min(budget.candidates // 8, _FURTHER_SANITIZED_CALLS)
+def with_sanitizers(
+    found: Sequence[Fault],
+    plain: Engine,
+    sanitized: Engine,
+    kept: Sequence[Candidate],
+    budget: Budget,
+    root: Path,
+) -> list[Fault]:
+    """Adds what they report near the `kept` calls: a bad read need not take a path of its own."""
+    calls = len(kept) + min(budget.candidates // 8, _FURTHER_SANITIZED_CALLS)
     seconds = max(budget.seconds, _LEAST_SANITIZED_SECONDS)
-    explored = engine.explore(Budget(budget.seed, len(kept) + further, seconds, False), kept)
-    return [suspect for suspect in explored.suspects if suspect.crash.kind == "sanitizer"]
+    explored = sanitized.explore(Budget(budget.seed, calls, seconds, guided=False), kept)
+    reports = [suspect for suspect in explored.suspects if suspect.crash.kind == "sanitizer"]
+    # What crashes anyway is told as a crash, which anyone can reproduce.
+    crashes, silent = [], []
+    plainly = plain.replay([one.candidate for one in reports], "alone")
+    for one, seen in zip(reports, plainly, strict=True):
+        if seen.crash:
+            crashes.append(Suspect(candidate=one.candidate, cost=one.cost, crash=seen.crash))
+        else:
+            silent.append(one)
+    found = [*found, *triage(plain, crashes, root)]
+    return [_unoptimised(one, sanitized, root) for one in found] + triage(sanitized, silent, root)
+
+
+def is_gone(finding: KeptFinding, *engines: Engine) -> bool:
+    replays = (one.replay([finding.candidate], "alone", check=finding.check) for one in engines)
+    return not any(observed.crash for (observed,) in replays)
+
+
+def _unoptimised(fault: Fault, sanitized: Engine, root: Path) -> Fault:
+    """The optimiser moves a crash to other lines and signals, so the sanitized build places it."""
+    if fault.crash.kind != "crash":
+        return fault
+    (again,) = sanitized.replay([fault.observed.candidate], "alone", check=fault.diagnosis.check)
+    if not (crash := again.crash) or crash.kind == "hang":
+        return fault
+    diagnosis = _diagnose([crash], sanitized.operator.libraries, root)[crash]
+    # A sanitizer may end the call earlier, at another fault that the plain build passes over.
+    bad_access = fault.crash.signal == signal.SIGSEGV and _MISUSE.search(diagnosis.check)
+    same = crash.kind == "crash" or diagnosis.check == fault.diagnosis.check or bad_access
+    if not (same and diagnosis.operators_fault and diagnosis.place):
+        return fault
+    return Fault(fault.observed, crash if crash.kind == "crash" else fault.crash, diagnosis)
 
 
 def distinct(found: Sequence[Fault]) -> list[Fault]:
@@ -92,7 +126,7 @@ def distinct(found: Sequence[Fault]) -> list[Fault]:
     for fault in sorted(
         found, key=lambda one: (one.observed.oddity, one.crash.kind == "sanitizer")
     ):
-        best.setdefault(fault.key, fault)
+        best.setdefault(_key(fault.crash, fault.diagnosis), fault)
     return list(best.values())
 
 

@@ -1,6 +1,7 @@
 // One call of the operator. It holds no pointers, so that it can lie in shared memory.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <cstring>
 
@@ -12,6 +13,7 @@ namespace opcov::search {
 constexpr int kMaxArguments = 48;
 constexpr int kMaxItems = 32;
 constexpr int64_t kFormatNd = 2;
+constexpr int kFloat16 = 1;
 
 enum Kind {
   kTensor,
@@ -87,6 +89,13 @@ struct Argument {
     double count = 1;
     for (int64_t size : shape) count *= size;
     return count;
+  }
+
+  // The same, without the lengths of 0 and the signs.
+  double Extent() const {
+    double extent = 1;
+    for (double size : shape) extent *= std::max(std::abs(size), 1.0);
+    return extent;
   }
 
   // The shape, for changing it.

@@ -17,10 +17,10 @@ struct Bulk {
 
 // A tensor with fewer than `enough` elements would verify little, and counts against it too.
 inline Bulk Measure(const Space& space, const Candidate& candidate, double enough = 0) {
-  constexpr double kHuge = 2147483647.0;
+  constexpr double kHuge = 2147483647.0, kInfiniteAsFloat16 = 65520;
   Bulk bulk;
   int nulls = candidate.null_executor + candidate.null_workspace_size;
-  double size = 1, largest = 0, details = 0;
+  double size = 1, largest = 0, details = 0, product = 1;
   const auto note = [&](double number) {
     const double magnitude = std::isfinite(number) ? std::abs(number) : kHuge;
     largest = std::max(largest, magnitude);
@@ -33,7 +33,18 @@ inline Bulk Measure(const Space& space, const Candidate& candidate, double enoug
       size += argument.copies - 1;
       continue;
     }
-    if (argument.kind == kInteger) note(argument.number.whole);
+    // Sizes overflow by their product, even if a length of 0 leaves the tensor empty.
+    if (argument.kind == kTensor || argument.kind == kIntegers) {
+      largest = std::max(largest, argument.Extent());
+    }
+    if (argument.kind == kInteger) {
+      note(argument.number.whole);
+      product *= std::max(std::abs(static_cast<double>(argument.number.whole)), 1.0);
+    }
+    if (argument.kind == kScalar && argument.type == kFloat16 &&
+        std::abs(Real(argument.number.real)) >= kInfiniteAsFloat16) {
+      largest = INFINITY;
+    }
     if (argument.kind == kScalar || argument.kind == kReal) note(Real(argument.number.real));
     if (argument.kind == kIntegers) {
       for (int64_t item : argument.shape) note(item);
@@ -52,7 +63,9 @@ inline Bulk Measure(const Space& space, const Candidate& candidate, double enoug
                    (argument.strides.size > 0);
   }
   bulk.quirks += nulls;
-  bulk.oddity = std::max(largest, bulk.elements) >= kHuge ? kExtreme : nulls ? kNull : kOrdinary;
+  bulk.oddity = std::max({largest, product, bulk.elements}) >= kHuge ? kExtreme
+                : nulls                                              ? kNull
+                                                                     : kOrdinary;
   bulk.cost = 100 * bulk.oddity + std::log((size + details) * (1 + 3 * bulk.quirks));
   return bulk;
 }

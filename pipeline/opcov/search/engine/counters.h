@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <cstring>
+#include <numeric>
 #include <string_view>
 
 #include "space.h"
@@ -111,6 +112,14 @@ class Counters {
   }
 
   size_t goal_count() const { return goal_count_; }
+
+  int64_t Sum() const {
+    int64_t sum = 0;
+    for (const Function& one : functions_) {
+      sum = std::accumulate(one.counters, one.counters + one.counter_count, sum);
+    }
+    return sum;
+  }
 
   // Zeroes the counters. For each function that ran, first calls `on_path` with a hash of the set
   // of arcs that it took; if that returns true, `on_goal` is called with each goal they reach.

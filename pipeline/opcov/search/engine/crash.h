@@ -34,15 +34,16 @@ struct Crash {
   int signal = 0;  // SIGALRM for a hang, and 0 if the operator ended the process.
   bool near_null = false;
   bool after_gap = false;  // The call had needed something that the host runtime lacks.
-  FixedText<48> check;     // The sanitizer's name for the fault.
+  bool looping = false;  // The operator's own code was still running in the second half of a hang.
+  FixedText<48> check;   // The sanitizer's name for the fault.
   FixedText<200> message;
   // The function outside the operator's libraries that the innermost frame had called.
   FixedText<48> callee_library;
   FixedText<200> callee;
   List<Frame, 12> frames;  // In the operator's libraries, from the innermost.
   uint64_t site = 0;       // The same for the same fault, in any process.
-  OPCOV_JSON_FIELDS(signal, near_null, after_gap, check, message, callee_library, callee, frames,
-                    site)
+  OPCOV_JSON_FIELDS(signal, near_null, after_gap, looping, check, message, callee_library, callee,
+                    frames, site)
 
   void Identify() {
     site = Mix(2 * (signal + 2) + after_gap, std::hash<std::string_view>()(check));

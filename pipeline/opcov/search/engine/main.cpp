@@ -54,6 +54,7 @@ int main(int argc, char** argv) {
   const auto setup = Load<Setup>(argv[2]);
   const Space& space = setup.space;
   Counters counters(setup.goal_count, setup.objects);
+  Worker::activity = [&] { return counters.Sum(); };
   if (mode == "explore") Explorer(Load<ExploreRequest>(input), space, counters).Run(out);
   if (mode == "replay") Replay(Load<ReplayRequest>(input), space, counters, out);
   if (mode == "shrink") Shrink(Load<std::vector<ShrinkTask>>(input), space, counters, out);

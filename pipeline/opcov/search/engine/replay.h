@@ -29,7 +29,8 @@ struct ReplayRequest {
   ReplayMode mode = kSteady;
   std::vector<Candidate> candidates;
   std::vector<uint64_t> sites;  // Undefined behaviour ends a call only at the site given for it.
-  OPCOV_JSON_FIELDS(mode, candidates, sites)
+  std::string check;            // Without sites, it does so wherever this check reports it.
+  OPCOV_JSON_FIELDS(mode, candidates, sites, check)
 };
 
 struct Returned : Bulk {
@@ -59,7 +60,8 @@ inline void Replay(ReplayRequest request, const Space& space, Counters& counters
   counters.TakeGoals();
   size_t& next = NewShared<size_t>();
   Worker::on_undefined = [&](const Crash& crash) {
-    return request.sites.empty() || crash.site != request.sites[next];
+    if (request.sites.empty()) return request.check != crash.check.text;
+    return crash.site != request.sites[next];
   };
   const auto work = [&] {
     do {

@@ -41,6 +41,9 @@ class Worker {
   // Told of undefined behaviour, after which the call can go on. Returns whether it should.
   inline static std::function<bool(const Crash&)> on_undefined = [](const Crash&) { return false; };
 
+  // A number that changes whenever the operator's own code runs.
+  inline static std::function<int64_t()> activity = [] { return 0; };
+
   // Returns nothing if `work` came to its end.
   template <typename Work>
   static std::optional<Crash> Run(Work work, Patience patience) {
@@ -124,9 +127,14 @@ class Worker {
   }
 
   static void OnSignal(int signal, siginfo_t* info, void*) {
-    if (signal == SIGALRM && (ticks_ = ticks_ + 1) < patience_) return;
+    if (signal == SIGALRM) {
+      ticks_ = ticks_ + 1;
+      if (ticks_ == patience_ / 2) halfway_ = activity();
+      if (ticks_ < patience_) return;
+    }
     Crash& crash = report_->crash;
     crash.signal = signal;
+    crash.looping = signal == SIGALRM && activity() != halfway_;
     crash.near_null = signal == SIGSEGV && info->si_code == SEGV_MAPERR &&
                       reinterpret_cast<uintptr_t>(info->si_addr) < 4096;
     // After Locate, this handler and the kernel's trampoline comes the instruction that was
@@ -145,6 +153,7 @@ class Worker {
   inline static Report* const report_ = Prepare();
   inline static int patience_ = kPatient;
   inline static volatile sig_atomic_t ticks_ = 0;
+  inline static int64_t halfway_ = 0;
   inline static double earlier_seconds_ = 0;
 };
 
