@@ -9,8 +9,7 @@ from markdown_it import MarkdownIt
 
 from opcov.ci.affected import Scope
 from opcov.ci.junit import junit_xml
-from opcov.ci.overview import tiles
-from opcov.ci.reports import check_folder, write_folder
+from opcov.ci.reports import check_folder, tiles, write_folder
 from opcov.ci.summary import summarise
 from opcov.history import sweeps
 from opcov.history.results import Result

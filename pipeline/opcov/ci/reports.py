@@ -1,19 +1,23 @@
-"""The folder that --reports names."""
+"""The folder that --reports names, with its page of totals, maps and tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import quote
+
+import squarify
 
 from opcov.checkout import git
 from opcov.ci.junit import junit_xml
-from opcov.ci.overview import overview_page
 from opcov.ci.summary import Summary
 from opcov.coverage.annotated import annotated_page
 from opcov.coverage.cobertura import cobertura_files
 from opcov.coverage.lcov import lcov
 from opcov.coverage.lines import Files, load_line_data, merged_files
 from opcov.history.results import Result
-from opcov.records.counts import METRICS
+from opcov.history.series import short
+from opcov.history.sweeps import Row, Sweep
+from opcov.records.counts import METRICS, Count
 from opcov.records.runs import Run
 from opcov.support import templating
 from opcov.support.errors import OpcovError
@@ -29,6 +33,7 @@ FILES = {
 }
 _PAGES = "operators"
 _SUMMARY = "history/summary.md.j2"
+_MAP_WIDTH, _MAP_HEIGHT = 1000, 300
 
 
 def _ledger(folder: Path) -> Ledger:
@@ -87,3 +92,42 @@ def _scored(results: Sequence[Result]) -> Iterator[tuple[str, Run]]:
     for result in results:
         if run := result.scored_run:
             yield f"{_PAGES}/{'-'.join(result.words)}.html", run
+
+
+class Tile(NamedTuple):
+    """Its place is in percent of the map."""
+
+    row: Row
+    lines: Count
+    left: float
+    top: float
+    width: float
+    height: float
+
+
+def overview_page(summary: Summary, links: Mapping[str, str]) -> str:
+    """`links` lead to the annotated source, by run."""
+    return templating.render(
+        "history/overview.html.j2",
+        **vars(summary),
+        links=links,
+        labels=list(METRICS.values()),
+        tiles=tiles,
+        short=short,
+    )
+
+
+def tiles(sweep: Sweep) -> list[Tile]:
+    """One for each operator with lines, as large as its share of them."""
+    sized = [(row, row.counts.lines) for row in sweep.rows if row.counts and row.counts.lines.total]
+    sized.sort(key=lambda entry: -entry[1].total)
+    if not sized:
+        return []
+    areas = squarify.normalize_sizes([lines.total for _, lines in sized], _MAP_WIDTH, _MAP_HEIGHT)
+    scales = {"x": _MAP_WIDTH, "y": _MAP_HEIGHT, "dx": _MAP_WIDTH, "dy": _MAP_HEIGHT}
+    return [
+        Tile(*entry, *(round(100 * box[side] / scale, 3) for side, scale in scales.items()))
+        for entry, box in zip(
+            sized, squarify.squarify(areas, 0, 0, _MAP_WIDTH, _MAP_HEIGHT), strict=True
+        )
+    ]

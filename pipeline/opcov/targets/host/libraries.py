@@ -8,11 +8,10 @@ from functools import cached_property
 from pathlib import Path
 
 from opcov.checkout.build_inputs import write_depfile
-from opcov.projects.index import LAUNCHES, SourceIndex
-from opcov.projects.neighbours import Neighbours
+from opcov.projects.index import LAUNCHES, Neighbours, SourceIndex
 from opcov.projects.project import Sources
 from opcov.support import storage
-from opcov.targets.host import generated
+from opcov.targets.host import op_def
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.kernels import package
 from opcov.targets.host.linking import Linker
@@ -45,7 +44,7 @@ class Libraries:
     def build(self) -> Path:
         """Returns the folder that holds them."""
         stage = self.builder.folder / STAGE
-        for stale in (STAGE, generated.FOLDER, package.FOLDER, "left-out"):
+        for stale in (STAGE, op_def.GENERATED, package.FOLDER, "left-out"):
             storage.remove_tree(self.builder.folder / stale)
         api = [*self.own_units("api"), *self._generated, *self._borrowed]
         tiling = self.own_units("tiling")
@@ -81,7 +80,7 @@ class Libraries:
     def own_units(self, layer: str) -> list[Unit]:
         units = []
         for operator in self.operators:
-            made = [self.builder.folder / generated.FOLDER] if self._generated else []
+            made = [self.builder.folder / op_def.GENERATED] if self._generated else []
             # Upstream has one target for a layer, so each operator's folders serve them all.
             dependencies = self.neighbours.dependencies(operator)
             folders = [f for one in (operator, *dependencies) for f in one.include_folders]
@@ -137,7 +136,7 @@ class Libraries:
             return []
         names = ", ".join(sorted({name.partition("(")[0] for name in absent.values()}))
         self._remarks.append(f"host lacks {names}. A test that reaches one stops there.")
-        return [generated.generate_stoppers(self.builder, absent)]
+        return [op_def.generate_stoppers(self.builder, absent)]
 
     def finish(self, linked: list[Unit]) -> None:
         """Record the remarks. What an earlier configuration built must not linger."""
@@ -188,7 +187,7 @@ class Libraries:
     @cached_property
     def _generated(self) -> list[Unit]:
         operators = (*self.operators, *self.neighbours.borrowed_generated)
-        return [u for o in operators for u in generated.generate_apis(self.builder, self.recipe, o)]
+        return [u for o in operators for u in op_def.generate_apis(self.builder, self.recipe, o)]
 
     @property
     def _borrowed(self) -> list[Unit]:
@@ -196,7 +195,7 @@ class Libraries:
         units = [self.recipe.shared(source, "api") for source in sources if source.is_file()]
         if not self.neighbours.borrowed_generated:
             return units
-        made = f"-I{self.builder.folder / generated.FOLDER}"
+        made = f"-I{self.builder.folder / op_def.GENERATED}"
         return [replace(unit, flags=(*unit.flags, made), shared=False) for unit in units]
 
     def _link(self, path: str, units: list[Unit], *flags: str) -> None:

@@ -1,4 +1,4 @@
-"""What an operator's OpDef declares, and the aclnn APIs that upstream's build generates from it."""
+"""What an OpDef declares, and the aclnn APIs that a build generates from it."""
 
 import json
 import re
@@ -9,9 +9,10 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from opcov.projects.project import Sources
 from opcov.support import resources, storage
 from opcov.support.process import Command, capture
-from opcov.targets.host.compiling import Builder, BuildError
+from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.recipe import Recipe
 
 _DESCRIBER = resources.HOSTKIT / "driver/describe_op_def.h"
@@ -27,6 +28,9 @@ _ATTRIBUTE_TYPES = {
 }
 
 Role = Literal["input", "output", "inout", "attribute"]
+GENERATED = "autogen"
+# Each build empties GENERATED, and objects that are kept elsewhere need not be compiled again.
+_OBJECTS = "autogen-objects"
 
 
 class Operand(storage.Model):
@@ -173,3 +177,47 @@ def _tensor(operand: Operand, name: str, role: Role) -> ApiParameter:
 def _camel_case(name: str) -> str:
     camel = re.sub(r"_(.)", lambda found: found[1].upper(), name[:1].lower() + name[1:])
     return re.sub(r"\W", "_", camel)
+
+
+def generate_apis(builder: Builder, recipe: Recipe, operator: Sources) -> list[Unit]:
+    """Each unit's header lies beside its source."""
+    units = []
+    for definition, kind in operator.generated.items():
+        prefix = "aclnnInner" if kind == "aclnn_inner" else "aclnn"
+        op_defs = read_op_defs(builder, recipe, definition)
+        for api in (api for op_def in op_defs for api in generated_apis(op_def, prefix)):
+            header = builder.folder / GENERATED / api.header
+            source = header.with_suffix(".cpp")
+            declarations = "".join(f"{one.c_type} {one.name}, " for one in api.parameters)
+            _render(header, "api.h", api=api, declarations=declarations)
+            _render(source, "api.cpp", api=api, declarations=declarations, arguments=_launch(api))
+            flags = (*recipe.flags("api"), "-O0")
+            units.append(Unit(source, f"{_OBJECTS}/{source.name}.o", flags))
+    return units
+
+
+def generate_stoppers(builder: Builder, symbols: dict[str, str]) -> Unit:
+    """Functions of these mangled names, which say that they are missing and end the program."""
+    source = builder.folder / GENERATED / "absent.cpp"
+    _render(source, "absent.cpp", symbols=symbols)
+    unit = Unit(source, f"{_OBJECTS}/absent.cpp.o", ("-fPIC",))
+    builder.compile([unit])
+    return unit
+
+
+def _launch(api: GeneratedApi) -> str:
+    """The arguments of the launch, in the OpDef's order."""
+    given = api.parameters
+    written = {one.declared.name: one.name for one in given if one.role in ("output", "inout")}
+    names = {
+        "OP_INPUT": [one.name for one in given if one.role in ("input", "inout")],
+        "OP_OUTPUT": [written[one.name] for one in api.op_def.outputs if one.name in written],
+        "OP_ATTR": [one.name for one in given if one.role == "attribute"],
+    }
+    return ", ".join(f"{macro}({', '.join(each)})" for macro, each in names.items() if each)
+
+
+def _render(path: Path, template: str, **values: object) -> None:
+    from opcov.support import templating  # Few builds need it, and it is slow to import.
+
+    storage.write_atomically(path, templating.render(f"host/{template}.j2", **values))
