@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from opcov.coverage import gcov
+from opcov.coverage import counting
 from opcov.coverage.counter_files import check_pair
 from opcov.coverage.counting import count_object
 from opcov.records.counts import Count
@@ -20,7 +20,7 @@ def built_and_run(folder, source, compiler="g++", level="-O0"):
     subprocess.run([compiler, "--coverage", folder / "a.o", "-o", folder / "a"], check=True)
     subprocess.run([folder / "a"], check=True)
     gcno = folder / "a.gcno"
-    return gcno, gcov.find_gcov(check_pair(gcno, folder / "a.gcda"))
+    return gcno, counting.find_gcov(check_pair(gcno, folder / "a.gcda"))
 
 
 @pytest.mark.parametrize("level", ["-O0", "-O2"])
@@ -51,7 +51,7 @@ def test_counts_are_exact_where_two_decimals_are_not(tmp_path):
     lines += ["int main() {", *(f"F{start}();" for start in range(0, evaluated, 200)), "}"]
     (tmp_path / "big.cpp").write_text("\n".join(lines))
     gcno, tool = built_and_run(tmp_path, tmp_path / "big.cpp")
-    counts = gcov.read_counts(tool, gcno, "big.cpp")
+    counts = counting.read_counts(tool, gcno, "big.cpp")
     total = 2 * (evaluated + skipped + 1)
     assert counts.branches_executed == Count(hit=2 * (evaluated + 1), total=total)
     assert counts.branches_taken == Count(hit=evaluated + 1, total=total)

@@ -9,8 +9,8 @@ import pytest
 from tiny_project import API, TILING, Project
 
 from opcov.coverage import cobertura
-from opcov.coverage.lines import load_lines
-from opcov.coverage.run_reports import report_paths
+from opcov.coverage.lines import load_line_data
+from opcov.coverage.run_files import report_paths
 from opcov.coverage.scoring import score
 from opcov.records.runs import load_run
 
@@ -82,7 +82,7 @@ def test_cobertura_in_batches_is_the_same(measured, monkeypatch):
     documents = []
     for size in (10**6, 1):
         monkeypatch.setattr(cobertura, "_BATCH_SIZE", size)
-        written = cobertura.cobertura(load_lines(run), run.folder)
+        written = cobertura.cobertura(load_line_data(run).files, run.folder)
         documents.append(
             [
                 (node.tag, node.attrib | {"timestamp": ""})
@@ -96,7 +96,7 @@ def test_cobertura_is_split_at_gitlabs_limit_with_changed_files_first(measured, 
     _, run = measured
     monkeypatch.setattr(cobertura, "_BATCH_SIZE", 1)
     monkeypatch.setattr(cobertura, "_GITLAB_LIMIT", 1)
-    documents = cobertura.cobertura_files(load_lines(run), run.folder, [TILING])
+    documents = cobertura.cobertura_files(load_line_data(run).files, run.folder, [TILING])
     names = [
         [c.get("filename") for c in ElementTree.fromstring(d).iter("class")] for d in documents
     ]

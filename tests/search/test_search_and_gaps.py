@@ -8,7 +8,7 @@ from contest_report import report_text
 
 from opcov.coverage.arcs import line_arcs
 from opcov.coverage.graphs import read_graphs
-from opcov.coverage.lines import load_lines
+from opcov.coverage.lines import load_line_data
 from opcov.records import runs
 from opcov.records.runs import INPUTS, Inputs
 from opcov.search.gaps.analysis import analyse
@@ -56,7 +56,7 @@ def test_the_graphs_give_the_lines_and_branches_that_gcov_lists(story, flawed):
     run = runs.load_run(flawed / "artifacts", story["full"]["run"])
     for file in run.files:
         ours = line_arcs(read_graphs(run.gcno(file)), file.path)
-        theirs = load_lines(run)[file.path]
+        theirs = load_line_data(run).files[file.path]
         assert {number: len(line.branches) for number, line in ours.items()} == {
             line.number: len(line.branches) for line in theirs
         }

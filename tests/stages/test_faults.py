@@ -11,9 +11,9 @@ from pathlib import Path
 import pytest
 from tiny_project import PASSING, TEAM, Project, is_alive, wait_until
 
-from opcov.coverage import gcov
+from opcov.coverage import counting
 from opcov.coverage.counter_files import check_pair
-from opcov.coverage.lines import load_lines
+from opcov.coverage.lines import load_line_data
 from opcov.records.runs import load_run
 from opcov.support.errors import OpcovError
 
@@ -228,9 +228,9 @@ def test_line_data_adds_up_to_gcovs_summary(project, level):
     project.write_test(PASSING + "Classify(9); Classify(-9);")
     run = load_run(project.artifacts, project.measure(env={"TINY_OPTIMISE": level}).json["run"])
     for file in run.files:
-        lines = load_lines(run)[file.path]
+        lines = load_line_data(run).files[file.path]
         branches = [branch.taken for line in lines for branch in line.branches]
-        counts = gcov.read_counts(Path(shutil.which("gcov")), run.gcno(file), file.path)
+        counts = counting.read_counts(Path(shutil.which("gcov")), run.gcno(file), file.path)
         assert (sum(line.hit for line in lines), len(lines)) == (
             counts.lines.hit,
             counts.lines.total,

@@ -48,10 +48,6 @@ class Edit:
         return "\n".join(difflib.unified_diff(old, new, *names, n=1, lineterm=""))
 
 
-def lists_path(profile: Profile) -> str:
-    return str(Path(profile.directory, _LISTS))
-
-
 def declared(profile: Profile) -> bool:
     """Whether this operator has a patch that is meant to be applied unasked."""
     return _declaration_path(profile) is not None
@@ -176,7 +172,7 @@ def _path_to_patch(root: Path, profile: Profile) -> str:
         text = _as_text(storage.read_bytes(root / inner))
         if cmake_lists.has_call(text, _source_calls(root)):
             return str(inner)
-    return lists_path(profile)
+    return str(Path(profile.directory, _LISTS))
 
 
 @cache

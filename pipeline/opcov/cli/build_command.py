@@ -1,6 +1,6 @@
 """`opcov build`"""
 
-from opcov.cli.stage_commands import incremental_stage
+from opcov.cli.requests import incremental_stage
 from opcov.records.settings import RUNNING
 from opcov.stages.build import build
 from opcov.stages.invocation import Invocation, Outcome

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from opcov.ci.affected import profiles_for
-from opcov.cli.requests import Request, make_job, requests_of
+from opcov.cli.requests import Request, dry_run, make_job, requests_of, unless_idle
 from opcov.cli.scoring import result_of, scored
-from opcov.cli.stage_commands import dry_run, unless_idle
 from opcov.history.results import Result
 from opcov.records.runs import Run
 from opcov.records.settings import GATES, WHICH_RUN

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from opcov.checkout.patching import Edit
-from opcov.coverage.run_reports import report_paths
+from opcov.coverage.run_files import report_paths
 from opcov.history.baseline import Baseline
 from opcov.history.series import change
 from opcov.records.counts import METRIC_COLUMNS, Counts

@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 from opcov.coverage.counter_files import GccVersion
-from opcov.coverage.gcov import find_gcov
+from opcov.coverage.counting import find_gcov
 from opcov.projects.kinds import named_checkout
 from opcov.records.settings import WHERE, TargetName
 from opcov.stages.invocation import Invocation, Outcome

@@ -1,6 +1,6 @@
 """`opcov install`"""
 
-from opcov.cli.stage_commands import incremental_stage
+from opcov.cli.requests import incremental_stage
 from opcov.records.settings import RUNNING
 from opcov.stages.install import install
 from opcov.stages.invocation import Invocation, Outcome

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from functools import partial
 
 from opcov.ci.affected import profiles_for
-from opcov.cli.requests import Request, make_job, requests_of
+from opcov.cli.requests import Request, dry_run, make_job, requests_of
 from opcov.cli.scoring import blank, result_of, scored
-from opcov.cli.stage_commands import dry_run
 from opcov.history.results import Result
 from opcov.records.jobs import Job
 from opcov.records.runs import run_in

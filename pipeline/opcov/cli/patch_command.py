@@ -4,8 +4,7 @@ from pathlib import Path
 
 from opcov.checkout import patching
 from opcov.cli.display import show_edit
-from opcov.cli.requests import Request
-from opcov.cli.stage_commands import each
+from opcov.cli.requests import Request, each
 from opcov.projects.kinds import named_checkout
 from opcov.records.profiles import Profile
 from opcov.records.settings import WHERE, Settings

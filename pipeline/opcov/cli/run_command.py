@@ -1,8 +1,7 @@
 """`opcov run`"""
 
 from opcov.cli.display import run_data, show_tests
-from opcov.cli.requests import Request, keep_top_up, make_job
-from opcov.cli.stage_commands import one_stage
+from opcov.cli.requests import Request, keep_top_up, make_job, one_stage
 from opcov.records.settings import RUNNING
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.run import run_test

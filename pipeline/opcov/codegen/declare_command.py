@@ -5,9 +5,10 @@ from collections import Counter
 from opcov.cases import symptoms
 from opcov.cases.declarations import add_declarations
 from opcov.codegen import observed
+from opcov.coverage.scoring import score
 from opcov.records.settings import WHICH_RUN
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.stages.latest import chosen_run
+from opcov.stages.latest import current_run
 from opcov.support import console, options
 from opcov.support.errors import OpcovError
 
@@ -26,7 +27,8 @@ def main(call: Invocation[Options]) -> Outcome:
     settings, profile = call.settings, call.profile()
     if not call.options.reason.strip():
         raise OpcovError("A known failure needs a reason.", 'Add --reason "why these cases fail".')
-    run = chosen_run(settings, profile)
+    run = current_run(settings, profile)
+    run = run if run.scored else score(run)
     generated = run.cases_file.is_file()
     cases = observed.run_cases(run, observed.run_description(run, profile)) if generated else []
     failures, others = observed.observed_failures(run, cases, call.options.reason)

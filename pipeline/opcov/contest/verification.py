@@ -13,7 +13,7 @@ from pathlib import Path
 
 from opcov.contest import report_format
 from opcov.contest.report_format import REHEARSAL, REHEARSAL_MARK, REPORT_NAMES, Findings
-from opcov.coverage import gcov
+from opcov.coverage import counting
 from opcov.coverage.counter_files import GccVersion, check_pair, match_objects, source_of
 from opcov.records import profiles
 from opcov.records.counts import Counts, add_up
@@ -256,13 +256,13 @@ def _count(whole: dict[str, tuple[Path, GccVersion]], result: Verification) -> N
         return
     for source, (gcno, version) in whole.items():
         try:
-            tool = gcov.find_gcov(version)
+            tool = counting.find_gcov(version)
         except OpcovError as error:
             if not result.problems:
                 raise  # Nothing is known to be wrong; the work just cannot be finished here.
             result.warnings.append(str(error))
             return
         try:
-            result.files[source] = gcov.read_counts(tool, gcno, source)
+            result.files[source] = counting.read_counts(tool, gcno, source)
         except OpcovError as error:
             result.problems.append(error.cause)

@@ -77,11 +77,6 @@ def load_line_data(run: Run) -> LineData:
     return storage.load_record(path, LineData)
 
 
-def load_lines(run: Run) -> Files:
-    """By the scored file's path. `run.source(file)` is the text that the numbers refer to."""
-    return load_line_data(run).files
-
-
 def source_lines(run: Run, path: str) -> list[str]:
     """The text that the run's line numbers refer to."""
     return text_lines((run.folder / SOURCES / path).read_bytes(), path)

@@ -1,23 +1,49 @@
-"""Which files in a run's folder are opcov's own, and as it left them."""
+"""The reports in a run's folder, and which files there are opcov's own and as it left them."""
 
+from collections.abc import Callable
 from pathlib import Path
 
-from opcov.coverage.lines import LINES_FILE, SOURCES
+from opcov.coverage.annotated import annotated_page
+from opcov.coverage.cobertura import cobertura, tracefile
+from opcov.coverage.lines import LINES_FILE, SOURCES, LineData
 from opcov.records.kernels import KEPT, kernel_objects
 from opcov.records.runs import INPUTS, RESULTS, Run
+from opcov.records.upgrades import OLD_PAGES
 from opcov.support import storage
 
+REPORTS = {
+    "html": "coverage/index.html",
+    "cobertura": "coverage/cobertura.xml",
+    "json": "coverage/gcovr.json",
+}
 _DIGESTS = "digests.json"
 _FOR_READERS = (
     *(f"{name}.log" for name in ("build", "install", "run", "events", "runtime")),
     *(f"coverage/{name}" for name in ("cobertura.xml", "gcovr.json", "index.html")),
 )
-# The rest of the report of a run in format 1.
-_OLD_PAGES = ("index.css", "index.js", "index.functions.html", f"index.*.{'?' * 32}.html")
 _FOR_OPCOV = (
     *(LINES_FILE, RESULTS, INPUTS, KEPT, "build/**/*.gcno", "build/**/*.gcda"),
-    *(f"coverage/{name}" for name in (*_OLD_PAGES, "summary.json")),
+    *(f"coverage/{name}" for name in (*OLD_PAGES, "summary.json")),
 )
+
+
+def report_paths(run: Run) -> dict[str, Path]:
+    paths = {kind: run.folder / name for kind, name in REPORTS.items()}
+    return {kind: path for kind, path in paths.items() if path.exists()}
+
+
+def write_reports(run: Run, data: LineData) -> None:
+    """Only those that are missing: a run's counters never change."""
+    root = run.repo if run.repo.is_dir() else run.folder / SOURCES
+    files = data.files | (data.kernels.files if data.kernels else {})
+    makers: dict[str, Callable[[], str | bytes]] = {
+        "html": lambda: annotated_page(run, data),
+        "json": lambda: tracefile(files),
+        "cobertura": lambda: cobertura(files, root),
+    }
+    for kind, make in makers.items():
+        if kind not in report_paths(run):
+            storage.write_atomically(run.folder / REPORTS[kind], make())
 
 
 class _Digests(storage.Record):

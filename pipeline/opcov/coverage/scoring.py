@@ -2,22 +2,17 @@
 
 from pathlib import Path
 
-from opcov.coverage import gcov
+from opcov.coverage import counting
 from opcov.coverage.counter_files import check_pair, files_ending
 from opcov.coverage.counting import Counted, count_object
 from opcov.coverage.kernel_scoring import score_kernels
 from opcov.coverage.lines import LINES_FILE, SOURCES, Files, LineData, merged
-from opcov.coverage.run_files import note_digests
-from opcov.coverage.run_reports import write_reports
+from opcov.coverage.run_files import note_digests, write_reports
 from opcov.records.counts import Count, Counts
 from opcov.records.runs import Run, ScoredFile
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.locks import locked
-
-
-def changed_sources(run: Run) -> list[str]:
-    return [f.path for f in run.files if storage.file_digest(run.repo / f.path) != f.sha256]
 
 
 def _objects(run: Run) -> tuple[ScoredFile, ...]:
@@ -49,7 +44,7 @@ def _check_file(run: Run, file: ScoredFile) -> Path:
             f"{run.gcda(file)} is stale: it is not the file that run {run.id} wrote.",
             "Run `opcov run` again.",
         )
-    return gcov.find_gcov(version)
+    return counting.find_gcov(version)
 
 
 def score(run: Run) -> Run:
@@ -65,7 +60,7 @@ def score(run: Run) -> Run:
         found = count_object(run.gcno(file), {file.path, *headers})
         counts, calls = Counts(), Count()
         if own := found.get(file.path):
-            counts, calls = gcov.checked(tool, run.gcno(file), file.path, own)
+            counts, calls = counting.checked(tool, run.gcno(file), file.path, own)
         files.append(file.replace(counts=counts, calls=calls))
         for path, counted in ({file.path: Counted()} | found).items():
             lines[path] = merged(lines.get(path, ()), counted.lines)

@@ -8,7 +8,7 @@ from itertools import zip_longest
 from pathlib import Path
 from urllib.parse import quote
 
-from opcov.coverage.run_reports import REPORTS
+from opcov.coverage.run_files import REPORTS
 from opcov.history.series import change, short
 from opcov.history.sweeps import Sweep
 from opcov.records.counts import METRICS, Counts

@@ -11,7 +11,7 @@ from pydantic import Field
 from opcov.checkout import git
 from opcov.coverage import annotated
 from opcov.coverage.counter_files import GccVersion
-from opcov.coverage.gcov import find_gcov
+from opcov.coverage.counting import find_gcov
 from opcov.coverage.lines import LineData
 from opcov.projects.kinds import named_checkout
 from opcov.records.jobs import Job

@@ -7,7 +7,7 @@ from pathlib import Path
 from opcov.checkout import build_inputs, patching
 from opcov.checkout.cmake_lists import UnpatchableError
 from opcov.coverage.counter_files import GccVersion, files_ending, match_objects, source_of
-from opcov.coverage.gcov import find_gcov
+from opcov.coverage.counting import find_gcov
 from opcov.stages import build_tree, inputs, keys
 from opcov.stages.build_tree import BuildRecord
 from opcov.stages.suites import suite_of

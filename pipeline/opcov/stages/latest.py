@@ -3,7 +3,6 @@
 import time
 from pathlib import Path
 
-from opcov.coverage.scoring import score
 from opcov.projects.kinds import named_checkout
 from opcov.records.jobs import Job
 from opcov.records.profiles import Profile
@@ -88,12 +87,6 @@ def current_run(settings: Settings, profile: Profile) -> Run:
             f"For a build made by hand, add --existing-build.{hint}",
         )
     return load_run(settings.artifacts, last.run)
-
-
-def chosen_run(settings: Settings, profile: Profile) -> Run:
-    """The current run, scored."""
-    run = current_run(settings, profile)
-    return run if run.scored else score(run)
 
 
 def _pointers(artifacts: Path, start: str = "") -> list[_Pointer]:

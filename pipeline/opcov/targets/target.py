@@ -269,7 +269,14 @@ def in_turn(
     return locks.locked(folder, lambda: events.note(waiting))
 
 
-def installed(package: str, found: Path | str | None) -> str:
-    if found is None:
-        raise OpcovError(f"Install it (`apt install {package}`).")
-    return str(found)
+def found(place: Path | str | None, next_step: str) -> Callable[[], str]:
+    def probe() -> str:
+        if not place:
+            raise OpcovError(next_step)
+        return str(place)
+
+    return probe
+
+
+def installed(package: str, place: Path | str | None) -> Callable[[], str]:
+    return found(place, f"Install it (`apt install {package}`).")

@@ -4,7 +4,6 @@ import contextlib
 import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 from opcov.checkout import journal
@@ -18,7 +17,16 @@ from opcov.support.process import Command
 from opcov.targets import machine
 from opcov.targets.cann import toolkit
 from opcov.targets.machine import SOURCE_THE_TOOLKIT
-from opcov.targets.target import Example, Needs, SinceBuild, Target, Wording, in_turn, installed
+from opcov.targets.target import (
+    Example,
+    Needs,
+    SinceBuild,
+    Target,
+    Wording,
+    found,
+    in_turn,
+    installed,
+)
 
 _READ_BY_CMAKE = ("CXXFLAGS", "CFLAGS", "LDFLAGS", "CMAKE_BUILD_TYPE")
 _HINTS = [
@@ -32,6 +40,7 @@ _HINTS = [
         "Without a network, copy them into third_party/.",
     ),
 ]
+_CLONE = "There is none with a build.sh. Clone ops-math, and name it with --repo."
 
 
 @dataclass(frozen=True)
@@ -75,8 +84,10 @@ class CannTarget(Target):
         programs = ("cmake", "make", "gawk", "git")
         return {
             "toolkit": toolkit.found_toolkit,
-            "checkout": partial(toolkit.found_checkout, checkout),
-            **{name: partial(installed, name, toolkit.system_tool(name)) for name in programs},
+            "checkout": found(
+                checkout if checkout and (checkout / "build.sh").is_file() else None, _CLONE
+            ),
+            **{name: installed(name, toolkit.system_tool(name)) for name in programs},
             "python3": toolkit.found_python,
         }
 

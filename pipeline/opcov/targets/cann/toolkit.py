@@ -109,14 +109,6 @@ def found_toolkit() -> str:
     return f"{toolkit_description(home)} in {home}"
 
 
-def found_checkout(checkout: Path | None) -> str:
-    if checkout is None or not (checkout / "build.sh").is_file():
-        raise OpcovError(
-            "There is none with a build.sh.", "Clone ops-math, and name it with --repo."
-        )
-    return str(checkout)
-
-
 def found_device() -> str:
     if not machine.npu_count():
         raise OpcovError("There is no /dev/davinci<N>.", "Use a machine with an Ascend NPU.")

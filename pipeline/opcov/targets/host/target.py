@@ -7,7 +7,7 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from functools import cached_property, partial
+from functools import cached_property
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -32,7 +32,7 @@ from opcov.targets.host.opbase import find_opbase, version_of
 from opcov.targets.host.recipe import Recipe
 from opcov.targets.host.toolkit import build_toolkit, fingerprint, platforms
 from opcov.targets.host.unit_tools import HOW_TO_GET
-from opcov.targets.target import Example, Needs, Target, Wording, in_turn, installed
+from opcov.targets.target import Example, Needs, Target, Wording, found, in_turn, installed
 
 _HOST_LACKS = "`host` lacks {}. Check the name; if CANN has it, use --target npu or report the gap."
 _HINTS = [
@@ -132,20 +132,23 @@ class HostTarget(Target):
 
     @classmethod
     def needs(cls, checkout: Path | None) -> Needs:
+        wheels = {
+            name: "from its wheel" if find_spec(name) else None for name in ("cmake", "gcovr")
+        }
         packages = {"bash": "bash", "tar": "tar", "nm": "binutils"}
         return {
-            **{name: partial(_found_module, name) for name in ("cmake", "gcovr")},
-            **{name: partial(installed, of, shutil.which(name)) for name, of in packages.items()},
+            **{name: found(wheel, f"Run `pip install {name}`.") for name, wheel in wheels.items()},
+            **{name: installed(of, shutil.which(name)) for name, of in packages.items()},
         }
 
     @classmethod
     def unit_needs(cls, checkout: Path | None) -> Needs:
-        found = {
+        places = {
             "googletest": unit_tools.find_googletest(checkout),
             unit_tools.JSON_HEADER: unit_tools.find_json(checkout),
             "Python.h": unit_tools.find_python_headers(),
         }
-        return {name: partial(_found_tool, name, place) for name, place in found.items()}
+        return {name: found(place, HOW_TO_GET[name]) for name, place in places.items()}
 
     @property
     def opp(self) -> Path:
@@ -298,15 +301,3 @@ class HostTarget(Target):
 
         identity = machine.compiler_identity(self.compiler)
         return built_once("runtime", [self._kit_fingerprint, identity], build)
-
-
-def _found_module(name: str) -> str:
-    if find_spec(name) is None:
-        raise OpcovError(f"Run `pip install {name}`.")
-    return "from its wheel"
-
-
-def _found_tool(name: str, place: Path | None) -> str:
-    if place is None:
-        raise OpcovError(HOW_TO_GET[name])
-    return str(place)
