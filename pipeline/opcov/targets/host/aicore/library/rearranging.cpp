@@ -215,8 +215,10 @@ void BroadcastTensor(const Operand& dst, const Operand& src, int rank, const uin
   }
   Permute(dst, ReadAll(src, given), count, [=](uint32_t rest) {
     uint32_t source = 0, stride = 1;
-    for (int axis = rank - 1; axis >= 0; rest /= dstShape[axis], stride *= srcShape[axis--]) {
+    for (int axis = rank - 1; axis >= 0; --axis) {
       if (srcShape[axis] > 1) source += rest % dstShape[axis] * stride;
+      rest /= dstShape[axis];
+      stride *= srcShape[axis];
     }
     return source;
   });

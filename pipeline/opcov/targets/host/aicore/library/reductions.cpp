@@ -126,7 +126,8 @@ void ReduceMatrix(const char* name, Op op, const Operand& dst, const Operand& sr
   const bool mean = op == Op::kDiv;
   const Type type = mean ? Type::kFloat : src.type;
   Values line(mean ? Op::kAdd : op, type), reduced(op, src.type);
-  for (size_t i = 0; i < results; ++i, line.Clear()) {
+  for (size_t i = 0; i < results; ++i) {
+    line.Clear();
     if (eachRow) line.Append(rows[i], src.type, length);
     for (size_t row = 0; !eachRow && row < length; ++row)
       line.Append(rows[row] + i * size, src.type, 1);
