@@ -68,6 +68,8 @@ def casts():
     yield InThreads(code, np.where(X < 0, -(2**31), 2**31 - 1).astype("i4"), a=X)
     yield InThreads("__float2half(a[i])", X.astype("f2"), a=X)
     yield InThreads("__half2float(a[i])", X.astype("f2").astype("f4"), a=X.astype("f2"))
+    code = "volatile half *to = d, *from = a; half x = from[i]; x = from[i]; to[i] = x; to[i] += x"
+    yield InThreads(code, 2 * X.astype("f2"), a=X.astype("f2"))
     cut = (X.view("u4") & 0xFFFF0000).view("f4")
     yield InThreads("__bfloat162float(__float2bfloat16_rz(a[i]))", cut, a=X)
     code = "if (i < 16) { auto v = ((float4*)a)[i];"

@@ -71,6 +71,21 @@ struct Float16 {
     return OPCOV_INLINES ? Format::Widen(bits) : Widened(Format{}, bits);
   }
 
+  // SIMT functions often write through volatile pointers. Templates keep the class trivial.
+  template <typename = void>
+  Float16(const volatile Float16& other) : bits(other.bits) {}
+  operator float() const volatile { return Widened(Format{}, bits); }
+  template <typename = void>
+  Float16& operator=(const volatile Float16& other) {
+    bits = other.bits;
+    return *this;
+  }
+  template <typename = void>
+  void operator=(Float16 other) volatile {
+    bits = other.bits;
+  }
+  void operator+=(float other) volatile { *this = Float16(float(*this) + other); }
+
   constexpr Float16 operator-() const { return BitCast<Float16>(uint16_t(bits ^ 0x8000)); }
   constexpr Float16& operator+=(float other) { return *this = float(*this) + other; }
   constexpr Float16& operator-=(float other) { return *this = float(*this) - other; }

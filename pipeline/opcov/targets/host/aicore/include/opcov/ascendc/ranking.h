@@ -26,7 +26,13 @@ struct TopKInfo {
   int32_t outter = 1, inner, n;
 };
 
+namespace tiling {
+struct TopkTiling;
+}
+
 }  // namespace AscendC
+
+using AscendC::tiling::TopkTiling;
 
 namespace opcov::aicore {
 

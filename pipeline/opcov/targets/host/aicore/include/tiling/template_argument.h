@@ -1,0 +1,2 @@
+// Its shorter path.
+#include "ascendc/host_api/tiling/template_argument.h"
