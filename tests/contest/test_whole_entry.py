@@ -2,6 +2,7 @@
 
 import re
 import zipfile
+from dataclasses import replace
 
 import pytest
 from contest_report import report_text
@@ -36,7 +37,7 @@ def entry(opcov, tmp_path_factory):
     settings = load_settings(folder, {})
     profile = find_profile(settings, "add")
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(campaign, "BUDGET", campaign.BUDGET._replace(candidates=2000))
+        patch.setattr(campaign, "BUDGET", replace(campaign.BUDGET, candidates=2000))
         chosen = choose_run(settings, profile, frozenset(), Collected())
         return package(chosen, profile, settings, Collected()), profile, settings
 

@@ -12,29 +12,25 @@ from opcov.records.runs import INPUTS, Run, new_run_folder
 from opcov.records.settings import Settings
 from opcov.stages import inputs, keys, latest
 from opcov.stages.build_tree import BuildRecord
-from opcov.stages.job import MakeJob, resolve
+from opcov.stages.job import MakeJob
 from opcov.stages.run import keep_sources, provenance, record_run
 from opcov.stages.suites import suite_of
 from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support import storage
 from opcov.support.errors import OpcovError
-from opcov.support.events import Collected, Events
+from opcov.support.events import Events
 from opcov.targets.kinds import TARGETS
 
 _AGAIN = "Build, install and run again by hand, or let `opcov measure` do it."
 
 
-def recorded_run(
-    settings: Settings, profile: Profile, events: Events | None = None, make_job: MakeJob = resolve
-) -> Run:
+def recorded_run(settings: Settings, profile: Profile, events: Events, make_job: MakeJob) -> Run:
     if settings.existing_build:
-        return adopt_build(settings, profile, events or Collected(), make_job)
+        return adopt_build(settings, profile, events, make_job)
     return latest.current_run(settings, profile)
 
 
-def coverage(
-    settings: Settings, profile: Profile, events: Events | None = None, make_job: MakeJob = resolve
-) -> Run:
+def coverage(settings: Settings, profile: Profile, events: Events, make_job: MakeJob) -> Run:
     run = recorded_run(settings, profile, events, make_job)
     if not settings.run and (reason := outdated(run, settings, profile)):
         raise OpcovError(reason, f"Run `opcov measure`, or score the old run with --run {run.id}.")
