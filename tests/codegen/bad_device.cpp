@@ -25,7 +25,7 @@ extern "C" int aclrtSynchronizeStream(void* stream) {
   return atoi(what);
 }
 
-extern "C" int aclnnCeluV3GetWorkspaceSize(void* self, void* alpha, void* out, void* size,
+extern "C" int aclnnCeluV3GetWorkspaceSize(void* self, double alpha, void* out, void* size,
                                            void* executor) {
   static int plans = 0;
   if (Names("BAD_PLAN", ++plans)) raise(SIGFPE);

@@ -69,6 +69,8 @@ def read_arguments(
     def read_one(kind: str, parameter: Parameter, value: Any) -> Argument:
         if kind == "int" and parameter.c_type:
             return _integer(parameter.c_type, value)
+        if kind == "float" and isinstance(value, Mapping):  # As a scalar is written.
+            value = _scalar(parameter, value, DEFAULT_DTYPE).value
         if kind in _PLAIN_READERS:
             return _PLAIN_READERS[kind](_required(value))
         if kind == "scalar":

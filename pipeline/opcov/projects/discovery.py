@@ -29,6 +29,7 @@ def chosen_profiles(settings: Settings) -> list[Profile]:
             chosen.append(profile)
         else:
             chosen.append(_profile_at(settings, project, _named(settings, project, name), known))
+    chosen = [_as_published(project, profile) for profile in chosen]
     return project.completed(list({(p.name, p.directory): p for p in chosen}.values()))
 
 
@@ -37,7 +38,23 @@ def profiles_at(settings: Settings, directories: Sequence[str]) -> list[Profile]
     known = profiles.by_directory(settings)
     project = project_at(named_checkout(settings) or resources.SAMPLE)
     folders = _without_shared_code(directories)
-    return project.completed([_profile_at(settings, project, d, known) for d in folders])
+    return project.completed(
+        [_as_published(project, _profile_at(settings, project, d, known)) for d in folders]
+    )
+
+
+def _as_published(project: Project, profile: Profile) -> Profile:
+    """A checkout that has the operator's real code needs no stand-in."""
+    folder = profile.published
+    if folder is None or not (project.root / folder / "op_host").is_dir():
+        return profile
+    return profile.replace(
+        directory=folder,
+        layout=project.layout,
+        experimental=folder.startswith(f"{EXPERIMENTAL}/"),
+        host="operator",
+        vendor_folder=None,
+    )
 
 
 def _every_operator(project: Project) -> list[str]:

@@ -47,6 +47,8 @@ class Profile(storage.Record):
     """The default target on a machine with a toolkit."""
     host: Annotated[Literal["operator", "stock", "none"], AnyCase] = "operator"
     """What `host` runs: its own version of the aclnn call if `stock`, else the operator's code."""
+    published: RelativePath | None = None
+    """The operator's folder in a public repository. Given that, its real code is measured."""
     vendor_folder: Identifier | None = None
     """The installed folder under `vendors/`, if it is not `<vendor>_math`."""
     report: Annotated[Literal["contest", "self-test"], AnyCase] = "contest"
@@ -111,7 +113,12 @@ def find_profile(settings: Settings, name: str) -> Profile | None:
 
 def by_directory(settings: Settings) -> dict[str, Profile]:
     found = map(read_profile, _folders(settings).values())
-    return {profile.directory: profile for profile in found}
+    return {
+        folder: profile
+        for profile in found
+        for folder in (profile.published, profile.directory)
+        if folder
+    }
 
 
 def case_files(settings: Settings, profile: Profile) -> list[Path]:

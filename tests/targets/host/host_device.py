@@ -107,6 +107,8 @@ def _call(api, arguments):
         elif isinstance(argument, np.generic):
             code = ACL_TYPES[argument.dtype]
             words.append(c.c_void_p(_runtime.aclCreateScalar(np.array(argument).tobytes(), code)))
+        elif isinstance(argument, float):
+            words.append(c.c_double(argument))
         elif isinstance(argument, np.dtype):
             words.append(ACL_TYPES[argument])
         else:

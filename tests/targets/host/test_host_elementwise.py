@@ -73,7 +73,7 @@ def test_polar(device, shapes):
 @pytest.mark.parametrize(("dtype", "rtol"), [("float32", 1e-7), ("float16", 5e-4), (BF16, 4e-3)])
 def test_celu(device, alpha, dtype, rtol):
     x = np.array([-np.inf, -3, -0.5, 0, 2, np.inf, np.nan])
-    outcome = device.call("CeluV3", x.astype(dtype), np.float32(alpha), blank(7, dtype))
+    outcome = device.call("CeluV3", x.astype(dtype), float(alpha), blank(7, dtype))
     expected = np.maximum(0, x) + np.minimum(0, alpha * np.expm1(x / alpha))
     np.testing.assert_allclose(outcome.out.astype(float), expected, rtol=rtol)
 
@@ -82,9 +82,9 @@ def test_polar_and_celu_check_their_arguments(device):
     ones = np.ones(2, np.float32)
     assert device.call("Polar", ones, ones, ones).status == 161002
     assert device.call("Polar", ones, None, ones.astype(np.complex64)).status == 161001
-    assert device.call("CeluV3", ones, np.float32(0), ones).status == 161002
-    assert device.call("CeluV3", ones, np.float32(1), ones.astype(np.float16)).status == 161002
-    assert device.call("CeluV3", ones[:0], np.float32(1), ones[:0]).status == 0
+    assert device.call("CeluV3", ones, 0.0, ones).status == 161002
+    assert device.call("CeluV3", ones, 1.0, ones.astype(np.float16)).status == 161002
+    assert device.call("CeluV3", ones[:0], 1.0, ones[:0]).status == 0
 
 
 @given(shapes=SHAPES, dtype=st.sampled_from(ADDABLE))

@@ -30,7 +30,7 @@ def probe(device, operator, route):
         base, exponent = np.resize([-1, 1, 1, 1], 600) * values, np.resize([3, 1.5], 600)
         return device.call("PowTensorTensor", *(x.astype(out.dtype) for x in (base, exponent)), out)
     if operator == "celu_v3":
-        return device.call("CeluV3", -values, np.float32(2), out)
+        return device.call("CeluV3", -values, 2.0, out)
     return device.call("Polar", values.astype("f"), values[0].astype("f"), out.astype(np.complex64))
 
 

@@ -5,7 +5,7 @@ apis:
     header: aclnn_celu_v3.h
     parameters:
       self: {kind: input, dtypes: &floats [float32, float16, bfloat16]}
-      alpha: {kind: scalar, dtype: float32, default: 1}
+      alpha: {kind: float, default: 1}
       out: {kind: output, dtypes: *floats}
     rules:
       supported: [self, out]

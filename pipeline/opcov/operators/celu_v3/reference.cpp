@@ -2,7 +2,8 @@
 // the sign of x, so only one of the two counts.
 void Reference(const Call& call, Checker& check) {
   const Tensor& self = call["self"];
-  const double alpha = call["alpha"].At(0).re;
+  // The API takes a double, and the attribute behind it is a float.
+  const double alpha = static_cast<float>(call.Real("alpha"));
   for (int64_t index = 0; index < check.count; ++index) {
     const double x = self.At(index).re;
     if (x >= 0) {

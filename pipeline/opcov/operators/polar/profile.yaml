@@ -5,4 +5,5 @@ directory: experimental/math/polar
 experimental: true
 soc: ascend910b
 host: stock
+published: experimental/math/polar
 report: self-test

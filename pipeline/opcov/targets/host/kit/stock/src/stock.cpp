@@ -20,12 +20,10 @@ const aclTensor* QueuePolar(const aclTensor* input, const aclTensor* angle, cons
   return status == ACLNN_SUCCESS ? result : nullptr;
 }
 
-const aclTensor* QueueCelu(const aclTensor* self, const aclScalar* alpha, aclOpExecutor* executor) {
+const aclTensor* QueueCelu(const aclTensor* self, float alpha, aclOpExecutor* executor) {
   const aclTensor* result = executor->AllocTensor(self->GetViewShape(), self->GetDataType());
   const aclnnStatus status = ADD_TO_LAUNCHER_LIST_AICORE(
-      CeluV3,
-      OP_INPUT(l0op::Contiguous(self, executor), executor->ConvertToTensor(alpha, ge::DT_FLOAT)),
-      OP_OUTPUT(result));
+      CeluV3, OP_INPUT(l0op::Contiguous(self, executor)), OP_OUTPUT(result), OP_ATTR(alpha));
   return status == ACLNN_SUCCESS ? result : nullptr;
 }
 
@@ -50,17 +48,16 @@ aclnnStatus aclnnPolarGetWorkspaceSize(const aclTensor* input, const aclTensor* 
 
 STOCK_SECOND_PHASE(aclnnPolar)
 
-aclnnStatus aclnnCeluV3GetWorkspaceSize(const aclTensor* self, const aclScalar* alpha,
-                                        aclTensor* out, uint64_t* workspaceSize,
-                                        aclOpExecutor** executor) {
+aclnnStatus aclnnCeluV3GetWorkspaceSize(const aclTensor* self, double alpha, aclTensor* out,
+                                        uint64_t* workspaceSize, aclOpExecutor** executor) {
   L2_DFX_PHASE_1(aclnnCeluV3, DFX_IN(self, alpha), DFX_OUT(out));
-  REQUIRE_PRESENT(self != nullptr && alpha != nullptr && out != nullptr);
+  REQUIRE_PRESENT(self != nullptr && out != nullptr);
   REQUIRE(op::CheckType(self->GetDataType(), {ge::DT_FLOAT, ge::DT_FLOAT16, ge::DT_BF16}),
           "self must be fp32, fp16 or bf16");
   REQUIRE(out->GetDataType() == self->GetDataType(), "out must have the dtype of self");
   REQUIRE(out->GetViewShape() == self->GetViewShape(), "out must have the shape of self");
   REQUIRE(sample::RankIsSupported(out), "the rank must be at most 8");
-  REQUIRE(alpha->ToFloat() != 0, "alpha must not be 0");
+  REQUIRE(static_cast<float>(alpha) != 0, "alpha must not be 0");
   auto plan = CREATE_EXECUTOR();
   if (out->IsEmpty()) return sample::Finish(plan, workspaceSize, executor);
   return sample::FinishWith(QueueCelu(self, alpha, plan.get()), out, plan, workspaceSize, executor);

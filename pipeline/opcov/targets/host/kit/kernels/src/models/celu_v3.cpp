@@ -8,14 +8,20 @@ void RunCelu(const ModelCall& call) {
   const bool ignoreAlpha = call.Has("ignore-alpha");
   const bool unscaled = call.Has("unscaled-exponent");
   const bool relu = call.Has("negative-zeroed");
-  MapPairs<double>(call, [=](double x, double alpha) {
-    if (x > 0) return x;
-    if (ignoreAlpha) alpha = 1;
-    return relu ? 0 : alpha * std::expm1(unscaled ? x : x / alpha);
-  });
+  const double alpha = ignoreAlpha ? 1 : call.launch.Number(0, 1);
+  double values[Runs::kLongest];
+  Runs runs(call.inputs, call.output);
+  while (const int64_t length = runs.Next()) {
+    runs.Read(0, values);
+    std::transform(values, values + length, values, [=](double x) {
+      if (x > 0) return x;
+      return relu ? 0 : alpha * std::expm1(unscaled ? x : x / alpha);
+    });
+    runs.Write(values);
+  }
 }
 
-const ModelRegistration celuModels{{"CeluV3", Route::kAiCore, RunCelu}};
+const ModelRegistration celuModels{{"CeluV3", Route::kAiCore, RunCelu, 1}};
 
 }  // namespace
 }  // namespace opcov::host
