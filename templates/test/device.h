@@ -55,10 +55,20 @@ class DeviceTensor {
         memory_(size_) {}
 
   aclTensor* Create() const {
-    return harness::Created(aclCreateTensor(given_.shape.data(), given_.shape.size(),
-                                            static_cast<aclDataType>(given_.type), strides_.data(),
-                                            given_.offset, static_cast<aclFormat>(given_.format),
-                                            storage_.data(), storage_.size(), memory_.address()));
+    return created_ = harness::Created(aclCreateTensor(
+               given_.shape.data(), given_.shape.size(), static_cast<aclDataType>(given_.type),
+               strides_.data(), given_.offset, static_cast<aclFormat>(given_.format),
+               storage_.data(), storage_.size(), memory_.address()));
+  }
+
+  // A kernel that decides its output's shape may have found nothing to write.
+  bool BecameEmpty() const {
+    int64_t* sizes = nullptr;
+    uint64_t rank = 0;
+    if (aclGetViewShape(created_, &sizes, &rank) != 0) return false;
+    const bool empty = Count(Shape(sizes, sizes + rank)) == 0;
+    delete[] sizes;
+    return empty && Count(given_.shape) > 0;
   }
 
   // Where elements share their storage, `tensor` is left with what was really stored.
@@ -109,4 +119,5 @@ class DeviceTensor {
   const Shape storage_;
   const size_t element_, size_;
   DeviceMemory memory_;
+  mutable aclTensor* created_ = nullptr;
 };

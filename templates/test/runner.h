@@ -75,7 +75,8 @@ Verdict Verify(const Api& api, int number, const Arguments& given) {
     const bool untouched = output.role == kInout
                                ? actual.bytes() == given.call.arguments.at(output.name).bytes()
                                : IsAll(actual.bytes(), kSentinel);
-    results.push_back({output, std::move(actual), untouched});
+    const bool unwritten = untouched && !given.tensors.at(output.name)->BecameEmpty();
+    results.push_back({output, std::move(actual), unwritten});
   }
   const Verdict verdict = api.judge(given.test, given.call, results);
   if (stayed_inside) return verdict;

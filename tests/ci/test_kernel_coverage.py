@@ -168,7 +168,7 @@ def test_a_cube_kernel_is_listed_and_fails_nothing(checkout, opcov):
 def test_a_dropped_tail_or_a_kernel_that_is_no_cpp_fails_the_pull_request(checkout, opcov):
     edit(checkout, TILING, "->elements = elements;", "->elements = elements / 2048 * 2048;")
     (row,) = opcov(checkout, *PULL_REQUEST, expect=1).json["operators"]
-    assert {finding["kind"] for finding in row["findings"]} == {"unwritten"}
+    assert {finding["kind"] for finding in row["findings"]} == {"unwritten", "values"}
     edit(checkout, KERNEL, "  TPipe pipe;", "  this is not C++\n  TPipe pipe;")
     assert (
         "blend.cpp:" in opcov(checkout, *PULL_REQUEST, expect=2).json["operators"][0]["problems"][0]

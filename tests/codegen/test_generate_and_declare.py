@@ -95,7 +95,7 @@ def test_the_report_lists_cases_and_findings(declared, bundled):
     first, second, _, refused = case_rows.tested(after, bundled("celu_v3")).rows
     assert (first.case.note, first.verdict) == ("考点", "XFAIL")
     assert first.case.args["self"].shape == (8,)
-    assert second.attributes == {"alpha": "2"} and "0.001" in second.tolerance
+    assert second.attributes == {"alpha": "2.0"} and "0.001" in second.tolerance
     assert (refused.case.status, refused.verdict) == (161002, "PASS")
 
 

@@ -56,7 +56,7 @@ def load_cases(
         rows, ignored = foreign
         cases, left_out, remarks = _imported(description, rows, profile, origin, soc or profile.soc)
     elif suffix in TABLES:
-        cases, ignored = native.parse_csv_cases(description, _table(path), origin)
+        cases, ignored = native.parse_csv_cases(description, read_table(path), origin)
     else:
         cases = native.parse_yaml_cases(description, storage.read_text(path), origin, profile.name)
         ignored = []
@@ -77,10 +77,14 @@ def joined(files: Sequence[LoadedCases]) -> LoadedCases:
     )
 
 
+def fits(name: str, pattern: str) -> bool:
+    """Whether it holds the text, or, if that has `*` or `?`, fits it as a whole."""
+    return fnmatchcase(name, as_glob(pattern).replace("[", "[[]"))
+
+
 def matching(cases: Sequence[Case], pattern: str) -> tuple[Case, ...]:
-    """Those whose name or group holds the text, or, if it has `*` or `?`, fits it as a whole."""
-    glob = as_glob(pattern).replace("[", "[[]")
-    found = tuple(c for c in cases if fnmatchcase(c.name, glob) or fnmatchcase(c.group, glob))
+    """By name or by group."""
+    found = tuple(c for c in cases if fits(c.name, pattern) or fits(c.group, pattern))
     if not found:
         names = dict.fromkeys(filter(None, (case.group or case.name for case in cases)))
         raise NothingToRunError(
@@ -96,7 +100,7 @@ def foreign_rows(path: Path) -> tuple[list[Row], list[str]] | None:
         return _json_rows(storage.read_text(path), str(path)), []
     if path.suffix.lower() not in TABLES:
         return None
-    table = _table(path)
+    table = read_table(path)
     rows = list(itertools.islice(table, _ROWS_THAT_TELL_THE_FORM))
     if not any(row.cells.keys() & SHAPE_COLUMNS for row in rows):
         return None
@@ -105,7 +109,7 @@ def foreign_rows(path: Path) -> tuple[list[Row], list[str]] | None:
     return [ttk_row(row) for row in rows], own_columns(columns)
 
 
-def _table(path: Path) -> Iterator[tables.Row]:
+def read_table(path: Path) -> Iterator[tables.Row]:
     def is_header(columns: list[str]) -> bool:
         return any(c in SHAPE_COLUMNS or _OUR_SHAPE_COLUMN.fullmatch(c) for c in columns)
 
@@ -177,7 +181,7 @@ def _imported(
         try:
             if not is_ours(row):
                 raise ValueError(f"it is for {fields.shown(row.operator)}, not {profile.name}.")
-            _check_chip(row.chips, soc)
+            check_chip(row.chips, soc)
             imported = to_case(description, row)
             cases.append(imported.case)
             caveats.update(imported.caveats)
@@ -191,7 +195,7 @@ def _imported(
     return cases, left_out, [f"{origin}, {n} case(s): {text}." for text, n in caveats.items()]
 
 
-def _check_chip(chips: tuple[str, ...], soc: str) -> None:
+def check_chip(chips: tuple[str, ...], soc: str) -> None:
     wanted = {soc_family(chip.lower()) for chip in chips if not chip.startswith("-")}
     excluded = {soc_family(chip[1:].lower()) for chip in chips if chip.startswith("-")}
     if soc_family(soc) in excluded or (wanted and soc_family(soc) not in wanted):

@@ -21,7 +21,7 @@ from opcov.targets.kinds import ON_CPU, TARGETS
 # Those of `host`. The first is the only one of its architecture.
 _SOCS = ("ascend950", "ascend910_93", "ascend910b")
 _ASKS_FOR_THE_CHIP = re.compile(rb"(?i)NpuArch|SocVersion|IsRegBase")
-_OTHER_SUITES_TESTS = {"system": "tests", "unit": "examples"}
+_OTHER_SUITES_TESTS = {"system": "tests", "unit": "examples", "st": "ut"}
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,8 @@ def scope_of(settings: Settings, changes: Changes | None = None) -> Scope:
     found = {
         one.directory: one
         for one in affected_operators(project, changes.paths, target.driver_folders)
-        if one.directory not in dropped and not (one.only_unit and settings.suite == "system")
+        if one.directory not in dropped
+        and not (one.only_unit and settings.suite in ("system", "st"))
     }
     profiles = discovery.profiles_at(settings, list(found))
     return Scope(profiles, {p.directory: found[p.directory] for p in profiles}, dropped)

@@ -18,7 +18,11 @@ from opcov.stages.job import test_name
 from opcov.support.errors import OpcovError
 from opcov.targets.kinds import TARGETS
 
-_TEST_FILES = {"system": "examples/**/test_aclnn_*.cpp", "unit": "tests/ut/op_[ah]*/**/test_*.cpp"}
+_TEST_FILES = {
+    "system": "examples/**/test_aclnn_*.cpp",
+    "unit": "tests/ut/op_[ah]*/**/test_*.cpp",
+    "st": "tests/st/**/*.csv",
+}
 
 
 def missed_gates(run: Run, settings: Settings, baseline: Baseline | None) -> list[str]:

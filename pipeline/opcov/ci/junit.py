@@ -11,7 +11,7 @@ from opcov.records.runs import CaseResult, Run
 from opcov.support.text import visible
 
 _SKIPPED = {
-    "UNVERIFIED": "Unverified: it launched a kernel that host does not model",
+    "UNVERIFIED": "Unverified: host could not judge its values",
     "XFAIL": "Failed as declared",
     "PLAN": "Only planned",
     "SKIP": "Skipped",

@@ -13,7 +13,7 @@ from opcov.records.settings import EXAMPLES
 from opcov.stages.keys import spelled
 from opcov.supervision.execute import RUN_LOG
 from opcov.support import console
-from opcov.support.text import some
+from opcov.support.text import counted, some
 from opcov.targets.kinds import TARGETS, is_rehearsal
 
 _SHOWN_FAILURES = 10
@@ -39,6 +39,8 @@ def show_tests(run: Run) -> None:
     if outcome.failed > _SHOWN_FAILURES:
         console.say(f"  and {outcome.failed - _SHOWN_FAILURES} more", "red")
     _show_kernels(run)
+    if outcome.verified:
+        console.say(f"Verified against the golden: {counted(outcome.verified, 'case')}.")
     tally = [f"{outcome.passed} passed", f"{outcome.failed} failed"]
     tally += [f"{outcome.xfailed} failed as declared"] if outcome.xfailed else []
     tally += [f"{outcome.planned} only planned"] if outcome.planned else []
@@ -136,7 +138,7 @@ def show_verdict(run: Run) -> None:
     elif run.outcome and not run.outcome.ok:
         console.say("The test failed.", "red")
     elif run.outcome and run.outcome.unverified:
-        console.say(f"{run.outcome.unverified} unverified: no model checks their values.", "yellow")
+        console.say(f"{run.outcome.unverified} unverified: nothing checks their values.", "yellow")
 
 
 def _show_kernel_coverage(run: Run, baseline: Baseline | None) -> None:
@@ -173,7 +175,7 @@ def show_coverage(run: Run, baseline: Baseline | None) -> None:
         changes = map(change, baseline.run.total.each(), run.total.each())
         totals.append([f"Change since {baseline.label}", *changes])
     labels = [run.soc, run.compiler, *(["sample tree"] if run.sample else [])]
-    labels += ["unit tests"] if run.suite == "unit" else []
+    labels += {"unit": ["unit tests"], "st": [run.test_name]}.get(run.suite, [])
     labels += spelled(run.options)
     labels += [f"seeded fault {run.fault}"] if run.fault else []
     console.table(

@@ -30,7 +30,9 @@ class Check:
 
 
 def main(call: Invocation) -> Outcome:
-    findings = examine(named_checkout(call.settings), unit_tests=call.settings.suite != "system")
+    findings = examine(
+        named_checkout(call.settings), unit_tests=call.settings.suite in ("unit", "all")
+    )
     ready = {
         target: all(check.ok or not check.required for check in checks)
         for target, checks in findings.items()

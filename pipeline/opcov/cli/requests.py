@@ -11,6 +11,7 @@ import yaml
 
 from opcov.ci.affected import profiles_for
 from opcov.cli.display import show_edit
+from opcov.projects.goldens import st_files
 from opcov.projects.kinds import named_checkout, project_of
 from opcov.projects.project import Project, is_gtest
 from opcov.records.jobs import Job
@@ -19,7 +20,7 @@ from opcov.records.runs import SuiteName
 from opcov.records.settings import SETTINGS_FILE, Settings, add_setting, load_settings
 from opcov.stages.build import check_sources, patches_first, plan_patch
 from opcov.stages.invocation import Invocation, Outcome, for_each
-from opcov.stages.job import check_runnable, resolve
+from opcov.stages.job import check_runnable, chosen_target, resolve
 from opcov.stages.suites import suite_of
 from opcov.stages.workspace import Workspace, describe_workspace, open_workspace
 from opcov.support import console, resources
@@ -36,7 +37,7 @@ class Request:
 
     @property
     def suite(self) -> SuiteName:
-        return "unit" if self.settings.suite == "unit" else "system"
+        return "system" if self.settings.suite == "all" else self.settings.suite
 
     @cached_property
     def job(self) -> Job:
@@ -47,7 +48,7 @@ class Request:
 def requests_of(call: Invocation, profiles: Sequence[Profile]) -> list[Request]:
     settings = call.settings
     system_test = not (settings.test and settings.test.is_file() and is_gtest(settings.test))
-    if settings.sweeping or (settings.suite == "unit" and system_test):
+    if settings.sweeping or settings.suite == "st" or (settings.suite == "unit" and system_test):
         # The test in opcov.yaml is one operator's, and one suite's.
         settings = settings.replace(
             test=settings.test if "test" in call.typed else None,
@@ -86,13 +87,17 @@ def keep_top_up(call: Invocation, data: Mapping[str, Any]) -> None:
 
 def _each_suite(settings: Settings, profile: Profile) -> list[Settings]:
     project = project_of(named_checkout(settings) or resources.SAMPLE, profile)
-    if project.script_flags(profile.soc, settings.suite):  # That one call runs them all.
+    # A project's own script runs all its suites in one call.
+    if settings.suite == "st" or project.script_flags(profile.soc, settings.suite):
         return [settings]
     gtest = settings.test if settings.test and is_gtest(settings.test) else None
     system = settings.replace(suite="system", test=None if gtest else settings.test)
     unit = settings.replace(suite="unit", test=gtest, cases=())
     if settings.suite == "all":
-        return [system, unit]
+        st = settings.replace(suite="st", sampled=True, test=None, cases=(), keep_examples=False)
+        direct = TARGETS[chosen_target(settings, profile)].launches_kernels
+        has_rows = direct and st_files(project.root / profile.directory)
+        return [system, unit, st] if has_rows else [system, unit]
     if "suite" in settings.model_fields_set:
         return [settings]
     return [unit] if gtest or _has_only_unit_tests(settings, project, profile) else [settings]

@@ -195,7 +195,9 @@ class _Judge:
     def __call__(self, result: Result, settings: Settings) -> Result:
         baseline = None
         try:
-            missed, baseline = ([], None) if result.other_soc else self._gates(result, settings)
+            # These runs only add to the changed lines.
+            extra = result.other_soc or settings.sampled
+            missed, baseline = ([], None) if extra else self._gates(result, settings)
             result = replace(result, missed_gates=tuple(missed))
         except OpcovError as error:
             result = replace(result, problem=str(error), idle=False)

@@ -2,6 +2,7 @@
 
 import dataclasses
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -25,8 +26,6 @@ _WARNED_ROWS = 20
 @dataclass(frozen=True)
 class GeneratedTest:
     program: str
-    origin: Path
-    """The first case file."""
     cases: tuple[Case, ...]
     loaded: LoadedCases
     operator: str
@@ -40,17 +39,17 @@ class GeneratedTest:
         return listed + writer.run_facts(description, self.cases, self.added_to)
 
 
-def chosen_cases(settings: Settings, profile: Profile, events: Events) -> LoadedCases:
-    root, paths = headers_root(settings), case_files(settings, profile)
-    loaded = joined([load_cases(path, profile, root, settings.soc or "") for path in paths])
+def chosen_cases(
+    settings: Settings, profile: Profile, events: Events, files: Sequence[LoadedCases] = ()
+) -> LoadedCases:
+    """Of `files`, or else of those that the settings name."""
+    root, paths = headers_root(settings), () if files else case_files(settings, profile)
+    loaded = joined(files or [load_cases(one, profile, root, settings.soc or "") for one in paths])
     if settings.only:
         loaded = dataclasses.replace(loaded, cases=matching(loaded.cases, settings.only))
     for remark in loaded.remarks:
         events.warn(remark)
-    for row in loaded.left_out[:_WARNED_ROWS]:
-        events.warn(f"Left out: {row}")
-    if more := len(loaded.left_out[_WARNED_ROWS:]):
-        events.warn(f"Left out {more} more, which `opcov generate --json` lists.")
+    warn_of_left_out(loaded.left_out, events)
     for case in loaded.cases:
         size = sum(tensor.stored_bytes for tensor in case.all_tensors.values())
         if case.launches and size > _LARGE_BYTES:
@@ -58,22 +57,32 @@ def chosen_cases(settings: Settings, profile: Profile, events: Events) -> Loaded
     return loaded
 
 
+def warn_of_left_out(rows: Sequence[str], events: Events) -> None:
+    for row in rows[:_WARNED_ROWS]:
+        events.warn(f"Left out: {row}")
+    if more := len(rows[_WARNED_ROWS:]):
+        events.warn(f"Left out {more} more, which `opcov generate --json` lists.")
+
+
 def generate_test(
-    settings: Settings, profile: Profile, target: TargetName, events: Events
+    settings: Settings,
+    profile: Profile,
+    target: TargetName,
+    events: Events,
+    files: Sequence[LoadedCases] = (),
 ) -> GeneratedTest:
     """With both a test and cases, one program that runs both. `target` chooses the declarations."""
     own_path = settings.test if settings.cases else None
     if own_path and own_path.suffix.lower() in (".yaml", ".yml", ".csv", ".json", ".xlsx"):
         raise OpcovError(f"{own_path.name} is not a C++ test.", "Give case files with --cases.")
     own = read_own_test(own_path) if own_path else None
-    loaded = chosen_cases(settings, profile, events)
+    loaded = chosen_cases(settings, profile, events, files)
     cases = _declared(loaded, settings.known_failures, profile, target, events)
     if "tolerances" in settings.model_fields_set:
         policy = POLICIES[settings.tolerances]
         cases = [dataclasses.replace(case, tolerance=case.tolerance or policy) for case in cases]
     return GeneratedTest(
         program=render_program(profile, loaded.description, cases, own=own),
-        origin=case_files(settings, profile)[0],
         cases=tuple(cases),
         loaded=loaded,
         operator=profile.name,

@@ -2,13 +2,12 @@
 
 from opcov.cases.declarations import read_declarations
 from opcov.cases.symptoms import FINDING, OWN_CHECK
-from opcov.codegen.generator import generate_test
+from opcov.codegen.rows import subject_of_cases
 from opcov.records.findings import AcceptedFinding
 from opcov.records.jobs import DeclaredFailure, Job, Subject
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
 from opcov.stages.job import chosen_target, resolve
-from opcov.support import storage
 from opcov.support.errors import NothingToRunError
 from opcov.support.events import Events
 from opcov.targets.kinds import TARGETS
@@ -38,7 +37,7 @@ def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
     )
     if declared and job.test:
         subject = subject or Subject.of_file(job.test)
-    made_from = (settings.known_failures, *job.case_files)
+    made_from = (settings.known_failures, *(subject.made_from if subject else ()))
     return job.replace(
         generated=subject and subject.replace(declared=declared, made_from=made_from),
         accepted=tuple(
@@ -53,13 +52,6 @@ def generated_subject(settings: Settings, profile: Profile, events: Events) -> S
     target = chosen_target(settings, profile)
     # With no sources there are no examples, so the bundled cases are the default test.
     by_default = not (settings.test or TARGETS[target].runs_sources(profile))
-    if settings.suite == "unit" or not (settings.cases or by_default):
+    if settings.suite == "unit" or not (settings.cases or by_default or settings.suite == "st"):
         return None
-    test = generate_test(settings, profile, target, events)
-    origin = settings.test or test.origin
-    return Subject(
-        source=test.program.encode(errors="surrogateescape"),
-        origin=origin,
-        origin_sha256=storage.digest(origin.read_bytes()),
-        cases_yaml=test.cases_yaml(),
-    )
+    return subject_of_cases(settings, profile, resolve(settings, profile), events)

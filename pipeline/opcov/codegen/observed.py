@@ -130,6 +130,8 @@ def _own_refusal(run: Run, named_failures: int) -> str:
     """Why the failures that no generated case printed cannot be declared, if they cannot."""
     if run.suite == "unit":
         return "Unit tests use no device, so their failures are not declared. Mend the test."
+    if run.suite == "st" or not run.test_source.stat().st_size:
+        return "Of a kernel row, only a finding can be declared. Mend the row or the operator."
     if run.test_name == EXAMPLES:
         return "It is an example's failure. Name that example with --test, and run it again."
     if run.cases_file.is_file() and not is_topped_up(run):

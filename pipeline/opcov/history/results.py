@@ -8,7 +8,11 @@ from opcov.records.kernels import not_included
 from opcov.records.runs import Run, SuiteName
 from opcov.stages.measuring import Unrun
 
-SUITE_TITLES: dict[SuiteName, str] = {"system": "System tests", "unit": "Unit tests"}
+SUITE_TITLES: dict[SuiteName, str] = {
+    "system": "System tests",
+    "unit": "Unit tests",
+    "st": "Rows of tests/st",
+}
 
 
 @dataclass(frozen=True)

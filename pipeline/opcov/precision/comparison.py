@@ -37,6 +37,8 @@ class Comparison:
     """Each part of the policy's rule that does not hold."""
     worst: tuple[Element, ...]
     """Misses first, then by absolute error."""
+    first: Element | None = None
+    """The first miss, or the first outlier if the misses are few enough to pass."""
 
     @property
     def passed(self) -> bool:
@@ -58,19 +60,28 @@ def compare(
         policy = policies.named(policy, actual.dtype)
     tally = Tally(actual.shape)
     elements: list[Element] = []
-    misses, score = 0, 0.0
+    misses, outliers, score = 0, 0, 0.0
+    first_miss = first_outlier = None
     with np.errstate(all="ignore"), decimal.localcontext(decimal.Context(prec=28, traps=[])):
         for block in blocks(actual, expected):
             tally.add(block)
-            missed = _misses(policy, block)
+            missed, far = _misses(policy, block)
             misses += int(np.count_nonzero(missed))
+            if misses and not first_miss:
+                first_miss = _element(block, int(missed.argmax()), actual.shape, miss=True)
+            outliers += int(np.count_nonzero(far))
+            if outliers and not first_outlier:
+                first_outlier = _element(block, int(far.argmax()), actual.shape, miss=True)
             if policy.mean_below:
                 score += float(policy.mean_below[0](block).sum())
             if worst:
                 elements = _keep_worst(elements, worst, block, missed, actual.shape)
         metrics = tally.result(_PIXEL_PEAK if peak is None and actual.dtype == np.uint8 else peak)
     failures = _failures(policy, metrics, misses, score)
-    return Comparison(metrics, policy, misses, tuple(failures), tuple(elements))
+    first = first_miss if failures else first_outlier
+    if outliers:
+        failures.append(f"{outliers} of {metrics.size} elements are too far out")
+    return Comparison(metrics, policy, misses, tuple(failures), tuple(elements), first)
 
 
 def check_comparable(actual: Array, expected: Array) -> None:
@@ -100,7 +111,8 @@ def _shape_hint(actual: Position, expected: Position) -> str:
     return "Check that both come from the same case."
 
 
-def _misses(policy: Policy, block: Block) -> Array:
+def _misses(policy: Policy, block: Block) -> tuple[Array, Array]:
+    """And the outliers."""
     if policy.saturates and block.special is not None:
         largest = float(formats.limits(block.stored_actual.dtype).max)
         sides = (side.astype(np.float64) for side in (block.stored_actual, block.stored_expected))
@@ -111,7 +123,8 @@ def _misses(policy: Policy, block: Block) -> Array:
     if policy.rounds_reference and block.special is not None:
         block = _with_due_overflows(block)
     missed = policy.misses(block) if policy.misses else np.zeros(block.error.shape, bool)
-    return missed if block.unmatched is None else missed | block.unmatched
+    far = policy.outliers(block) if policy.outliers else np.zeros(0, bool)
+    return (missed if block.unmatched is None else missed | block.unmatched), far
 
 
 def _with_due_overflows(block: Block) -> Block:
@@ -133,19 +146,22 @@ def _keep_worst(
     only_misses, least = _badness(kept[-1]) if len(kept) == count else (False, 0)
     worse = np.flatnonzero(missed & (error > least) if only_misses else missed | (error > least))
     chosen = worse[np.lexsort((-error[worse], ~missed[worse]))[:count]]
-    found = [
-        Element(
-            position(block.start + int(index), shape),
-            block.stored_actual[index].item(),
-            block.stored_expected[index].item(),
-            plain_number(error[index]),
-            float(block.relative[index]) if block.magnitude[index] else None,
-            math.inf if np.isinf(error[index]) else plain_number(block.ulp[index]),
-            bool(missed[index]),
-        )
-        for index in chosen
-    ]
+    found = [_element(block, int(index), shape, miss=bool(missed[index])) for index in chosen]
     return sorted(kept + found, key=_badness, reverse=True)[:count]
+
+
+def _element(block: Block, index: int, shape: Position, *, miss: bool) -> Element:
+    unmatched = block.unmatched is not None and block.unmatched[index]
+    error = math.inf if unmatched else plain_number(block.error[index])
+    return Element(
+        position(block.start + index, shape),
+        block.stored_actual[index].item(),
+        block.stored_expected[index].item(),
+        error,
+        float(block.relative[index]) if block.magnitude[index] else None,
+        math.inf if math.isinf(error) else plain_number(block.ulp[index]),
+        miss,
+    )
 
 
 def _badness(element: Element) -> tuple[bool, float]:

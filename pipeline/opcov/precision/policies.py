@@ -1,5 +1,6 @@
 """Named rules that turn errors into a verdict."""
 
+import math
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
@@ -29,6 +30,8 @@ class Policy:
     allowed_fraction: float = 0
     min_cosine: float | None = None
     min_psnr: float | None = None
+    outliers: Test | None = None
+    """Marks the elements that are too far out to be among those that may miss."""
     mean_below: tuple[Test, float] | None = None
     saturates: bool = False
     """Judge an infinity as the largest finite value."""
@@ -114,17 +117,43 @@ def _ascendoptest(name: str, dtype: DType) -> Policy:
 
 
 def _ecosystem(name: str, dtype: DType) -> Policy:
-    power = _entry({"fp32": -13, "fp16": -10, "bf16": -7}, name, dtype)
+    return mean_relative(2.0 ** _entry({"fp32": -13, "fp16": -10, "bf16": -7}, name, dtype), name)
 
+
+def mean_relative(limit: float, name: str = "ecosystem") -> Policy:
     def guarded(block: Block) -> Array:
         return np.asarray(block.error / (block.magnitude + 1e-7))
 
     return Policy(
         name,
-        f"mean relative error < 2^{power}, largest < 10 times that",
-        lambda block: guarded(block) >= 10 * 2.0**power,
-        mean_below=(guarded, 2.0**power),
+        f"mean relative error < 2^{math.log2(limit):g}, largest < 10 times that",
+        lambda block: guarded(block) >= 10 * limit,
+        mean_below=(guarded, limit),
     )
+
+
+def mixed(
+    dtype: DType,
+    atol: float | None = None,
+    rtol: float | None = None,
+    matched: float | None = None,
+    cap: float | None = None,
+) -> Policy:
+    """opbase's mixed tolerance, with its figures for those that are not given."""
+    if formats.is_integer(dtype):
+        return tolerance(0, 0, "mixed")
+    usual = _MIXED.get(formats.dtype_name(formats.real_type(dtype)), _MIXED["fp32"])
+    given = zip((atol, rtol, matched, cap), usual, strict=True)
+    atol, rtol, matched, limit = (theirs if ours is None else ours for ours, theirs in given)
+    near = tolerance(atol, rtol)
+
+    def outliers(block: Block) -> Array:
+        far = (block.error > limit) & (block.ulp > 32)
+        return np.asarray(far if block.unmatched is None else far | block.unmatched)
+
+    rule = f"{near.rule} for {100 * matched:g}%, and none past both {limit:g} and 32 ULP"
+    share = round(1 - matched, 12)
+    return Policy("mixed", rule, near.misses, share, outliers=outliers, rounds_reference=True)
 
 
 def _bitwise(name: str, dtype: DType) -> Policy:
@@ -143,6 +172,12 @@ def _bitwise(name: str, dtype: DType) -> Policy:
 _CONTEST = {"fp64": (1e-10,) * 2, "fp32": (1e-5,) * 2, "fp16": (1e-3,) * 2, "bf16": (1e-2,) * 2}
 _CELU = {"fp32": (1e-4, 1e-4), "fp16": (1e-3, 1e-3), "bf16": (1e-3, 1e-3)}
 _TORCH = {"fp64": (1e-7,) * 2, "fp32": (1e-5, 1.3e-6), "fp16": (1e-5, 1e-3), "bf16": (1e-5, 1.6e-2)}
+# (atol, rtol, the share that must match, the largest error)
+_MIXED = {
+    "fp32": (2**-16, 2**-10, 0.99, 1e-2),
+    "fp16": (2**-9, 2**-9, 0.99, 1e-1),
+    "bf16": (2**-6, 2**-6, 0.99, 1.0),
+}
 # (tolerance, allowed fraction of misses)
 _ASCENDOPTEST = {
     **dict.fromkeys(("fp32", "fp64", "int32", "int64", "complex64", "complex128"), (1e-4, 1e-4)),
@@ -163,6 +198,7 @@ _NAMED: dict[str, Callable[[str, DType], Policy]] = {
     "celu": partial(_by_dtype, _CELU),
     "ascendoptest": _ascendoptest,
     "ecosystem": _ecosystem,
+    "mixed": lambda name, dtype: mixed(dtype),
     "torch": partial(_by_dtype, _TORCH),
     "bitwise": _bitwise,
 }

@@ -7,6 +7,10 @@ from opcov.support import storage
 
 FINDING_MARK = "[opcov] finding "
 """Starts a finding's line in a test's output."""
+VALUES_MARK = "[opcov] values "
+"""Starts the line that says what the golden made of a launch. One of the next three follows."""
+MATCH, DIFFER, UNCHECKED = "match the golden", "differ from the golden", "unchecked: "
+NO_GOLDEN = "the operator has no golden.py"
 Ran = Literal["kernel", "model", "nothing"]
 _BEYOND_HOST = re.compile(r"host |opcov |it (needs|includes) |its tiling |kernels are switched")
 

@@ -45,6 +45,10 @@ class Subject(storage.Model):
     made_from: tuple[Path, ...] = ()
     """The case files and declarations that went into it."""
     declared: tuple[DeclaredFailure, ...] = ()
+    rows: tuple[dict[str, str], ...] = ()
+    """The cells of kernel rows, which run after `source`, if there is one."""
+    remarks: tuple[str, ...] = ()
+    """What it leaves out."""
 
     @classmethod
     def of_file(cls, path: Path, *others: Path) -> "Subject":
@@ -95,6 +99,7 @@ class Job(storage.Model):
     fault: str | None
     kernels: bool
     opbase: Path | None
+    golden_python: str | None
     vendor: str
     device: int | None
     cores: int | None
@@ -107,7 +112,7 @@ class Job(storage.Model):
 
     @property
     def title(self) -> str:
-        return self.profile.name + (" (unit)" if self.suite == "unit" else "")
+        return self.profile.name + ("" if self.suite == "system" else f" ({self.suite})")
 
     @property
     def soc_family(self) -> str:
@@ -122,8 +127,8 @@ class Job(storage.Model):
         """Jobs that can share a build have the same folder."""
         where = os.fsencode(f"{self.checkout}{self.namesake}")
         place = storage.digest(where)[:8] if self.checkout else SAMPLE
-        unit = "-unit" if self.suite == "unit" else ""
-        name = f"{self.profile.name}-{self.target}-{self.soc}-{place}{unit}"
+        suite = "" if self.suite == "system" else f"-{self.suite}"
+        name = f"{self.profile.name}-{self.target}-{self.soc}-{place}{suite}"
         return self.artifacts / "work" / name
 
     @property

@@ -18,10 +18,10 @@ from opcov.support.errors import OpcovError
 MANIFEST = "manifest.json"
 RESULTS = "results.json"
 INPUTS = "inputs.json"
-SuiteName = Literal["system", "unit"]
+SuiteName = Literal["system", "unit", "st"]
 Moving = Literal["tests", "operator"]
 Verdict = Literal["PASS", "FAIL", "XFAIL", "PLAN", "UNVERIFIED", "SKIP"]
-_TALLIES: dict[Verdict, str] = {
+TALLIES: dict[Verdict, str] = {
     "PASS": "passed",
     "FAIL": "failed",
     "XFAIL": "xfailed",
@@ -49,6 +49,8 @@ class CaseResult(_MadeByWorkers):
     """The test's own verdict, where opcov replaced it for something that `host` lacks."""
     example: str = ""
     """On `host`, the name of the source file whose program printed it."""
+    verified: bool = False
+    """Every launch of the operator's kernel in it matched the golden."""
     findings: tuple[Finding, ...] = ()
     """In the kernels that it launched."""
     without_findings: tuple[Verdict, str] | None = None
@@ -77,7 +79,9 @@ class TestOutcome(_MadeByWorkers):
     xfailed: int = 0
     planned: int = 0
     unverified: int = 0
-    """Cases that launched a kernel with no model: neither passed nor failed."""
+    """Cases whose values nothing could judge: neither passed nor failed."""
+    verified: int = 0
+    """Cases whose launches matched the golden."""
     skipped: int = 0
     stop: Stop | None = None
     explanations: tuple[str, ...] = ()
@@ -101,11 +105,11 @@ class TestOutcome(_MadeByWorkers):
         """With each case as `judge` returns it. The tallies also count cases that were not kept."""
         cases, tallies = (
             tuple(map(judge, self.cases)),
-            self.model_dump(include={*_TALLIES.values()}),
+            self.model_dump(include={*TALLIES.values()}),
         )
         for before, after in zip(self.cases, cases, strict=True):
-            tallies[_TALLIES[before.verdict]] -= 1
-            tallies[_TALLIES[after.verdict]] += 1
+            tallies[TALLIES[before.verdict]] -= 1
+            tallies[TALLIES[after.verdict]] += 1
         return self.replace(cases=cases, **tallies)
 
 

@@ -59,7 +59,7 @@ WHERE = ("repo", "op", "soc", "target", "artifacts")
 WHICH_RUN = (*WHERE, "test", "cases", "suite", "run")
 BUILDING = (*WHERE, "vendor", "no_patch", "no_kernels", "opbase", "jobs")
 _TESTING = ("test", "cases", "suite", "keep_examples", "timeout", "tolerances", "fault", "device")
-RUNNING = (*BUILDING, *_TESTING)
+RUNNING = (*BUILDING, *_TESTING, "golden_python")
 GATES = ("fail_under", "fail_on_drop", "since", "reports")
 
 
@@ -93,6 +93,9 @@ class Settings(storage.Record):
     no_patch: bool = switch("build the checkout as it is")
     no_kernels: bool = switch("on host, run only host code, and no real kernel")
     opbase: Path | None = option(None, "DIR", "on host, a checkout of opbase for its real tilers")
+    golden_python: str | None = option(
+        None, "PATH", "on host, the interpreter for golden.py (default: python3)", min_length=1
+    )
     jobs: int | None = option(None, "N", "how many cores to use (default: all)", gt=0)
 
     test: Path | None = option(None, "FILE", "test program (default: the checkout's examples)")
@@ -102,8 +105,8 @@ class Settings(storage.Record):
     only: str | None = option(
         None, "PATTERN", "only the cases, groups or gtests whose names match", min_length=1
     )
-    suite: Annotated[Literal["unit", "system", "all"], AnyCase] = option(
-        "system", "KIND", "system (default: examples or your test), unit (gtest) or all"
+    suite: Annotated[Literal["unit", "system", "st", "all"], AnyCase] = option(
+        "system", "KIND", "system (default: examples or your test), unit (gtest), st (rows) or all"
     )
     keep_examples: bool = switch("run the checkout's other examples as well")
     timeout: float = option(
@@ -145,6 +148,8 @@ class Settings(storage.Record):
 
     folder: Path = Path()
     """Where the user typed the command."""
+    sampled: bool = False
+    """The suite `st` runs as a part of `all`, and so runs only some rows."""
 
     @property
     def sweeping(self) -> bool:

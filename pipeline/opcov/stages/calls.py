@@ -30,7 +30,7 @@ def test_environment(ws: Workspace, *, stock: bool = False) -> dict[str, str | N
     """Our package is in no config.ini. This variable makes it win, for this program alone."""
     package = str(ws.vendor) if ws.job.has_sources and not stock else None
     # Only ops-math's build.sh asks for INFO itself.
-    level = ws.target.example_log_level if ws.job.suite == "system" else _INFO
+    level = ws.target.example_log_level if ws.job.suite != "unit" else _INFO
     return {**_AS_IN_THE_CONTEST, "ASCEND_CUSTOM_OPP_PATH": package, _LOG_LEVEL: level}
 
 

@@ -1,6 +1,7 @@
 """From the user's settings to a job: checkout, target, SoC, suite and test."""
 
 import os
+import shutil
 from collections.abc import Callable
 from pathlib import Path
 
@@ -34,11 +35,11 @@ def resolve(settings: Settings, profile: Profile) -> Job:
         )
         target.accept_sample(refusal, asked=settings.repo == SAMPLE)
     project = project_of(checkout or resources.SAMPLE, profile)
-    suite: SuiteName = "unit" if settings.suite == "unit" else "system"
+    suite: SuiteName = "system" if settings.suite == "all" else settings.suite
     named = settings.soc or (project.unit_soc(profile) if suite == "unit" else None)
     soc = target.chosen_soc(profile, named)
-    patched = has_sources and suite == "system" and not settings.no_patch
-    own_test = settings.test or settings.cases
+    patched = has_sources and suite != "unit" and not settings.no_patch
+    own_test = settings.test or settings.cases or suite == "st"
     return Job(
         profile=profile,
         namesake=namesake,
@@ -60,6 +61,7 @@ def resolve(settings: Settings, profile: Profile) -> Job:
         fault=target.chosen_fault(settings.fault),
         kernels=not settings.no_kernels or suite == "unit",
         opbase=settings.opbase,
+        golden_python=_interpreter(settings),
         vendor=settings.vendor,
         device=settings.device,
         cores=settings.jobs,
@@ -89,9 +91,21 @@ def test_name(settings: Settings) -> str:
         for named in dict.fromkeys((settings.test, *settings.cases))
         if named
     ]
+    if settings.suite == "st" and not names:
+        return "a sample of tests/st" if settings.sampled else "tests/st"
     if settings.keep_examples or not names:
         names.append("unit tests" if settings.suite == "unit" else EXAMPLES)
     return " + ".join(names)
+
+
+def _interpreter(settings: Settings) -> str | None:
+    """Links are not followed: a virtual environment's interpreter is one."""
+    if (named := settings.golden_python) is None:
+        return None
+    found = shutil.which(settings.folder / Path(named).expanduser() if "/" in named else named)
+    if found is None:
+        raise OpcovError(f"{named} is not a program.", "Give --golden-python a Python interpreter.")
+    return str(found)
 
 
 def _in_repository(path: Path, folder: Path) -> str:

@@ -19,7 +19,7 @@ from opcov.targets.target import Target
 
 _LISTS = ("CMakeLists.txt", "op_host/CMakeLists.txt")
 _HEADERS = (".h", ".hpp", ".inc")
-_TEST_FILES = (".cpp", ".cmake", "CMakeLists.txt", *_HEADERS)
+_TEST_FILES = (".cpp", ".cmake", "CMakeLists.txt", ".py", *_HEADERS)
 
 
 @dataclass(frozen=True)

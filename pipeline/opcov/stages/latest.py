@@ -69,7 +69,7 @@ def current_run(settings: Settings, profile: Profile) -> Run:
     ]
     # An operator with no example has only unit tests, and needs no --suite to say so.
     has_unit_run = any(p.suite == "unit" and p.run for p in fitting)
-    same_suite = [p for p in fitting if (p.suite == "unit") == (settings.suite == "unit")]
+    same_suite = [p for p in fitting if p.suite == settings.suite.replace("all", "system")]
     if same_suite or "suite" in settings.model_fields_set:
         fitting = same_suite
     if not fitting:

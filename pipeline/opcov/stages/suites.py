@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Protocol
 
+from opcov.projects.goldens import golden_files
 from opcov.projects.project import Program, Project, UnitTests
 from opcov.records.jobs import Subject
 from opcov.records.profiles import Layer
 from opcov.records.runs import TestOutcome
-from opcov.stages import calls
+from opcov.stages import calls, rows
 from opcov.stages.workspace import Workspace
 from opcov.supervision.execute import TestCall
 from opcov.supervision.gtest import run_gtest
@@ -44,7 +45,7 @@ class Suite(Protocol):
 def suite_of(ws: Workspace) -> Suite:
     if ws.job.script:
         return ProjectScript(ws)
-    if ws.job.suite == "system":
+    if ws.job.suite != "unit":
         return SystemSuite(ws)
     if not ws.job.has_sources:
         cause = f"{ws.profile.name} has no unit tests on {ws.target.name}."
@@ -55,7 +56,7 @@ def suite_of(ws: Workspace) -> Suite:
 
 @dataclass(frozen=True)
 class SystemSuite:
-    """Tests that call an installed package: the examples, a test file or cases."""
+    """Tests that call an installed package: the examples, a test file, cases or rows."""
 
     ws: Workspace
     packaged: bool = True
@@ -80,6 +81,25 @@ class SystemSuite:
         return call.with_flags(*ws.target.tiling_flags(tiling)) if tiling else call
 
     def subject(self) -> Subject:
+        ws, subject = self.ws, self._test()
+        if not (ws.target.launches_kernels and ws.job.kernels):
+            return subject
+        goldens = golden_files(ws.original.root / ws.profile.directory)
+        return subject.replace(made_from=(*subject.made_from, *goldens))
+
+    def execute(self, subject: Subject, folder: Path) -> TestOutcome:
+        ws, outcomes = self.ws, []
+        ws.target.prepare(ws.logs, ws.events)
+        with ws.target.launching_kernels(folder) as env:
+            if subject.source or not subject.rows:
+                source, origin = subject.source, subject.origin
+                with calls.as_example(ws, source, folder, origin, subject.others) as call:
+                    outcomes.append(calls.supervise(ws, call, folder, env))
+            if subject.rows:
+                outcomes += rows.run_rows(ws, subject.rows, folder, env)
+        return rows.joined(outcomes)
+
+    def _test(self) -> Subject:
         ws, job, main = self.ws, self.ws.job, self.ws.original.main_example(self.ws.profile)
         if subject := job.generated or (job.test and Subject.of_file(job.test)):
             if not job.keep_examples:
@@ -88,21 +108,15 @@ class SystemSuite:
             found = self._examples()
             replaced = subject.origin if subject.origin in found else main
             return subject.replace(others=tuple(path for path in found if path != replaced))
+        if job.suite == "st":
+            cause = f"{ws.profile.name} builds, but has no case files in tests/st."
+            raise NothingToRunError(cause, "Drop --suite.")
         if found := sorted(self._examples(), key=lambda path: path != main):
             return Subject.of_file(*found)
         raise NothingToRunError(
             f"{ws.profile.name} builds, but has no example for {job.soc_family} in {ws.root}.",
             "Give --test or --cases, or try --suite unit.",
         )
-
-    def execute(self, subject: Subject, folder: Path) -> TestOutcome:
-        with (
-            self.ws.target.launching_kernels(folder) as env,
-            calls.as_example(
-                self.ws, subject.source, folder, subject.origin, subject.others
-            ) as call,
-        ):
-            return calls.supervise(self.ws, call, folder, env)
 
     def _run_call(self) -> Command:
         source = Path(f"{self.ws.program.name}.cpp")

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 
+from opcov.records.findings import NO_GOLDEN
 from opcov.records.runs import CaseResult, TestOutcome
 from opcov.supervision import explain
 from opcov.supervision.launches import LAUNCH_LOG, LaunchLog
@@ -19,6 +20,7 @@ from opcov.targets.target import Target
 RUN_LOG = "run.log"
 _VENDOR_API = "libcust_opapi.so"
 _MAX_EXAMPLES = 1000
+_SHOWN_REASONS = 5
 _EXAMPLE = re.compile(
     rb"Start compile and run examples? file: *(.+)"
     rb"|Start to run example,op_name:\S+ example_name:(\S+)"  # ops-nn
@@ -96,6 +98,8 @@ def execute(
     if unmodelled := {one for one in output.unmodelled if not launches.why_unverified(one)}:
         explanations.append(explain.explain_unmodelled(unmodelled))
     explanations += launches.explanations()
+    reasons = [reason for reason in output.unchecked if reason != NO_GOLDEN][:_SHOWN_REASONS]
+    explanations += [f"The kernel ran, and its values were not checked: {why}." for why in reasons]
     return TestOutcome(
         exit_status=output.bad_exits[0].status if output.bad_exits else finished.status,
         status_excused=excused and not failures,
@@ -105,6 +109,7 @@ def execute(
         xfailed=output.tally["XFAIL"],
         planned=output.tally["PLAN"],
         unverified=output.tally["UNVERIFIED"],
+        verified=output.verified,
         stop=stop,
         explanations=tuple(explanations),
         launches=launches.launches(),

@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field
 
-from opcov.records.findings import FINDING_MARK, Finding
+from opcov.records.findings import FINDING_MARK, MATCH, UNCHECKED, VALUES_MARK, Finding
 from opcov.records.runs import CaseResult, Verdict
 from opcov.supervision import forms
 from opcov.supervision.launches import LaunchLog
@@ -21,6 +21,7 @@ _EXAMPLE = "[opcov] example "  # From host's driver, as is the next.
 _EXITED = re.compile(r"\[opcov\] exited (\d{1,3})")
 _NOT_MODELLED = "[opcov] not modelled: "  # From the host runtime, as is the next.
 _READ = "[opcov] read the output of "
+_NO_REFERENCE = "no reference checks the values"  # From generated tests and rows.
 
 
 @dataclass
@@ -35,7 +36,8 @@ class _Heading:
     """An unmodelled kernel that was launched under it."""
     read: bool = False
     """Whether that kernel's output was read."""
-    has_findings: bool = False
+    ran_kernel: bool = False
+    """A real kernel was launched under it, and there is something to say of that."""
 
 
 @dataclass
@@ -58,6 +60,8 @@ class _Program:
     listing_failures: bool = False
     findings: dict[str, Finding] = field(default_factory=dict)
     """Those since the last verdict, by signature."""
+    values: str = ""
+    """What the golden said of the launches since the last verdict: a match only if all were."""
 
     def claim(self, verdict: Verdict, count: int, line: str) -> None:
         if count > self.claimed.get(verdict, (0, ""))[0]:
@@ -93,6 +97,9 @@ class OutputReader:
         self.last_case: tuple[int | None, str] | None = None
         self.unmodelled: set[str] = set()
         self.bad_exits: list[BadExit] = []
+        self.verified = 0
+        self.unchecked: Counter[str] = Counter()
+        """Launches of a real kernel that no golden checked, by the reason."""
         self._example = ""
         self._program = _Program()
         self._exited = self._any_status_excused = False
@@ -108,6 +115,9 @@ class OutputReader:
             line, _, finding = output_text(block[start:end]).partition(FINDING_MARK)
             if finding:
                 self._note_finding(finding.partition(":")[0])
+            line, _, values = line.partition(VALUES_MARK)
+            if values:
+                self._note_values(values.strip())
             for statement in forms.statements(line):
                 self._read(_shortened(statement))
         self._remember(block[end:])
@@ -170,14 +180,33 @@ class OutputReader:
         if finding:
             program.findings.setdefault(finding.signature, finding)
             if program.heading:
-                program.heading.has_findings = True
+                program.heading.ran_kernel = True
 
-    def _record_findings(self) -> None:
-        """Those that no verdict follows make a case of their own."""
+    def _note_values(self, said: str) -> None:
         program = self._program
-        if program.findings:
+        if program.values in ("", MATCH):
+            program.values = said
+        if program.heading:
+            program.heading.ran_kernel = True
+        if said.startswith(UNCHECKED) and len(self.unchecked) < _MAX_KERNELS:
+            self.unchecked[said.removeprefix(UNCHECKED)] += 1
+
+    def _record_findings(self, *, or_values: bool = False) -> None:
+        """Those that no verdict follows make a case of their own, as does a golden's word."""
+        program = self._program
+        if program.findings or (or_values and program.values):
             heading = program.heading or _Heading(None, program.name, groups=False)
-            self._record(heading.number, heading.name, "UNVERIFIED", "no verdict", printed="PASS")
+            verdict, detail = self._by_golden() if or_values else ("UNVERIFIED", "no verdict")
+            self._record(heading.number, heading.name, verdict, detail, printed="PASS")
+
+    def _by_golden(self) -> tuple[Verdict, str]:
+        """For a case that judges nothing itself."""
+        said = self._program.values
+        if said == MATCH:
+            return "PASS", "matches the golden"
+        if said.startswith(UNCHECKED):
+            return "UNVERIFIED", f"the kernel ran, with no reference: {said[len(UNCHECKED) :]}"
+        return "UNVERIFIED", "differs from the golden" if said else "no verdict"
 
     def _open(self, heading: re.Match[str]) -> None:
         # Many programs print a case's heading after its launch, so the kernel stays unjudged,
@@ -185,8 +214,8 @@ class OutputReader:
         earlier = self._program.heading
         if earlier and earlier.kernel and not earlier.judged:
             self._record_unjudged("UNVERIFIED")
-        if earlier and earlier.has_findings and not earlier.judged:
-            self._record_findings()
+        if earlier and earlier.ran_kernel and not earlier.judged:
+            self._record_findings(or_values=True)
         number = int(heading["number"]) if heading["number"] else None
         self._program.heading = _Heading(number, heading["name"].strip(), bool(heading["group"]))
         self.last_case = (number, self._program.heading.name)
@@ -211,6 +240,8 @@ class OutputReader:
         # A case that failed without looking at the kernel's output would fail on a device too.
         if kernel and verdict != "PLAN" and not refused and (read or verdict != "FAIL"):
             self._record_unverified(number, name, verdict, kernel)
+        elif verdict == "UNVERIFIED" and program.values and detail.endswith(_NO_REFERENCE):
+            self._record(number, name, *self._by_golden())
         else:
             self._record(number, name, verdict, detail)
 
@@ -229,7 +260,7 @@ class OutputReader:
             self.bad_exits.append(BadExit(program.example, status, ending))
         elif program.unjudged_kernel and not stopped and (waiting or silent_failure):
             self._record_unjudged("FAIL" if silent_failure else "PASS")
-        self._record_findings()
+        self._record_findings(or_values=bool(waiting) and not (status or stopped))
         self._program = _Program()
 
     def _record_unnamed(self, verdict: Verdict, line: str, count: int) -> None:
@@ -270,6 +301,10 @@ class OutputReader:
         # Failures get room of their own, so that a flood of passes cannot push them out.
         room = MAX_KEPT_RESULTS // (1 if verdict == "PASS" else 5)
         findings = self._program.findings
+        verified = bool(count) and verdict == "PASS" and self._program.values == MATCH
+        self.verified += count if verified else 0
+        if count:
+            self._program.values = ""
         if count and (self.tally[verdict] < room or (findings and self._kept_for_findings < room)):
             self._kept_for_findings += bool(findings)
             result = CaseResult(
@@ -279,6 +314,7 @@ class OutputReader:
                 detail=detail,
                 printed=printed,
                 example=self._program.example,
+                verified=verified,
                 findings=tuple(findings.values()),
             )
             findings.clear()

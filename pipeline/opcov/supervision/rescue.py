@@ -65,9 +65,11 @@ class Events:
     signal_code: int = 0
     libraries: set[Path] = field(default_factory=set)
     frames: list[tuple[str, Path]] = field(default_factory=list)
+    cases: int = 0
+    """Those that asked for a timeout of their own."""
     pauses: int = 0
     paused: bool = False
-    """The program waits for a kernel to be compiled."""
+    """The program waits for a kernel to be compiled, or for a golden."""
     notes: list[str] = field(default_factory=list)
 
 
@@ -90,6 +92,8 @@ def read_events(log: Path) -> Events:
         elif kind in ("pause", "resume"):
             events.paused = kind == "pause"
             events.pauses += events.paused
+        elif kind == "case":
+            events.cases += 1
         elif kind == "note":
             events.notes.append(rest)
     return events
@@ -127,7 +131,7 @@ class Watchdog:
         events, now = read_events(self._log), time.monotonic()
         self._follow_pauses(events, now)
         crashed = events.signal is not None
-        phase = (len(events.started), events.running, crashed)
+        phase = (len(events.started) + events.cases, events.running, crashed)
         if phase != self._phase and not self.timed_out:
             self._phase = phase
             allowed = self._timeout + (0 if events.running else self._startup_seconds)

@@ -82,6 +82,12 @@ def capture(command: Command) -> Captured:
     return Captured(child.returncode, os.fsdecode(output), errors.decode(errors="replace"))
 
 
+def converse(command: Command, log: Path, inherited: Sequence[int]) -> subprocess.Popen[bytes]:
+    """Start a command that answers requests until its input ends. Its errors are added to `log`."""
+    with log.open("ab") as errors:
+        return _start(command, stdin=subprocess.PIPE, stderr=errors, pass_fds=inherited)
+
+
 def stream(
     command: Command,
     log: Path,

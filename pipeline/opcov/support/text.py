@@ -19,3 +19,7 @@ def as_glob(pattern: str) -> str:
 def some(names: Sequence[str], most: int = 5) -> str:
     shown, more = ", ".join(names[:most]), len(names) - most
     return f"{shown} and {more} more" if more > 0 else shown
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" + ("" if number == 1 else "s")

@@ -82,6 +82,8 @@ class Target(ABC):
     """Where the driver runs, and writes build/ and build_out/."""
 
     name: ClassVar[TargetName]
+    launches_kernels: ClassVar[bool] = False
+    """Whether it can launch a kernel with no API."""
     wording: ClassVar[Wording]
     startup_seconds: ClassVar[float]
     """How long the driver may take, beyond the timeout, to get a test program going."""
@@ -228,6 +230,13 @@ class Target(ABC):
         What there is to keep of them then goes into the run's folder.
         """
         return nullcontext({})
+
+    def rows_call(self, job: Job, rows: Sequence[Mapping[str, str]], folder: Path) -> Command:
+        """Where it `launches_kernels`: the program that runs kernel rows from the one whose number
+        is added to the call. It may write into `folder`."""
+        raise OpcovError(
+            f"{self.name} runs a kernel row only through an API.", "Use --target host."
+        )
 
     # Reporting
 

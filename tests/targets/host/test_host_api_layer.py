@@ -104,7 +104,8 @@ def test_host_code_that_follows_a_device_address_crashes_and_is_told_why(contrac
 
 def test_the_trace_holds_the_whole_record_of_a_launch(contract, tmp_path):
     def vector(length, dtype="DT_FLOAT"):
-        return {"dtype": dtype, "format": "ND", "shape": [length], "storage_shape": [length]}
+        formats = {"format": "ND", "origin_format": "ND"}
+        return {"dtype": dtype, **formats, "shape": [length], "storage_shape": [length]}
 
     trace = tmp_path / "trace.jsonl"
     assert contract("record", OPCOV_HOST_TRACE=str(trace)).returncode == 0

@@ -21,7 +21,7 @@ _READ = {
     *("input_data_ranges", "precision_tolerances", "absolute_precision", "const_input_indexes"),
     *("tensor_view_shapes", "tensor_view_strides", "tensor_view_offsets", "tensor_storage_shapes"),
     *("tensor_dtypes", "tensor_formats", "output_tensor_indexes", "output_inplace_indexes"),
-    *("scalar_dtypes", "scalar_data_ranges"),
+    *("scalar_dtypes", "scalar_data_ranges", "output_shape_unknown_indexes"),
     *(
         f"{side}_{what}"
         for side in ("input", "output")
@@ -138,14 +138,14 @@ def _operands(row: Cells, prefix: str, shapes: list[Any]) -> tuple[Operand, ...]
         "strides": (f"{prefix}_view_strides", _sizes_if_any),
         "offset": (f"{prefix}_view_offsets", fields.integer),
         "storage_shape": (f"{prefix}_storage_shapes", _sizes_if_any),
-        "ori_shape": (f"{prefix}_ori_shapes", fields.sizes),
+        "ori_shape": (f"{prefix}_ori_shapes", _sizes_if_known),
         "ori_format": (f"{prefix}_ori_formats", _format),
         **({} if prefix == "output" else {"values": ("input_data_ranges", _pattern)}),
     }
     lists = [shape if _is_nested(shape) else [shape] for shape in shapes]
     found: list[list[dict[str, Any]]] = [[{} for _ in members] for members in lists]
     for key, (column, read) in columns.items():
-        of_tuples = read in (fields.sizes, _sizes_if_any, _pattern)
+        of_tuples = read in (fields.sizes, _sizes_if_any, _sizes_if_known, _pattern)
         values = _groups(row, column) if of_tuples else _entries(row, column)
         with fields.field(column):
             for members, given, value in zip(lists, found, _each(values, len(lists)), strict=True):
@@ -174,6 +174,10 @@ def _is_nested(value: Any) -> bool:
 
 def _sizes_if_any(value: Any) -> fields.Shape | None:
     return fields.sizes(value) or None
+
+
+def _sizes_if_known(value: Any) -> fields.Shape | None:
+    return None if {"-1", "-2"} & set(map(str, fields.items(value))) else fields.sizes(value)
 
 
 def _format(value: Any) -> str:

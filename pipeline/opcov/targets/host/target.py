@@ -1,10 +1,11 @@
 """The `host` target: our driver and CPU runtime."""
 
 import contextlib
+import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -20,7 +21,7 @@ from opcov.records.profiles import Profile, soc_family
 from opcov.records.runs import Run
 from opcov.support import resources, storage
 from opcov.support.cache import built_once
-from opcov.support.errors import OpcovError
+from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.events import Events
 from opcov.support.process import Command
 from opcov.targets import machine
@@ -28,9 +29,10 @@ from opcov.targets.host import examples, unit_tools
 from opcov.targets.host.compiling import Builder, BuildError
 from opcov.targets.host.kernels import package
 from opcov.targets.host.libraries import REMARKS, Libraries
+from opcov.targets.host.op_def import read_op_defs
 from opcov.targets.host.opbase import find_opbase, version_of
 from opcov.targets.host.recipe import Recipe
-from opcov.targets.host.toolkit import build_toolkit, fingerprint, platforms
+from opcov.targets.host.toolkit import ROWS_PROGRAM, build_toolkit, fingerprint, platforms
 from opcov.targets.host.unit_tools import HOW_TO_GET
 from opcov.targets.target import Example, Needs, Target, Wording, found, in_turn, installed
 
@@ -77,12 +79,14 @@ class HostTarget(Target):
         caveat="A host result predicts the NPU's coverage; it was not measured on one.",
     )
     startup_seconds = 120
+    launches_kernels = True
     hints = _HINTS
     counts_kernels = True
 
     @classmethod
     def for_job(cls, job: Job) -> Target:
         switches = {"OPCOV_HOST_SOC": job.soc, "OPCOV_HOST_FAULT": job.fault}
+        switches["OPCOV_GOLDEN_PYTHON"] = job.golden_python
         cores = job.cores or len(os.sched_getaffinity(0))
         return cls(job.work, job.root, cores, switches, job.opbase, job.kernels)
 
@@ -203,6 +207,7 @@ class HostTarget(Target):
             ),
             "OPCOV_NO_KERNELS": None if self.kernels else "1",
             "OPCOV_KERNELS": None,
+            "OPCOV_ROWS": None,
             **self.switches,
             "OPCOV_OPBASE": str(self.opbase) if self.opbase else None,
         }
@@ -222,6 +227,29 @@ class HostTarget(Target):
         if not self.kernels:
             return nullcontext({})
         return package.running(self.home / "build", self.source, run)
+
+    def rows_call(self, job: Job, rows: Sequence[Mapping[str, str]], folder: Path) -> Command:
+        recipe, directory = self.recipe(), job.profile.directory
+        builder = Builder(self.compiler, folder, recipe.places, self.jobs)
+        declaring = recipe.project.sources(directory, job.soc_family, job.tiling).layers["def"]
+        op_defs = [one for path in declaring for one in read_op_defs(builder, recipe, path)]
+        if not op_defs:
+            raise NothingToRunError(
+                f"{directory} has no OpDef for {job.soc_family}, which a kernel row needs.",
+                "Try another --soc.",
+            )
+        table = {
+            "folder": str(self.source / directory),
+            "chip": job.soc,
+            "op_defs": [one.model_dump(mode="json") for one in op_defs],
+            "rows": rows,
+        }
+        storage.write_atomically(folder / "rows.json", json.dumps(table))
+        described = self.home / "build" / package.FOLDER
+        script = package.launcher_script(described if described.is_dir() else folder)
+        storage.write_atomically(folder / "launcher.sh", script)
+        changes = {"OPCOV_ROWS": str(folder), "ASCEND_SLOG_PRINT_TO_STDOUT": "1"}
+        return Command([self._prefix / ROWS_PROGRAM], folder, self.environment() | changes)
 
     def driver(self, *flags: str) -> Command:
         script = resources.HOSTKIT / "build.sh"

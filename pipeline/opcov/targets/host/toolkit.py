@@ -18,14 +18,16 @@ from opcov.targets.host.compiling import Builder, Unit
 
 STAND_INS = "stand_in_inc"
 """Holds the headers of atvoss, for which a user's opbase can take over."""
+ROWS_PROGRAM = "bin/test_aclnn_rows"
+"""Launches kernel rows. Its name is of the form by which a test program is supervised."""
 _FLAGS = (
     *("-std=c++17", "-fPIC", "-pthread", "-fno-semantic-interposition"),
     # A fused multiply-add would make results depend on the CPU.
     "-ffp-contract=off",
     *("-D_GLIBCXX_USE_CXX11_ABI=0", "-Wall", "-Wextra", "-Wno-missing-field-initializers"),
 )
-_LEVELS = {"kernels": "-O2", "stock": "-O0"}
-_LIBRARY_OF = {"acl": "ascendcl", "stock": "opapi_math"}
+_LEVELS = {"kernels": "-O2", "stock": "-O0", "rows": "-O0"}
+_LIBRARY_OF = {"acl": "ascendcl", "stock": "opapi_math", "rows": ROWS_PROGRAM}
 _NEEDS = {"ascendcl": [], "nnopbase": ["ascendcl", "dl"], "opapi_math": ["nnopbase", "ascendcl"]}
 
 
@@ -46,7 +48,7 @@ def fingerprint() -> str:
 
 def build_toolkit(folder: Path, compiler: Path, jobs: int, say: Callable[[str], None]) -> None:
     objects = folder / "objects"
-    for part in ("include", "pkg_inc", STAND_INS, "lib64", "objects"):
+    for part in ("include", "pkg_inc", STAND_INS, "lib64", "bin", "objects"):
         storage.remove_tree(folder / part)
     builder = Builder(compiler, objects, {"T": folder, "P": resources.PACKAGE}, jobs, say)
     _gather_headers(folder)
@@ -66,6 +68,11 @@ def build_toolkit(folder: Path, compiler: Path, jobs: int, say: Callable[[str], 
                 *("-L../lib64", *(f"-l{need}" for need in needs)),
             ],
         )
+    builder.link(
+        f"../{ROWS_PROGRAM}",
+        [unit for unit, owner in units.items() if owner == ROWS_PROGRAM],
+        ["-pthread", "-Wl,-rpath,$ORIGIN/../lib64", "-L../lib64", "-lnnopbase", "-lascendcl"],
+    )
     storage.remove_tree(objects)
 
 

@@ -46,7 +46,7 @@ def measure(root, opcov):
             data=done.json,
             text=done.stderr,
             cases={case.name: case for case in run.case_results()},
-            findings={one["case"]: one for one in done.json["findings"]},
+            findings={one["case"]: one for one in reversed(done.json["findings"])},
             launches={(one.type, one.ran): one for one in run.outcome.launches},
         )
 
@@ -120,7 +120,7 @@ def test_the_tally_adds_up_and_host_code_is_counted(tally):
 
 def test_the_sample_is_clean_and_its_host_figures_do_not_depend_on_kernels(measure):
     real = measure("blend", expect=0)
-    assert (real.run.outcome.passed, real.findings) == (4, {})
+    assert (real.run.outcome.passed, real.run.outcome.verified, real.findings) == (4, 4, {})
     assert real.launches["Blend", "kernel"].count == 4
     without = measure("blend", "--no-kernels", expect=0)
     assert (without.run.outcome.unverified, list(without.launches)) == (4, [("Blend", "nothing")])
@@ -130,7 +130,9 @@ def test_the_sample_is_clean_and_its_host_figures_do_not_depend_on_kernels(measu
 def test_the_tests_own_verdicts_stand(measure, edit):
     edit(BLEND, "Add(out, out, first, count);", "Add(out, out, second, count);")
     wrong = measure("blend", expect=1)
-    assert (wrong.run.outcome.failed, wrong.findings) == (4, {})
+    assert wrong.run.outcome.failed == 4
+    assert {case.without_findings[0] for case in wrong.cases.values()} == {"FAIL"}
+    assert {finding["kind"] for finding in wrong.findings.values()} == {"values"}
 
 
 def test_what_the_test_put_in_an_output_does_not_hide_a_dropped_tail(measure, edit):

@@ -31,6 +31,7 @@ Combination = tuple[TensorType, ...]
 
 class Kernel(storage.Model):
     type: str
+    op_def: OpDef
     directory: str
     source: Path
     entry: str
@@ -116,6 +117,7 @@ def bind(op_def: OpDef, operator: Sources, root: Path, soc: str) -> Kernel | Non
 
     return Kernel(
         type=op_def.type,
+        op_def=op_def,
         directory=operator.directory,
         source=source,
         entry=config.settings.get("opInterface.value", op_def.snake_name),

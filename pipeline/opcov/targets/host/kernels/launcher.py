@@ -1,6 +1,7 @@
 """Serves one test program: compiles the kernels that it launches, and words their findings.
 
-kit/launcher/src/requests.cpp is the other end. It runs in the build's folder of kernels.
+kit/launcher/src/requests.cpp is the other end. goldens/server.py is the program, which runs in
+the build's folder of kernels.
 """
 
 import contextlib
@@ -33,36 +34,41 @@ _OF_OPBASE = re.compile(r"the header (?:atvoss|op_kernel|op_common)/")
 _FAULTED = "a fault ended it"
 
 
-class _Tensor(pydantic.BaseModel):
+class TensorRecord(pydantic.BaseModel):
     dtype: str
     format: str
+    origin_format: str
+    shape: tuple[int, ...]
+    storage_shape: tuple[int, ...]
 
 
-class _Tiling(pydantic.BaseModel):
+class TilingRecord(pydantic.BaseModel):
     key: int
     blocks: int
     data: str
 
 
-class _Launch(pydantic.BaseModel):
+class LaunchRecord(pydantic.BaseModel):
     """The part of a launch record that is needed here."""
 
     type: str
-    inputs: list[_Tensor | list[_Tensor] | None]
-    outputs: list[_Tensor | list[_Tensor] | None]
-    tiling: _Tiling
+    chip: str
+    inputs: list[TensorRecord | list[TensorRecord] | None]
+    outputs: list[TensorRecord | list[TensorRecord] | None]
+    attributes: list[Any]
+    tiling: TilingRecord
 
 
-class _Operator:
-    """Each method answers the request of its name."""
+class Operator:
+    """`compile`, `report` and `refuse` answer the requests of those names."""
 
     def __init__(self, bound: Bound, build: Path) -> None:
-        self._bound, self._kernel = bound, bound.kernel
+        self.bound, self._kernel = bound, bound.kernel
         self._variants = bound.variants(build)
         self._libraries: dict[str, Path | BuildError] = {}
         self._reports: dict[str, tuple[list[Finding], str]] = {}
 
-    def compile(self, launch: _Launch) -> str:
+    def compile(self, launch: LaunchRecord) -> str:
         kernel = self._kernel
         if kernel.arch not in ARCH_MACROS:
             return "host runs only the kernels of the 910B, the 910_93 and the 950"
@@ -82,7 +88,7 @@ class _Operator:
         except UnreadableError as error:
             return f"opcov cannot read `{error}` in its declaration of tiling keys"
 
-    def report(self, launch: _Launch, detail: dict[str, Any]) -> str:
+    def report(self, launch: LaunchRecord, detail: dict[str, Any]) -> str:
         """A fault tends to recur in many launches, and finding its lines is slow."""
         known = json.dumps([detail, len(launch.tiling.data)])
         if known not in self._reports:
@@ -96,7 +102,12 @@ class _Operator:
             _publish(finding)
         return reason
 
-    def refuse(self, launch: _Launch) -> str:
+    def report_values(self, detail: dict[str, Any], output: str, byte: int, message: str) -> None:
+        report = LaunchReport.model_validate(detail)
+        place = report.place(report.writer(output, byte), self.bound.root)
+        _publish(self._finding("values", message, self._access(place)))
+
+    def refuse(self, launch: LaunchRecord) -> str:
         return self._refuse(
             f"tiling asks for {launch.tiling.blocks} blocks, which no device starts"
         )
@@ -112,7 +123,7 @@ class _Operator:
         if unit.output not in self._libraries:
             what = f"the kernel of {self._kernel.type} for {dtypes}"
             what += f", key {key}" if instance.arguments else ""
-            variants.builder.say = lambda line: _log("OPCOV_PAUSE_LOG", f"note Compiling {what}")
+            variants.builder.say = lambda line: log("OPCOV_PAUSE_LOG", f"note Compiling {what}")
             try:
                 with locks.locked(unit.source.parent):
                     variants.builder.compile([unit])
@@ -127,13 +138,13 @@ class _Operator:
     @cached_property
     def _aicore(self) -> Path:
         def announce() -> None:
-            _log("OPCOV_PAUSE_LOG", "note Compiling the machine that runs kernels, once")
+            log("OPCOV_PAUSE_LOG", "note Compiling the machine that runs kernels, once")
 
-        return library.built_library(self._bound.compiler, self._bound.jobs, announce)
+        return library.built_library(self.bound.compiler, self.bound.jobs, announce)
 
     def _not_compiled(self, output: str, dtypes: str) -> str:
         diagnosis = diagnose(output)
-        if not self._bound.has_opbase and any(map(_OF_OPBASE.match, diagnosis.lacks)):
+        if not self.bound.has_opbase and any(map(_OF_OPBASE.match, diagnosis.lacks)):
             return "it includes opbase's headers, which --opbase DIR supplies"
         if diagnosis.lacks == (CUBE,):
             return f"it needs {CUBE}"
@@ -149,8 +160,8 @@ class _Operator:
         _publish(self._finding("launch", message, where and where.without_core()))
         return "a device would refuse the launch"
 
-    def _placed(self, report: LaunchReport, found: MachineFinding, launch: _Launch) -> Finding:
-        folder = self._bound.root
+    def _placed(self, report: LaunchReport, found: MachineFinding, launch: LaunchRecord) -> Finding:
+        folder = self.bound.root
         kind, message = found.kind, found.message
         if _PAST_TILING in message:
             size, effect = len(launch.tiling.data) // 2, message.rpartition(", and ")[2]
@@ -165,7 +176,7 @@ class _Operator:
         return Finding(
             kind=kind,
             kernel=self._kernel.type,
-            called=not self._bound.measured,
+            called=not self.bound.measured,
             message=message,
             other=other,
             **dict(place or Access()),
@@ -174,7 +185,7 @@ class _Operator:
     def _access(self, place: Place | None) -> Access | None:
         if place is None:
             return None
-        root, code = self._bound.root, ""
+        root, code = self.bound.root, ""
         with contextlib.suppress(OSError, IndexError):
             code = place.file.read_bytes().split(b"\n")[place.line - 1].decode(errors="replace")
         file = place.file.relative_to(root) if place.file.is_relative_to(root) else place.file
@@ -182,58 +193,65 @@ class _Operator:
         return Access(file=str(file), line=place.line, core=place.core, call=place.call, code=code)
 
 
-def _type_of(operand: _Tensor | list[_Tensor] | None) -> TensorType | None:
+def _type_of(operand: TensorRecord | list[TensorRecord] | None) -> TensorType | None:
     tensor = next(iter(operand), None) if isinstance(operand, list) else operand
-    return TensorType(tensor.dtype.removeprefix("DT_"), tensor.format) if tensor else None
+    if tensor is None:
+        return None
+    # The runtime prints this one dtype under another name than its constant has.
+    return TensorType(tensor.dtype.removeprefix("DT_").replace("BFLOAT16", "BF16"), tensor.format)
 
 
 def _publish(finding: Finding) -> None:
     """The line in the test's output tells to which case the finding in the log belongs."""
-    _log("OPCOV_LAUNCH_LOG", f"finding\t{finding.id}\t{finding.model_dump_json()}")
+    log("OPCOV_LAUNCH_LOG", f"finding\t{finding.id}\t{finding.model_dump_json()}")
     os.write(sys.stdout.fileno(), f"{FINDING_MARK}{finding.id}: {finding}\n".encode())
 
 
-def _log(variable: str, line: str) -> None:
+def log(variable: str, line: str) -> None:
     if path := os.environ.get(variable):
-        with Path(path).open("ab", buffering=0) as log:
-            log.write(f"{line}\n".encode())
+        with Path(path).open("ab", buffering=0) as file:
+            file.write(f"{line}\n".encode())
 
 
 @contextlib.contextmanager
-def _paused() -> Iterator[None]:
+def paused() -> Iterator[None]:
     """The time that this takes is not the test's."""
-    _log("OPCOV_PAUSE_LOG", "pause")
+    log("OPCOV_PAUSE_LOG", "pause")
     try:
         yield
     finally:
-        _log("OPCOV_PAUSE_LOG", "resume")
+        log("OPCOV_PAUSE_LOG", "resume")
 
 
-def main() -> None:
-    operators: dict[str, _Operator] = {}
-    seen = set()
-    channel = socket.socket(fileno=sys.stdin.fileno())
-    for line in channel.makefile("rb"):
-        asked = json.loads(line)
-        launch = _Launch.model_validate(asked["launch"])
-        if launch.type not in operators:
-            bound = Bound.model_validate_json(Path(f"{launch.type}.json").read_bytes())
-            operators[launch.type] = _Operator(bound, Path.cwd().parent)
-        operator = operators[launch.type]
+class Launcher:
+    def __init__(self) -> None:
+        self._operators: dict[str, Operator] = {}
+        self._seen: set[tuple[Any, ...]] = set()
+
+    def serve(self) -> None:
+        channel = socket.socket(fileno=sys.stdin.fileno())
+        for line in channel.makefile("rb"):
+            asked = json.loads(line)
+            try:
+                answer = self.answer(asked["request"], asked["launch"], asked["detail"])
+            except EXPECTED as error:
+                answer = explain(error)
+            channel.sendall(os.fsencode(answer.replace("\n", " ")) + b"\0")
+
+    def answer(self, request: str, record: Any, detail: Any) -> str:
+        launch = LaunchRecord.model_validate(record)
+        operator = self.operator(launch.type)
+        if request == "report":
+            return operator.report(launch, detail)
+        if request == "refuse":
+            return operator.refuse(launch)
         variant = (launch.type, launch.tiling.key, *map(_type_of, launch.inputs + launch.outputs))
-        try:
-            if asked["request"] == "report":
-                answer = operator.report(launch, asked["detail"])
-            elif asked["request"] == "refuse":
-                answer = operator.refuse(launch)
-            else:
-                with contextlib.nullcontext() if variant in seen else _paused():
-                    answer = operator.compile(launch)
-                seen.add(variant)
-        except EXPECTED as error:
-            answer = explain(error)
-        channel.sendall(os.fsencode(answer.replace("\n", " ")) + b"\0")
+        with contextlib.nullcontext() if variant in self._seen else paused():
+            self._seen.add(variant)
+            return operator.compile(launch)
 
-
-if __name__ == "__main__":
-    main()
+    def operator(self, op_type: str) -> Operator:
+        if op_type not in self._operators:
+            bound = Bound.model_validate_json(Path(f"{op_type}.json").read_bytes())
+            self._operators[op_type] = Operator(bound, Path.cwd().parent)
+        return self._operators[op_type]

@@ -92,7 +92,7 @@ class KernelPackage:
         folder = build / FOLDER
         first = min(self._bound, key=lambda bound: not bound.measured)
         lay_out_includes(folder / "include", self.recipe, first.kernel.directory)
-        storage.write_atomically(folder / "launcher.sh", _launcher_script(folder))
+        storage.write_atomically(folder / "launcher.sh", launcher_script(folder))
         read = [root / CONFIG] if (root / CONFIG).exists() else []
         kernels, objects = [], []
         for bound in self._bound:
@@ -147,10 +147,12 @@ def _measured(bound: Bound, beyond: str) -> MeasuredKernel:
     )
 
 
-def _launcher_script(folder: Path) -> str:
-    python = shlex.join([sys.executable, "-m", f"{__package__}.launcher"])
+def launcher_script(folder: Path) -> str:
+    """The launcher runs in `folder`. A golden gets the user's own PYTHONPATH back."""
+    python = shlex.join([sys.executable, "-m", "opcov.goldens.server"])
     return (
         f"cd {shlex.quote(str(folder))} && exec 3<&0 || exit\n"
+        "OPCOV_USERS_PYTHONPATH=$PYTHONPATH "
         f"PYTHONPATH={shlex.quote(str(resources.PACKAGE.parent))} {python} <&3 &\n"
     )
 

@@ -22,6 +22,13 @@ constexpr size_t kMarginBytes = 2 << 20;
 constexpr size_t kBytesPastTiling = 128 << 10;
 // A rank and eight dimensions.
 constexpr size_t kWordsOfAShape = 9;
+constexpr size_t kMostDumpedBytes = size_t{1} << 30;
+
+struct Tensor {
+  const void* begin;
+  size_t bytes;
+  Role role;
+};
 
 // From the address that the kernel is given to the end of the view or of the storage.
 size_t BytesOf(const Operand& operand, bool wholeStorage) {
@@ -53,6 +60,8 @@ class Arguments {
   // Why they could not be given to a kernel, if they could not.
   const std::string& Problem() const { return problem_; }
 
+  const std::vector<Tensor>& Tensors() const { return tensors_; }
+
   aicore::Launch ForMachine(const CompiledKernel& kernel) const {
     aicore::Launch given{};
     given.entry = reinterpret_cast<decltype(given.entry)>(dlsym(kernel.library, "opcovEntry"));
@@ -67,6 +76,7 @@ class Arguments {
     given.vectorCores = launch_.chip->vector_cores;
     given.unifiedBufferBytes = launch_.chip->unified_buffer;
     given.autoSync = kernel.autoSync;
+    given.listWriters = kernel.hasGolden;
     return given;
   }
 
@@ -145,6 +155,7 @@ class Arguments {
     const Layout& layout = operand.layout;
     const OperandUse use = *nextUse_++;
     const size_t viewed = BytesOf(operand, false), stored = BytesOf(operand, true);
+    tensors_.push_back({operand.First(), viewed, role});
     if (operand.IsOnHost() || viewed == 0) return AddConstant(name, operand.First(), viewed);
     // Tiling goes by the storage's shape, which a caller may have got wrong.
     const size_t bytes = IsDeviceMemory(operand.First(), stored) ? stored : viewed;
@@ -154,6 +165,7 @@ class Arguments {
       problem_ = name + " is not inside memory from aclrtMalloc";
       return nullptr;
     }
+    tensors_.back().begin = begin;
     const bool filled = role == Role::kOutput && Fill(declared, layout.type, begin, viewed);
     const bool whole = use.needed && bytes == viewed && IsDense(layout.shape, layout.strides) &&
                        !declared.shapeFromKernel && declared.option != ops::OPTIONAL;
@@ -216,6 +228,7 @@ class Arguments {
   const Launch& launch_;
   std::vector<OperandUse>::const_iterator nextUse_;
   std::vector<void*> values_;
+  std::vector<Tensor> tensors_;
   std::vector<aicore::Region> regions_;
   std::deque<std::string> names_;
   std::vector<std::pair<void*, size_t>> mappings_;
@@ -223,6 +236,54 @@ class Arguments {
   op::DataType shapeType_ = ge::DT_INT64;
   unsigned char *shapes_ = nullptr, *workspace_ = nullptr;
   std::string problem_;
+};
+
+// A launch's tensors on their way to the golden. Inputs are copied at once, as a kernel may
+// overwrite them.
+class Dump {
+ public:
+  explicit Dump(const Arguments& arguments) : arguments_(arguments) {
+    size_t bytes = 0;
+    for (const Tensor& tensor : arguments.Tensors()) bytes += tensor.bytes;
+    fits_ = bytes <= kMostDumpedBytes;
+    inputs_ = Copy(Role::kInput);
+  }
+
+  ~Dump() { ClearDump(); }
+
+  std::string WithOutputs(const char* report) {
+    const std::string outputs = Copy(Role::kOutput);
+    std::string shapes;
+    for (const auto& [output, shape] : arguments_.DecidedShapes()) {
+      std::string sizes;
+      for (size_t axis = 0; axis < shape.GetDimNum(); ++axis)
+        Append(sizes, std::to_string(shape[axis]));
+      Append(shapes, "[" + std::to_string(output) + ",[" + sizes + "]]");
+    }
+    if (!fits_) return R"({"skipped": "its tensors take more than the 1 GiB that a dump may"})";
+    return R"({"inputs": [)" + inputs_ + R"(], "outputs": [)" + outputs + R"(], "shapes": [)" +
+           shapes + R"(], "report": )" + report + "}";
+  }
+
+ private:
+  static void Append(std::string& list, const std::string& item) {
+    list.append(list.empty() ? "" : ",").append(item);
+  }
+
+  std::string Copy(Role role) {
+    std::string places;
+    for (const Tensor& tensor : arguments_.Tensors()) {
+      if (tensor.role != role || !fits_) continue;
+      const int64_t at = AppendToDump(tensor.begin, tensor.bytes);
+      fits_ = at >= 0;
+      Append(places, "[" + std::to_string(at) + "," + std::to_string(tensor.bytes) + "]");
+    }
+    return places;
+  }
+
+  const Arguments& arguments_;
+  std::string inputs_;
+  bool fits_;
 };
 
 }  // namespace
@@ -235,14 +296,22 @@ KernelResult RunKernel(const Launch& launch, const std::vector<OperandUse>& uses
   const Arguments arguments(launch, *def, uses);
   if (!arguments.Problem().empty()) return {false, arguments.Problem()};
 
-  // The regions hold the inputs before this call and the outputs after it, each under its name.
+  // There is one dump for all threads.
+  static std::mutex dumping;
+  std::unique_lock lock(dumping, std::defer_lock);
+  std::optional<Dump> dump;
+  if (kernel.hasGolden) {
+    lock.lock();
+    dump.emplace(arguments);
+  }
   const aicore::Launch given = arguments.ForMachine(kernel);
   aicore::Outcome outcome{};
   reinterpret_cast<decltype(&opcovRunKernel)>(dlsym(kernel.library, "opcovRunKernel"))(&given,
                                                                                        &outcome);
   if (!outcome.finished) return {true, ReportOutcome(launch, outcome.report)};
   if (outcome.findings > 0) ReportOutcome(launch, outcome.report);
-  return {true, "", arguments.DecidedShapes()};
+  const std::string failure = dump ? CheckValues(launch, dump->WithOutputs(outcome.report)) : "";
+  return {true, failure, arguments.DecidedShapes()};
 }
 
 }  // namespace opcov::host

@@ -1,7 +1,8 @@
-// The conversation with kernels/launcher.py: a line of JSON out, and an answer that ends in NUL.
+// The conversation with the launcher: a line of JSON out, and an answer that ends in NUL.
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <spawn.h>
+#include <sys/mman.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -15,15 +16,26 @@ namespace opcov::host {
 namespace {
 
 constexpr char kLauncherDied[] = "opcov's kernel launcher ended early";
+// As in goldens/worker.py.
+constexpr int kDumpInLauncher = 4;
 
 class Launcher {
  public:
+  int Dump() {
+    const std::lock_guard lock(mutex_);
+    if (owner_ != getpid()) Start();
+    return dump_;
+  }
+
   std::string Ask(const char* request, const Launch& launch, const std::string& detail = "null") {
+    return Ask(request, ToJson(launch), detail);
+  }
+
+  std::string Ask(const char* request, const std::string& launch, const std::string& detail) {
     const std::lock_guard lock(mutex_);
     if (owner_ != getpid()) Start();
     const std::string line = std::string("{\"request\": \"") + request +
-                             "\", \"launch\": " + ToJson(launch) + ", \"detail\": " + detail +
-                             "}\n";
+                             "\", \"launch\": " + launch + ", \"detail\": " + detail + "}\n";
     for (size_t sent = 0; sent < line.size();) {
       const ssize_t count = send(socket_, line.data() + sent, line.size() - sent, MSG_NOSIGNAL);
       if (count < 0 && errno != EINTR) return kLauncherDied;
@@ -49,7 +61,10 @@ class Launcher {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_adddup2(&actions, ends[1], STDIN_FILENO);
-    const std::string script = std::string(Switch("OPCOV_KERNELS")) + "/launcher.sh";
+    dump_ = memfd_create("opcov-dump", MFD_CLOEXEC);
+    posix_spawn_file_actions_adddup2(&actions, dump_, kDumpInLauncher);
+    const char* rows = Switch("OPCOV_ROWS");
+    const std::string script = std::string(rows ? rows : Switch("OPCOV_KERNELS")) + "/launcher.sh";
     const char* words[] = {"sh", script.c_str(), nullptr};
     pid_t shell;
     // The script leaves the launcher in the background, so that the test has no child to wait for.
@@ -62,7 +77,7 @@ class Launcher {
 
   std::mutex mutex_;
   pid_t owner_ = 0;
-  int socket_ = -1;
+  int socket_ = -1, dump_ = -1;
 };
 
 // Null if only the launcher can tell.
@@ -81,17 +96,41 @@ const char* WhyNoKernel(const Launch& launch) {
 
 }  // namespace
 
-// The answer is "+" or "-" for automatic synchronisation and then the library, or else a reason.
+// The answer is "+" or "-" for automatic synchronisation, the same for a golden, and then the
+// library. Or else it is a reason.
 CompiledKernel KernelFor(const Launch& launch) {
-  if (const char* reason = WhyNoKernel(launch)) return {nullptr, true, reason};
+  if (const char* reason = WhyNoKernel(launch)) return {nullptr, true, false, reason};
   const std::string answer = Immortal<Launcher>().Ask("compile", launch);
-  if (answer[0] != '+' && answer[0] != '-') return {nullptr, true, answer};
-  void* library = dlopen(answer.c_str() + 1, RTLD_NOW | RTLD_LOCAL);
-  return {library, answer[0] == '+', library != nullptr ? "" : dlerror()};
+  if (answer[0] != '+' && answer[0] != '-') return {nullptr, true, false, answer};
+  void* library = dlopen(answer.c_str() + 2, RTLD_NOW | RTLD_LOCAL);
+  return {library, answer[0] == '+', answer[1] == '+', library != nullptr ? "" : dlerror()};
 }
 
 std::string ReportOutcome(const Launch& launch, const char* report) {
   return Immortal<Launcher>().Ask("report", launch, report);
+}
+
+std::string CheckValues(const Launch& launch, const std::string& dumped) {
+  return Immortal<Launcher>().Ask("check", launch, dumped);
+}
+
+std::string AskLauncher(const char* request, const std::string& detail) {
+  return Immortal<Launcher>().Ask(request, "null", detail);
+}
+
+int64_t AppendToDump(const void* data, size_t bytes) {
+  const int dump = Immortal<Launcher>().Dump();
+  const int64_t at = lseek(dump, 0, SEEK_END);
+  return pwrite(dump, data, bytes, at) == static_cast<ssize_t>(bytes) ? at : -1;
+}
+
+void ReadDump(void* data, size_t bytes, int64_t at) {
+  if (pread(Immortal<Launcher>().Dump(), data, bytes, at) != static_cast<ssize_t>(bytes))
+    Stop("the launcher gave fewer than the %zu bytes of an input", bytes);
+}
+
+void ClearDump() {
+  if (ftruncate(Immortal<Launcher>().Dump(), 0) != 0) Stop("cannot empty the dump");
 }
 
 void ReportRefusal(const Launch& launch) {

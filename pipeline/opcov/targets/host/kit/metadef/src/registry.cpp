@@ -89,13 +89,17 @@ OpImplRegisterV2& OpImplRegisterV2::Parse(KernelFunc function, void* (*newInfo)(
   return *this;
 }
 
-OpImplRegisterV2& OpImplRegisterV2::InputsDataDependency(Indices) { return *this; }
+OpImplRegisterV2& OpImplRegisterV2::InputsDataDependency(Indices inputs) {
+  using namespace opcov::host;
+  Immortal<Registry>()[type_].valueInputs.insert(inputs);
+  return *this;
+}
 OpImplRegisterV2& OpImplRegisterV2::HostInputs(Indices) { return *this; }
 OpImplRegisterV2& OpImplRegisterV2::OutputShapeDependOnCompute(Indices) { return *this; }
 OpImplRegisterV2& OpImplRegisterV2::NullableOutputs(Indices) { return *this; }
 OpImplRegisterV2& OpImplRegisterV2::TilingInputsDataDependency(
-    Indices, std::initializer_list<TilingPlacement>) {
-  return *this;
+    Indices inputs, std::initializer_list<TilingPlacement>) {
+  return InputsDataDependency(inputs);
 }
 
 ge::graphStatus OpImplSpaceRegistryV2::AddSoToRegistry(const OppSoDesc& libraries) {

@@ -67,6 +67,7 @@ struct Json {
   Json(const Operand& operand)
       : Json(Object({{"dtype", op::ToString(operand.layout.type).GetString()},
                      {"format", op::ToString(operand.tensor.GetStorageFormat()).GetString()},
+                     {"origin_format", op::ToString(operand.tensor.GetOriginFormat()).GetString()},
                      {"shape", operand.tensor.GetOriginShape()},
                      {"storage_shape", operand.tensor.GetStorageShape()}})) {}
 

@@ -1,0 +1,77 @@
+"""Running kernel rows. After a crash the program starts again, at the next row."""
+
+import shutil
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from opcov.records.findings import Launches
+from opcov.records.runs import TALLIES, CaseResult, TestOutcome
+from opcov.stages import calls
+from opcov.stages.workspace import Workspace
+from opcov.supervision.execute import RUN_LOG, TestCall
+from opcov.support import storage
+from opcov.support.text import counted
+
+_TOO_LARGE = "only tiled, as it has"  # From goldens/server.py.
+
+
+def run_rows(
+    ws: Workspace, rows: Sequence[Mapping[str, str]], folder: Path, env: Mapping[str, str]
+) -> list[TestOutcome]:
+    scratch = ws.work / "rows"
+    program = ws.target.rows_call(ws.job, rows, scratch).with_env(calls.test_environment(ws))
+    outcomes, first = [], 1
+    while first <= len(rows):
+        storage.remove_tree(scratch / "logs")
+        call = TestCall(program.with_flags(str(first)), ws.job.timeout, ws.vendor, False)
+        outcome = calls.supervise(ws, call, scratch / "logs", env)
+        for log in filter(Path.exists, (scratch / "logs" / n for n in (RUN_LOG, "golden.log"))):
+            with log.open("rb") as part, (folder / log.name).open("ab") as whole:
+                shutil.copyfileobj(part, whole)
+        cases = {case.number: case for case in outcome.cases if case.number}
+        last = max(cases, default=first - 1)
+        if outcome.stop or outcome.exit_status:
+            last = (outcome.stop and outcome.stop.last_case_number) or last + 1
+            if last > len(rows):
+                raise ws.target.failure("The rows' program failed at its end.", folder / RUN_LOG)
+            cases[last] = _ended(outcome, last, cases.get(last))
+        elif last < len(rows):
+            raise ws.target.failure(f"Row {last + 1} got no verdict.", folder / RUN_LOG)
+        named = [case.replace(name=rows[n - 1]["testcase_name"]) for n, case in cases.items()]
+        tally = Counter(case.verdict for case in named)
+        counts = {field: tally[verdict] for verdict, field in TALLIES.items()}
+        whole_run = {"cases": named, "stop": None, "exit_status": 0}
+        outcomes.append(TestOutcome(**dict(outcome) | counts | whole_run))
+        first = last + 1
+    if large := sum(case.detail.startswith(_TOO_LARGE) for one in outcomes for case in one.cases):
+        said = (
+            f"Too large to launch in reasonable time, and so only tiled: {counted(large, 'row')}."
+        )
+        outcomes.append(TestOutcome(explanations=(said,)))
+    return outcomes
+
+
+def _ended(outcome: TestOutcome, number: int, earlier: CaseResult | None) -> CaseResult:
+    detail = f"The test ended with status {outcome.exit_status}."
+    if outcome.stop:
+        detail = outcome.stop.description.partition(" The last case")[0]
+    findings = earlier.findings if earlier else ()
+    return CaseResult(
+        number=number, name="", verdict="FAIL", detail=detail, stopped=True, findings=findings
+    )
+
+
+def joined(outcomes: Sequence[TestOutcome]) -> TestOutcome:
+    """Only the first can have an exit status, examples or a stop."""
+    launches: Counter[Launches] = Counter()
+    for one in (launch for outcome in outcomes for launch in outcome.launches):
+        launches[one.replace(count=0)] += one.count
+    summed = (*TALLIES.values(), "verified", "finding_count", "seconds")
+    fields = {name: sum(getattr(one, name) for one in outcomes) for name in summed}
+    fields |= {
+        "cases": [case for one in outcomes for case in one.cases],
+        "explanations": list(dict.fromkeys(text for one in outcomes for text in one.explanations)),
+        "launches": [one.replace(count=count) for one, count in launches.items()],
+    }
+    return TestOutcome(**dict(outcomes[0]) | fields)
