@@ -19,7 +19,7 @@ from opcov.support import resources
 
 HOST = "math/min_max/op_host"
 SHAPE, HEADER = f"{HOST}/min_max_infershape.cpp", f"{HOST}/min_max_axes.h"
-API, KERNEL = "math/min_max/op_api/min_max.cpp", "math/min_max/op_kernel/min_max.cpp"
+API, KERNEL = "math/min_max/op_api/min_max.cpp", "math/min_max/op_kernel/min_max.h"
 PASSED_OVER = "math/min_max/tests/ut/op_host/test_min_max_shape.cpp"
 UNCALLED = """
 int Exported(int n) { return n + 1; }
@@ -82,7 +82,7 @@ def test_github_fails_on_functions_that_nothing_calls(pull):
         assert "return n + 1;" in text
         assert "return n + 2;" in text
         assert "// found" not in text
-        assert re.search(f"{KERNEL}.*a kernel", text)
+        assert re.search(f"{KERNEL}.*kernel code", text)
     junit = ElementTree.parse(pull.clone / "out/junit.xml")
     assert any("KeepsReducedAxesOnRequest" in case.get("name") for case in junit.iter("testcase"))
 
