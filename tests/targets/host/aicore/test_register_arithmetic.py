@@ -150,6 +150,8 @@ def rearranging():
     yield in_registers("DeInterleave(ra, rd, ra, rb)", np.r_[a, b][1::2], a=a, b=b)
     yield in_registers("Arange<T, IndexOrder::DECREASE_ORDER>(rd, 3)", np.arange(130, 2, -1, "i2"))
     yield in_registers("Arange(rd, 100)", (np.arange(256) + 100).astype("i1"))
+    code = first_lanes(9, a)[0] + "vdup(rd, 5, m, MODE_MERGING)"
+    yield in_registers(code, np.r_[9 * [5], a[9:]].astype("i2"), d=a)
     yield masked("Duplicate(rd, ra, m)", np.full_like(a, a[0]), a=a)
     code = "Pack<T, int16_t, HighLowPart::HIGHEST>(rd, ra)"
     yield in_registers(code, np.pad(a.astype("u1"), (128, 0)), a=a)
