@@ -15,7 +15,7 @@ from opcov.targets.host import op_def
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.kernels import package
 from opcov.targets.host.linking import Linker
-from opcov.targets.host.opbase import STAND_IN_REMARK, tiler_sources
+from opcov.targets.host.opbase import STAND_IN_REMARK, how_to_get, mismatch, tiler_sources
 from opcov.targets.host.recipe import Recipe
 
 STAGE = "package"
@@ -73,9 +73,18 @@ class Libraries:
         if self.kernels:
             for operator in self.operators:
                 self.kernels.add(operator, [*tiling, *self.dependency_units()], measured=True)
-            self.kernels.write()
+            self._write_kernels(self.kernels)
         self.finish([*api, *host])
         return stage
+
+    def _write_kernels(self, kernels: package.KernelPackage) -> None:
+        try:
+            kernels.write()
+        except BuildError:
+            opbase = self.recipe.opbase
+            if opbase and (advice := mismatch(self.recipe.project.root, opbase)):
+                self.builder.say(f"[ERROR] {advice}")
+            raise
 
     def own_units(self, layer: str) -> list[Unit]:
         units = []
@@ -149,7 +158,11 @@ class Libraries:
         remarks = list(self._remarks)
         for unit in linked:
             content = (folder / unit.output).read_bytes()
-            remarks += [remark for name, remark in _REMARKS_BY_NAME.items() if name in content]
+            remarks += [
+                remark.format(advice=how_to_get(self.recipe.project.root))
+                for name, remark in _REMARKS_BY_NAME.items()
+                if name in content
+            ]
         storage.write_atomically(folder / REMARKS, "\n".join(dict.fromkeys(remarks)))
         self.builder.discard_shared()
 

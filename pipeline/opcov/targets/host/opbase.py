@@ -1,18 +1,22 @@
-"""A checkout of opbase, whose atvoss tilers then replace the runtime's stand-in."""
+"""A checkout of opbase, which has atvoss's real tilers and the headers of its kernels."""
 
+import re
+import shlex
 from pathlib import Path
 
+from opcov.checkout import git
 from opcov.checkout.build_inputs import tree_fingerprint
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 
 STAND_IN_REMARK = (
     "The tiling calls atvoss, for which host has only a stand-in, so its tiling keys are not "
-    "the NPU's. `--opbase DIR` compiles the real tilers."
+    "the NPU's. {advice}"
 )
 _HEADERS, _SOURCES = "pkg_inc/op_common/atvoss", "src/op_common/atvoss"
 # Where upstream's build looks for it, and where it leaves its download.
 _USUAL_PLACES = ("../../ops-base", "third_party/opbase")
+_PIN = "cmake/third_party/opbase.cmake"
 
 
 def find_opbase(root: Path, named: Path | None) -> Path | None:
@@ -22,6 +26,39 @@ def find_opbase(root: Path, named: Path | None) -> Path | None:
             "Give --opbase the root of a checkout of opbase, version 9.0 or newer.",
         )
     return named or next(filter(_is_opbase, ((root / p).resolve() for p in _USUAL_PLACES)), None)
+
+
+def how_to_get(root: Path) -> str:
+    commit, address = _pinned(root)
+    if not (commit and address):
+        return "`--opbase DIR` names a checkout of opbase, which has the real code."
+    place = _USUAL_PLACES[-1]
+    command = f"git clone {shlex.quote(address)} {place} && git -C {place} checkout {commit}"
+    return (
+        "opbase has the real code. Name a checkout with `--opbase DIR`, or run this in the "
+        f"project's root: {command}"
+    )
+
+
+def mismatch(root: Path, opbase: Path) -> str:
+    """What to do if opbase is at another commit than the project was written for."""
+    commit, _ = _pinned(root)
+    head = git.describe(opbase, "HEAD") if commit and git.repository_of(opbase) == opbase else None
+    if head is None or head.commit == commit:
+        return ""
+    return (
+        f"opbase is not at the commit that {_PIN} names, which may be the cause. "
+        f"To switch: git -C {shlex.quote(str(opbase))} checkout {commit}"
+    )
+
+
+def _pinned(root: Path) -> tuple[str, str]:
+    """The commit and the address that upstream's build downloads, where it names them."""
+    text = storage.read_text(root / _PIN) if (root / _PIN).is_file() else ""
+    text = re.sub(r"(?m)^\s*#.*", "", text)
+    commit = re.search(r"\b[0-9a-f]{40}\b", text)
+    address = re.search(r'GIT_REPOSITORY\s+"?(https://[^\s")]+)', text)
+    return commit[0] if commit else "", address[1] if address else ""
 
 
 def tiler_sources(opbase: Path) -> list[Path]:

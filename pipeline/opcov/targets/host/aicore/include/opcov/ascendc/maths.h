@@ -101,6 +101,8 @@ uint32_t CountOf(uint32_t count, const A& a, const B& b) {
 
 namespace AscendC {
 
+constexpr float PI = 3.14159265358979323846f;
+
 OPCOV_MATHS(Sin, kSin)
 OPCOV_MATHS(Cos, kCos)
 OPCOV_MATHS(Tan, kTan)
