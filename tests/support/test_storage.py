@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.owned import Ledger
-from opcov.support.symbols import short_name
 from opcov.support.templating import md
+from opcov.support.text import short_name
 
 CHINESE = st.characters(min_codepoint=0x4E00, max_codepoint=0x9FA5)
 

@@ -2,7 +2,6 @@
 
 from opcov.cases.declarations import read_declarations
 from opcov.cases.symptoms import FINDING, OWN_CHECK
-from opcov.codegen.rows import subject_of_cases
 from opcov.records.findings import AcceptedFinding
 from opcov.records.jobs import DeclaredFailure, Job, Subject
 from opcov.records.profiles import Profile
@@ -54,4 +53,6 @@ def generated_subject(settings: Settings, profile: Profile, events: Events) -> S
     by_default = not (settings.test or TARGETS[target].runs_sources(profile))
     if settings.suite == "unit" or not (settings.cases or by_default or settings.suite == "st"):
         return None
+    from opcov.codegen.rows import subject_of_cases  # It brings every reader of cases.
+
     return subject_of_cases(settings, profile, resolve(settings, profile), events)

@@ -13,7 +13,7 @@ from tree_sitter import Node
 
 from opcov.coverage import syntax
 from opcov.coverage.syntax import span_of
-from opcov.support.symbols import short_name
+from opcov.support.text import short_name
 
 OTHER_CHIP, CUBE_CORES = "it is compiled for another chip", "it is for the Cube cores"
 

@@ -14,7 +14,7 @@ from opcov.stages.keys import Setup
 from opcov.support import console, options, templating
 from opcov.support.errors import OpcovError
 from opcov.support.owned import Ledger
-from opcov.support.symbols import short_name
+from opcov.support.text import short_name
 
 SHARED = (*WHICH_RUN, "output")
 

@@ -13,7 +13,7 @@ from typing import NamedTuple
 from opcov.search.candidates import Candidate, KeptFinding
 from opcov.search.engine import Budget, Crash, Engine, Frame, Observed, ShrinkTask, Suspect
 from opcov.support.process import Command, capture
-from opcov.support.symbols import short_name
+from opcov.support.text import short_name
 
 _FURTHER_SANITIZED_CALLS = 10_000
 _LEAST_SANITIZED_SECONDS = 5

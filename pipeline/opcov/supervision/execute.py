@@ -11,7 +11,7 @@ from opcov.records.runs import CaseResult, TestOutcome
 from opcov.supervision import explain
 from opcov.supervision.launches import LAUNCH_LOG, LaunchLog
 from opcov.supervision.output import OutputReader
-from opcov.supervision.rescue import Events, Watchdog, read_events, with_rescue
+from opcov.supervision.rescue import EventLog, Watchdog, read_events, with_rescue
 from opcov.support.errors import OpcovError
 from opcov.support.logs import output_text
 from opcov.support.process import Command, stream
@@ -139,7 +139,7 @@ def _with_rescue(call: TestCall, target: Target, event_log: Path) -> Command:
     return with_rescue(command, target.compiler, event_log, "test_aclnn_*", package)
 
 
-def _check_libraries(events: Events, vendor: Path | None) -> None:
+def _check_libraries(events: EventLog, vendor: Path | None) -> None:
     loaded = sorted(path.resolve() for path in events.libraries if path.name == _VENDOR_API)
     preloaded = _VENDOR_API in os.environ.get("LD_PRELOAD", "")
     foreign = [path for path in loaded if not (vendor and path.is_relative_to(vendor.resolve()))]

@@ -8,11 +8,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from opcov.records.runs import CaseResult, Stop
+from opcov.supervision.forms import STATUSES, statuses_in
 from opcov.supervision.output import OutputReader
-from opcov.supervision.rescue import Events
-from opcov.supervision.statuses import STATUSES, statuses_in
+from opcov.supervision.rescue import EventLog
 from opcov.support.process import Command, capture
-from opcov.support.symbols import short_name
+from opcov.support.text import short_name
 
 _INTEGER_DIVISION = 1  # FPE_INTDIV
 _ALL_ZEROS = (
@@ -45,7 +45,7 @@ def explain_unmodelled(kernels: set[str]) -> str:
 
 
 def describe_stop(
-    events: Events, output: OutputReader, status: int, timeout: float | None
+    events: EventLog, output: OutputReader, status: int, timeout: float | None
 ) -> Stop | None:
     """`timeout` is the limit that was passed, if one was."""
     # Only a program that logged no end was killed; any other may have returned 139 itself.
@@ -73,7 +73,7 @@ def describe_stop(
     )
 
 
-def _place(events: Events) -> str:
+def _place(events: EventLog) -> str:
     """The innermost frame that is the operator's or the test's, past any in the C library."""
     for offset, module in events.frames:
         for prefix, layer in _LAYERS.items():

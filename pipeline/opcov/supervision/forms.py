@@ -1,4 +1,4 @@
-"""The forms in which test programs print headings, verdicts and summaries."""
+"""The forms in which test programs print headings, verdicts, summaries and CANN's statuses."""
 
 import itertools
 import re
@@ -53,6 +53,16 @@ _EXPECTED = re.compile(r"expect|预期|期望", re.I)
 _QUOTES_A_TAG = re.compile(r"(?:expect(?:s|ed)?|预期|期望|got|actual|实际)[ :：=]{0,3}$", re.I)
 _LEGEND = re.compile(rf"{TAG.pattern} */ *{TAG.pattern}")
 _ENDS_IN_FAILURE = re.compile(r"(?<![\w/])FAIL(?:ED)?\W*$|^\W*FAIL(?:ED)?(?![\w/])")
+STATUSES = {
+    "161001": "a required argument was a null pointer",
+    "161002": "an argument was invalid: check dtypes, shapes and attributes",
+    "361001": "a call into the device runtime failed",
+    "561002": "tiling failed for this shape and dtype",
+    "561003": "no kernel was found for this SoC and dtype; is the package installed?",
+    "561103": "an internal step returned null, often for a dtype that it does not support",
+    "507018": "an AI CPU kernel failed; some shared servers give this for every AI CPU call",
+    "507035": "a vector core failed; this has been seen with the patch, on broadcast inputs",
+}
 
 
 @dataclass(frozen=True)
@@ -107,3 +117,8 @@ def admits_failure(line: str) -> bool:
 def _counts(forms: list[re.Pattern[str]], line: str) -> tuple[int | None, ...]:
     found = (form.search(line) for form in forms)
     return tuple(int(match[1]) if match else None for match in found)
+
+
+def statuses_in(text: str) -> list[str]:
+    numbers = set(re.findall(r"(?<![\d.])\d{6}(?!\.?\d)", text))
+    return [code for code in STATUSES if code in numbers]

@@ -12,6 +12,7 @@ from pathlib import Path
 from opcov.records.runs import CaseResult, TestOutcome, Verdict
 from opcov.supervision import explain
 from opcov.supervision.execute import RUN_LOG
+from opcov.supervision.forms import statuses_in
 from opcov.supervision.gtest_output import (
     MAX_DETAIL,
     SET_UP,
@@ -23,7 +24,6 @@ from opcov.supervision.gtest_output import (
 )
 from opcov.supervision.output import OutputReader
 from opcov.supervision.rescue import Watchdog, read_events, with_rescue
-from opcov.supervision.statuses import statuses_in
 from opcov.support.errors import NothingToRunError
 from opcov.support.logs import bounded_log
 from opcov.support.process import Command, stream

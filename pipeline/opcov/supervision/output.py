@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from opcov.records.findings import FINDING_MARK, MATCH, UNCHECKED, VALUES_MARK, Finding
 from opcov.records.runs import CaseResult, Verdict
 from opcov.supervision import forms
+from opcov.supervision.forms import statuses_in
 from opcov.supervision.launches import LaunchLog
-from opcov.supervision.statuses import statuses_in
 from opcov.support.logs import output_text
 
 MAX_KEPT_RESULTS = 50_000

@@ -56,7 +56,7 @@ def with_rescue(
 
 
 @dataclass
-class Events:
+class EventLog:
     """What the test programs of one driver call logged."""
 
     started: list[int] = field(default_factory=list)
@@ -73,8 +73,8 @@ class Events:
     notes: list[str] = field(default_factory=list)
 
 
-def read_events(log: Path) -> Events:
-    events = Events()
+def read_events(log: Path) -> EventLog:
+    events = EventLog()
     for line in os.fsdecode(log.read_bytes()).split("\n")[:-1] if log.exists() else []:
         kind, _, rest = line.partition(" ")
         first, _, second = rest.partition(" ")
@@ -148,7 +148,7 @@ class Watchdog:
         self._deadline = now + _SECONDS_TO_SAVE
         return False
 
-    def _follow_pauses(self, events: Events, now: float) -> None:
+    def _follow_pauses(self, events: EventLog, now: float) -> None:
         for note in events.notes[self._notes_passed :]:
             self._on_note(note)
         self._notes_passed = len(events.notes)

@@ -1,9 +1,12 @@
-"""Users' text, made safe to show."""
+"""Text as a reader wants it: users' own made safe to show, and C++ names made short."""
 
 import re
 from collections.abc import Sequence
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_NOISE = re.compile(r"\(anonymous namespace\)::|\[abi:\w+\]| \[clone [^]]*\]")
+_OPERATOR = re.compile(r"\boperator\s*(?:\(\)|[^\w\s(]+|[\w :*&\[\]]+)")
+_INNERMOST = re.compile(r"<[^<>()]*>|\([^<>()]*\)|\{[^{}]*\}")
 
 
 def visible(text: str) -> str:
@@ -23,3 +26,15 @@ def some(names: Sequence[str], most: int = 5) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" + ("" if number == 1 else "s")
+
+
+def short_name(demangled: str) -> str:
+    """`void ns::Tiler<float>::Split(long) const` is `Split`. A lambda has its function's name."""
+    name = _NOISE.sub("", demangled).partition("::{lambda")[0]
+    if found := _OPERATOR.search(name):
+        return found[0]
+    removed = 1
+    while removed:
+        name, removed = _INNERMOST.subn("", name)
+    words = [word for word in name.split() if word not in ("const", "volatile", "&", "&&")]
+    return words[-1].rpartition("::")[2] if words else demangled

@@ -14,7 +14,7 @@ from opcov.coverage.lines import KernelLines, Line, load_line_data, source_lines
 from opcov.records.runs import Run
 from opcov.search.gaps.decisions import Decisions
 from opcov.search.results import Call, Cause, LineWitnesses, SearchResult, Witness, result_for
-from opcov.support.symbols import short_name
+from opcov.support.text import short_name
 
 Kind = Literal["line", "decision", "exception"]
 Reach = Literal["reached", "not_reached", "not_searched"]
