@@ -1,16 +1,15 @@
 """Drivers that behave as the build.sh of ops-math 9.0 and of ops-nn do."""
 
-import shutil
 from pathlib import Path
-from types import SimpleNamespace
 
 import pytest
 
 from opcov.supervision.execute import TestCall, execute
 from opcov.support.errors import OpcovError
 from opcov.support.process import Command
+from opcov.targets.cann.target import NpuTarget
 
-TARGET = SimpleNamespace(name="npu", compiler=Path(shutil.which("g++")), startup_seconds=60)
+TARGET = NpuTarget(Path(), Path())
 OPS_MATH = """set -e -o pipefail
 { echo "[PASS] check ascend950 group compile config success"
   echo "Start compile and run examples file: test_aclnn_x.cpp"
