@@ -79,7 +79,9 @@ def check_a_kernel_comes_back_with_its_findings(measure, folder):
     root = shutil.copytree(resources.SAMPLE, folder / "kernels")
     kernel = root / "math/blend/op_kernel/blend.cpp"
     kernel.write_text(
-        kernel.read_text().replace("tile, Exactly(count)", "tile, Exactly(count + 1)")
+        kernel.read_text().replace(
+            "to, tile, Exactly(count)", "to, tile, Exactly(count + (count % 8 > 0))"
+        )
     )
     git(root, "init", "-q")
     data = finish(measure(root, "--op", "blend,min_max", "--reports", "out"), 1)
@@ -87,6 +89,7 @@ def check_a_kernel_comes_back_with_its_findings(measure, folder):
     assert totals["kernel_total"]["lines"] == lines
     assert lines["hit"] == lines["total"] > 0
     assert totals["kernel_findings"] > 0
+    assert totals["verified"] == data["operators"][0]["tests"]["passed"] > 0
     for page in ("index.html", "summary.md"):
         text = (root / "out" / page).read_text()
         assert f"{lines['hit']}/{lines['total']}" in text

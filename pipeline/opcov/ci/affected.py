@@ -104,7 +104,7 @@ class Chips:
             if own := {path for path in left if self._is_for(soc, path)}:
                 needed.append(soc)
                 left -= own
-        other = self._with_a_changed_kernel(run) if suite == "system" else None
+        other = self._with_a_changed_kernel(run) if suite != "unit" else None
         return list(dict.fromkeys(filter(None, [*needed, other])))
 
     def _with_a_changed_kernel(self, run: Run | None) -> str | None:

@@ -88,7 +88,12 @@ def _show_suite(suite: Compared) -> dict[str, Any]:
 
 
 def _cells(row: Row, *, with_kernel: bool) -> list[object]:
-    tally = {"passed": row.passed, "failed": row.failed, "unverified": row.unverified}
+    tally = {
+        "passed": row.passed,
+        "verified": row.verified,
+        "failed": row.failed,
+        "unverified": row.unverified,
+    }
     notes = [f"{count} {verdict}" for verdict, count in tally.items() if count]
     notes += [f"{row.kernel_findings} found in the kernel"] if row.kernel_findings else []
     note = ", ".join(filter(None, [*notes, row.problem.partition("\n")[0]])) or "ran"

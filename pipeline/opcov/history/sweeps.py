@@ -27,7 +27,7 @@ class Row(storage.Model):
     """None if it has no kernel that `host` can run."""
     passed: int = 0
     verified: int = 0
-    """Cases that passed with values from the operator's real kernel."""
+    """Cases that passed, and whose launches matched the golden."""
     kernel_findings: int = 0
     """Faults, each counted once for all its cases."""
     failed: int = 0
@@ -147,7 +147,7 @@ def _commonest(values: Iterable[str]) -> str:
 
 
 def _row(result: Result) -> Row:
-    run, kernel = result.run, result.kernel_counts
+    run = result.run
     outcome = (run and run.outcome) or TestOutcome()
     return Row(
         operator=result.operator,
@@ -155,9 +155,9 @@ def _row(result: Result) -> Row:
         run=run.id if run else None,
         soc=run.soc if run else "",
         counts=result.counts,
-        kernel=kernel,
+        kernel=result.kernel_counts,
         passed=outcome.passed,
-        verified=outcome.passed if kernel and kernel.lines.hit else 0,
+        verified=outcome.verified,
         kernel_findings=len(run.findings_by_fault()) if run else 0,
         failed=outcome.failed,
         unverified=outcome.unverified,

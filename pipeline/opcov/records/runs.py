@@ -81,7 +81,7 @@ class TestOutcome(_MadeByWorkers):
     unverified: int = 0
     """Cases whose values nothing could judge: neither passed nor failed."""
     verified: int = 0
-    """Cases whose launches matched the golden."""
+    """Cases that passed, and whose launches matched the golden."""
     skipped: int = 0
     stop: Stop | None = None
     explanations: tuple[str, ...] = ()
@@ -105,11 +105,13 @@ class TestOutcome(_MadeByWorkers):
         """With each case as `judge` returns it. The tallies also count cases that were not kept."""
         cases, tallies = (
             tuple(map(judge, self.cases)),
-            self.model_dump(include={*TALLIES.values()}),
+            self.model_dump(include={*TALLIES.values(), "verified"}),
         )
         for before, after in zip(self.cases, cases, strict=True):
             tallies[TALLIES[before.verdict]] -= 1
             tallies[TALLIES[after.verdict]] += 1
+            if before.verified:
+                tallies["verified"] += (after.verdict == "PASS") - (before.verdict == "PASS")
         return self.replace(cases=cases, **tallies)
 
 
