@@ -97,20 +97,6 @@ def test_a_printed_error_goes_to_its_verdict(log, errors, encoding):
     assert found == pytest.approx(errors, nan_ok=True)
 
 
-@pytest.mark.parametrize(
-    "log",
-    [
-        "[PASS] sum  maxAbsErr=0 @pos=0",
-        "sum      [PASS]  max_error=0 max_index=0",
-        "Case: sum\n  shape=[2]\n  result   : [FAIL] mismatch at 3",
-        "Test case 4: sum\n  [PASS] fine",
-        "[Cumsum_Test] [PASS] sum",
-    ],
-)
-def test_a_case_is_named_as_its_author_meant(log):
-    assert [one.name for one in printed_cases(log.encode())] == ["sum"]
-
-
 def test_the_design_is_that_of_the_cases_that_ran(stored):
     searched, designed = "没有人工设计", "黑盒层按文档划分等价类"
     assert searched in stored.report() and designed not in stored.report()

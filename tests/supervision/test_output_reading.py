@@ -162,3 +162,23 @@ def test_only_a_value_check_of_unverified_cases_excuses_the_exit_status(text, st
 def test_a_summary_gives_its_own_counts(passed, failed, form):
     tally = read(f"Summary: {form.format(passed, failed)}\n").tally
     assert (tally["PASS"], tally["FAIL"]) == (passed, failed)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "gbk"])
+@pytest.mark.parametrize(
+    "log",
+    [
+        "[PASS] sum  maxAbsErr=0 @pos=0",
+        "sum      [PASS]  max_error=0 max_index=0",
+        "Case: sum\n  shape=[2]\n  result   : [FAIL] mismatch at 3",
+        "== test #2: sum\n[PASS]",
+        "用例 3：sum\n  结果：[通过]",
+        "Test case 4: sum\n  [PASS] fine",
+        "[Cumsum_Test] [PASS] sum",
+        "(3/10) [PASS] sum",
+    ],
+)
+def test_a_case_is_named_as_its_author_meant(log, encoding):
+    reader = OutputReader()
+    reader.feed(f"{log}\n[PASS] next\n".encode(encoding))
+    assert [case.name for case in reader.results] == ["sum", "next"]

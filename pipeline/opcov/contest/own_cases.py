@@ -1,7 +1,6 @@
 """The cases of a hand-written test, from what it printed around each verdict."""
 
 import math
-import re
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -14,16 +13,8 @@ from opcov.supervision.execute import RUN_LOG
 from opcov.supervision.output import OutputReader
 from opcov.support.logs import output_text
 
-_MAX_ERROR = re.compile(
-    r"(?:(?:max[a-z _]{0,16}|\babs[a-z]{0,5}[ _]?)(?:err|diff)[a-z_]*|(?:最大|绝对)\w{0,4}误差)"
-    r"[\s:：=(]{0,24}(\d+(?:\.\d*)?(?:e[-+]?\d+)?|inf|-?nan)",
-    re.I,
-)
 _STARTED = b"[opcov] started "
 _HOST_LOG = tuple(f"[{level}] OP(host)" for level in ("DEBUG", "INFO", "WARNING", "ERROR"))
-_TITLE = re.compile(r"\W*(?:case|test|用例)\W{0,3}\d*\s*[:：]\s*(.+)", re.I)
-# What may stand before a tag without naming the case.
-_NO_NAME = re.compile(r"(?:\[[^]]*\]|results?|status|verdict|结果|判定|\W)*", re.I)
 
 
 @dataclass(frozen=True)
@@ -33,9 +24,12 @@ class OwnRow:
     number: int
     """Its place among those verdicts."""
     result: CaseResult
-    name: str
     error: float | None
     """The largest that was printed for it."""
+
+    @property
+    def name(self) -> str:
+        return self.result.name
 
     @property
     def verdict(self) -> Verdict:
@@ -52,7 +46,6 @@ class OwnRow:
 
 
 class Printed(NamedTuple):
-    result: CaseResult
     name: str
     error: float | None
 
@@ -60,19 +53,19 @@ class Printed(NamedTuple):
 def own_rows(run: Run, results: Sequence[CaseResult]) -> list[OwnRow]:
     path, printed = run.folder / RUN_LOG, defaultdict[str, deque[Printed]](deque)
     for one in printed_cases(path.read_bytes()) if results and path.exists() else ():
-        printed[one.result.name].append(one)
+        printed[one.name].append(one)
     rows = []
     for number, result in enumerate(results, 1):
         alike = printed[result.name]
-        _, name, error = alike.popleft() if alike else (result, result.name, None)
+        error = alike.popleft().error if alike else None
         inline = max_error(result.detail)
-        rows.append(OwnRow(number, result, name, error if inline is None else inline))
+        rows.append(OwnRow(number, result, error if inline is None else inline))
     return rows
 
 
 def max_error(text: str) -> float | None:
     """As the task's example of output prints it, and as generated tests and real entries do."""
-    return float(found[1]) if (found := _MAX_ERROR.search(text)) else None
+    return float(found[1]) if (found := forms.MAX_ERROR.search(text)) else None
 
 
 def severity(error: float) -> float:
@@ -81,38 +74,22 @@ def severity(error: float) -> float:
 
 def printed_cases(log: bytes) -> list[Printed]:
     """Tests print a case's error before its verdict, unless they always indent it under that."""
-    named: list[tuple[CaseResult, str]] = []
+    named: list[str] = []
     errors: list[tuple[int, float]] = []
-    always_under, verdict_indent, title = True, None, ""
+    always_under, verdict_indent = True, None
     for line, result in _lines_and_results(log):
         indent = len(line) - len(line.lstrip())
         if result:
-            named.append((result, _name(result, line, title)))
-            title = ""
+            named.append(result.name)
         elif (error := max_error(line)) is not None:
             errors.append((len(named), error))
             always_under &= verdict_indent is not None and indent > verdict_indent
-        elif heading := _TITLE.match(line):
-            title = heading[1]
         verdict_indent = indent if result else None
     largest: dict[int, float] = {}
     for place, error in errors:
         case = place - 1 if always_under else place
         largest[case] = max(largest.get(case, 0.0), error, key=severity)
-    return [Printed(*pair, largest.get(place)) for place, pair in enumerate(named)]
-
-
-def _name(result: CaseResult, line: str, title: str) -> str:
-    """A result is named by the rest of its line, which may be mere figures, or "result:"."""
-    before = forms.TAG.split(line, 1)[0].strip()
-    if result.name not in (result.detail, before):
-        return result.name
-    if not _NO_NAME.fullmatch(before):
-        return before
-    if title:
-        return title
-    figures = _MAX_ERROR.search(result.name)
-    return (figures and result.name[: figures.start()].strip(" ,，(（")) or result.name
+    return [Printed(name, largest.get(place)) for place, name in enumerate(named)]
 
 
 def _lines_and_results(log: bytes) -> Iterator[tuple[str, CaseResult | None]]:

@@ -19,15 +19,31 @@ TAG = re.compile(
 )
 _MARKS = (
     *("PASS", "Pass", "pass", "FAIL", "Fail", "fail", "OK", "PLAN", "UNVERIFIED", "通过", "失败"),
-    *("RUN", "CASE", "TEST", "Test c", "Test C", "测试用例", "Max error", "[opcov]"),
+    *("RUN", "CASE", "TEST", "Test c", "Test C", "用例", "Max error", "[opcov]"),
 )
 _ENCODED_MARKS = {mark.encode(encoding) for mark in _MARKS for encoding in ("utf-8", "gbk")}
-MARK = re.compile(b"|".join(map(re.escape, sorted(_ENCODED_MARKS))))
+_TITLE_WORDS = (b"Case", b"case", b"Test", b"test")
+_COLON = b"|".join(colon.encode(encoding) for colon in ":：" for encoding in ("utf-8", "gbk"))
+MARK = re.compile(
+    b"|".join(
+        [
+            *map(re.escape, sorted(_ENCODED_MARKS)),
+            *(rb"%b[^\w\n]{0,3}\d{0,9} {0,40}(?:%b)" % (word, _COLON) for word in _TITLE_WORDS),
+        ]
+    )
+)
 """A line that holds none of these says nothing about a case, so it is never decoded."""
 
 HEADING = re.compile(
     r"^[\s=*#>-]*(?:(?:Test case|测试用例) *#?(?P<number>\d{1,9})? *[:：]"
     r"|\[ *(?:RUN|CASE|(?P<group>TEST))[ \d]*\])\s*(?P<name>.*)",
+    re.I,
+)
+TITLE = re.compile(r"\W*(?:case|test|用例)\W{0,3}\d*\s*[:：]\s*(.+)", re.I)
+"""Names the next verdict, unless that names itself. Unlike a heading, it promises no verdict."""
+MAX_ERROR = re.compile(
+    r"(?:(?:max[a-z _]{0,16}|\babs[a-z]{0,5}[ _]?)(?:err|diff)[a-z_]*|(?:最大|绝对)\w{0,4}误差)"
+    r"[\s:：=(]{0,24}(\d+(?:\.\d*)?(?:e[-+]?\d+)?|inf|-?nan)",
     re.I,
 )
 RUNTIME_LOG = re.compile(r"\[(?:DEBUG|INFO|WARNING|ERROR|EVENT)\] ?\w+\(\d+")
@@ -45,6 +61,8 @@ _COUNTS_AFTER, _COUNTS_BEFORE = (
     [re.compile(form.replace("{}", label), re.I) for label in (_PASSED, _FAILED)]
     for form in (_COUNT_AFTER, _COUNT_BEFORE)
 )
+# What may stand before a tag without naming the case.
+_NO_NAME = re.compile(r"\[[^][]*\]|results?|status|verdict|test|case|结果|判定|用例|[\W\d]", re.I)
 _NAME_OF_A_CASE = re.compile(r" *[1-9]\d*| *[^\d\s:：=].*")
 _LABEL_FIRST = re.compile(rf"\D*(?:{_PASSED}|{_FAILED}|total)", re.I)
 _SUMMARY_WORDS = re.compile(rf"{_FILLER}|[\W\d_]", re.I)
@@ -73,6 +91,19 @@ class Summary:
 
 def verdict_of(tag: re.Match[str]) -> Verdict:
     return _VERDICTS[tag[1].upper()]
+
+
+def case_name(before: str, after: str, title: str) -> str:
+    """From the text around a verdict's tag, which may be mere figures, a status or "result:"."""
+    before = before.strip()
+    if _NO_NAME.sub("", before):
+        return before
+    if title:
+        return title
+    if not after or (before and after.isdigit()):
+        return before
+    figures = MAX_ERROR.search(after)
+    return (figures and after[: figures.start()].strip(" ,，(（")) or after
 
 
 def statements(line: str) -> list[str]:

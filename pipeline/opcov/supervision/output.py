@@ -47,6 +47,7 @@ class _Program:
     printed: Counter[Verdict] = field(default_factory=Counter)
     """Its own verdicts, before any became UNVERIFIED."""
     heading: _Heading | None = None
+    title: str = ""
     unjudged_kernel: str | None = None
     """An unmodelled kernel that was launched since the last verdict."""
     any_kernel: str | None = None
@@ -165,6 +166,8 @@ class OutputReader:
             program.claim("FAIL", 1, line)
         elif program.heading and line.startswith("Max error"):
             program.heading.error = line
+        elif title := forms.TITLE.match(line):
+            program.title = title[1]
 
     def _launch(self, kernel: str) -> None:
         program = self._program
@@ -225,8 +228,8 @@ class OutputReader:
         if tag is None or program.listing_failures:
             return
         verdict, detail = forms.verdict_of(tag), line[tag.end() :].strip().lstrip(":： ")
-        number, name, kernel = None, _own_name(line[: tag.start()], detail), program.unjudged_kernel
-        read = program.unjudged_read
+        name, program.title = forms.case_name(line[: tag.start()], detail, program.title), ""
+        number, kernel, read = None, program.unjudged_kernel, program.unjudged_read
         if heading := program.heading:
             read = heading.read = read or heading.read
             number, detail = heading.number, detail or heading.error
@@ -320,11 +323,6 @@ class OutputReader:
             findings.clear()
             self.results.append(result)
         self.tally[verdict] += count
-
-
-def _own_name(before: str, after: str) -> str:
-    """Most names follow the tag, but not in "x [FAIL]: 561103"."""
-    return after if after and not (before.strip() and after.isdigit()) else before.strip()
 
 
 def _shortened(line: str) -> str:
