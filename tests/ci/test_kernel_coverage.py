@@ -8,6 +8,9 @@ import pytest
 
 from opcov.checkout.changes import changes_since
 from opcov.ci.affected import Chips
+from opcov.ci.beyond_host import lines_beyond_host
+from opcov.coverage.lines import load_line_data
+from opcov.records.findings import Launches
 from opcov.records.kernels import not_included
 from opcov.records.runs import load_run
 
@@ -62,6 +65,13 @@ def test_a_dtype_that_no_test_uses_counts_as_not_run_everywhere(whole, checkout,
     assert TILING in by_file
     for page in ("index.html", "summary.md", "operators/math-blend-system.html"):
         assert figure in (tmp_path / page).read_text()
+
+    run = load_run(checkout / "artifacts", done.json["run"])
+    assert not lines_beyond_host(run, load_line_data(run))
+    lacking = Launches(type="Blend", ran="nothing", reason="host lacks Cast", count=1)
+    run = run.replace(outcome=run.outcome.replace(launches=(*run.outcome.launches, lacking)))
+    excused = lines_beyond_host(run, load_line_data(run))[KERNEL]
+    assert sorted(excused) == [int(line.get("number")) for line in missed]
 
     gaps = opcov(checkout, "gaps", "--op", "blend", "--file", "blend.cpp", "--json")
     assert (gaps.json["kernel_total"], gaps.json["gaps"]) == ({"line": 7, "decision": 0}, [])
