@@ -23,7 +23,9 @@ def check_counters(run: Run) -> Path:
     """Raise unless the run's counters can be trusted. Returns the gcov that reads them."""
     if run.pruned:
         raise OpcovError(f"Run {run.id} was pruned: only its figures are left.", "Measure again.")
-    if not any(file.counters_sha256 for file in _objects(run)):
+    # A kernel's gtests reach no host code that counts.
+    tests_a_kernel = run.suite == "unit" and run.outcome and run.outcome.launches
+    if not (tests_a_kernel or any(file.counters_sha256 for file in _objects(run))):
         stop = f" {run.outcome.stop.description}" if run.outcome and run.outcome.stop else ""
         raise OpcovError(
             f"Run {run.id} left no counters (.gcda) at all, so there is no score.{stop}",

@@ -60,6 +60,15 @@ class Sources:
 
 
 @dataclass(frozen=True)
+class KernelTests:
+    """The gtests that launch the kernel themselves, in upstream's CPU mode."""
+
+    files: list[Path]
+    defines: list[str]
+    """Compiler flags, which choose the dtypes."""
+
+
+@dataclass(frozen=True)
 class UnitTests:
     files: TestFiles
     unselected: list[Path]
@@ -68,6 +77,7 @@ class UnitTests:
     """All that is compiled for them, whatever a profile lists for the contest."""
     flags: list[str]
     """With which the project's own driver builds them."""
+    kernel: KernelTests | None = None
 
     @property
     def every_file(self) -> list[Path]:
@@ -191,7 +201,10 @@ class Project(ABC):
             f"{profile.name} has no unit tests to choose from.", "Drop --suite."
         )
 
-    def unit_program(self, program: Program) -> str:
+    def kernel_tests(self, directory: str, soc: str) -> KernelTests | None:
+        return None
+
+    def unit_program(self, program: Program | Literal["op_kernel"]) -> str:
         """Under build/."""
         return f"tests/ut/{program}/{self.name}_{program}_ut"
 

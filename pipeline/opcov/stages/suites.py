@@ -3,7 +3,8 @@
 import os
 import platform
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Protocol
 
@@ -14,9 +15,10 @@ from opcov.records.profiles import Layer
 from opcov.records.runs import TestOutcome
 from opcov.stages import calls, rows
 from opcov.stages.workspace import Workspace
-from opcov.supervision.execute import TestCall
+from opcov.supervision.execute import RUN_LOG, TestCall
 from opcov.supervision.gtest import run_gtest
 from opcov.support.errors import NothingToRunError
+from opcov.support.logs import output_text
 from opcov.support.process import Command
 
 
@@ -51,7 +53,9 @@ def suite_of(ws: Workspace) -> Suite:
         cause = f"{ws.profile.name} has no unit tests on {ws.target.name}."
         raise NothingToRunError(cause, "Drop --suite.")
     project = ws.project if ws.root.exists() else ws.original  # A dry run copies no sample.
-    return UnitSuite(ws, project.unit_tests(ws.profile, ws.job.soc_family, ws.job.test))
+    tests = project.unit_tests(ws.profile, ws.job.soc_family, ws.job.test)
+    with_kernels = ws.target.launches_kernels and ws.job.kernels
+    return UnitSuite(ws, tests if with_kernels else replace(tests, kernel=None))
 
 
 @dataclass(frozen=True)
@@ -168,6 +172,8 @@ class UnitSuite:
         return self.ws.target.unit_build(self.ws.job, self.tests)
 
     def subject(self) -> Subject:
+        if self.tests.kernel and not self.tests.files:
+            return Subject.of_file(*self.tests.kernel.files)
         if not self.tests.files:
             raise NothingToRunError(
                 " ".join([f"{self.ws.profile.name} has no unit tests.", *self._passed_over()]),
@@ -178,7 +184,24 @@ class UnitSuite:
     def execute(self, subject: Subject, folder: Path) -> TestOutcome:
         ws, job = self.ws, self.ws.job
         programs = list(map(self._program, self.tests.files))
-        outcome = run_gtest(programs, ws.target.compiler, job.timeout, folder, job.only or "")
+        run = partial(
+            run_gtest,
+            compiler=ws.target.compiler,
+            timeout=job.timeout,
+            folder=folder,
+            only=job.only or "",
+        )
+        if self.tests.kernel is None:
+            outcome = run(programs)
+        else:
+            with ws.target.kernel_gtests(job, ws.project, folder) as kernel:
+                if command := kernel.command:
+                    programs.append(replace(command, env={**self._environment, **command.env}))
+                if not programs:
+                    why = kernel.judged(TestOutcome(), "").explanations
+                    raise NothingToRunError(" ".join(why), "Try --suite system.")
+                outcome = run(programs)
+                outcome = kernel.judged(outcome, output_text((folder / RUN_LOG).read_bytes()))
         return outcome.replace(
             explanations=(*outcome.explanations, *self._passed_over()),
             unselected=tuple(str(path.relative_to(ws.root)) for path in self.tests.unselected),
@@ -190,14 +213,18 @@ class UnitSuite:
         if not path.exists():
             cause = f"The build exited with 0 but left no {path}."
             raise ws.target.failure(cause, ws.logs / "build.log")
-        environment = {
+        preloads = unit_preloads(ws.project, ws.target.opp.parent, program)
+        return Command([path], path.parent, {**self._environment, **preloads})
+
+    @property
+    def _environment(self) -> dict[str, str | None]:
+        ws = self.ws
+        return {
             **ws.target.environment(),
             **calls.test_environment(ws, stock=True),
-            **unit_preloads(ws.project, ws.target.opp.parent, program),
             "OPCOV_HOST_ANNOUNCE_STAND_IN": "1",
             "BUILD_PATH": str(ws.build),  # ops-cv's tests find their library by it.
         }
-        return Command([path], path.parent, environment)
 
     def _passed_over(self) -> list[str]:
         names, soc = ", ".join(path.name for path in self.tests.unselected), self.ws.job.soc_family

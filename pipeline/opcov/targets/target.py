@@ -7,12 +7,12 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import ClassVar
+from typing import ClassVar, Protocol
 
 from opcov.projects.project import Project, UnitTests
 from opcov.records.jobs import Job
 from opcov.records.profiles import Profile, soc_family
-from opcov.records.runs import Run
+from opcov.records.runs import Run, TestOutcome
 from opcov.records.settings import TargetName
 from opcov.support import locks
 from opcov.support.errors import OpcovError
@@ -72,6 +72,15 @@ class Example:
     origin: Path | None
     others: Sequence[Path]
     vendor: Path
+
+
+class KernelGtests(Protocol):
+    @property
+    def command(self) -> Command | None:
+        """None if they did not build."""
+
+    def judged(self, outcome: TestOutcome, output: str) -> TestOutcome:
+        """With what their launches showed. `output` is all that the programs printed."""
 
 
 @dataclass(frozen=True)
@@ -237,6 +246,12 @@ class Target(ABC):
         raise OpcovError(
             f"{self.name} runs a kernel row only through an API.", "Use --target host."
         )
+
+    def kernel_gtests(
+        self, job: Job, project: Project, run: Path
+    ) -> AbstractContextManager[KernelGtests]:
+        """Where it `launches_kernels`. What there is to keep then goes into the run's folder."""
+        raise OpcovError(f"{self.name} runs no gtests of kernels.", "Use --target host.")
 
     # Reporting
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.projects.ops_math.families import Family
-from opcov.projects.project import PROGRAMS, Sources, TestFiles
+from opcov.projects.project import PROGRAMS, KernelTests, Sources, TestFiles
 from opcov.support.errors import OpcovError
 from opcov.support.process import Captured, Command, capture
 
@@ -16,6 +16,7 @@ _KEYWORDS = {
     *("OPTYPE", "ACLNNTYPE", "DEPENDENCIES", "COMPUTE_UNIT", "TILING_DIR", "DISABLE_IN_OPP"),
     *("HOSTCPU", "HOSTNAME", "MODE", "DIR"),
     *("KERNEL_SRC", "COMPUTE_UNITS", "AUTO_SYNC", "IMPL_MODE", "OPTIONS", "SIMPLIFIED_KEY"),
+    *("OP_NAME", "SOC_VERSION", "OTHER_COMPILE_OPTIONS", "TILING_SRC_FILES", "UT_SRC_FILES"),
 }
 _TARGET_LAYERS = {"opapi": "api", "tiling": "tiling", "infer|opsproto": "shape", "aclnn": "def"}
 _SCRIPT_ROOT = "/proc/self/cwd"
@@ -145,6 +146,23 @@ def select_tests(root: Path, family: Family, operator: Sources, soc: str) -> Tes
             files["op_host"] += folder.glob("test_*_tiling.cpp")
             files["op_host"] += (folder / tiling_directory).glob("test_*_tiling*.cpp")
     return {program: sorted(set(paths)) for program, paths in files.items() if paths}
+
+
+def select_kernel_tests(root: Path, family: Family, directory: str, soc: str) -> KernelTests | None:
+    folder = root / directory / "tests/ut/op_kernel"
+    if not any(folder.glob("test_*.cpp")):
+        return None
+    values = {"FOLDER": str(folder.relative_to(root)), "ASCEND_COMPUTE_UNIT": soc}
+    done = _run_script("read_kernel_tests.cmake", root, family, values)
+    for command, place, *words in _calls_in(done.stdout):
+        # A part's name, such as ascend910B1, stands for its family.
+        if command != "kernel_tests" or not any(w.lower().startswith(soc) for w in words):
+            continue
+        call = _Call(root, Path(place), words)
+        files = list(map(call.path, call.after("UT_SRC_FILES"))) or folder.glob("test_*.cpp")
+        defines = re.findall(r"(?<!\S)-D\S+", " ".join(words))
+        return KernelTests(sorted(filter(Path.is_file, files)), defines)
+    return None
 
 
 def _test_folders(

@@ -13,6 +13,7 @@ from opcov.projects.ops_math.families import FAMILIES, Family
 from opcov.projects.project import (
     EXPERIMENTAL,
     PROGRAMS,
+    KernelTests,
     Program,
     Project,
     Sources,
@@ -168,6 +169,9 @@ class Repository(Project):
             self._tests[key] = self._unit_tests(profile, soc, named)
         return self._tests[key]
 
+    def kernel_tests(self, directory: str, soc: str) -> KernelTests | None:
+        return lists.select_kernel_tests(self.root, self.family, directory, soc)
+
     def unit_preload(self, program: Program) -> str | None:
         return self.family.api_test_preload if program == "op_api" else None
 
@@ -211,7 +215,9 @@ class Repository(Project):
             *(f"--{program.replace('_', '')}" for program in PROGRAMS if program in wanted),
             *_experimental(profile),
         ]
-        return UnitTests(files, sorted(on_disk.difference(*files.values())), scored, flags)
+        unselected = sorted(on_disk.difference(*files.values()))
+        kernel = self.kernel_tests(profile.directory, soc)
+        return UnitTests(files, unselected, scored, flags, kernel)
 
     def _own_files(self, sources: Sources) -> dict[Layer, tuple[str, ...]]:
         operator = self.root / sources.directory

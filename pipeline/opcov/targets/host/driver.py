@@ -31,7 +31,8 @@ def _unit_tests(flags: argparse.Namespace) -> None:
     builder, recipe = _tools(flags.j, MEASURED_FLAGS)
     sources = recipe.project.sources(flags.unit, flags.soc)
     selection = {program: paths for program in PROGRAMS if (paths := getattr(flags, program))}
-    UnitBuild(Libraries(builder, recipe, flags.soc, [sources])).build(selection)
+    kernel = recipe.project.kernel_tests(flags.unit, flags.soc) if flags.op_kernel else None
+    UnitBuild(Libraries(builder, recipe, flags.soc, [sources])).build(selection, kernel)
 
 
 def _package(flags: argparse.Namespace) -> None:
@@ -96,6 +97,7 @@ def main() -> int:
         parser.add_argument(f"--{name}")
     for program in PROGRAMS:
         parser.add_argument(f"--{program}", type=Path, action="append")
+    parser.add_argument("--op_kernel", action="store_true")
     flags = parser.parse_args()
     try:
         if flags.toolkit:

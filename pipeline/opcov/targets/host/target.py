@@ -27,14 +27,23 @@ from opcov.support.process import Command
 from opcov.targets import machine
 from opcov.targets.host import examples, unit_tools
 from opcov.targets.host.compiling import Builder, BuildError
-from opcov.targets.host.kernels import package
+from opcov.targets.host.kernels import gtests, package
 from opcov.targets.host.libraries import REMARKS, Libraries
 from opcov.targets.host.op_def import read_op_defs
 from opcov.targets.host.opbase import find_opbase, version_of
 from opcov.targets.host.recipe import Recipe
 from opcov.targets.host.toolkit import ROWS_PROGRAM, build_toolkit, fingerprint, platforms
 from opcov.targets.host.unit_tools import HOW_TO_GET
-from opcov.targets.target import Example, Needs, Target, Wording, found, in_turn, installed
+from opcov.targets.target import (
+    Example,
+    KernelGtests,
+    Needs,
+    Target,
+    Wording,
+    found,
+    in_turn,
+    installed,
+)
 
 _HOST_LACKS = "`host` lacks {}. Check the name; if CANN has it, use --target npu or report the gap."
 _HINTS = [
@@ -251,6 +260,12 @@ class HostTarget(Target):
         changes = {"OPCOV_ROWS": str(folder), "ASCEND_SLOG_PRINT_TO_STDOUT": "1"}
         return Command([self._prefix / ROWS_PROGRAM], folder, self.environment() | changes)
 
+    def kernel_gtests(
+        self, job: Job, project: Project, run: Path
+    ) -> AbstractContextManager[KernelGtests]:
+        program = project.unit_program("op_kernel")
+        return gtests.running(self.home / "build", program, self.source, job, run)
+
     def driver(self, *flags: str) -> Command:
         script = resources.HOSTKIT / "build.sh"
         return Command(["bash", script, *flags], self.home, self.environment())
@@ -272,6 +287,7 @@ class HostTarget(Target):
     def unit_build(self, job: Job, tests: UnitTests) -> Command:
         flags = [f"--unit={job.profile.directory}", f"--soc={job.soc_family}", f"-j{self.jobs}"]
         flags += [f"--{program}={path}" for program, paths in tests.files.items() for path in paths]
+        flags += ["--op_kernel"] if tests.kernel else []
         environment = {**self.environment(), "PYTHONPATH": str(resources.PACKAGE.parent)}
         summary = f"{len(tests.every_file)} gtest files, for {job.soc_family}"
         argv = [sys.executable, "-m", f"{__package__}.driver", *flags]

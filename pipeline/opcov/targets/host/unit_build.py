@@ -6,12 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
+from typing import Literal
 
-from opcov.projects.project import Program, TestFiles
+from opcov.projects.project import KernelTests, Program, TestFiles
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.targets.host import unit_tools
 from opcov.targets.host.compiling import Builder, BuildError, Unit
+from opcov.targets.host.kernels import gtests, library, package
 from opcov.targets.host.libraries import Libraries
 from opcov.targets.host.precompiled import precompiled
 from opcov.targets.host.recipe import COUNTERS
@@ -21,14 +23,18 @@ MEASURED_FLAGS = (
     *("-DCFG_BUILD_DEBUG", "-DASCEND_OPTILING_UT", "-DASCEND_OPSPROTO_UT"),
 )
 """Upstream's for `-u`. They differ from a package's, and so do the totals."""
-_TEST_FLAGS = ("-std=c++17", "-fPIC", "-pthread", "-O0", "-w", "-D_GLIBCXX_USE_CXX11_ABI=0")
+_OLD_ABI = "-D_GLIBCXX_USE_CXX11_ABI=0"
+_TEST_FLAGS = ("-std=c++17", "-fPIC", "-pthread", "-O0", "-w", _OLD_ABI)
+_AnyProgram = Program | Literal["op_kernel"]
 _FRAMEWORK = {
     "op_api": ("op_api/op_api_ut_common/src/**/*.cpp", "op_api/stub/**/*.cpp"),
     "op_host": ("common/*.cpp",),
+    "op_kernel": ("common/tiling_*.cpp", "op_kernel/*.cpp"),
 }
 _FRAMEWORK_HEADERS = {
     "op_api": ("op_api/stub", "op_api/op_api_ut_common/inc"),
     "op_host": ("common",),
+    "op_kernel": ("common", "op_kernel"),
 }
 _TOOLKIT_HEADERS = ("include/aclnn", "include/base/context_builder", "pkg_inc/base/context_builder")
 
@@ -38,8 +44,9 @@ class UnitBuild:
     libraries: Libraries
     """For one operator, with a recipe that has `MEASURED_FLAGS`."""
     _linked: list[Unit] = field(default_factory=list)
+    _flags: dict[_AnyProgram, tuple[str, ...]] = field(default_factory=dict)
 
-    def build(self, selection: TestFiles) -> None:
+    def build(self, selection: TestFiles, kernel_tests: KernelTests | None = None) -> None:
         """Layers without tests are compiled too, so that their lines count."""
         # At the same time, since each may first have to precompile its headers.
         with ThreadPoolExecutor(self._builder.jobs) as pool:
@@ -56,6 +63,9 @@ class UnitBuild:
                 self._api_program(tests["op_api"], host, tests["op_api"])
         if "op_host" in tests:
             self._program("op_host", tests["op_host"])
+        storage.remove_tree(self._builder.folder / package.FOLDER)
+        if kernel_tests:
+            self._kernel_program(kernel_tests, host)
         self.libraries.finish([*own, *self._linked])
 
     def _host_library(self) -> str | None:
@@ -73,9 +83,39 @@ class UnitBuild:
         # Planning infers shapes, which upstream's tests get from the toolkit's stock operators.
         needed = [path, *filter(None, [host]), *self.libraries.called(api, ["shape"])]
         self._library(path, api)
-        folders = dict.fromkeys(str(Path(library).parent) for library in needed)
+        folders = dict.fromkeys(str(Path(name).parent) for name in needed)
         search = [f"-Wl,-rpath,$ORIGIN/../../../{folder}" for folder in folders]
         self._program("op_api", tests, "-Wl,--no-as-needed", *needed, *search)
+
+    def _kernel_program(self, tests: KernelTests, host: str | None) -> None:
+        """Whatever stops it leaves the other programs and their figures as they are."""
+        libraries, folder = self.libraries, self._builder.folder
+        kernels = package.KernelPackage(
+            self._builder, libraries.recipe, libraries.soc, self._builder.jobs
+        )
+        program = folder / libraries.recipe.project.unit_program("op_kernel")
+        program.unlink(missing_ok=True)
+        try:
+            host = host or self._host_library()
+            tiling = [*libraries.own_units("tiling"), *libraries.dependency_units()]
+            kernels.add(libraries.operators[0], tiling, measured=True)
+            kernels.write()
+            framework = self._framework_units("op_kernel", tests.files)
+            includes = [flag for flag in self._test_flags("op_kernel") if flag.startswith("-I")]
+            cases = gtests.compile_cases(folder, tests, [_OLD_ABI, *includes])
+            support = replace(framework[0], source=gtests.SUPPORT, output="tests/ut/launches.o")
+            framework.append(replace(support, flags=(*support.flags, f"-I{library.HEADERS}")))
+            self._builder.compile(framework)
+            aicore = library.built_library(self._builder.compiler, self._builder.jobs)
+            flags = [str(aicore), *libraries.recipe.link_flags, "-pthread", "-ldl"]
+            self._builder.link(str(program), [*cases, *framework], flags)
+        except BuildError as error:
+            storage.write_atomically(folder / gtests.NOT_BUILT, error.cause)
+            return
+        tiling_library = program.with_name(f"lib{self._family}_op_kernel_ut_tiling.so")
+        tiling_library.unlink(missing_ok=True)
+        if host:
+            tiling_library.symlink_to(f"../../../{host}")
 
     def _library(self, path: str, units: list[Unit], *flags: str) -> None:
         # A test's copy of an inline function has no counters, and must not replace the library's.
@@ -102,28 +142,31 @@ class UnitBuild:
             storage.write_atomically(note, state())
 
     def _test_units(self, program: Program, files: list[Path]) -> list[Unit]:
-        framework = [
-            p for pattern in _FRAMEWORK[program] for p in sorted(self._tests.glob(pattern))
-        ]
+        *framework, gtest = self._framework_units(program, files)
+        return [*framework, *(self._test_unit(program, file) for file in files), gtest]
+
+    def _framework_units(self, program: _AnyProgram, files: list[Path]) -> list[Unit]:
+        found = (p for pattern in _FRAMEWORK[program] for p in sorted(self._tests.glob(pattern)))
+        framework = [path for path in found if program != "op_kernel" or "main" not in path.name]
         if not any(re.search(rb"(?m)^int\s+main\s*\(", storage.read_bytes(file)) for file in files):
             framework.append(self._main(program))
-        flags = self._test_flags(program)
         gtest = self._googletest / unit_tools.GTEST_SOURCE
         gtest_flags = (*_TEST_FLAGS, f"-I{gtest.parents[1]}", f"-I{gtest.parents[1]}/include")
         return [
-            *(
-                Unit(
-                    source,
-                    f"tests/ut/{program}/objects/{source.parent.name}/{source.name}.o",
-                    flags,
-                    shared=True,
-                )
-                for source in (*framework, *files)
-            ),
+            *(self._test_unit(program, source) for source in framework),
             Unit(gtest, "tests/ut/gtest.o", gtest_flags, shared=True),
         ]
 
-    def _test_flags(self, program: Program) -> tuple[str, ...]:
+    def _test_unit(self, program: _AnyProgram, source: Path) -> Unit:
+        output = f"tests/ut/{program}/objects/{source.parent.name}/{source.name}.o"
+        return Unit(source, output, self._test_flags(program), shared=True)
+
+    def _test_flags(self, program: _AnyProgram) -> tuple[str, ...]:
+        if program not in self._flags:
+            self._flags[program] = self._find_flags(program)
+        return self._flags[program]
+
+    def _find_flags(self, program: _AnyProgram) -> tuple[str, ...]:
         recipe = self.libraries.recipe
         layers = ["api"] if program == "op_api" else ["tiling", "shape"]
         folders = [
@@ -134,7 +177,7 @@ class UnitBuild:
             *filter(None, [unit_tools.find_json(recipe.project.root)]),
         ]
         particular = []
-        if program == "op_host":
+        if program != "op_api":
             particular.append(f"-DBUILD_SOC_VERSION={self.libraries.soc}")
         elif python := unit_tools.find_python_headers():
             particular.append(f"-isystem{python}")
@@ -143,7 +186,7 @@ class UnitBuild:
         common = self._in_every_test(program, flags)
         return (*flags, f"-include{common}", *particular, *includes)
 
-    def _in_every_test(self, program: Program, flags: tuple[str, ...]) -> Path:
+    def _in_every_test(self, program: _AnyProgram, flags: tuple[str, ...]) -> Path:
         """A precompiled header, which saves a second on each test."""
         headers = {"gtest/gtest.h": self._googletest / "googletest/include"}
         folders = (self._tests / folder for folder in _FRAMEWORK_HEADERS[program])
@@ -156,7 +199,7 @@ class UnitBuild:
         flags = (*flags, *(f"-I{place}" for place in headers.values()))
         return precompiled(self._builder.compiler, flags, text, *versions)
 
-    def _main(self, program: Program) -> Path:
+    def _main(self, program: _AnyProgram) -> Path:
         if main := next((self._tests / program).glob("*main.cpp"), None):
             return main
         raise OpcovError(

@@ -93,14 +93,17 @@ class Operator:
         known = json.dumps([detail, len(launch.tiling.data)])
         if known not in self._reports:
             report = LaunchReport.model_validate(detail)
-            findings = [self._placed(report, found, launch) for found in report.findings]
-            lack = report.lack and self._placed(report, report.lack, launch)
-            reason = f"host lacks {lack.message}{lack.at}" if lack else _FAULTED
-            self._reports[known] = findings, reason
+            self._reports[known] = self.findings(report, len(launch.tiling.data) // 2)
         findings, reason = self._reports[known]
         for finding in findings:
             _publish(finding)
-        return reason
+        return reason or _FAULTED
+
+    def findings(self, report: LaunchReport, tiling_bytes: int = 0) -> tuple[list[Finding], str]:
+        """And what host lacks, if that ended the launch."""
+        findings = [self._placed(report, found, tiling_bytes) for found in report.findings]
+        lack = report.lack and self._placed(report, report.lack, tiling_bytes)
+        return findings, f"host lacks {lack.message}{lack.at}" if lack else ""
 
     def report_values(self, detail: dict[str, Any], output: str, byte: int, message: str) -> None:
         report = LaunchReport.model_validate(detail)
@@ -160,11 +163,11 @@ class Operator:
         _publish(self._finding("launch", message, where and where.without_core()))
         return "a device would refuse the launch"
 
-    def _placed(self, report: LaunchReport, found: MachineFinding, launch: LaunchRecord) -> Finding:
+    def _placed(self, report: LaunchReport, found: MachineFinding, size: int) -> Finding:
         folder = self.bound.root
         kind, message = found.kind, found.message
         if _PAST_TILING in message:
-            size, effect = len(launch.tiling.data) // 2, message.rpartition(", and ")[2]
+            effect = message.rpartition(", and ")[2]
             kind = "launch"
             message = f"it reads more than the {size} bytes that tiling wrote, and {effect}"
         place, other = (self._access(report.place(at, folder)) for at in (found.place, found.other))

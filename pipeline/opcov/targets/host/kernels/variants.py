@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from opcov.support import resources, storage
 from opcov.targets.host.compiling import Builder, Unit
@@ -34,6 +35,16 @@ _C_TYPES = {
 _NEEDS_CONSTANT_KEY = re.compile(
     rb'^[^"\n]*TILING_KEY_VAR|(?:#\s*(?:el)?if|constexpr)\b[^;{\n]*TILING_KEY_(?:IS|LIST)', re.M
 )
+# With g++, each thread would have such an array to itself.
+_THREADS_SHARE_ARRAY = re.compile(
+    rb"__simt_(?:vf|callee)__[^;{]*\{.*\n(?:(?!\}).*\n)*?[ \t]*__ubuf__ [\w:]+ \w+\["
+)
+
+
+class _Surveyed(NamedTuple):
+    survey: Survey
+    needs_constant_key: bool
+    threads_share_array: bool
 
 
 @dataclass
@@ -46,21 +57,21 @@ class Variants:
     includes: Path
     """Made by `lay_out_includes`."""
     counters: bool
-    _surveys: dict[Combination, tuple[Survey, bool]] = field(default_factory=dict)
+    _surveys: dict[Combination, _Surveyed] = field(default_factory=dict)
 
     def survey(self, combination: Combination) -> Survey:
-        return self._surveyed(combination)[0]
+        return self._surveyed(combination).survey
 
     def unit(self, combination: Combination, key: int, instance: Instance) -> Unit:
-        survey, constant_key = self._surveyed(combination)
+        survey, constant_key, shares_array = self._surveyed(combination)
         own_key = constant_key or bool(instance.arguments)
         name = self._name(combination) + (f"-{key}" if own_key else "")
-        return self._unit(
+        return self.wrapper(
             f"{name}.cpp",
             *self._macros(combination),
             f"#define TILING_KEY_VAR {f'{key}UL' if own_key else 'opcov::aicore::TilingKey()'}",
             *self._tiling_data(survey),
-            *self._kernel_and_entry(instance),
+            *self._kernel_and_entry(instance, shares_array),
         )
 
     def first_unit(self) -> Unit | None:
@@ -86,21 +97,21 @@ class Variants:
             unfinished.rename(linked)
         return linked
 
-    def _surveyed(self, combination: Combination) -> tuple[Survey, bool]:
+    def _surveyed(self, combination: Combination) -> _Surveyed:
         if combination not in self._surveys:
             lines = (*self._macros(combination), self._inclusion)
-            unit = self._unit(f"{self._name(combination)}.survey.cpp", *lines)
+            unit = self.wrapper(f"{self._name(combination)}.survey.cpp", *lines)
             unit = Unit(
                 unit.source, f"{unit.output}.i", (*unit.flags, "-DOPCOV_SURVEY", "-E", "-P")
             )
             self.builder.compile([unit])
             text = (self.builder.folder / unit.output).read_text("latin-1")
-            read = (
-                f for f in self.builder.files_read(unit) if not f.is_relative_to(library.HEADERS)
-            )
-            self._surveys[combination] = (
+            files = self.builder.files_read(unit)
+            read = [f.read_bytes() for f in files if not f.is_relative_to(library.HEADERS)]
+            self._surveys[combination] = _Surveyed(
                 Survey(text, combination, len(self.kernel.inputs)),
-                any(_NEEDS_CONSTANT_KEY.search(file.read_bytes()) for file in read),
+                any(map(_NEEDS_CONSTANT_KEY.search, read)),
+                any(map(_THREADS_SHARE_ARRAY.search, read)),
             )
         return self._surveys[combination]
 
@@ -109,7 +120,8 @@ class Variants:
         digest = storage.digest(repr(combination).encode())[:6]
         return f"{self.kernel.type}/{first}-{digest}"
 
-    def _unit(self, name: str, *lines: str) -> Unit:
+    def wrapper(self, name: str, *lines: str) -> Unit:
+        """A source of these lines, with the kernel's flags."""
         source = self.builder.folder / name
         text = "".join(f"{line}\n" for line in ('#include "opcov/entry.h"', *lines))
         if storage.file_digest(source) != storage.digest(text.encode()):
@@ -120,8 +132,6 @@ class Variants:
             *library.kernel_flags(kernel.arch, counters=self.counters),
             *(f"-D{macro}" for macro in (*ARCH_MACROS[kernel.arch], *_MACROS)),
             *(*kernel.defines, "-w", *(f"-I{folder}" for folder in folders)),
-            # Otherwise the variants in one process share their templates' static variables.
-            "-fno-gnu-unique",
             # The toolkit's host headers are in reach too.
             *(f"-idirafter{kit / part / 'pkg_inc'}" for part in ("ascendc", "metadef", "securec")),
         )
@@ -153,7 +163,7 @@ class Variants:
         if record := survey.record or self.structs.default:
             yield f"#define OPCOV_TILING_DATA {record}"
 
-    def _kernel_and_entry(self, instance: Instance) -> Iterator[str]:
+    def _kernel_and_entry(self, instance: Instance, shares_array: bool) -> Iterator[str]:
         kernel, entry = self.kernel, self.kernel.entry
         if hasattr(ctypes.CDLL("libm.so.6"), entry):
             # An entry such as `abs` is renamed, once the C library has declared its own.
@@ -171,7 +181,10 @@ class Variants:
         count = len(kernel.operands) + any(one.shape_from_kernel for one in kernel.outputs) + 2
         arguments = ", ".join(f"(GM_ADDR)opcovArguments[{index}]" for index in range(count))
         yield 'extern "C" __attribute__((no_profile_instrument_function))'
-        yield f"void opcovEntry(void* const* opcovArguments) {{ {entry}({arguments}); }}"
+        yield "void opcovEntry(void* const* opcovArguments) {"
+        if shares_array:
+            yield '  opcov::aicore::Lack("__ubuf__ arrays inside SIMT functions");'
+        yield f"  {entry}({arguments}); }}"
 
 
 def _c_type(dtype: str) -> str:

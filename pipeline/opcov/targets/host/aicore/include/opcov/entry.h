@@ -4,9 +4,12 @@
 // signs for kernels/survey.py.
 #pragma once
 
-#include "kernel_operator.h"
 #include "kernel_tiling/kernel_tiling.h"
-#include "kernel_type.h"
+#include "opcov/ascendc/keywords.h"
+// A gtest may use the host's headers instead, which clash with these.
+#ifndef OPCOV_GTEST
+#include "kernel_operator.h"
+#endif
 
 #ifdef OPCOV_SURVEY
 #define OPCOV_MARK(...) @opcov __VA_ARGS__ @
@@ -20,13 +23,19 @@
 
 #define KERNEL_TASK_TYPE_DEFAULT(type) OPCOV_MARK(task, default, type)
 #define KERNEL_TASK_TYPE(key, type) OPCOV_MARK(task, key, type)
+#ifdef OPCOV_GTEST
+#define REGISTER_TILING_DEFAULT(...) using OPCOV_TILING_DATA = __VA_ARGS__
+#else
 #define REGISTER_TILING_DEFAULT(...) OPCOV_MARK(record, __VA_ARGS__)
+#endif
 #define REGISTER_NONE_TILING OPCOV_MARK(record, void)
 // These tell a device how much to allocate for the tiling data. A launch here has what it needs.
 #define REGISTER_TILING_FOR_TILINGKEY(...)
 #define ENABLE_DETERMINISTIC()
 
 namespace opcov::aicore {
+
+void LoadScalar(const char* call, void* value, const void* at, size_t bytes, const void* tensor);
 
 template <typename... Keys>
 constexpr bool IsAmong(uint64_t key, Keys... keys) {

@@ -1,37 +1,7 @@
-// What the kernel compiler adds to C++, and the names that every part of Ascend C uses.
+// The names that every part of Ascend C uses.
 #pragma once
 
-#include <cstddef>
-#include <cstdint>
-#include <type_traits>
-
-#include "opcov/elements.h"
-#include "opcov/machine.h"
-
-#define __global__
-#define __aicore__
-#define __gm__
-#define __ubuf__
-#define __local_mem__
-#define __host_aicore__
-#define __inout_pipe__(...)
-#define __in_pipe__(...)
-#define __out_pipe__(...)
-#define GM_ADDR uint8_t*
-
-#define ASCEND_IS_AIV constexpr(true)
-#define ASCEND_IS_AIC constexpr(false)
-#define ASCEND_IS_NOT_AIV constexpr(false)
-#define ASCEND_IS_NOT_AIC constexpr(true)
-#ifndef likely
-#define likely(condition) __builtin_expect(!!(condition), 1)
-#define unlikely(condition) __builtin_expect(!!(condition), 0)
-#endif
-
-using half = opcov::aicore::Half;
-using float16_t = half;
-using float32_t = float;
-using bfloat16_t = opcov::aicore::BFloat16;
+#include "opcov/ascendc/keywords.h"
 
 enum pipe_t { PIPE_S, PIPE_V, PIPE_M, PIPE_MTE1, PIPE_MTE2, PIPE_MTE3, PIPE_ALL, PIPE_FIX = 10 };
 enum event_t {
