@@ -107,6 +107,7 @@ def casts():
     yield cast(spaced(a.clip(0, 255).astype("u1"), 4, 2), a, "TWO")
     yield cast(spaced(a.clip(0, 255).astype("u1"), 4), a, sat="SAT")
     yield cast(spaced(a.astype("u1"), 4), a, sat="NO_SAT")
+    yield Case("Cast(d, a, RoundMode::CAST_NONE, 64)", a.astype("f2"), chip=A5, a=a)
     yield cast(a.astype("i8"), a)
     yield cast(a[::2].astype("i8"), a)
     a = register("f4", -1e5, 1e5)

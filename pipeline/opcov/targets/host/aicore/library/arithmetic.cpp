@@ -13,7 +13,7 @@ namespace opcov::aicore {
 namespace {
 
 struct Dequantisation {
-  std::optional<float> scale;
+  std::optional<float> scale = IsChip(Chip::k950) ? std::optional(1.0f) : std::nullopt;
 };
 
 void Dequantise(size_t count, Half* out, const int32_t* in) {
