@@ -4,11 +4,15 @@ import re
 import shlex
 import shutil
 
+import pytest
 from tiny_project import ROOT, TEAM
 
+from opcov.api.description import CASE_KEYS, Parameter, Rules
 from opcov.cli import flags
 from opcov.cli.commands import COMMANDS
+from opcov.precision import policies
 from opcov.records.settings import Settings
+from opcov.support import resources
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
@@ -47,6 +51,30 @@ def test_every_setting_is_documented():
     page = (ROOT / "docs/settings.md").read_text()
     keys = {field.alias or name for name, field in Settings.model_fields.items()}
     assert {key for key in keys if f"`{key}`" not in page} == {"format", "folder", "sampled"}
+
+
+def seeded_faults():
+    (path,) = resources.SAMPLE.parent.rglob("faults.yaml")
+    return re.findall(r"- name: (.*)", path.read_text())
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("cases.md", CASE_KEYS),
+        ("references.md", [*Rules.model_fields, *Parameter.model_fields.keys() - {"c_type"}]),
+        ("precision.md", policies.NAMES),
+        ("search.md", seeded_faults()),
+    ],
+)
+def test_every_name_is_explained(page, names):
+    text = (ROOT / "docs" / page).read_text()
+    assert [name for name in names if not re.search(f"`{name}[`:]", text)] == []
+
+
+def test_the_readme_links_every_page():
+    readme, *pages = PAGES
+    assert [page.name for page in pages if f"(docs/{page.name})" not in readme.read_text()] == []
 
 
 def test_links_lead_somewhere():

@@ -23,7 +23,7 @@ def commands(page):
     return [shlex.join(shlex.split(line, comments=True)) for line in lines]
 
 
-def follow(lines, folder):
+def follow(lines, folder, status=0):
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     done = subprocess.run(
         ["bash", "-ec", "\n".join(lines)],
@@ -33,7 +33,7 @@ def follow(lines, folder):
         stderr=subprocess.STDOUT,
         text=True,
     )
-    assert done.returncode == 0, done.stdout
+    assert done.returncode == status, done.stdout
     return done.stdout
 
 
@@ -73,3 +73,12 @@ def test_an_operators_developer(checkout, tmp_path, googletest):
     assert re.search(r"Changed lines since origin/master.* 100\.00%", output)
     assert "candidates" in output
     assert (checkout / "out/index.html").exists()
+
+
+def test_the_readme_catches_a_kernels_bug(tmp_path):
+    (tmp_path / "pipeline").symlink_to(ROOT / "pipeline")
+    _, script, _ = blocks("../README.md", "sh")
+    output = follow([f"export TMPDIR={tmp_path}", script], tmp_path, status=1)
+    printed = iter(line.rstrip() for line in output.splitlines())
+    (shown,) = blocks("../README.md", "text")
+    assert [line for line in shown.splitlines() if line != "..." and line not in printed] == []

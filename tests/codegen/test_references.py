@@ -98,22 +98,26 @@ def blocks(page):
     return re.findall(r"```\w+\n(.*?)```", (DOCS / page).read_text(), re.DOTALL)
 
 
-def test_the_manuals_operator_gets_a_test(opcov, tmp_path):
-    folder = tmp_path / "operators/neg"
+def test_the_manuals_example_checks_a_real_kernel(opcov, tmp_path):
+    folder = tmp_path / "operators/blend"
     folder.mkdir(parents=True)
-    (folder / "profile.yaml").write_text("name: neg\ntitle: Neg\ndirectory: math/neg\n")
-    (tmp_path / "math/neg/op_api").mkdir(parents=True)
-    (tmp_path / "math/neg/CMakeLists.txt").touch()
-    (tmp_path / "math/neg/op_api/aclnn_neg.h").write_text(
-        "aclnnStatus aclnnNegGetWorkspaceSize(const aclTensor* self, aclTensor* out,"
-        " uint64_t* workspaceSize, aclOpExecutor** executor);"
-    )
-    names = ("api.yaml", "reference.cpp", "reference.yaml")
-    for name, text in zip(names, blocks("references.md"), strict=True):
+    *files, commands = blocks("references.md")
+    names = ("api.yaml", "reference.cpp", "reference.yaml", "cases.yaml")
+    for name, text in zip(names, files, strict=True):
         (folder / name).write_text(text)
-    assert opcov(tmp_path, "generate", "--op", "neg", "--self-test", "--json").json["passed"] == 2
-    opcov(tmp_path, "generate", "--op", "neg", "--cases", folder / "reference.yaml")
-    assert "aclnnNegGetWorkspaceSize(" in (tmp_path / "test_aclnn_neg.cpp").read_text()
+    self_test, measure = (line.split()[1:] for line in commands.splitlines())
+    assert opcov(tmp_path, *self_test, "--json").json["passed"] == 2
+    tests = opcov(tmp_path, *measure, "--json").json["tests"]
+    assert (tests["passed"], tests["failed"]) == (4, 0)
+
+
+def test_the_manuals_patterns_and_tolerances_load(load):
+    page = (DOCS / "cases.md").read_text()
+    for key in ("values", "tolerance"):
+        table = re.search(rf"(?ms)^\| `{key}` \| (?:Elements|An element).*?\n\n", page)[0]
+        forms = re.findall(r"(?m)^\| `([^`]+)`", table)[1:]
+        cases = [f"- {{shape: [3], {key}: {re.sub('[ART]', '0.5', form)}}}" for form in forms]
+        assert len(load("\n".join(cases)).cases) == len(forms) >= 5
 
 
 def test_the_manuals_case_files_load(load):
