@@ -122,8 +122,5 @@ def test_the_manuals_patterns_and_tolerances_load(load):
 
 def test_the_manuals_case_files_load(load):
     assert len(load(blocks("cases.md")[0]).cases) >= 12
-    assert [c.status for c in load(blocks("case-files.md")[0], suffix=".csv").cases] == [
-        0,
-        0,
-        161001,
-    ]
+    _, table = blocks("case-files.md")
+    assert [case.status for case in load(table, suffix=".csv").cases] == [0, 0, 161001]
