@@ -97,7 +97,7 @@ def test_a_row_that_crashes_or_is_refused_costs_only_itself(measure, edit):
         "after": "matches the golden",
     }
     assert (done.run.outcome.passed, done.run.outcome.failed, done.run.partial) == (2, 4, False)
-    assert any("Left out 1 row" in remark and "unreadable" in remark for remark in done.run.remarks)
+    assert any("left out: 1." in remark and "unreadable" in remark for remark in done.run.remarks)
 
 
 def test_the_golden_makes_inputs_and_without_them_no_kernel_runs(measure, edit):
@@ -130,6 +130,19 @@ def test_all_runs_the_changed_rows_and_a_sample_of_the_others(measure, edit, roo
     assert done.cases["row 2"].detail == "the kernel did not run: kernels are switched off"
     assert "This is 13 of the 36 rows" in done.text
     assert done.run.test_name == "a sample of tests/st"
+
+
+def test_rows_in_a_chips_folder_run_only_on_that_chip(root, opcov):
+    table = root / "math/blend/tests/st/arch35/rows.csv"
+    table.parent.mkdir()
+    table.write_text(HEADER + row("for the 950", 8))
+    words = ["measure", "--op", "blend", "--suite", "st"]
+    try:
+        assert "--soc=ascend950" in opcov(root, *words, "--dry-run").stdout
+        done = opcov(root, *words, "--soc", "ascend910b", "--only", "950", expect=2)
+    finally:
+        shutil.rmtree(table.parent)
+    assert "rows.csv is for another chip than ascend910b" in done.stderr
 
 
 def test_the_golden_judges_generated_cases_and_rows_that_fit_no_api(measure, root):

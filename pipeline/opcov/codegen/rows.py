@@ -11,18 +11,18 @@ from typing import TypeVar
 from opcov.api.description import headers_root
 from opcov.cases import kernel_rows
 from opcov.cases.kernel_rows import SAMPLED_ELEMENTS, TableRow, evenly_spaced
-from opcov.cases.loading import LoadedCases, fits, load_cases
+from opcov.cases.loading import LoadedCases, fits, foreign_rows, load_cases
 from opcov.cases.model import Case
 from opcov.checkout import git
 from opcov.codegen.generator import GeneratedTest, generate_test, warn_of_left_out
 from opcov.projects.goldens import st_files
+from opcov.projects.kinds import project_of
 from opcov.records.jobs import Job, Subject
 from opcov.records.profiles import Profile, case_files
 from opcov.records.settings import Settings
 from opcov.support import resources, storage
 from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.events import Events
-from opcov.support.text import counted
 from opcov.targets.kinds import TARGETS
 
 T = TypeVar("T")
@@ -33,14 +33,16 @@ def subject_of_cases(
 ) -> Subject | None:
     """None if there are no files."""
     own = job.suite == "st" and not settings.cases
-    folder = (job.checkout or resources.SAMPLE) / job.profile.directory
-    files = st_files(folder) if own else case_files(settings, profile)
+    project = project_of(job.checkout or resources.SAMPLE, job.profile)
+    files = st_files(project.root / job.profile.directory) if own else case_files(settings, profile)
     if not files:
         return None
     direct = job.has_sources and TARGETS[job.target].launches_kernels
     chosen = _Chosen(settings, profile, job.soc)
     for path in files:
-        if direct and kernel_rows.is_kernel_table(path):
+        if own and not project.is_for(job.soc_family, path):
+            chosen.left_out.append(f"{path} is for another chip than {job.soc}.")
+        elif direct and kernel_rows.is_kernel_table(path):
             chosen.add_table(path, through_api=job.suite != "st")
         elif own:
             chosen.add_if_usable(path)
@@ -104,9 +106,11 @@ class _Chosen:
     def add_if_usable(self, path: Path) -> None:
         """tests/st holds other files too."""
         try:
+            foreign_rows(path)  # What is wrong with the file comes before a missing API.
             self.files.append(self._load(path))
         except OpcovError as error:
-            self.left_out.append(error.cause.partition("\n")[0])
+            cause = error.cause.partition("\n")[0]
+            self.left_out.append(cause if str(path) in cause else f"{path}: {cause}")
 
     def sample(self, files: Sequence[Path]) -> None:
         """Keeps the rows that changed, and a few of the small ones."""
@@ -147,9 +151,9 @@ class _Chosen:
     def remarks(self) -> tuple[str, ...]:
         left_out = [*self.left_out, *(row for one in self.files for row in one.left_out)]
         remarks = [self._sampled] if self._sampled else []
-        if left_out and self.rows:
+        if left_out and (self.rows or self.left_out):
             first = left_out[0].rpartition("/tests/st/")[2]
-            remarks.append(f"Left out {counted(len(left_out), 'row')}. The first: {first}")
+            remarks.append(f"Rows or files left out: {len(left_out)}. The first: {first}")
         return tuple(remarks)
 
     def _load(self, path: Path) -> LoadedCases:

@@ -195,6 +195,14 @@ class Project(ABC):
         """The default for unit tests, if it is not the operator's."""
         return None
 
+    def rows_soc(self, profile: Profile) -> str | None:
+        """The default for the rows in tests/st, if it is not the operator's."""
+        return None
+
+    def is_for(self, soc: str, case_file: Path) -> bool:
+        """Whether a file in tests/st is meant for the chip."""
+        return True
+
     def unit_tests(self, profile: Profile, soc: str, named: Path | None) -> UnitTests:
         """`named` takes the place of the operator's own."""
         raise NothingToRunError(

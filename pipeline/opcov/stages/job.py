@@ -37,6 +37,8 @@ def resolve(settings: Settings, profile: Profile) -> Job:
     project = project_of(checkout or resources.SAMPLE, profile)
     suite: SuiteName = "system" if settings.suite == "all" else settings.suite
     named = settings.soc or (project.unit_soc(profile) if suite == "unit" else None)
+    if suite == "st" and target.launches_kernels:
+        named = named or project.rows_soc(profile)
     soc = target.chosen_soc(profile, named)
     patched = has_sources and suite != "unit" and not settings.no_patch
     own_test = settings.test or settings.cases or suite == "st"

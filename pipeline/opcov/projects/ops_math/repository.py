@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from opcov.checkout import patching
+from opcov.projects.goldens import st_files
 from opcov.projects.ops_math import lists
 from opcov.projects.ops_math.families import FAMILIES, Family
 from opcov.projects.project import (
@@ -162,6 +163,15 @@ class Repository(Project):
         """Unit tests are never patched, so it is the one that compiles most of the tiling."""
         by_soc = self._by_soc(profile.directory)
         return max(_UNIT_SOCS, key=lambda soc: len(by_soc[soc].layers["tiling"]))
+
+    def rows_soc(self, profile: Profile) -> str | None:
+        folders = {path.parent.name for path in st_files(self.root / profile.directory)}
+        socs = (profile.host_soc or profile.soc, *_SOCS)
+        return next((soc for soc in socs if _SOC_FOLDERS.get(soc) in folders), None)
+
+    def is_for(self, soc: str, case_file: Path) -> bool:
+        folder = case_file.parent.name
+        return folder not in _SOC_FOLDERS.values() or folder == _SOC_FOLDERS.get(soc)
 
     def unit_tests(self, profile: Profile, soc: str, named: Path | None) -> UnitTests:
         key = (profile.directory, soc, named)
