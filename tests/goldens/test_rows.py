@@ -132,6 +132,24 @@ def test_all_runs_the_changed_rows_and_a_sample_of_the_others(measure, edit, roo
     assert done.run.test_name == "a sample of tests/st"
 
 
+def test_aclnn_rows_go_to_the_api_and_the_largest_only_plans(measure, root):
+    table = root / "math/blend/tests/st/calls.csv"
+    table.write_text(
+        "testcase_name,api_name,tensor_view_shapes,tensor_dtypes,attributes\n"
+        "call small,aclnnBlend,\"((8,),(8,),(8,))\",float32,{'weight': 2}\n"
+        "call large,aclnnBlend,\"((20000000,),(20000000,),(20000000,))\",float32,{'weight': 2}\n"
+    )
+    try:
+        done = measure("--suite", "st", "--only", "call")
+    finally:
+        table.unlink()
+    assert [(one.verdict, one.verified) for one in done.cases.values()] == [
+        ("PASS", True),
+        ("PLAN", False),
+    ]
+    assert "only planned: 1 API call." in done.text
+
+
 def test_rows_in_a_chips_folder_run_only_on_that_chip(root, opcov):
     table = root / "math/blend/tests/st/arch35/rows.csv"
     table.parent.mkdir()

@@ -14,6 +14,8 @@ from opcov.cases.loading import TABLES, check_chip, read_table
 from opcov.records.profiles import Profile
 from opcov.support.errors import OpcovError
 
+MOST_ELEMENTS = 1 << 25
+"""In all the tensors of a row that runs its kernel."""
 SAMPLED_ROWS = 12
 SAMPLED_ELEMENTS = 1_000_000
 T = TypeVar("T")

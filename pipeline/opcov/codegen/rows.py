@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from opcov.api.description import headers_root
 from opcov.cases import kernel_rows
-from opcov.cases.kernel_rows import SAMPLED_ELEMENTS, TableRow, evenly_spaced
+from opcov.cases.kernel_rows import MOST_ELEMENTS, SAMPLED_ELEMENTS, TableRow, evenly_spaced
 from opcov.cases.loading import LoadedCases, fits, foreign_rows, load_cases
 from opcov.cases.model import Case
 from opcov.checkout import git
@@ -23,6 +23,7 @@ from opcov.records.settings import Settings
 from opcov.support import resources, storage
 from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.events import Events
+from opcov.support.text import counted
 from opcov.targets.kinds import TARGETS
 
 T = TypeVar("T")
@@ -52,6 +53,8 @@ def subject_of_cases(
             )
     if settings.sampled and own:
         chosen.sample(files)
+    if own and direct:
+        chosen.plan_the_largest()
     if not (chosen.rows or chosen.files):
         kind = NothingToRunError if own else OpcovError
         raise kind("\n".join(chosen.left_out[:10]), f"None of the rows can be used on {job.soc}.")
@@ -85,7 +88,7 @@ def _subject(own_test: Path | None, first: Path, test: GeneratedTest | None) -> 
 class _Chosen:
     def __init__(self, settings: Settings, profile: Profile, soc: str) -> None:
         self._settings, self._profile, self._soc = settings, profile, soc
-        self._sampled = ""
+        self._notes: list[str] = []
         self.rows: list[TableRow] = []
         self.files: list[LoadedCases] = []
         self.left_out: list[str] = []
@@ -126,9 +129,7 @@ class _Chosen:
         kept_rows = {row.place for row in (*new_rows, *evenly_spaced(small_rows))}
         self.rows = [row for row in self.rows if row.place in kept_rows]
         every = [case for one in self.files for case in one.cases]
-        small = [
-            c for c in every if sum(t.count for t in c.all_tensors.values()) <= SAMPLED_ELEMENTS
-        ]
+        small = [case for case in every if _elements(case) <= SAMPLED_ELEMENTS]
         names = {case.name for case in (*new_cases, *evenly_spaced(small))}
         self.files = [
             replace(one, cases=kept)
@@ -137,12 +138,28 @@ class _Chosen:
         ]
         after = len(self.rows) + sum(len(one.cases) for one in self.files)
         if after < before:
-            self._sampled = (
+            self._notes.append(
                 f"This is {after} of the {before} rows in tests/st: those that changed, and a "
                 "fixed sample of the small ones. `--suite st` runs them all."
             )
         if not after:
-            self.left_out.insert(0, self._sampled)
+            self.left_out[:0] = self._notes
+
+    def plan_the_largest(self) -> None:
+        """As a kernel row of that size only tiles."""
+
+        def is_large(case: Case) -> bool:
+            return case.launches and _elements(case) > MOST_ELEMENTS
+
+        if large := sum(is_large(case) for one in self.files for case in one.cases):
+            what = counted(large, "API call")
+            self._notes.append(
+                f"Too large to launch in reasonable time, and so only planned: {what}."
+            )
+        self.files = [
+            replace(one, cases=tuple(replace(c, plan=c.plan or is_large(c)) for c in one.cases))
+            for one in self.files
+        ]
 
     def matching_rows(self) -> list[TableRow]:
         only = self._settings.only
@@ -150,7 +167,7 @@ class _Chosen:
 
     def remarks(self) -> tuple[str, ...]:
         left_out = [*self.left_out, *(row for one in self.files for row in one.left_out)]
-        remarks = [self._sampled] if self._sampled else []
+        remarks = list(self._notes)
         if left_out and (self.rows or self.left_out):
             first = left_out[0].rpartition("/tests/st/")[2]
             remarks.append(f"Rows or files left out: {len(left_out)}. The first: {first}")
@@ -177,6 +194,10 @@ class _Chosen:
         with contextlib.suppress(OpcovError):
             return [one for one in read(path) if one not in old]
         return []
+
+
+def _elements(case: Case) -> int:
+    return sum(tensor.count for tensor in case.all_tensors.values())
 
 
 def _place(reason: str, path: Path) -> str:

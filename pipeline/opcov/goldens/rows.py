@@ -23,8 +23,6 @@ from opcov.precision.formats import Array, DType
 from opcov.targets.host.kernels.launcher import LaunchRecord, TensorRecord, TilingRecord
 from opcov.targets.host.op_def import OpDef
 
-MOST_ELEMENTS = 1 << 25
-"""In all the tensors of a row that runs its kernel."""
 _MOST_FOR_TILING = 1 << 16
 """A row that only tiles gives no values to a larger input."""
 

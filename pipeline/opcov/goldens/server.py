@@ -95,7 +95,8 @@ class Server(launcher.Launcher):
 
     def _start_row(self, number: int) -> str:
         """`+` and the row's launch; `-` if it has its verdict already; nothing after the last."""
-        from opcov.goldens.rows import MOST_ELEMENTS, Row
+        from opcov.cases.kernel_rows import MOST_ELEMENTS
+        from opcov.goldens.rows import Row
 
         table, self._values = self._table, ""
         if number > len(table["rows"]):
@@ -118,7 +119,7 @@ class Server(launcher.Launcher):
             return "-"
 
     def _verdict(self, ending: str) -> str:
-        from opcov.goldens.rows import MOST_ELEMENTS
+        from opcov.cases.kernel_rows import MOST_ELEMENTS
 
         row = self._row
         assert row is not None
