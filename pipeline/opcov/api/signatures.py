@@ -1,14 +1,16 @@
 """The aclnn calls that an operator's headers declare, or that its build generates."""
 
-import functools
 import os
 import re
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
+from tree_sitter import Node
+
+from opcov.coverage.syntax import cpp_parser, outermost, text_of
 from opcov.projects.kinds import project_at, project_of
 from opcov.records.profiles import Profile
 from opcov.support import storage
@@ -24,9 +26,6 @@ from opcov.targets.host.op_def import (
     read_op_defs,
 )
 from opcov.targets.host.target import HostTarget
-
-if TYPE_CHECKING:
-    from tree_sitter import Node, Parser
 
 Kind = Literal[
     "input",
@@ -189,42 +188,25 @@ def _kind(c_type: str) -> Kind | None:
     return "int" if _INTEGER.fullmatch(bare) else _KINDS.get(bare)
 
 
-@functools.cache
-def cpp_parser() -> "Parser":
-    import tree_sitter_cpp
-    from tree_sitter import Language, Parser
-
-    return Parser(Language(tree_sitter_cpp.language()))
-
-
-def _text(node: "Node | None") -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
-
-
-def _functions(root: "Node") -> Iterator[tuple[str, list["Node"]]]:
-    pending = [root]
-    while pending:
-        node = pending.pop()
-        parameters = node.child_by_field_name("parameters")
-        if node.type == "function_declarator" and parameters:
-            name = _text(node.child_by_field_name("declarator"))
+def _functions(root: Node) -> Iterator[tuple[str, list[Node]]]:
+    for node in reversed(list(outermost(root, lambda one: one.type == "function_declarator"))):
+        if parameters := node.child_by_field_name("parameters"):
+            name = text_of(node.child_by_field_name("declarator"))
             yield name, [child for child in parameters.named_children if child.type != "comment"]
-        else:
-            pending += reversed(node.named_children)
 
 
-def _parameter(node: "Node", place: int) -> tuple[str, str]:
+def _parameter(node: Node, place: int) -> tuple[str, str]:
     """Its name and its type. A `const` after the star says nothing about the argument."""
-    qualifier = "const " if any(_text(child) == "const" for child in node.children) else ""
-    c_type = qualifier + " ".join(_text(node.child_by_field_name("type")).split())
+    qualifier = "const " if any(text_of(child) == "const" for child in node.children) else ""
+    c_type = qualifier + " ".join(text_of(node.child_by_field_name("type")).split())
     declarator = node.child_by_field_name("declarator")
     while declarator and declarator.type != "identifier":
         c_type += "&" if "reference" in declarator.type else "*"
         declarator = declarator.child_by_field_name("declarator")
-    return _text(declarator) or f"argument{place}", c_type
+    return text_of(declarator) or f"argument{place}", c_type
 
 
-def _only_read(source: bytes, parameters: list["Node"]) -> set[str]:
+def _only_read(source: bytes, parameters: list[Node]) -> set[str]:
     """The names that the comment above a function marks `[in]`, if it tells outputs apart."""
     start = parameters[0].start_byte if parameters else 0
     comment = source[source.rfind(b";\n", 0, start) + 1 : start].decode(errors="replace")
@@ -235,7 +217,7 @@ def _only_read(source: bytes, parameters: list["Node"]) -> set[str]:
     return {name for name, way in marked.items() if way == "in"}
 
 
-def _signature(api: str, header: str, nodes: list["Node"], only_read: set[str]) -> Signature:
+def _signature(api: str, header: str, nodes: list[Node], only_read: set[str]) -> Signature:
     *given, size, executor = [("", "")] * (2 - len(nodes)) + [
         _parameter(node, place) for place, node in enumerate(nodes, 1)
     ]

@@ -11,7 +11,7 @@ from opcov.api.description import RESULT_POINTERS, SHARED_KEYS, Api, Description
 from opcov.api.dtypes import ALL_DTYPES, dtype_name
 from opcov.api.patterns import read_pattern
 from opcov.cases import rules
-from opcov.cases.model import Argument, Scalar, Tensor, Text, members
+from opcov.cases.model import Argument, Scalar, Tensor, Text, each_member
 
 DEFAULT_DTYPE = "float32"
 FORMATS = {
@@ -134,8 +134,7 @@ def _integer(c_type: str, value: Any) -> int:
 
 
 def _tensors(args: rules.Arguments) -> list[Tensor]:
-    every = (member for name, arg in args.items() for _, member in members(name, arg))
-    return [member for member in every if isinstance(member, Tensor)]
+    return [member for _, member in each_member(args) if isinstance(member, Tensor)]
 
 
 def _first(args: rules.Arguments, shared: Mapping[str, Any]) -> Tensor:

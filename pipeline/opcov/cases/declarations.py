@@ -5,7 +5,6 @@ A declaration holds for one symptom of one call on one target. It lapses when th
 
 import dataclasses
 import json
-from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated
@@ -19,6 +18,7 @@ from opcov.cases.symptoms import Known
 from opcov.records.settings import TargetName
 from opcov.support import locks, storage
 from opcov.support.errors import OpcovError
+from opcov.support.iterables import by_key
 
 _HEADING = """\
 # Failures that print [XFAIL] and do not fail a run. `opcov declare` adds; you may edit and delete.
@@ -105,9 +105,7 @@ def apply_declarations(
     cases: Sequence[Case], declarations: Sequence[Declaration]
 ) -> tuple[list[Case], list[Declaration]]:
     """The cases with their known failures, and the declarations that fit none of them."""
-    by_call = defaultdict(list)
-    for declaration in declarations:
-        by_call[declaration.case, declaration.call].append(declaration)
+    by_call = by_key(((one.case, one.call), one) for one in declarations)
     applied, used = [], set()
     for case in cases:
         fitting = by_call.get((case.name, call_digest(case)), []) if by_call else []

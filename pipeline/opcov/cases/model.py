@@ -107,12 +107,7 @@ class Case:
     @property
     def all_tensors(self) -> dict[str, Tensor]:
         """With the members of lists, as `name[0]`."""
-        return {
-            label: member
-            for name, argument in self.args.items()
-            for label, member in members(name, argument)
-            if isinstance(member, Tensor)
-        }
+        return {label: one for label, one in each_member(self.args) if isinstance(one, Tensor)}
 
     @property
     def launches(self) -> bool:
@@ -124,6 +119,10 @@ def members(name: str, argument: Argument) -> list[tuple[str, Argument]]:
     if isinstance(argument, tuple):
         return [(f"{name}[{place}]", member) for place, member in enumerate(argument)]
     return [(name, argument)]
+
+
+def each_member(args: Mapping[str, Argument]) -> list[tuple[str, Argument]]:
+    return [pair for name, argument in args.items() for pair in members(name, argument)]
 
 
 def dtype_of(argument: Argument) -> str | None:

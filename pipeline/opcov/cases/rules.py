@@ -17,6 +17,7 @@ from opcov.cases.model import (
     Scalar,
     Tensor,
     dtype_of,
+    each_member,
     members,
 )
 
@@ -58,7 +59,7 @@ def uncomputable(api: Api, args: Arguments) -> tuple[str, str] | None:
     results = ((name, "is a null pointer") for name in RESULT_POINTERS if name in args)
     opaque = (
         (name, f"{one.dtype} is a type for which opcov makes no data")
-        for name, one in _each(args)
+        for name, one in each_member(args)
         if isinstance(one, Tensor | Scalar) and one.dtype not in dtypes.DTYPES
     )
     return next(itertools.chain(results, *faults, _storage_faults(args), opaque), None)
@@ -71,10 +72,6 @@ def _nulls(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
         for label, member in members(name, argument):
             if member is None:
                 yield label, "is a null pointer"
-
-
-def _each(args: Arguments) -> Iterator[tuple[str, Argument]]:
-    return (pair for name, argument in args.items() for pair in members(name, argument))
 
 
 def promoted_dtype(api: Api, args: Arguments) -> str | None:
@@ -133,7 +130,7 @@ def _is_within(value: Number, dtype: str) -> bool:
 
 def _limit_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
     max_rank = api.rules.max_rank
-    for name, argument in _each(args):
+    for name, argument in each_member(args):
         if isinstance(argument, Tensor) and max_rank and len(argument.shape) > max_rank:
             yield name, f"has more than {max_rank} axes"
         value = argument.value if isinstance(argument, Scalar) else argument
@@ -142,7 +139,7 @@ def _limit_faults(api: Api, args: Arguments) -> Iterator[tuple[str, str]]:
 
 
 def _storage_faults(args: Arguments) -> Iterator[tuple[str, str]]:
-    for name, argument in _each(args):
+    for name, argument in each_member(args):
         if isinstance(argument, Tensor) and 0 < (argument.storage_length or 0) < argument.span:
             yield name, "reaches outside its storage"
 

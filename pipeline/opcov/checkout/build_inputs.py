@@ -7,6 +7,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from opcov.support.iterables import by_key
+
 _NEVER_BUILT = {"examples", "tests", "docs", "third_party", "__pycache__", "site-packages"}
 _OUTPUTS = ("build", "build_out")
 _SOURCES = (".cpp", ".cc", ".c", ".h", ".hpp", ".inc", ".cmake", "CMakeLists.txt")
@@ -94,9 +96,7 @@ def search_folders(flags: Sequence[str], start: Path) -> list[str]:
 
 def findable(names: Iterable[str], folders: Iterable[str | Path]) -> list[str]:
     """Every file by one of these names in one of these folders. A new one may hide another."""
-    by_first_part: dict[str, list[str]] = {}
-    for name in {*names, *_system_names()}:
-        by_first_part.setdefault(name.partition("/")[0], []).append(name)
+    by_first_part = by_key((name.partition("/")[0], name) for name in {*names, *_system_names()})
     found: set[str] = set()
     for folder in set(map(str, folders)):
         for part in by_first_part.keys() & {".", "..", *listing(folder)}:

@@ -15,6 +15,7 @@ from opcov.records.profiles import Profile, soc_family
 from opcov.records.runs import Run, SuiteName
 from opcov.records.settings import Settings
 from opcov.support.errors import OpcovError
+from opcov.support.iterables import by_key
 from opcov.targets import machine
 from opcov.targets.kinds import ON_CPU, TARGETS
 
@@ -41,10 +42,7 @@ class Scope:
         return directory in self.affected and self.affected[directory].owner
 
     def by_reason(self) -> dict[str, list[str]]:
-        groups: dict[str, list[str]] = {}
-        for one in self.affected.values():
-            groups.setdefault(one.reason, []).append(one.directory)
-        return groups
+        return by_key((one.reason, one.directory) for one in self.affected.values())
 
 
 def profiles_for(settings: Settings) -> list[Profile]:

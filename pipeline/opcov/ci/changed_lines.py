@@ -77,8 +77,7 @@ class ChangedLines:
 
     @property
     def count(self) -> Count:
-        counts = [file.count for file in self.files]
-        return Count(hit=sum(c.hit for c in counts), total=sum(c.total for c in counts))
+        return sum((file.count for file in self.files), Count())
 
     @property
     def figure(self) -> str:

@@ -30,6 +30,7 @@ from opcov.coverage.syntax import (
     without_comments,
     words,
 )
+from opcov.support.iterables import reachable
 
 
 def function_lines(source: bytes) -> set[int]:
@@ -151,13 +152,8 @@ class _File:
                 silent[name.text].append(function)
         unrun = {f.id for f in self.functions if name_of(f) and not self.hit.meets(span_of(f))}
         used = {*self.named_elsewhere(), *_mentions(self.root, unrun)}
-        pending = list(used)
-        while pending:
-            for function in silent.pop(pending.pop(), ()):
-                new = set(_mentions(function, ())) - used
-                used |= new
-                pending += new
-        return used - with_code
+        inside = {name: {m for f in silent[name] for m in _mentions(f, ())} for name in silent}
+        return reachable(used, lambda name: inside.get(name, ())) - with_code
 
 
 def _is_foldable(function: Node) -> bool:

@@ -13,6 +13,7 @@ from opcov.records.settings import EXAMPLES
 from opcov.stages.keys import spelled
 from opcov.supervision.execute import RUN_LOG
 from opcov.support import console
+from opcov.support.iterables import by_key
 from opcov.support.text import counted, some
 from opcov.targets.kinds import TARGETS, is_rehearsal
 
@@ -149,9 +150,7 @@ def _show_kernel_coverage(run: Run, baseline: Baseline | None) -> None:
             totals.append([f"Change since {baseline.label}", *changes])
         rows = [[_in_kernel(file.path), *file.counts.each()] for file in run.kernel_files]
         console.table("Its kernel", ["File", *METRIC_COLUMNS], rows, totals=totals)
-    by_reason: dict[str, list[str]] = {}
-    for path, reason in run.kernels_left_out.items():
-        by_reason.setdefault(reason, []).append(_in_kernel(path))
+    by_reason = by_key((why, _in_kernel(path)) for path, why in run.kernels_left_out.items())
     for reason, names in by_reason.items():
         console.say(f"Left out of kernel coverage: {some(names)}: {reason}.", "dim")
 

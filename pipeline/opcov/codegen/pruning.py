@@ -3,12 +3,10 @@
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-from opcov.api.signatures import cpp_parser
+from tree_sitter import Node
 
-if TYPE_CHECKING:
-    from tree_sitter import Node
+from opcov.coverage.syntax import cpp_parser
 
 _WORD = re.compile(rb"[A-Za-z_]\w*")
 _NOT_CODE = re.compile(rb'//.*|"(?:\\.|[^"\\\n])*"|\'(?:\\.|[^\'\\\n])\'')
@@ -75,7 +73,7 @@ def _helpers(source: bytes) -> Iterator[_Helper]:
             yield helper
 
 
-def _names(node: "Node") -> set[bytes]:
+def _names(node: Node) -> set[bytes]:
     """Empty for what cannot be left out by name, such as an operator."""
     if node.type == "template_declaration":
         return _names(node.named_children[-1])
@@ -89,7 +87,7 @@ def _names(node: "Node") -> set[bytes]:
     return _names(inner) if inner else set()
 
 
-def _lines(source: bytes, node: "Node") -> tuple[int, int]:
+def _lines(source: bytes, node: Node) -> tuple[int, int]:
     """Its whole lines, with the comment above them."""
     start = source.rfind(b"\n", 0, node.start_byte) + 1
     while start:

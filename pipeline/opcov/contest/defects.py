@@ -16,6 +16,7 @@ from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.search.results import Call, SearchResult
 from opcov.support import resources, storage
+from opcov.support.iterables import by_key
 from opcov.support.templating import md
 from opcov.targets.kinds import is_rehearsal
 
@@ -123,10 +124,9 @@ def mismatches(search: SearchResult) -> list[tuple[Call, list[str]]]:
 
     They are not counted as defects: the rules, which were read off the documentation, may be wrong.
     """
-    groups: dict[object, list[Call]] = {}
-    for finding in sorted(search.findings, key=lambda finding: len(finding.arguments)):
-        if finding.kind == "mismatch" and finding.api:
-            groups.setdefault((finding.status, finding.documented_status), []).append(finding)
+    found = [one for one in search.findings if one.kind == "mismatch" and one.api]
+    found.sort(key=lambda one: len(one.arguments))
+    groups = by_key(((one.status, one.documented_status), one) for one in found)
     return [(alike[0], sorted({one.api for one in alike})) for alike in groups.values()]
 
 
@@ -167,11 +167,9 @@ def _place(path: str, number: int, text: str) -> str:
 
 def _of_findings(run: Run, found: Sequence[Call], analyses: Iterable[Analysis]) -> Iterator[Defect]:
     """What differs only in the API that was called is one defect."""
-    groups: dict[tuple[str, str], list[Call]] = defaultdict(list)
-    for finding in found:
-        groups[_worded(finding)[0], "" if finding.needs == "null" else finding.place or ""].append(
-            finding
-        )
+    groups = by_key(
+        ((_worded(one)[0], "" if one.needs == "null" else one.place or ""), one) for one in found
+    )
     for first, *others in groups.values():
         title, cause = _worded(first)
         place, remedy = md(first.place or ""), ""
@@ -219,9 +217,7 @@ def _observed(finding: Call) -> str:
 
 def _of_symptoms(run: Run, sightings: Sequence[_Sighting]) -> Iterator[Defect]:
     """One for each symptom of one implementation, in however many cases and routes it shows."""
-    groups: dict[tuple[str, bool], list[_Sighting]] = defaultdict(list)
-    for sighting in sightings:
-        groups[sighting.symptom, sighting.stock].append(sighting)
+    groups = by_key(((one.symptom, one.stock), one) for one in sightings)
     for (symptom, stock), alike in groups.items():
         reasons = "；".join(dict.fromkeys(md(one.reason) for one in alike if one.reason))
         cause = f"{reasons}（参赛队的声明）" if reasons else "尚未查明。"

@@ -10,6 +10,7 @@ from opcov.coverage.lines import source_lines
 from opcov.records.runs import Run
 from opcov.search.gaps.analysis import Analysis, Gap
 from opcov.search.results import Call, SearchResult
+from opcov.support.iterables import by_key
 
 _LISTED_FUNCTIONS = 5
 _TILING_KEYS = range(4, 15)
@@ -48,10 +49,8 @@ def telling_line(run: Run, gap: Gap) -> str:
 
 def line_blocks(analysis: Analysis, most: int) -> dict[str, list[Block]]:
     """By cause. Every uncovered line is in one; past `most`, the shortest are merged by file."""
-    by_function: dict[tuple[str, str, str], list[Gap]] = defaultdict(list)
-    for gap in analysis.gaps:
-        if gap.kind == "line":
-            by_function[cause_of(gap), gap.path, gap.function].append(gap)
+    lines = (gap for gap in analysis.gaps if gap.kind == "line")
+    by_function = by_key(((cause_of(gap), gap.path, gap.function), gap) for gap in lines)
     longest = sorted(by_function, key=lambda key: -len(by_function[key]))[:most]
     blocks: dict[str, list[Block]] = defaultdict(list)
     rest: dict[tuple[str, str], list[Gap]] = defaultdict(list)
@@ -75,10 +74,8 @@ def by_cause(gaps: Sequence[Gap], kind: str) -> dict[str, int]:
 
 def busiest_functions(analysis: Analysis) -> list[tuple[Gap, dict[str, int]]]:
     """Those with the most untaken decisions: a gap in each, and their number by cause."""
-    functions: dict[tuple[str, str], list[Gap]] = defaultdict(list)
-    for gap in analysis.gaps:
-        if gap.kind == "decision":
-            functions[gap.path, gap.function].append(gap)
+    decisions = (gap for gap in analysis.gaps if gap.kind == "decision")
+    functions = by_key(((gap.path, gap.function), gap) for gap in decisions)
     rows = [(gaps[0], by_cause(gaps, "decision")) for gaps in functions.values()]
     return sorted(rows, key=lambda row: -sum(row[1].values()))[:_LISTED_FUNCTIONS]
 

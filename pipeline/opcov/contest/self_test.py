@@ -1,34 +1,22 @@
 """The self-test report: environment, precision, performance and verdicts."""
 
 from collections import Counter
-from collections.abc import Sequence
-from dataclasses import dataclass
 
 from opcov.api.description import api_key
 from opcov.codegen import answers
 from opcov.contest import wording
-from opcov.contest.case_rows import CaseRow, tested
+from opcov.contest.case_rows import tested
 from opcov.perf.results import Result, load_results
 from opcov.perf.timings import Timing
+from opcov.records.counts import Count
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.support import templating
+from opcov.support.iterables import by_key
 from opcov.targets.kinds import TARGETS, is_rehearsal
 
 _UNJUDGED = ("PLAN", "UNVERIFIED", "SKIP")
-
-
-@dataclass(frozen=True)
-class Count:
-    """`met` is None if nothing was checked."""
-
-    passed: int
-    total: int
-
-    @property
-    def met(self) -> bool | None:
-        return self.passed == self.total if self.total else None
 
 
 def render_self_test(run: Run, profile: Profile, settings: Settings) -> str:
@@ -36,9 +24,6 @@ def render_self_test(run: Run, profile: Profile, settings: Settings) -> str:
     rows, scrub = test.rows, wording.scrubber(run, settings)
     computed = [row for row in rows if not row.case.status and row.verdict not in _UNJUDGED]
     refused = [row for row in rows if row.case.status]
-    groups: dict[str, list[CaseRow]] = {}
-    for row in rows:
-        groups.setdefault(row.case.group, []).append(row)
     verdicts = [row.verdict for row in computed]
     verdicts += [one.verdict for one in test.own if one.verdict not in _UNJUDGED]
     if run.partial and not rows:
@@ -53,11 +38,11 @@ def render_self_test(run: Run, profile: Profile, settings: Settings) -> str:
         printed=lambda text: templating.md(scrub(text)),
         apis=list(dict.fromkeys(row.case.api for row in rows)),
         prose=test.description.report if test.description else {},
-        groups=groups,
+        groups=by_key((row.case.group, row) for row in rows),
         own_results=[one.result for one in test.own],
         rules=Counter((row.dtype, row.tolerance) for row in rows if row.tolerance),
-        computed=_count(verdicts),
-        refused=_count([row.verdict for row in refused]),
+        computed=Count.of([verdict == "PASS" for verdict in verdicts]),
+        refused=Count.of([row.verdict == "PASS" for row in refused]),
         highest_rank=max(
             (len(t.shape) for row in computed for t in row.case.tensors.values()), default=0
         ),
@@ -67,15 +52,11 @@ def render_self_test(run: Run, profile: Profile, settings: Settings) -> str:
     )
 
 
-def _count(verdicts: Sequence[str | None]) -> Count:
-    return Count(verdicts.count("PASS"), len(verdicts))
-
-
 def _check_reference(profile: Profile) -> Count | None:
     if not profile.companion(answers.ANSWERS_FILE):
         return None
     output = answers.run_self_test(answers.self_test_program(profile)).stdout
-    return Count(output.count("[PASS]"), output.count("Test case "))
+    return Count(hit=output.count("[PASS]"), total=output.count("Test case "))
 
 
 def _performance(profile: Profile, settings: Settings) -> Result | None:

@@ -21,6 +21,7 @@ from opcov.records.kernels import (
 from opcov.records.runs import KernelFile, TestOutcome
 from opcov.support import storage
 from opcov.support.errors import OpcovError
+from opcov.support.iterables import reachable
 
 
 @dataclass(frozen=True)
@@ -53,12 +54,7 @@ def score_kernels(folder: Path, soc: str, outcome: TestOutcome | None) -> Kernel
     left_out, counted = dict.fromkeys(own, not_included(soc)), set(kept.sources.values())
     reasons = {kernel.source: _why_beyond(kernel, outcome) for kernel in kept.kernels}
     for source, reason in reasons.items():
-        reached, waiting = {source}, [source]
-        while waiting:
-            path = waiting.pop()
-            new = set(_included(path, tally(path).source.includes, own)) - reached
-            reached |= new
-            waiting += new
+        reached = reachable([source], lambda p: _included(p, tally(p).source.includes, own))
         if reason:
             left_out |= dict.fromkeys(reached, reason)
         else:

@@ -226,18 +226,12 @@ def _value(node: ast.expr, macros: Mapping[str, int]) -> int | None:
 
 def _name(function: Node) -> str:
     signature = syntax.signature_of(function)
-    name = signature and signature.child_by_field_name("declarator")
-    return short_name(((name and name.text) or b"").decode(errors="replace"))
+    return short_name(syntax.text_of(signature and signature.child_by_field_name("declarator")))
 
 
 def _lambdas(statement: Node) -> Iterator[Node]:
-    waiting = [statement] if b"]" in (statement.text or b"") else []
-    while waiting:
-        node = waiting.pop()
-        if node.type == "lambda_expression":
-            yield node
-        else:
-            waiting += node.named_children
+    if b"]" in (statement.text or b""):
+        yield from syntax.outermost(statement, lambda node: node.type == "lambda_expression")
 
 
 def _extent(statements: list[Node]) -> range:

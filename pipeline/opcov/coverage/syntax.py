@@ -1,8 +1,9 @@
-"""The functions and statements of a C++ source, for lines on which gcov is silent."""
+"""The syntax of a C++ source: its parser, its functions and its statements."""
 
+import functools
 import re
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 import tree_sitter_cpp
 from tree_sitter import Language, Node, Parser
@@ -50,9 +51,28 @@ class Numbers:
         return bisect_left(self._sorted, number)
 
 
+@functools.cache
+def cpp_parser() -> Parser:
+    return Parser(Language(tree_sitter_cpp.language()))
+
+
 def parse(source: bytes) -> Node:
-    plain = _RETURN_AS_ARGUMENT.sub(rb"\1", source)
-    return Parser(Language(tree_sitter_cpp.language())).parse(plain).root_node
+    return cpp_parser().parse(_RETURN_AS_ARGUMENT.sub(rb"\1", source)).root_node
+
+
+def text_of(node: Node | None) -> str:
+    return (node.text or b"").decode(errors="replace") if node else ""
+
+
+def outermost(root: Node, fits: Callable[[Node], object]) -> Iterator[Node]:
+    """From the last to the first."""
+    waiting = [root]
+    while waiting:
+        node = waiting.pop()
+        if fits(node):
+            yield node
+        else:
+            waiting += node.named_children
 
 
 def span_of(node: Node) -> range:
@@ -73,13 +93,7 @@ def head_of(control: Node, body: Node) -> range:
 
 def functions_in(root: Node) -> Iterator[Node]:
     """The outermost ones. `class EXPORT Name {}` parses as one too, but has no parameters."""
-    waiting = [root]
-    while waiting:
-        node = waiting.pop()
-        if node.type == "function_definition" and signature_of(node):
-            yield node
-        else:
-            waiting += node.named_children
+    return outermost(root, lambda node: node.type == "function_definition" and signature_of(node))
 
 
 def statements_in(node: Node) -> list[Node]:

@@ -1,11 +1,10 @@
 """`opcov history`"""
 
-from collections import defaultdict
 from typing import Any
 
 from opcov.history import page
 from opcov.history.commits import settled
-from opcov.history.series import baselines, fits, in_commit_order, short
+from opcov.history.series import baselines, fits, place, short
 from opcov.history.sweeps import Sweep, SweepSetup, per_commit, stored_sweeps
 from opcov.records.counts import KERNEL_LINES, METRIC_COLUMNS
 from opcov.records.runs import Run, load_run, newest_runs
@@ -14,6 +13,7 @@ from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.keys import Setup, comparable
 from opcov.support import console, options
 from opcov.support.errors import OpcovError
+from opcov.support.iterables import by_key
 from opcov.support.owned import Ledger
 
 SHARED = (*WHICH_RUN, "output")
@@ -58,17 +58,14 @@ def main(call: Invocation[Options]) -> Outcome:
 
 def _sweeps(call: Invocation[Options]) -> dict[SweepSetup, list[Sweep]]:
     settings = call.settings
-    groups = defaultdict(list)
-    for sweep in stored_sweeps(settings.artifacts, console):
-        setup = sweep.setup
-        if (
-            settings.target in (None, setup.target)
-            and settings.soc in (None, setup.soc)
-            and ("suite" not in call.typed or settings.suite in ("all", setup.suite))
-            and call.typed.isdisjoint({"test", "cases"})
-        ):
-            groups[setup].append(sweep)
-    return groups
+    return by_key(
+        (sweep.setup, sweep)
+        for sweep in stored_sweeps(settings.artifacts, console)
+        if settings.target in (None, sweep.setup.target)
+        and settings.soc in (None, sweep.setup.soc)
+        and ("suite" not in call.typed or settings.suite in ("all", sweep.setup.suite))
+        and call.typed.isdisjoint({"test", "cases"})
+    )
 
 
 def _runs(
@@ -77,17 +74,15 @@ def _runs(
     """The newest setup first."""
     settings = call.settings
     like = load_run(settings.artifacts, settings.run) if settings.run else None
-    groups = defaultdict(list)
-    for run in baselines(settings.artifacts, console):
-        wanted = not like or comparable(run, like)
-        if (
-            wanted
-            and fits(run, settings, call.typed)
-            and run.operator in (operators or [run.operator])
-        ):
-            groups[Setup.of(run)].append(run)
+    groups = by_key(
+        (Setup.of(run), run)
+        for run in baselines(settings.artifacts, console)
+        if (not like or comparable(run, like))
+        and fits(run, settings, call.typed)
+        and run.operator in (operators or [run.operator])
+    )
     return {
-        setup: in_commit_order(map(settled, runs))
+        setup: sorted(map(settled, runs), key=place)
         for setup, runs in groups.items()
         if like or any(run.id not in swept for run in runs)
     }

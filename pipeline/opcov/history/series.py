@@ -1,6 +1,6 @@
 """Which stored runs count as history, and in what order they stand."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterator
 from datetime import datetime
 from pathlib import Path
 
@@ -31,11 +31,8 @@ def fits(run: Run, settings: Settings, typed: Collection[str]) -> bool:
     )
 
 
-def in_commit_order(runs: Iterable[Run]) -> list[Run]:
-    return sorted(runs, key=place)
-
-
 def place(run: Run) -> tuple[datetime, int, datetime, int, str]:
+    """Sorts runs in the order of their commits."""
     revisions = [revision for revision in (run.revision, run.operator_revision) if revision]
     if not revisions:
         return run.created, 0, run.created, 0, run.id

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from opcov.perf.msprof import Launch
 from opcov.support.errors import OpcovError
+from opcov.support.iterables import by_key
 
 Call = tuple[Launch, ...]
 MAX_PERIOD = 256
@@ -46,9 +47,7 @@ def group_calls(launches: Sequence[Launch], grouping: Grouping, origin: str) -> 
 
 def chain_calls(launches: Sequence[Launch], option: str, origin: str) -> list[Call]:
     """Read the launches of several APIs or kernels as the steps of one operation."""
-    steps: dict[tuple[str, str], list[Launch]] = {}
-    for launch in launches:
-        steps.setdefault((launch.device, launch.name), []).append(launch)
+    steps = by_key(((launch.device, launch.name), launch) for launch in launches)
     one_after_another = [launch for step in steps.values() for launch in step] == list(launches)
     one_device = len({device for device, _ in steps}) == 1
     if one_after_another and one_device and len({len(step) for step in steps.values()}) == 1:
@@ -60,9 +59,7 @@ def chain_calls(launches: Sequence[Launch], option: str, origin: str) -> list[Ca
 def _grouped(
     launches: Sequence[Launch], series_of: Callable[[Launch], str], grouping: Grouping, origin: str
 ) -> list[Call]:
-    series: dict[tuple[str, str], list[Launch]] = {}
-    for launch in launches:
-        series.setdefault((launch.device, series_of(launch)), []).append(launch)
+    series = by_key(((launch.device, series_of(launch)), launch) for launch in launches)
     calls: list[Call] = []
     for (_, owner), own in series.items():
         subject = f"{origin}: the {len(own)} launches{owner and f' of {owner}'}"

@@ -10,6 +10,7 @@ from opcov.perf.calls import Call, kernel_of, owner_of
 from opcov.perf.msprof import Shape, Tensors
 from opcov.support import storage
 from opcov.support.errors import OpcovError
+from opcov.support.iterables import by_key
 
 DEFAULT_GATE = 95.0
 
@@ -60,12 +61,11 @@ def name_of(call: Call) -> str:
 
 def summarise(calls: Sequence[Call]) -> list[Timing]:
     """Calls with a row that cannot be read are left out."""
-    alike: dict[Hashable, list[Call]] = {}
-    for call in calls:
-        if any(launch.flaw for launch in call):
-            continue
-        signature = tuple((launch.name, launch.inputs, launch.outputs) for launch in call)
-        alike.setdefault(signature, []).append(call)
+    alike = by_key(
+        (tuple((launch.name, launch.inputs, launch.outputs) for launch in call), call)
+        for call in calls
+        if not any(launch.flaw for launch in call)
+    )
     return [_timing(group) for group in alike.values()]
 
 
@@ -146,10 +146,7 @@ _KEYS: tuple[Callable[[Timing], Hashable], ...] = (
 def _grouped(
     timings: dict[int, Timing], key: Callable[[Timing], Hashable], by_name: bool
 ) -> dict[Hashable, list[int]]:
-    groups: dict[Hashable, list[int]] = {}
-    for index, timing in timings.items():
-        groups.setdefault((by_name and timing.name.lower(), key(timing)), []).append(index)
-    return groups
+    return by_key(((by_name and one.name.lower(), key(one)), i) for i, one in timings.items())
 
 
 def _agree(first: Timing, second: Timing) -> bool:

@@ -7,6 +7,8 @@ from opcov.precision.study.wording import figure
 from opcov.records.settings import BUILDING
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console, options
+from opcov.support.iterables import by_key
+from opcov.support.text import some
 from opcov.targets.kinds import TARGETS
 
 SHARED = (*BUILDING, "timeout", "fault", "device")
@@ -50,15 +52,13 @@ def _show(study: Study) -> None:
     for fit in study.fits:
         names = [model.name for model, differences in fit.nearest if not differences]
         nearest, differences = fit.nearest[0]
-        models = ", ".join(names[:3]) + (f" and {len(names) - 3} more" if names[3:] else "")
+        models = some(names, 3)
         closest = f"the nearest, {nearest.name}, differs in {differences} of {fit.elements}"
         console.say(f"{fit.route} {fit.dtype}, {fit.verdict}: {models or closest}")
     if zeros := study.having("zeros"):
         routes = ", ".join(dict.fromkeys(sample.route for sample in zeros))
         advice = "" if study.stock else " Try --stock for the toolkit's operator."
         console.say(f"Defect: {routes} returned only zeros, which is not rounding.{advice}", "red")
-    by_detail: dict[str, list[str]] = {}
-    for sample in study.having("deviates", "missing"):
-        by_detail.setdefault(sample.detail, []).append(f"#{sample.number}")
+    by_detail = by_key((s.detail, f"#{s.number}") for s in study.having("deviates", "missing"))
     for detail, numbers in by_detail.items():
         console.say(f"{', '.join(numbers)}: {detail}", "red")

@@ -10,6 +10,7 @@ from pathlib import Path, PurePosixPath
 from opcov.checkout.changes import COMPILED
 from opcov.projects.index import LAUNCHES, SourceIndex
 from opcov.projects.project import EXPERIMENTAL, PROGRAMS, Program, Project
+from opcov.support.iterables import by_key, reachable
 
 _PROSE = (".md", ".png", ".jpg", ".svg")
 _BUILD_FILES = ("CMakeLists.txt", ".cmake")
@@ -139,7 +140,7 @@ def _users(project: Project, changed: set[Path]) -> _Users:
     wanted = any("op_kernel" in path.parts or path.suffix not in COMPILED for path in changed)
     kernels = {d: index.kernel_sources(d) for d in host if wanted}
 
-    files = index.closure([*sources, *examples, *tests, *itertools.chain(*kernels.values())])
+    files = reachable(itertools.chain(sources, examples, tests, *kernels.values()), index.includes)
     _add_includes(index, files, changed, users)
     for source in (*sources, *examples, *tests):
         if owner := project.owner(str(source.relative_to(root))):
@@ -168,9 +169,7 @@ def _users(project: Project, changed: set[Path]) -> _Users:
 
 
 def _add_includes(index: SourceIndex, files: set[Path], changed: set[Path], users: _Users) -> None:
-    by_name = defaultdict(list)
-    for path in changed:
-        by_name[path.name].append(path)
+    by_name = by_key((path.name, path) for path in changed)
     for file in files:
         for header in index.includes(file):
             users[header].add(file)

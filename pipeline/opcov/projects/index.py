@@ -59,16 +59,6 @@ class SourceIndex:
             self._includes[path] = list(filter(None, found))
         return self._includes[path]
 
-    def closure(self, paths: Iterable[Path]) -> set[Path]:
-        """These files, and all that they include."""
-        seen = set(paths)
-        pending = list(seen)
-        while pending:
-            new = set(self.includes(pending.pop())) - seen
-            seen |= new
-            pending += new
-        return seen
-
     def defines(self, path: Path, name: str, *, function: bool = True) -> bool:
         """Errs towards yes."""
         text = self.text(path)

@@ -35,6 +35,14 @@ class Count(storage.Model):
         shown = float(self.percent)
         return f"{min(max(shown, 0.01), 99.99) if 0 < self.hit < self.total else shown:.2f}%"
 
+    @property
+    def complete(self) -> bool | None:
+        """None if there is nothing to count."""
+        return self.hit == self.total if self.total else None
+
+    def __add__(self, other: "Count") -> "Count":
+        return Count(hit=self.hit + other.hit, total=self.total + other.total)
+
     def __str__(self) -> str:
         return f"{self.hit}/{self.total} {self.percent_text:>7}"
 
@@ -54,12 +62,4 @@ class Counts(storage.Model):
 
 def add_up(parts: Iterable[Counts]) -> Counts:
     parts = list(parts)
-    return Counts(
-        **{
-            metric: Count(
-                hit=sum(part.of(metric).hit for part in parts),
-                total=sum(part.of(metric).total for part in parts),
-            )
-            for metric in METRICS
-        }
-    )
+    return Counts(**{m: sum((part.of(m) for part in parts), Count()) for m in METRICS})

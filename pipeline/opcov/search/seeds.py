@@ -10,18 +10,17 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from opcov.api import signatures
+from tree_sitter import Node
+
 from opcov.api.description import Description, Parameter
 from opcov.api.dtypes import DTYPES, dtype_name
 from opcov.cases.arguments import FORMATS
 from opcov.cases.loading import upstream_cases
 from opcov.cases.model import Argument, Case, Scalar, Tensor, Text
+from opcov.coverage.syntax import cpp_parser, text_of
 from opcov.search.candidates import KINDS
-
-if TYPE_CHECKING:
-    from tree_sitter import Node
 
 Mentions = list[Any]
 """Numbers, tuples for braced lists, dtypes' names, `Layout`, `Text`, `Tensor`, and None."""
@@ -67,7 +66,7 @@ def cases_in_tests(description: Description, operator: Path) -> Iterator[Case]:
     for path in sorted(path for pattern in _TEST_SOURCES for path in operator.glob(pattern)):
         reader = _Reader()
         with contextlib.suppress(RecursionError):
-            reader.read(signatures.cpp_parser().parse(path.read_bytes()).root_node)
+            reader.read(cpp_parser().parse(path.read_bytes()).root_node)
         for written, mentions in reader.calls:
             name = description.find_api(written)
             parameters = description.apis[name].parameters if name else {}
@@ -110,11 +109,7 @@ def _argument(parameter: Parameter, mentions: Mentions) -> Argument:
     return chosen
 
 
-def _text(node: "Node | None") -> str:
-    return (node.text or b"").decode(errors="replace") if node else ""
-
-
-def _arguments(node: "Node") -> list["Node"]:
+def _arguments(node: Node) -> list[Node]:
     listed = node.child_by_field_name("arguments") or node
     return [child for child in listed.named_children if child.type != "comment"]
 
@@ -125,7 +120,7 @@ class _Reader:
         """Each first-phase call's API, and what each of its arguments mentions."""
         self._names: dict[str, Mentions] = {}
 
-    def read(self, node: "Node | None") -> Mentions:
+    def read(self, node: Node | None) -> Mentions:
         if node is None:
             return []
         field = node.child_by_field_name
@@ -133,11 +128,11 @@ class _Reader:
             case "true" | "false" | "null":
                 return _LITERALS[node.type]
             case "number_literal":
-                return _number(_text(node))
+                return _number(text_of(node))
             case "string_content":
-                return [Text(_text(node))]
+                return [Text(text_of(node))]
             case "identifier":
-                return self._named(_text(node))
+                return self._named(text_of(node))
             case "initializer_list":
                 return [tuple(self._all(node.named_children))]
             case "field_expression":
@@ -148,7 +143,7 @@ class _Reader:
                 return self._call(node)
             case "init_declarator":
                 value = self.read(field("value"))
-                made = _text(node.parent and node.parent.child_by_field_name("type"))
+                made = text_of(node.parent and node.parent.child_by_field_name("type"))
                 return self._assign(field("declarator"), _made_by(made, value))
             case "assignment_expression":
                 return self._assign(field("left"), self.read(field("right")))
@@ -157,7 +152,7 @@ class _Reader:
                 return self.read(field("body"))
         return self._all(node.named_children)
 
-    def _all(self, nodes: list["Node"]) -> Mentions:
+    def _all(self, nodes: list[Node]) -> Mentions:
         return [mention for node in nodes for mention in self.read(node)][:_MAX_MENTIONS]
 
     def _named(self, name: str) -> Mentions:
@@ -168,24 +163,24 @@ class _Reader:
                 return [dtype_name(name)]
         return self._names.get(name, [])
 
-    def _assign(self, target: "Node | None", value: Mentions) -> Mentions:
-        if name := re.match(r"[*&\s]*(\w+)", _text(target)):
+    def _assign(self, target: Node | None, value: Mentions) -> Mentions:
+        if name := re.match(r"[*&\s]*(\w+)", text_of(target)):
             self._names[name[1]] = value
         return []
 
-    def _call(self, node: "Node") -> Mentions:
+    def _call(self, node: Node) -> Mentions:
         function, arguments = node.child_by_field_name("function"), _arguments(node)
         if function and function.type == "field_expression":
-            return [] if _text(function).endswith("size") else self.read(function)
-        name = _text(function)
+            return [] if text_of(function).endswith("size") else self.read(function)
+        name = text_of(function)
         if name.endswith("GetWorkspaceSize"):
             self.calls.append((name, [self.read(argument) for argument in arguments[:-2]]))
         elif name == "OP_API_UT" and arguments:
             passed = [self.read(one) for group in arguments[1:] for one in _arguments(group)]
-            self.calls.append((_text(arguments[0]), passed))
+            self.calls.append((text_of(arguments[0]), passed))
         mentions = _made_by(name, self._all(arguments))
         # As in CreateAclTensor(data, shape, &address, dtype, &tensor).
-        if "Tensor" in name and arguments and _text(arguments[-1]).startswith("&"):
+        if "Tensor" in name and arguments and text_of(arguments[-1]).startswith("&"):
             self._assign(arguments[-1], mentions)
         return mentions
 
