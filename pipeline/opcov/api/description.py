@@ -11,7 +11,7 @@ from pydantic import Field, PlainValidator, StringConstraints, model_validator
 from opcov.api import fields
 from opcov.api.dtypes import dtype_name
 from opcov.api.patterns import Pattern, read_pattern
-from opcov.api.signatures import Kind, Signature, operator_signatures, snake_case
+from opcov.api.signatures import Kind, Signature, operator_signatures
 from opcov.api.tolerances import Policy, Tolerance, read_limits
 from opcov.projects.kinds import named_checkout
 from opcov.records.profiles import Profile
@@ -241,7 +241,7 @@ def _entry_of(signature: Signature) -> dict[str, Any]:
     parameters: dict[str, Any] = {}
     for declared in signature.parameters:
         bare = re.sub(r"(?<=.)(Ref)?(Optional)?$", "", declared.name, count=1)
-        name = snake_case(bare).lstrip("_")
+        name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", bare).lower().lstrip("_")
         while name in _RESERVED or name in parameters:
             name = "result_dtype" if name == "dtype" else f"{name}_arg"
         parameters[name] = {

@@ -115,10 +115,6 @@ def read_signatures(header: Path) -> list[Signature]:
     ]
 
 
-def snake_case(name: str) -> str:
-    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
-
-
 def op_defs_in(root: Path, files: Sequence[Path]) -> list[OpDef]:
     """The OpDefs of these `*_def.cpp` files, for a command that builds nothing else."""
     if not files:

@@ -3,15 +3,11 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field
-
-from opcov.records import upgrades
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
-from opcov.stages.keys import experiment_fits
+from opcov.stages.keys import ExperimentRecord
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
-from opcov.targets.kinds import ON_CPU
 
 RESULT_FILE = "result.json"
 Route = Literal["aicore", "cube", "aicpu"]
@@ -50,13 +46,9 @@ class Trial(storage.Model):
     evidence: str = ""
 
 
-class AuditResult(storage.Record):
+class AuditResult(ExperimentRecord):
     format: int = 2
     audited: Audited
-    build_key: str = ""
-    """Empty in format 1."""
-    inputs: dict[str, str | None] = Field(default_factory=dict)
-    toolkit: str
     failed_without_fault: int
     status_without_fault: int
     stop_without_fault: str | None
@@ -73,11 +65,8 @@ class AuditResult(storage.Record):
 
     def fits(self, run: Run) -> bool:
         audited = self.audited
-        if (audited.soc, audited.test_sha256) != (run.soc, run.test_sha256):
-            return False
-        if self.build_key:
-            return experiment_fits(run, ON_CPU, self.build_key, self.inputs)
-        return upgrades.experiment_fits(run, ON_CPU, audited.sources, self.toolkit)
+        same_test = (audited.soc, audited.test_sha256) == (run.soc, run.test_sha256)
+        return same_test and self.fits_build(run, audited.sources)
 
     def by_fault(self) -> dict[str, dict[Route, Trial]]:
         grid: dict[str, dict[Route, Trial]] = {}

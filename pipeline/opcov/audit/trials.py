@@ -145,7 +145,7 @@ def _without_fault(ws: Workspace, folder: Path) -> tuple[list[TestOutcome], list
     trace.unlink(missing_ok=True)
     switches = {BASELINE: {"OPCOV_HOST_TRACE": str(trace)}, SECOND_BASELINE: {}}
     call = _call(ws, ws.job.timeout)
-    outcomes = _run_all(ws, folder, {name: _switched(call, **on) for name, on in switches.items()})
+    outcomes = _run_all(ws, folder, {name: call.with_env(on) for name, on in switches.items()})
     if (stop := outcomes[BASELINE].stop) and stop.reason == "timeout":
         raise OpcovError(
             f"Even without a fault the test does not finish. {stop.description}",
@@ -168,22 +168,17 @@ def _with_faults(
     short = dataclasses.replace(whole, stop_at=baseline.is_new_failure)
     # One whole run shows how the test ends when it fails. The others stop at a new failure.
     chosen = {name: short if place else whole for place, name in enumerate(names)}
-    faulty = {name: _switched(call, OPCOV_HOST_FAULT=name) for name, call in chosen.items()}
+    faulty = {name: call.with_env({"OPCOV_HOST_FAULT": name}) for name, call in chosen.items()}
     outcomes = _run_all(ws, folder, faulty)
     evidence = {name: shown for name in names if (shown := baseline.evidence(outcomes[name]))}
     caught = next(iter(evidence), None)
     if caught and chosen[caught] is short:
-        outcomes |= _run_all(ws, folder, {caught: _switched(whole, OPCOV_HOST_FAULT=caught)})
+        outcomes |= _run_all(ws, folder, {caught: whole.with_env({"OPCOV_HOST_FAULT": caught})})
     return evidence, outcomes[caught].exit_status if caught else None
 
 
 def _call(ws: Workspace, timeout: float) -> TestCall:
-    call = calls.program_call(ws)
-    return dataclasses.replace(call, command=call.command.with_env(_QUIET), timeout=timeout)
-
-
-def _switched(call: TestCall, **switches: str) -> TestCall:
-    return dataclasses.replace(call, command=call.command.with_env(switches))
+    return dataclasses.replace(calls.program_call(ws).with_env(_QUIET), timeout=timeout)
 
 
 def _run_all(ws: Workspace, folder: Path, named: dict[str, TestCall]) -> dict[str, TestOutcome]:

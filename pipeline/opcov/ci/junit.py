@@ -62,14 +62,11 @@ def _verdicts(result: Result) -> Iterator[tuple[str, float | None, _Verdict]]:
 
 def _of_case(case: CaseResult) -> _Verdict:
     if case.stopped or case.verdict == "FAIL":
-        return _with_text(Error if case.stopped else Failure, _with_findings(case))
+        text = "\n".join([case.detail, *map(str, case.findings)])
+        return _with_text(Error if case.stopped else Failure, text)
     if case.verdict == "PASS":
         return None
     return _with_text(Skipped, ". ".join(filter(None, [_SKIPPED[case.verdict], case.detail])))
-
-
-def _with_findings(case: CaseResult) -> str:
-    return "\n".join([case.detail, *map(str, case.findings)])
 
 
 def _of_program(run: Run, cases: Sequence[CaseResult]) -> Iterator[tuple[str, float, _Verdict]]:

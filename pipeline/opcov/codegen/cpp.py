@@ -76,12 +76,12 @@ def constants() -> dict[str, int]:
     return {dtype(name): one.code for name, one in DTYPES.items()} | formats
 
 
-def wrapped(pieces: Iterable[str], indent: str, joint: str = "") -> str:
+def wrapped(pieces: Iterable[str], indent: str) -> str:
     """As many pieces on a line as fit. A long piece is broken between its numbers."""
     lines: list[str] = []
     for piece in pieces:
-        if lines and len(lines[-1] + joint + piece) < WIDTH:
-            lines[-1] += joint + piece
+        if lines and len(lines[-1] + piece) < WIDTH:
+            lines[-1] += piece
             continue
         first, *rest = _breakable(piece) if len(indent + piece) >= WIDTH else [piece]
         lines.append((indent + "    " if lines else indent) + first)

@@ -142,15 +142,8 @@ def package(chosen: Chosen, profile: Profile, settings: Settings, events: Events
     remarks += _write_unless_edited(files, ledger)
     remarks += [*_on_the_run(run, known), *_on_the_text(run, report, settings, ledger)]
     items = checklist(run, profile, settings, report, known)
-    return Package(
-        run,
-        verification,
-        remarks,
-        path,
-        folder,
-        items,
-        archive.machine_paths(run, settings),
-    )
+    paths = archive.machine_paths(run, settings)
+    return Package(run, verification, remarks, path, folder, items, paths)
 
 
 def _verified(name: str, content: bytes, run: Run, settings: Settings) -> Verification:

@@ -20,6 +20,7 @@ from opcov.records.counts import Counts, add_up
 from opcov.records.settings import Settings
 from opcov.support import storage
 from opcov.support.errors import OpcovError
+from opcov.support.text import some
 
 MAX_ARCHIVE_BYTES = 200 << 20
 MAX_FILE_BYTES = 50 << 20
@@ -127,8 +128,7 @@ def verify(path: Path, settings: Settings) -> Verification:
     report = _check_report(files, team, result)
     counter_files = _check_coverage(files, scored, result)
     if extra := sorted(files.keys() - {test, report, *counter_files}):
-        more = f" and {len(extra) - _LISTED_EXTRAS} more" if len(extra) > _LISTED_EXTRAS else ""
-        result.problems.append(f"Extra files: {', '.join(extra[:_LISTED_EXTRAS])}{more}.")
+        result.problems.append(f"Extra files: {some(extra, _LISTED_EXTRAS)}.")
     return result
 
 

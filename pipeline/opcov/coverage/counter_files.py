@@ -97,8 +97,8 @@ def check_pair(gcno: Path, gcda: Path | None) -> GccVersion:
 
 
 def read_counters(gcda: Path) -> dict[int, tuple[int, ...]]:
-    """By each function's identifier. One that never ran may have none."""
-    stored = _stored_counters(CounterFile(gcda, b"adcg"))
+    """By each function's identifier. One that never ran may have none, as with no such file."""
+    stored = _stored_counters(CounterFile(gcda, b"adcg")) if gcda.exists() else {}
     return {function[0]: values for function, (_, values) in stored.items()}
 
 

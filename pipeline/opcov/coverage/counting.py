@@ -38,8 +38,7 @@ class Counted(NamedTuple):
 
 def count_object(gcno: Path, paths: Collection[str]) -> dict[str, Counted]:
     """Those of `paths` that have code in the object. With no .gcda beside it, nothing ran."""
-    gcda = gcno.with_suffix(".gcda")
-    counters = read_counters(gcda) if gcda.exists() else {}
+    counters = read_counters(gcno.with_suffix(".gcda"))
     try:
         graphs = read_graphs(gcno, {posixpath.basename(path) for path in paths})
         followed = [graph.arc_counts(counters.get(graph.ident, ())) for graph in graphs]

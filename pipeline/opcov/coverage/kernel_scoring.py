@@ -111,8 +111,7 @@ def _included(path: str, names: Iterable[str], own: Sequence[str]) -> Iterator[s
 
 def _count(gcno: Path, tallies: dict[str, Tally]) -> None:
     """`tallies` are by the compiler's name for a file."""
-    gcda = gcno.with_suffix(".gcda")
-    counters = read_counters(gcda) if gcda.exists() else {}
+    counters = read_counters(gcno.with_suffix(".gcda"))
     for graph in read_graphs(gcno, set(map(posixpath.basename, tallies))):
         followed = graph.arc_counts(counters.get(graph.ident, ()))
         instances: dict[str, Instance] = {}

@@ -6,6 +6,7 @@ from typing import Literal
 
 from opcov.coverage.lines import Files, KernelLines, Line, load_line_data, source_lines
 from opcov.records.runs import Run
+from opcov.support.text import counted
 
 _ABSENT = Line(number=0, hit=False, function="")
 
@@ -32,9 +33,7 @@ class Change:
     def summary(self) -> str:
         parts = [{1: "line gained", -1: "line lost", 0: ""}[self.line]]
         for count, word in ((self.branches_gained, "gained"), (self.branches_lost, "lost")):
-            parts.append(
-                f"{count} {'branch' if count == 1 else 'branches'} {word}" if count else ""
-            )
+            parts.append(f"{counted(count, 'branch', 'branches')} {word}" if count else "")
         text = ", ".join(filter(None, parts))
         return text if self.state == "kept" else f"{text or 'not covered'} ({self.state} code)"
 

@@ -9,7 +9,7 @@ from opcov.history.results import SUITE_TITLES, Result
 from opcov.history.series import change
 from opcov.records.counts import Counts, add_up
 from opcov.records.runs import Revision, Run, SuiteName, TestOutcome
-from opcov.stages.keys import spelled
+from opcov.stages.keys import Setup
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
@@ -120,16 +120,15 @@ def _changes(was: dict[str, Counts], now: dict[str, Counts]) -> list[str]:
 def sweep_of(results: Sequence[Result], soc: str | None) -> Sweep:
     """`results` are of one suite."""
     runs = [result.run for result in results if result.run]
-    shared = [
-        set(spelled(run.options | ({"fault": run.fault} if run.fault else {}))) for run in runs
-    ]
+    setups = list(map(Setup.of, runs))
+    shared = [set(one.options) for one in setups]
     setup = SweepSetup(
         repository=_commonest("the sample" if run.sample else run.repo.name for run in runs)
         or "the checkout",
         suite=results[0].suite,
         target=_commonest(run.target for run in runs),
         soc=soc,
-        compiler=_commonest(f"{run.compiler} {run.machine}" for run in runs),
+        compiler=_commonest(one.compiler for one in setups),
         toolkit=_commonest(run.toolkit for run in runs),
         options=tuple(sorted(set.intersection(*shared))) if shared else (),
     )

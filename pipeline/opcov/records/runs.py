@@ -240,9 +240,6 @@ class Run(storage.Record):
         """The cases of a generated test, with matrices and declarations applied."""
         return self.folder / "cases.yaml"
 
-    def source(self, file: ScoredFile) -> Path:
-        return self.folder / "sources" / file.path
-
     def gcno(self, file: ScoredFile) -> Path:
         return self.folder / "build" / f"{file.object}.gcno"
 

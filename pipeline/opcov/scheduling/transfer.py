@@ -66,7 +66,8 @@ def tree_files(root: Path, artifacts: Path) -> Iterator[Path]:
             f"{root} is in no git repository, so opcov cannot tell its sources from private files.",
             "Run `git init` there.",
         )
-    for path in _unignored(root):
+    listing = git.output(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
+    for path in (root / name for name in listing.split("\0") if name):
         if path.is_relative_to(artifacts):
             continue
         if not path.is_symlink():
@@ -76,8 +77,3 @@ def tree_files(root: Path, artifacts: Path) -> Iterator[Path]:
             yield from (Path(source) for source in sources)
         elif path.suffix in (".h", ".hpp", ".cpp", ".cc", ".txt", ".cmake", ".sh"):
             yield path
-
-
-def _unignored(root: Path) -> list[Path]:
-    listing = git.output(root, "ls-files", "-z", "--cached", "--others", "--exclude-standard")
-    return [root / name for name in listing.split("\0") if name]

@@ -48,13 +48,10 @@ class Goals:
         return int("".join("01"[fit] for fit in fits)[::-1] or "0", 2)
 
     def counts(self, reached: int, among: int = -1) -> Counts:
-        masks = {metric: mask & among for metric, mask in self.masks.items()}
-        return Counts(
-            **{
-                metric: Count(hit=(reached & mask).bit_count(), total=mask.bit_count())
-                for metric, mask in masks.items()
-            }
-        )
+        def count(mask: int) -> Count:
+            return Count(hit=(reached & mask).bit_count(), total=mask.bit_count())
+
+        return Counts(**{metric: count(mask & among) for metric, mask in self.masks.items()})
 
     def among(self, reached: int) -> Iterator[Goal]:
         return (self.each[bit] for bit in bits(reached))

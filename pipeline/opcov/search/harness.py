@@ -151,8 +151,8 @@ class Harness:
 
     def _installed(self, vendor: Path) -> Installed:
         target = self._ws.target
-        call = calls.program_call(self._ws).command.with_env(
-            {"ASCEND_CUSTOM_OPP_PATH": str(vendor)}
+        call = (
+            calls.program_call(self._ws).with_env({"ASCEND_CUSTOM_OPP_PATH": str(vendor)}).command
         )
         environment = {**call.env, "LD_LIBRARY_PATH": os.pathsep.join(library_path(call, vendor))}
         return Installed(target.compiler, target.opp.parent, vendor, environment)

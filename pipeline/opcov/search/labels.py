@@ -19,6 +19,7 @@ from opcov.search.results import EXPECTATIONS, Call, Needs, SearchResult, parame
 from opcov.search.triage import Fault, Place
 from opcov.support import storage, templating
 from opcov.support.owned import Ledger
+from opcov.support.text import counted
 
 GROUP = "覆盖率搜索"
 """Groups are shown in the contest report, which is in Chinese."""
@@ -170,8 +171,7 @@ def _gain(goals: Goals, gain: int) -> str:
     if first is None:
         return "fills the executor cache"
     place = f"from {PurePosixPath(first.path).name}:{first.line}"
-    branches = "1 branch" if taken == 1 else f"{taken} branches"
-    return f"adds {lines} {'line' if lines == 1 else 'lines'}, {branches} {place}"
+    return f"adds {counted(lines, 'line')}, {counted(taken, 'branch', 'branches')} {place}"
 
 
 def _plan(observed: Observed) -> str:

@@ -7,10 +7,9 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
-from opcov.records import upgrades
 from opcov.records.counts import Counts
 from opcov.records.runs import Run
-from opcov.stages.keys import build_key, experiment_fits
+from opcov.stages.keys import ExperimentRecord, build_key
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.targets.kinds import ON_CPU
@@ -112,13 +111,9 @@ class Experiment(storage.Model):
     goals: str
 
 
-class SearchResult(storage.Record):
+class SearchResult(ExperimentRecord):
     format: int = 3
     searched: Searched
-    build_key: str = ""
-    """Empty in format 1."""
-    inputs: dict[str, str | None] = Field(default_factory=dict)
-    toolkit: str
     seed: int
     candidates: int
     seconds: float
@@ -150,10 +145,8 @@ class SearchResult(storage.Record):
         searched = self.searched
         if (searched.soc, searched.compiler) != (run.soc, run.compiler):
             return False
-        if not self.build_key:
-            return upgrades.experiment_fits(run, ON_CPU, searched.sources, self.toolkit)
         whole = run.target == ON_CPU or all(file.path in self.files for file in run.files)
-        return whole and experiment_fits(run, ON_CPU, self.build_key, self.inputs)
+        return (whole or not self.build_key) and self.fits_build(run, searched.sources)
 
 
 def result_folder(artifacts: Path, operator: str, key: str) -> Path:

@@ -4,7 +4,6 @@ import contextlib
 import os
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import replace
 from pathlib import Path
 
 from opcov.records.runs import TestOutcome
@@ -98,8 +97,7 @@ def as_example(
 def supervise(ws: Workspace, call: TestCall, folder: Path, env: Changes) -> TestOutcome:
     """The logs go to `folder`."""
     with ws.target.device(ws.job.device, ws.events) as device:
-        call = replace(call, command=call.command.with_env({**env, **device}))
-        return execute(call, ws.target, folder, ws.events.note)
+        return execute(call.with_env({**env, **device}), ws.target, folder, ws.events.note)
 
 
 def aside(ws: Workspace, call: TestCall, folder: Path, env: Changes | None = None) -> TestOutcome:

@@ -5,7 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from pydantic import Field
+
 from opcov.checkout.build_inputs import listed_inputs
+from opcov.records import upgrades
 from opcov.records.jobs import Job
 from opcov.records.runs import Run
 from opcov.records.settings import EXAMPLES
@@ -15,6 +18,7 @@ from opcov.stages.suites import suite_of
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
 from opcov.targets import machine
+from opcov.targets.kinds import ON_CPU
 from opcov.targets.target import Target
 
 _LISTS = ("CMakeLists.txt", "op_host/CMakeLists.txt")
@@ -94,12 +98,21 @@ def of_build(ws: Workspace, built: BuildRecord, toolkit: str) -> str:
     return _digest(what, how, toolkit)
 
 
-def experiment_fits(run: Run, target: str, key: str, read: inputs.Digests) -> bool:
-    """Whether a search or an audit of the build with that key, which read those files, is of the
-    code that the run measured. Another target reads other files, so those that both read decide."""
-    if target == run.target:
-        return key == build_key(run)
-    return all(read.get(path, known) == known for path, known in run.inputs().sources.items())
+class ExperimentRecord(storage.Record):
+    """What a search or an audit stores of the build that it ran on."""
+
+    build_key: str = ""
+    """Empty in format 1."""
+    inputs: dict[str, str | None] = Field(default_factory=dict)
+    toolkit: str
+
+    def fits_build(self, run: Run, sources: str) -> bool:
+        """Another target reads other files, so those that both read decide."""
+        if not self.build_key:
+            return upgrades.experiment_fits(run, ON_CPU, sources, self.toolkit)
+        if run.target == ON_CPU:
+            return self.build_key == build_key(run)
+        return all(self.inputs.get(path, sha) == sha for path, sha in run.inputs().sources.items())
 
 
 def run_options(ws: Workspace, *, generated: bool) -> dict[str, str]:

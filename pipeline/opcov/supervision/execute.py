@@ -2,12 +2,12 @@
 
 import os
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from opcov.records.findings import NO_GOLDEN
-from opcov.records.runs import CaseResult, TestOutcome
+from opcov.records.runs import TALLIES, CaseResult, TestOutcome
 from opcov.supervision import explain
 from opcov.supervision.launches import LAUNCH_LOG, LaunchLog
 from opcov.supervision.output import OutputReader
@@ -40,6 +40,9 @@ class TestCall:
     """A project's own test script, whose programs and output we know nothing about."""
     stop_at: Callable[[CaseResult], bool] = lambda result: False
     """The program is killed, with no counters saved, once a result satisfies this."""
+
+    def with_env(self, changes: Mapping[str, str | None]) -> "TestCall":
+        return replace(self, command=self.command.with_env(changes))
 
 
 def execute(
@@ -104,11 +107,7 @@ def execute(
         exit_status=output.bad_exits[0].status if output.bad_exits else finished.status,
         status_excused=excused and not failures,
         examples=tuple(examples),
-        passed=output.tally["PASS"],
-        failed=output.tally["FAIL"],
-        xfailed=output.tally["XFAIL"],
-        planned=output.tally["PLAN"],
-        unverified=output.tally["UNVERIFIED"],
+        **{field: output.tally[verdict] for verdict, field in TALLIES.items()},
         verified=output.verified,
         stop=stop,
         explanations=tuple(explanations),

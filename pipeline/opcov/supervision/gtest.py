@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov.records.runs import CaseResult, TestOutcome, Verdict
+from opcov.records.runs import TALLIES, CaseResult, TestOutcome, Verdict
 from opcov.supervision import explain
 from opcov.supervision.execute import RUN_LOG
 from opcov.supervision.forms import statuses_in
@@ -85,10 +85,7 @@ def run_gtest(
     return TestOutcome(
         exit_status=int(bool(tally["FAIL"])),
         examples=names,
-        passed=tally["PASS"],
-        failed=tally["FAIL"],
-        skipped=tally["SKIP"],
-        unverified=tally["UNVERIFIED"],
+        **{field: tally[verdict] for verdict, field in TALLIES.items()},
         explanations=(
             *(f"{case.name}: {case.detail}" for case in cases if case.stopped),
             *(f"{name} has no case." for name in empty),

@@ -24,8 +24,8 @@ def some(names: Sequence[str], most: int = 5) -> str:
     return f"{shown} and {more} more" if more > 0 else shown
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}" + ("" if number == 1 else "s")
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number} {noun if number == 1 else plural or noun + 's'}"
 
 
 def short_name(demangled: str) -> str:

@@ -57,11 +57,11 @@ class Analysis:
     gaps: tuple[Gap, ...]
     search: SearchResult | None
 
-    def tally(self, path: str | None = None) -> Counter[Kind]:
-        return tally(gap for gap in self.gaps if path in (None, gap.path))
+    def tally(self) -> Counter[Kind]:
+        return tally(self.gaps)
 
-    def reachable(self, path: str | None = None) -> Counter[Kind]:
-        return tally(gap for gap in self.gaps if gap.call and path in (None, gap.path))
+    def reachable(self) -> Counter[Kind]:
+        return tally(gap for gap in self.gaps if gap.call)
 
     def next_best(self, most: int) -> list[tuple[Call, Counter[Kind]]]:
         """The cases that close the most lines, then decisions, each after those before it."""

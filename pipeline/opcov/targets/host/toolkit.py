@@ -80,7 +80,7 @@ def _gather_headers(folder: Path) -> None:
     for tree in (*HOSTKIT.glob("*/include"), *HOSTKIT.glob("*/pkg_inc")):
         for header in filter(Path.is_file, tree.rglob("*")):
             place = folder / _home_of(tree) / header.relative_to(tree)
-            _write(place, header.read_text("utf-8"))
+            storage.write_atomically(place, header.read_text("utf-8"))
     for header in _stock_files("aclnn_*.h"):
         shutil.copyfile(header, folder / "include/aclnnop" / header.name)
     for aliases in HOSTKIT.glob("*/aliases.txt"):
@@ -88,7 +88,7 @@ def _gather_headers(folder: Path) -> None:
             if line.strip() and not line.startswith("#"):
                 name, *targets = line.split()
                 place = folder / _home_of(aliases.with_name("pkg_inc")) / name
-                _write(place, "".join(f'#include "{t}"\n' for t in targets))
+                storage.write_atomically(place, "".join(f'#include "{t}"\n' for t in targets))
 
 
 def _home_of(tree: Path) -> str:
@@ -108,10 +108,12 @@ def _write_tables(folder: Path) -> None:
         ", ".join(f".{name} = {json.dumps(value)}" for name, value in {"key": key, **row}.items())
         for key, row in platforms().items()
     )
-    _write(folder / "platforms.inc", "".join(f"{{{row}}},\n" for row in rows))
+    storage.write_atomically(folder / "platforms.inc", "".join(f"{{{row}}},\n" for row in rows))
     operators = storage.read_yaml(HOSTKIT / "kernels/faults.yaml")["operators"]
     names = sorted({fault["name"] for faults in operators.values() for fault in faults})
-    _write(folder / "faults.inc", "".join(f"{json.dumps(name)},\n" for name in names))
+    storage.write_atomically(
+        folder / "faults.inc", "".join(f"{json.dumps(name)},\n" for name in names)
+    )
 
 
 def _units(folder: Path) -> Iterator[tuple[Unit, str]]:
@@ -129,8 +131,3 @@ def _units(folder: Path) -> Iterator[tuple[Unit, str]]:
         )
         unit = Unit(Path(os.devnull), f"{'-'.join(parts)}.o", flags, shared=True)
         yield unit, _LIBRARY_OF.get(parts[0], "nnopbase")
-
-
-def _write(path: Path, text: str) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(text, "utf-8")
