@@ -9,7 +9,7 @@ import pytest
 import yaml
 from contest_report import report_text
 
-from opcov.contest.own_cases import printed_cases
+from opcov.contest.case_rows import printed_cases
 from opcov.records.runs import load_run
 from opcov.search import campaign
 from opcov.search.results import Call

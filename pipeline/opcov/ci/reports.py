@@ -12,8 +12,7 @@ from opcov.ci.junit import junit_xml
 from opcov.ci.summary import Summary
 from opcov.coverage.annotated import annotated_page
 from opcov.coverage.cobertura import cobertura_files
-from opcov.coverage.lcov import lcov
-from opcov.coverage.lines import Files, load_line_data, merged_files
+from opcov.coverage.lines import Files, Line, load_line_data, merged_files
 from opcov.history.results import Result
 from opcov.history.series import short
 from opcov.history.sweeps import Row, Sweep
@@ -131,3 +130,25 @@ def tiles(sweep: Sweep) -> list[Tile]:
             sized, squarify.squarify(areas, 0, 0, _MAP_WIDTH, _MAP_HEIGHT), strict=True
         )
     ]
+
+
+def lcov(files: Files) -> str:
+    """A tracefile, which editors show beside the source."""
+    # The format cannot hold a name with a line break.
+    named = {path: lines for path, lines in sorted(files.items()) if lines and "\n" not in path}
+    return "".join(f"{row}\n" for path, lines in named.items() for row in _lcov_record(path, lines))
+
+
+def _lcov_record(path: str, lines: tuple[Line, ...]) -> Iterator[str]:
+    yield "TN:"
+    yield f"SF:{path}"
+    for line in lines:
+        for number, branch in enumerate(line.branches):
+            times = max(branch.count, int(branch.taken)) if line.hit else "-"
+            yield f"BRDA:{line.number},0,{number},{times}"
+    yield f"BRF:{sum(len(line.branches) for line in lines)}"
+    yield f"BRH:{sum(branch.taken for line in lines for branch in line.branches)}"
+    yield from (f"DA:{line.number},{max(line.count, int(line.hit))}" for line in lines)
+    yield f"LF:{len(lines)}"
+    yield f"LH:{sum(line.hit for line in lines)}"
+    yield "end_of_record"

@@ -1,4 +1,4 @@
-"""The contest's zip, and what a run must be to go into one."""
+"""What a team hands in: the zip, and the folder for the organisers' repository."""
 
 import io
 import os
@@ -7,22 +7,27 @@ import stat
 import zipfile
 from pathlib import Path
 
-from opcov.contest.report import Report
+from opcov.contest import wording
+from opcov.contest.evidence import Evidence
+from opcov.contest.report import Report, contest_commands
 from opcov.contest.report_format import REHEARSAL
 from opcov.coverage.scoring import check_counters
+from opcov.precision.study import records
+from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
-from opcov.support import storage
+from opcov.support import storage, templating
 from opcov.support.errors import OpcovError
-from opcov.targets.kinds import is_rehearsal
+from opcov.targets.kinds import TARGETS, is_rehearsal
 
 _UNNAMED_TEAM = "team"
 _UNSAFE_NAME = re.compile(r'[\x00-\x1f\x7f/\\:*?"<>|]|^[.\s]|[.\s]$|^.{61}')
-ASCII_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
+_ASCII_NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]*")
 _FIXED_TIME = (1980, 1, 1, 0, 0, 0)
 _STRING = re.compile(rb"(?<=\0)/[^\0]+")
 _HEADER_PART = re.compile(r"/(include|pkg_inc)/.*|/[^/]*\.h$")
 _SYSTEM = ("/usr/include/", "/usr/lib/", "/usr/local/include/")
+_ADDRESS = re.compile(r"[\w.+-]+@[\w.-]+\w", re.ASCII)
 
 
 def check_packable(run: Run, settings: Settings) -> None:
@@ -53,7 +58,7 @@ def check_packable(run: Run, settings: Settings) -> None:
             f"The team name {settings.team!r} cannot be a folder's name.",
             'Use up to 60 characters, none of / \\ : * ? " < > |, and no outer dot or space.',
         )
-    if settings.pull_request_name and not ASCII_NAME.fullmatch(settings.pull_request_name):
+    if settings.pull_request_name and not _ASCII_NAME.fullmatch(settings.pull_request_name):
         raise OpcovError(
             f"pull_request_name is {settings.pull_request_name!r}.",
             "Use ASCII letters, digits, - and _, as in nju_op-pioneers.",
@@ -61,7 +66,7 @@ def check_packable(run: Run, settings: Settings) -> None:
 
 
 def archive_name(run: Run, settings: Settings) -> str:
-    return f"{settings.team or _UNNAMED_TEAM}_{run.title}{suffix(run)}.zip"
+    return f"{settings.team or _UNNAMED_TEAM}_{run.title}{_suffix(run)}.zip"
 
 
 def archive_bytes(run: Run, report: Report, settings: Settings) -> bytes:
@@ -94,5 +99,57 @@ def machine_paths(run: Run, settings: Settings) -> list[str]:
     return sorted(str(one) for one in folders if not folders.intersection(one.parents))
 
 
-def suffix(run: Run) -> str:
+def _suffix(run: Run) -> str:
     return REHEARSAL if is_rehearsal(run.target) else ""
+
+
+def pull_request_name(settings: Settings) -> str | None:
+    """None if it would need pinyin, which only the team can choose."""
+    if settings.pull_request_name:
+        return settings.pull_request_name
+    school = settings.members[0].school if settings.members else ""
+    name = f"{school}_{settings.team}".replace(" ", "-")
+    return name if settings.team and _ASCII_NAME.fullmatch(name) else None
+
+
+def pull_request_folder(run: Run, settings: Settings) -> Path:
+    name = pull_request_name(settings) or "school_team"
+    return settings.artifacts / "submissions" / f"{name}{_suffix(run)}"
+
+
+def contact(settings: Settings) -> tuple[str, str]:
+    """The person and the address. Where `contact` names nobody, it is the first member."""
+    written = settings.contact or ""
+    address = found[0] if (found := _ADDRESS.search(written)) else ""
+    person = written.replace(address, "").strip(" <>()（）,，:：")
+    return person or (settings.members[0].name if settings.members else ""), address
+
+
+def pull_request_files(
+    run: Run, profile: Profile, settings: Settings, report: Report, known: Evidence
+) -> dict[Path, bytes]:
+    """This operator's files, and a README that also lists those packaged before."""
+    folder = pull_request_folder(run, settings)
+    code = folder / "code" / run.title
+    files = {code / run.test_source.name: run.test_source.read_bytes()}
+    for study in known.studies[:1]:
+        program = records.folder_of(settings.artifacts, study.id) / records.PROGRAM_FILE
+        if program.is_file():
+            # Not test_aclnn_*.cpp, which build.sh would run and count.
+            files[code / f"precision_{run.operator}.cpp"] = program.read_bytes()
+    scrub = wording.scrubber(run, settings)
+    readme = templating.render(
+        "contest/readme.md.j2",
+        run=run,
+        target=TARGETS[run.target],
+        rehearsal=is_rehearsal(run.target),
+        settings=settings,
+        contact=contact(settings),
+        programs=[
+            path.relative_to(folder) for path in sorted({*folder.glob("code/*/*.cpp"), *files})
+        ],
+        commands=contest_commands(run, profile),
+        printed=lambda text: templating.md(scrub(text)),
+    )
+    files |= report.files(folder / "report" / f"{run.title}.md")
+    return files | {folder / "README.md": readme.encode()}

@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from opcov.api.description import Description
 from opcov.cases.model import ANY_REFUSAL, ANY_STATUS, Case
-from opcov.contest.case_rows import CaseRow, Tested
-from opcov.contest.own_cases import OwnRow, max_error, severity
+from opcov.contest.case_rows import CaseRow, OwnRow, Tested, max_error, severity
 from opcov.contest.wording import ranges
 from opcov.precision.study.labels import describe_values
 

@@ -4,7 +4,7 @@ import tempfile
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from opcov.contest import archive, pull_request
+from opcov.contest import archive
 from opcov.contest.choosing import Chosen
 from opcov.contest.evidence import Evidence, evidence_of, gather
 from opcov.contest.report import Report, make_report, own_words, prose_files, start_prose_files
@@ -133,10 +133,10 @@ def package(chosen: Chosen, profile: Profile, settings: Settings, events: Events
     verification = _verified(path.name, content, run, settings)
     if verification.problems:
         return Package(run, verification, remarks)
-    ledger, folder = Ledger(settings.artifacts), pull_request.folder_of(run, settings)
+    ledger, folder = Ledger(settings.artifacts), archive.pull_request_folder(run, settings)
     if kept := ledger.write_keeping_edits(path, content):
         remarks.append(f"The archive that was there is not as opcov wrote it, and is now {kept}.")
-    files = pull_request.contents(run, profile, settings, report, known)
+    files = archive.pull_request_files(run, profile, settings, report, known)
     for unused in {*folder.glob(f"report/assets/{run.title}/*")} - files.keys():
         ledger.remove(unused)
     remarks += _write_unless_edited(files, ledger)
@@ -208,8 +208,8 @@ def _on_the_text(run: Run, report: Report, settings: Settings, ledger: Ledger) -
     if written.exists() and not ledger.is_ours(written) and written != settings.report_file:
         remarks.append(f"{written} was edited. To submit it, name it as `report_file`.")
     lacking = {
-        "pull_request_name (ASCII, as nju_op-pioneers)": not pull_request.chosen_name(settings),
-        "contact (an e-mail address)": not pull_request.contact(settings)[1],
+        "pull_request_name (ASCII, as nju_op-pioneers)": not archive.pull_request_name(settings),
+        "contact (an e-mail address)": not archive.contact(settings)[1],
     }
     if keys := [key for key, lacks in lacking.items() if lacks]:
         remarks.append(f"For the pull request, set {' and '.join(keys)} in opcov.yaml.")

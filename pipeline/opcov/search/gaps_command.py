@@ -1,7 +1,10 @@
 """`opcov gaps`"""
 
-from collections.abc import Callable, Sequence
+import itertools
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from pathlib import PurePosixPath
 from typing import Any, get_args
 
 from opcov.api.description import describe
@@ -13,9 +16,17 @@ from opcov.codegen.jobs import job_for
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import WHICH_RUN, Settings
-from opcov.search.gaps import display
-from opcov.search.gaps.analysis import Analysis, Gap, Kind, analyse, kernel_gaps, tally
-from opcov.search.results import CASES_FILE
+from opcov.search.gaps.analysis import (
+    NOT_COMPILED,
+    Analysis,
+    Gap,
+    Kind,
+    analyse,
+    by_function,
+    kernel_gaps,
+    tally,
+)
+from opcov.search.results import CASES_FILE, Cause, CauseKind
 from opcov.stages.coverage import coverage
 from opcov.stages.invocation import Invocation, Outcome, for_each
 from opcov.support import console, options, storage
@@ -25,6 +36,15 @@ from opcov.support.options import option, switch
 SHARED = (*WHICH_RUN, "since", "existing_build")
 _FEW_GAPS = 20
 _NEXT_CASES = 3
+_CAUSES: dict[CauseKind, str] = {
+    "input": "a known case reaches it",
+    "chip": "reached on another chip",
+    "failure": "reached when a runtime call fails",
+    "log_level": "reached at another log level",
+    "inlined_copy": "in the uncalled copy of an inlined function",
+    "unknown": "not reached by search, cause unknown",
+}
+_FUNCTIONS_OF_A_FILE = 5
 
 
 class Options(options.Options):
@@ -62,14 +82,14 @@ def _gaps(call: Invocation[Options], profile: Profile) -> Outcome:
     others = [gap for gap in branches if not gap.conditions]
     asked = narrowed or chosen.reachable or chosen.exceptions
     if listed := asked or len(lines) + len(conditions) <= _FEW_GAPS:
-        display.show_gaps("Lines not run", lines)
-        display.show_gaps("Conditions not covered", conditions)
-        display.show_gaps("Other branches", others if chosen.exceptions or chosen.reachable else [])
-    display.show_summary(run, analysis.gaps, in_kernel)
+        _show_gaps("Lines not run", lines)
+        _show_gaps("Conditions not covered", conditions)
+        _show_gaps("Other branches", others if chosen.exceptions or chosen.reachable else [])
+    _show_summary(run, analysis.gaps, in_kernel)
     if not listed:
         console.say("--file NAME, --function NAME or --since REF lists gaps with their source.")
     offered = _offer(settings, profile, analysis)
-    display.show_search(run, analysis)
+    _show_search(run, analysis)
     return Outcome(
         {
             "run": run.id,
@@ -140,3 +160,93 @@ def _data(gap: Gap) -> dict[str, Any]:
     return {
         name: value for name, value in vars(gap).items() if name not in ("goals", "in_kernel")
     } | models
+
+
+def _show_summary(run: Run, gaps: Sequence[Gap], in_kernel: Sequence[Gap]) -> None:
+    _show_table(f"Gaps of {run.title} on {run.target} ({run.soc}, {run.compiler})", gaps)
+    if causes := Counter(gap.cause.kind for gap in gaps if gap.cause and gap.kind == "line"):
+        console.say("Why lines were not run", "bold")
+        for kind, count in causes.most_common():
+            console.say(f"  {count:>6}  {_CAUSES[kind]}")
+    if in_kernel:
+        _show_table("Gaps of its kernel", in_kernel)
+    if count := sum(gap.what == NOT_COMPILED for gap in in_kernel):
+        console.say(f"{count} of these lines need a dtype or a tiling key that no case had.")
+    if run.partial:
+        console.warn("The run is partial: the test did not reach its end.")
+
+
+def _show_table(title: str, gaps: Sequence[Gap]) -> None:
+    """By file and function, the largest first."""
+
+    def sizes(own: Iterable[Gap]) -> tuple[int, int, int]:
+        own = list(own)
+        missed, conditions = tally(own), sum(gap.conditions for gap in own)
+        return missed["line"], conditions, missed["decision"] + missed["exception"] - conditions
+
+    def cells(own: Sequence[Gap]) -> list[str]:
+        pairs = zip(sizes(own), sizes(gap for gap in own if gap.call), strict=True)
+        return [
+            f"{missed} ({known} reachable)" if known else str(missed) for missed, known in pairs
+        ]
+
+    rows = []
+    files = {path: [gap for gap in gaps if gap.path == path] for path in by_function(gaps)}
+    for path in sorted(files, key=lambda path: sizes(files[path]), reverse=True):
+        rows.append([PurePosixPath(path).name, *cells(files[path])])
+        functions = sorted(
+            by_function(files[path])[path].items(), key=lambda pair: sizes(pair[1]), reverse=True
+        )
+        shown = len(functions) if len(files) == 1 else _FUNCTIONS_OF_A_FILE
+        rows += [[f"  {name or '(no function)'}", *cells(own)] for name, own in functions[:shown]]
+        if rest := functions[shown:]:
+            rows.append([f"  and {len(rest)} more", *cells([g for _, own in rest for g in own])])
+    console.table(
+        title,
+        ["File and function", ">Lines not run", ">Branches of conditions", ">Other branches"],
+        rows,
+        totals=[["Total", *cells(gaps)]],
+    )
+
+
+def _show_gaps(heading: str, gaps: Sequence[Gap]) -> None:
+    for path, functions in by_function(gaps).items():
+        console.say(f"{heading} in {path}", "bold")
+        for function, own in functions.items():
+            console.say(f"  {function or '(no function)'}", "cyan")
+            for (line, source), alike in itertools.groupby(own, lambda gap: (gap.line, gap.source)):
+                console.say(f"  {line:>6}  {source}")
+                for gap in alike:
+                    if said := f"{'' if gap.kind == 'line' else gap.what}{_reach(gap)}".strip():
+                        console.say(f"{'':>12}{said}", "green" if gap.call else "dim")
+        console.say()
+
+
+def _show_search(run: Run, analysis: Analysis) -> None:
+    if (search := analysis.search) is None:
+        console.say(
+            f"No search was run for these sources and {run.compiler}. "
+            "`opcov search` finds out which gaps a case can reach, and why others stay.",
+            "yellow",
+        )
+        return
+    console.say(
+        f"The search tried {search.candidates:,} calls on host; what it missed is not proven "
+        f"unreachable. Its cases: {search.folder / CASES_FILE}"
+    )
+    unmatched = (gap for gap in analysis.gaps if gap.reach == "not_searched")
+    if count := sum(gap.size for gap in unmatched if gap.path in search.files):
+        console.say(f"{count} gaps have no mark: host compiles their lines to other branches.")
+
+
+def _reach(gap: Gap) -> str:
+    if gap.call:
+        when = "" if gap.alone else ", after the cases before it"
+        return f" (reached by {gap.call.name}{when})"
+    if gap.cause:
+        return f" ({_cause(gap.cause)})"
+    return " (not reached by search)" if gap.reach == "not_reached" else ""
+
+
+def _cause(cause: Cause) -> str:
+    return f"{_CAUSES[cause.kind]}: {cause.detail}" if cause.detail else _CAUSES[cause.kind]

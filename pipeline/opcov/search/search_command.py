@@ -2,19 +2,21 @@
 
 import os
 import shlex
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from opcov.ci.affected import profiles_for
 from opcov.codegen.generator import chosen_cases
+from opcov.records.counts import METRICS, Counts, add_up
 from opcov.records.profiles import Profile
 from opcov.records.settings import BUILDING, BUILTIN, Settings
-from opcov.scheduling.tasks import Task, run_tasks, worker_count
-from opcov.search import display, results
-from opcov.search.campaign import BUDGET, search, sweep_one
+from opcov.scheduling.tasks import Done, Task, run_tasks, worker_count
+from opcov.search import results
+from opcov.search.campaign import BUDGET, Search, search, sweep_one
 from opcov.search.engine import Budget
 from opcov.search.harness import open_harness
-from opcov.search.results import SearchResult
+from opcov.search.results import Call, SearchResult
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console, options, storage
 from opcov.support.errors import OpcovError
@@ -24,6 +26,7 @@ from opcov.targets.kinds import ON_CPU
 SHARED = (*BUILDING, "test", "cases", "timeout", "since", "output")
 _SEAL = b"# Digest of the text above, by which `opcov search` tells whether it was edited: "
 _FOR_MEASURE = {"repo", "soc", "artifacts", "opbase", "vendor"}
+_NEEDS = {"ordinary": "", "null": ", with a null argument", "extreme": ", with an extreme size"}
 
 
 class Options(options.Options):
@@ -57,7 +60,7 @@ def _one(call: Invocation[Options], profile: Profile, budget: Budget) -> Outcome
         covered = harness.covered_by(settings.test) if settings.test else None
         found = search(harness, budget, given, covered)
         total = harness.engine.goals.counts(found.reached)
-    display.show_search(found, total, settings.test)
+    _show_search(found, total, settings.test)
     # Going on from its own earlier output, a search still holds nothing of the user's.
     own = set(settings.cases) <= ({BUILTIN} if force else {BUILTIN, destination})
     _check_destination(destination, force=force)  # It may have been edited meanwhile.
@@ -86,7 +89,7 @@ def _many(settings: Settings, profiles: list[Profile], budget: Budget) -> Outcom
     tasks = [Task(profile.directory, sweep_one, (each, profile, budget)) for profile in profiles]
     done = sorted(run_tasks(tasks, worker_count(settings.jobs), console), key=lambda one: one.index)
     rows = [(profiles[one.index], one) for one in done]
-    display.show_sweep(
+    _show_sweep(
         {profile.directory: one.value for profile, one in rows if one.value},
         {profile.directory: one for profile, one in rows if not one.value},
     )
@@ -131,3 +134,69 @@ def _check_destination(path: Path, *, force: bool) -> None:
             f"{path} exists, and may hold work of yours.",
             "Choose another --output, or replace it with --force.",
         )
+
+
+def _show_search(found: Search, total: Counts, test: Path | None) -> None:
+    result = found.result
+    console.say(f"Tried {result.candidates:,} candidates in {result.seconds:.1f} s of CPU time.")
+    planned = sum(case.plan for case in found.added)
+    refused = sum(bool(case.status) for case in found.added)
+    what = f"{test.name} and the suite" if test else "the suite"
+    console.table(
+        f"Coverage of {what} on host ({result.searched.soc}, {result.searched.compiler})",
+        [">Given", ">Added to run", ">To be refused", ">To plan only"]
+        + [f">{label}" for label in METRICS.values()],
+        [[found.given, len(found.added) - planned - refused, refused, planned, *total.each()]],
+    )
+    if never := [api for api, accepted in result.accepted.items() if not accepted]:
+        console.warn(
+            f"No call of {', '.join(never)} was accepted. A valid one in --cases, or in an "
+            "example, gives the search a place to start."
+        )
+    for finding in result.findings:
+        _show_finding(finding.name.partition(":")[0], finding, result.folder)
+    if result.findings:
+        reports = result.folder / results.REPORTS_FILE
+        console.say(f"These are not added to the suite. Their bug reports: {reports}")
+    for note in result.gone:
+        console.say(f"Gone since the last search: {note}", "green")
+    for fault in result.runtime_faults:
+        console.note(f"A fault of the host runtime, not of the operator: {fault.note}")
+        console.note(f"  {fault.arguments}")
+
+
+def _show_sweep(
+    searched: Mapping[str, SearchResult], others: Mapping[str, Done[SearchResult]]
+) -> None:
+    def accepted(*each: SearchResult) -> str:
+        answers = [answer for result in each for answer in result.accepted.values()]
+        return f"{sum(answers)}/{len(answers)}"
+
+    every = list(searched.values())
+    total = add_up(result.total for result in every)
+    findings = sum(len(result.findings) for result in every)
+    for title, result in searched.items():
+        for finding in result.findings:
+            _show_finding(title, finding, result.folder)
+    console.table(
+        "Search on host",
+        ["Operator", "SoC", ">APIs accepted", ">Lines", ">Branches taken", ">Findings"],
+        [
+            [title, one.searched.soc, accepted(one), *one.total.each()[::2], len(one.findings)]
+            for title, one in searched.items()
+        ],
+        totals=[[f"{len(every)} operators", "", accepted(*every), *total.each()[::2], findings]],
+    )
+    if idle := [title for title, one in others.items() if one.idle]:
+        console.say(f"{len(idle)} operators have no API to call: {', '.join(idle)}", "dim")
+    for title, one in others.items():
+        if not one.idle:
+            console.say(f"{title} could not be searched. {one.problem}", "red")
+
+
+def _show_finding(title: str, finding: Call, folder: Path) -> None:
+    style = "yellow" if finding.kind in ("mismatch", "undocumented") else "red"
+    needs = _NEEDS[finding.needs] if style == "red" else ""
+    console.say(f"{title} ({finding.kind}{needs}): {finding.note}", style)
+    console.say(f"  {finding.arguments}")
+    console.say(f"  {folder / str(finding.reproducer)}", "dim")
