@@ -19,7 +19,7 @@ def pin(root, revision):
 def test_the_command_clones_the_pinned_commit_to_where_opcov_looks(tmp_path):
     assert "git clone" not in how_to_get(tmp_path)
     pin(tmp_path, "a" * 40)
-    assert how_to_get(tmp_path).endswith(
+    assert how_to_get(tmp_path).split("`")[1] == (
         "git clone https://example.org/opbase.git third_party/opbase"
         f" && git -C third_party/opbase checkout {'a' * 40}"
     )

@@ -11,7 +11,7 @@ from opcov.support.errors import OpcovError
 
 STAND_IN_REMARK = (
     "The tiling calls atvoss, for which host has only a stand-in, so its tiling keys are not "
-    "the NPU's. {advice}"
+    "the NPU's. It needs opbase's real tilers, {advice}."
 )
 _HEADERS, _SOURCES = "pkg_inc/op_common/atvoss", "src/op_common/atvoss"
 # Where upstream's build looks for it, and where it leaves its download.
@@ -29,15 +29,13 @@ def find_opbase(root: Path, named: Path | None) -> Path | None:
 
 
 def how_to_get(root: Path) -> str:
+    """The end of a sentence, which follows the name of some part of opbase."""
     commit, address = _pinned(root)
+    advice, place = "which --opbase DIR supplies", _USUAL_PLACES[-1]
     if not (commit and address):
-        return "`--opbase DIR` names a checkout of opbase, which has the real code."
-    place = _USUAL_PLACES[-1]
+        return advice
     command = f"git clone {shlex.quote(address)} {place} && git -C {place} checkout {commit}"
-    return (
-        "opbase has the real code. Name a checkout with `--opbase DIR`, or run this in the "
-        f"project's root: {command}"
-    )
+    return f"{advice}, as does `{command}` in the project's root"
 
 
 def mismatch(root: Path, opbase: Path) -> str:

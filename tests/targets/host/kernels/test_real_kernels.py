@@ -177,6 +177,11 @@ def test_a_kernel_that_is_not_ascend_c_fails_the_build(root, edit, opcov):
     assert "blend.cpp:" in opcov(root, "build", "--op", "blend", expect=2).stderr
 
 
+def test_a_kernel_that_includes_atvoss_asks_for_opbase(measure, edit):
+    edit(BLEND, '#include "kernel_operator.h"', '#include "atvoss/util/vec.h"')
+    assert "which --opbase DIR supplies" in measure("blend", expect=0).cases["float16"].detail
+
+
 def test_a_call_that_host_lacks_is_named_and_the_host_figures_stay(measure, edit):
     edit(BLEND, '#include "kernel_operator.h"', '#include "adv_api/hccl/hccl.h"')
     lacking = measure("blend", expect=0)

@@ -30,7 +30,6 @@ from opcov.targets.host.kernels.survey import UnreadableError
 from opcov.targets.host.kernels.variants import ARCH_MACROS
 
 _PAST_TILING = "what follows the tiling data"  # From arguments.cpp.
-_OF_OPBASE = re.compile(r"the header (?:atvoss|op_kernel|op_common)/")
 _FAULTED = "a fault ended it"
 
 
@@ -147,8 +146,8 @@ class Operator:
 
     def _not_compiled(self, output: str, dtypes: str) -> str:
         diagnosis = diagnose(output)
-        if not self.bound.has_opbase and any(map(_OF_OPBASE.match, diagnosis.lacks)):
-            return "it includes opbase's headers, which --opbase DIR supplies"
+        if reason := self.bound.without_opbase(diagnosis):
+            return reason
         if diagnosis.lacks == (CUBE,):
             return f"it needs {CUBE}"
         if diagnosis.lacks:

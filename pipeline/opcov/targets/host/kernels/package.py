@@ -1,6 +1,7 @@
 """The kernels of a build: bound when it is made, and each compiled when a launch first needs it."""
 
 import os
+import re
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Sequence
@@ -15,15 +16,17 @@ from opcov.records.kernels import KEPT, KERNELS, KernelObjects, MeasuredKernel
 from opcov.support import resources, storage
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.kernels.binding import CONFIG, Kernel, find_kernels, lay_out_includes
-from opcov.targets.host.kernels.diagnosis import CUBE, diagnose
+from opcov.targets.host.kernels.diagnosis import CUBE, Diagnosis, diagnose
 from opcov.targets.host.kernels.survey import UnreadableError
 from opcov.targets.host.kernels.tiling_data import TilingStructs, tiling_structs
 from opcov.targets.host.kernels.variants import ARCH_MACROS, Variants
+from opcov.targets.host.opbase import how_to_get
 from opcov.targets.host.recipe import Recipe
 
 FOLDER = "kernels"
 """In the build folder, it describes them. Beside that, it holds what was compiled."""
 _FIRST = "first-variants.json"
+_OF_OPBASE = re.compile(r"the header (?:atvoss|op_kernel|op_common)/")
 _COUNTERS = (".gcno", ".gcda")
 
 
@@ -42,6 +45,12 @@ class Bound(storage.Model):
         builder = Builder(self.compiler, build.parent / FOLDER, {}, say=say)
         includes = build / FOLDER / "include"
         return Variants(builder, self.kernel, self.structs, includes, self.measured)
+
+    def without_opbase(self, diagnosis: Diagnosis) -> str:
+        """Why the kernel did not compile, if it is for want of opbase."""
+        if self.has_opbase or not any(map(_OF_OPBASE.match, diagnosis.lacks)):
+            return ""
+        return f"it includes opbase's headers, {how_to_get(self.root)}"
 
 
 class _FirstVariants(storage.Record):
@@ -130,7 +139,7 @@ class KernelPackage:
                 raise
             lacks = ", ".join(diagnosis.lacks)
             self.builder.say(f"[WARNING] The kernel of {bound.kernel.type} needs {lacks}.")
-            return f"it needs {lacks}, which host lacks"
+            return bound.without_opbase(diagnosis) or f"it needs {lacks}, which host lacks"
         except UnreadableError as error:
             return f"opcov cannot read `{error}` in its declaration of tiling keys"
         return unit

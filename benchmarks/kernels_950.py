@@ -1,4 +1,4 @@
-"""SIMT kernels on 64 cores beside NumPy, in CPU time, with checks and coverage on."""
+"""Register and SIMT kernels on 64 cores beside NumPy, in CPU time, with checks and coverage on."""
 
 import sys
 import tempfile
@@ -14,6 +14,7 @@ from kernel_runner import Kernels, Out
 COUNT, ROW = 1 << 20, 1024
 # For each kernel, NumPy's way and the fewest elements a second.
 WORK = {
+    "add_in_registers": (np.add, 5_000_000),
     "add": (np.add, 5_000_000),
     "transpose": (lambda a, b: a.reshape(-1, ROW).T.ravel(), 200_000),
     "reverse_rows": (lambda a, b: a.reshape(-1, ROW)[:, ::-1].ravel(), 200_000),
@@ -42,7 +43,7 @@ def compare(kernels, name, numpy, rate):
 
 def main():
     with tempfile.TemporaryDirectory() as folder:
-        kernels = Kernels(Path(__file__).with_name("simt.cpp"), Path(folder), 3510, counters=True)
+        kernels = Kernels(Path(__file__).with_suffix(".cpp"), Path(folder), 3510, counters=True)
         met = [compare(kernels, name, *work) for name, work in WORK.items()]
     return 0 if all(met) else 1
 
