@@ -70,10 +70,8 @@ def _show_suite(suite: Compared) -> dict[str, Any]:
     columns, kernels = ["Operator", *METRIC_COLUMNS], sweep.kernel_total
     if kernels:
         columns.append(f">{KERNEL_LINES}")
-        for total, cell in zip(
-            totals, (kernels.lines, sweep.kernel_change(suite.before)), strict=False
-        ):
-            total.append(cell)
+        cells = kernels.lines, sweep.kernel_change(suite.before)
+        totals = [[*total, cell] for total, cell in zip(totals, cells, strict=False)]
     rows = (_cells(row, with_kernel=bool(kernels)) for row in sweep.rows)
     console.table(str(sweep.setup), [*columns, "Tests"], rows, totals=totals)
     extent = {

@@ -28,7 +28,7 @@ _TEST_FILES = {
 def missed_gates(run: Run, settings: Settings, baseline: Baseline | None) -> list[str]:
     if not run.files and (settings.fail_under.keys() & METRICS or settings.fail_on_drop):
         raise OpcovError("This run has no coverage to hold to a gate.", "Drop the gate.")
-    if "kernel_lines" in settings.fail_under and not TARGETS[run.target].counts_kernels:
+    if "kernel_lines" in settings.fail_under and not TARGETS[run.target].launches_kernels:
         raise OpcovError(
             f"Kernels are not counted on {run.target}.", "Drop the gate, or use --target host."
         )

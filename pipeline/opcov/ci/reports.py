@@ -1,6 +1,6 @@
 """The folder that --reports names, with its page of totals, maps and tables."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
@@ -13,11 +13,9 @@ from opcov.ci.summary import Summary
 from opcov.coverage.annotated import annotated_page
 from opcov.coverage.cobertura import cobertura_files
 from opcov.coverage.lines import Files, Line, load_line_data, merged_files
-from opcov.history.results import Result
 from opcov.history.series import short
 from opcov.history.sweeps import Row, Sweep
 from opcov.records.counts import METRICS, Count
-from opcov.records.runs import Run
 from opcov.support import templating
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
@@ -31,7 +29,7 @@ FILES = {
     "html": "index.html",
 }
 _PAGES = "operators"
-_SUMMARY = "history/summary.md.j2"
+_PAGE, _SUMMARY = "history/overview.html.j2", "history/summary.md.j2"
 _MAP_WIDTH, _MAP_HEIGHT = 1000, 300
 
 
@@ -59,7 +57,10 @@ def write_folder(folder: Path, summary: Summary, events: Events) -> dict[str, Pa
     links: dict[str, str] = {}
     lines: Files = dict(changed.inferred) if changed else {}
     marked = changed.changes.lines if changed else None
-    for name, run in _scored(summary.results):
+    for result in summary.results:
+        if not (run := result.scored_run):
+            continue
+        name = f"{_PAGES}/{'-'.join(result.words)}.html"
         data = load_line_data(run)
         write(name, annotated_page(run, data, marked))
         links[run.id] = quote(name)
@@ -70,9 +71,9 @@ def write_folder(folder: Path, summary: Summary, events: Events) -> dict[str, Pa
         own = unrun.lines | (unrun.kernels.lines.files if unrun.kernels.lines else {})
         lines |= {path: found for path, found in own.items() if not lines.get(path)}
     write(FILES["junit"], junit_xml(summary.results, summary.notes))
-    write(FILES["html"], overview_page(summary, links))
-    labels = list(METRICS.values())
-    write(FILES["summary"], templating.render(_SUMMARY, **vars(summary), labels=labels))
+    values = {**vars(summary), "labels": list(METRICS.values())}
+    write(FILES["html"], templating.render(_PAGE, **values, links=links, tiles=tiles, short=short))
+    write(FILES["summary"], templating.render(_SUMMARY, **values))
     # Paths start at the repository's root, which may lie above the checkout's.
     top = (git.repository_of(summary.root) or summary.root) if summary.root else folder
     start = (summary.root or top).relative_to(top)
@@ -87,12 +88,6 @@ def write_folder(folder: Path, summary: Summary, events: Events) -> dict[str, Pa
     return {kind: folder / name for kind, name in FILES.items()}
 
 
-def _scored(results: Sequence[Result]) -> Iterator[tuple[str, Run]]:
-    for result in results:
-        if run := result.scored_run:
-            yield f"{_PAGES}/{'-'.join(result.words)}.html", run
-
-
 class Tile(NamedTuple):
     """Its place is in percent of the map."""
 
@@ -102,18 +97,6 @@ class Tile(NamedTuple):
     top: float
     width: float
     height: float
-
-
-def overview_page(summary: Summary, links: Mapping[str, str]) -> str:
-    """`links` lead to the annotated source, by run."""
-    return templating.render(
-        "history/overview.html.j2",
-        **vars(summary),
-        links=links,
-        labels=list(METRICS.values()),
-        tiles=tiles,
-        short=short,
-    )
 
 
 def tiles(sweep: Sweep) -> list[Tile]:

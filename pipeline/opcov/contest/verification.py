@@ -7,7 +7,6 @@ import tempfile
 import unicodedata
 import zipfile
 import zlib
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -149,22 +148,17 @@ def _test_source(files: dict[str, bytes]) -> tuple[str, str]:
 
 def _check_includes(name: str, source: bytes, found: Findings) -> None:
     """For headers that the test needs, and that an organiser's machine will not have."""
-    for header, conditional in _quoted_includes(source.decode("latin-1")):
-        if not _PROVIDED.fullmatch(header):
-            where = " under an #if" if conditional else ""
-            (found.warnings if conditional else found.problems).append(
+    code = _NOT_CODE.sub(lambda one: one[0] if one[0][0] == '"' else " ", source.decode("latin-1"))
+    depth = 0
+    for directive, quoted in _DIRECTIVE.findall(code.removeprefix("\xef\xbb\xbf")):
+        depth += (directive == "if") - (directive == "endif")
+        header = quoted.encode("latin-1").decode(errors="replace")
+        if header and not _PROVIDED.fullmatch(header):
+            where = " under an #if" if depth > 0 else ""
+            (found.warnings if depth > 0 else found.problems).append(
                 f"{name} includes {header}{where}, which neither the "
                 "archive nor the toolkit holds. Paste its contents into the test."
             )
-
-
-def _quoted_includes(source: str) -> Iterator[tuple[str, bool]]:
-    code = _NOT_CODE.sub(lambda found: found[0] if found[0][0] == '"' else " ", source)
-    depth = 0
-    for directive, header in _DIRECTIVE.findall(code.removeprefix("\xef\xbb\xbf")):
-        depth += (directive == "if") - (directive == "endif")
-        if header:
-            yield header.encode("latin-1").decode(errors="replace"), depth > 0
 
 
 def _scored_files(

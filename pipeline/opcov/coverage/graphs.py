@@ -1,5 +1,6 @@
 """The control-flow graphs in a .gcno file."""
 
+import itertools
 import os
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -130,14 +131,9 @@ def read_graphs(gcno: Path, file_names: Collection[str] = ("",)) -> list[FlowGra
 
 
 def _by_function(notes: NotesFile) -> Iterator[list[tuple[int, int, int]]]:
-    records: list[tuple[int, int, int]] = []
-    for record in notes.graph_records():
-        if record[0] == FUNCTION and records:
-            yield records
-            records = []
-        records.append(record)
-    if records:
-        yield records
+    records = list(notes.graph_records())
+    starts = [place for place, (tag, _, _) in enumerate(records) if tag == FUNCTION or not place]
+    return (records[start:end] for start, end in itertools.pairwise([*starts, len(records)]))
 
 
 def _graph(notes: NotesFile, records: list[tuple[int, int, int]]) -> FlowGraph:

@@ -59,10 +59,8 @@ def main(call: Invocation[Options]) -> Outcome:
     labels = list(METRICS.values())
     if (was := before.kernel_total) and (now := after.kernel_total):
         labels.append(KERNEL_LINES)
-        for row, cell in zip(
-            totals, (was.lines, now.lines, change(was.lines, now.lines)), strict=True
-        ):
-            row.append(cell)
+        cells = was.lines, now.lines, change(was.lines, now.lines)
+        totals = [[*row, cell] for row, cell in zip(totals, cells, strict=True)]
     title = f"{Setup.of(after)}" + (f"; differing in {differences}" if differences else "")
     if call.options.markdown or output:
         text = templating.render(

@@ -11,7 +11,6 @@ from opcov.coverage.counter_files import files_ending
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
 from opcov.support.errors import OpcovError
-from opcov.support.storage import changed_files
 
 ASIDE = "before-opcov"
 _RECORD = "opcov-build.json"
@@ -63,7 +62,7 @@ def last_written(ws: Workspace) -> int:
 
 
 def backdated_inputs(ws: Workspace, record: BuildRecord) -> list[str]:
-    changed = (Path(path) for path in changed_files(record.inputs, ws.root))
+    changed = (Path(path) for path in storage.changed_files(record.inputs, ws.root))
     built_at = last_written(ws)
     return [str(path) for path in changed if path.exists() and path.stat().st_mtime_ns <= built_at]
 

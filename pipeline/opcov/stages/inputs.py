@@ -6,12 +6,10 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from opcov.checkout import build_inputs
-from opcov.checkout.build_inputs import listed_inputs, read_by_compiler
 from opcov.coverage.counter_files import files_ending
 from opcov.stages.suites import suite_of
 from opcov.stages.workspace import Workspace
 from opcov.support import resources, storage
-from opcov.support.storage import changed_files
 
 Digests = dict[str, str | None]
 SOURCE_SUFFIX = ".cpp"
@@ -22,14 +20,14 @@ def listed(ws: Workspace) -> set[str]:
     tests = suite_of(ws).compiled_tests()
     folders = [ws.root / ws.profile.directory, *filter(Path.is_dir, tests)]
     files = {str(test) for test in tests if not test.is_dir()}
-    return files | listed_inputs(ws.root, folders, ws.job.artifacts)
+    return files | build_inputs.listed_inputs(ws.root, folders, ws.job.artifacts)
 
 
 def all_read(ws: Workspace) -> set[str]:
     depfiles = [ws.build / name for name in files_ending(ws.build, ".d")]
     if not depfiles:  # CMake before 3.20 keeps none, so any source may have been read.
-        return listed_inputs(ws.root, [ws.root], ws.job.artifacts)
-    paths = {path for file in depfiles for path in read_by_compiler(file, ws.build)}
+        return build_inputs.listed_inputs(ws.root, [ws.root], ws.job.artifacts)
+    paths = {path for file in depfiles for path in build_inputs.read_by_compiler(file, ws.build)}
     return {path for path in paths if not path.startswith(build_inputs.COMPILERS_OWN)}
 
 
@@ -41,7 +39,7 @@ def gather(ws: Workspace) -> Digests:
 
 
 def changed(ws: Workspace, inputs: Digests) -> list[str]:
-    return changed_files(inputs, ws.root) + sorted(listed(ws) - inputs.keys())
+    return storage.changed_files(inputs, ws.root) + sorted(listed(ws) - inputs.keys())
 
 
 def findable(ws: Workspace, inputs: Digests, names: Iterable[str]) -> tuple[str, ...]:

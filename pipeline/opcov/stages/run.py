@@ -34,7 +34,6 @@ from opcov.supervision import launches
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 from opcov.support.events import Events
-from opcov.support.storage import changed_files
 
 _NO_GUESS = "no guess at the outputs was accepted"
 
@@ -60,7 +59,7 @@ def run_test(ws: Workspace) -> Run:
         outcome, lambda case, one: accepted.get((case.name, one.signature), "")
     )
     # A test is compiled where it lies, some time after we have copied it.
-    if edited := changed_files(kept.tests, ws.root):
+    if edited := storage.changed_files(kept.tests, ws.root):
         raise OpcovError(
             f"{edited[0]} changed during the run, so it is unclear which version ran.",
             f"Run `opcov run` again. This run's output is in {folder}.",

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field
 from opcov.records.findings import FINDING_MARK, MATCH, UNCHECKED, VALUES_MARK, Finding
 from opcov.records.runs import CaseResult, Verdict
 from opcov.supervision import forms
-from opcov.supervision.forms import statuses_in
 from opcov.supervision.launches import LaunchLog
 from opcov.support.logs import output_text
 
@@ -72,7 +71,7 @@ class _Program:
         """Whether `status` is what a test returns for wrong values, and these had no model."""
         if status not in (1, 255, self.printed["FAIL"] % 256):
             return False
-        if self.unjudged_kernel and statuses_in(ending):
+        if self.unjudged_kernel and forms.statuses_in(ending):
             return False  # A call was refused, and no verdict has judged that.
         return bool(self.excused_failures or (self.unjudged_kernel and self.unjudged_read))
 
@@ -239,7 +238,7 @@ class OutputReader:
             program.heading = heading if heading.groups else None
         program.printed[verdict] += 1
         program.unjudged_kernel, program.unjudged_read = None, False
-        refused = verdict != "PASS" and statuses_in(line)
+        refused = verdict != "PASS" and forms.statuses_in(line)
         # A case that failed without looking at the kernel's output would fail on a device too.
         if kernel and verdict != "PLAN" and not refused and (read or verdict != "FAIL"):
             self._record_unverified(number, name, verdict, kernel)
@@ -269,7 +268,7 @@ class OutputReader:
     def _record_unnamed(self, verdict: Verdict, line: str, count: int) -> None:
         program, unverified = self._program, 0
         program.printed[verdict] += count
-        if program.any_kernel and not statuses_in(line):
+        if program.any_kernel and not forms.statuses_in(line):
             most = program.reads - program.excused_failures if verdict == "FAIL" else count
             unverified = max(0, min(count, most))
             self._record_unverified(None, program.name, verdict, program.any_kernel, unverified)

@@ -44,7 +44,7 @@ def borrowed(kind: str, inputs: Inputs, build: Build) -> Iterator[Path]:
     """The folder that `build` filled for these inputs. It is renamed, so it must be relocatable."""
     key = storage.digest(" ".join(storage.digest(os.fsencode(part)) for part in inputs).encode())
     with contextlib.ExitStack() as using:
-        with _entry(kind, key[:20], wait=True) as entry:
+        with work_folder(kind, key[:20], wait=True) as entry:
             assert entry is not None
             added = 0 if _is_whole(entry) else _fill(entry, build)
             using.enter_context(locks.shared(entry / _BUILT))
@@ -54,14 +54,8 @@ def borrowed(kind: str, inputs: Inputs, build: Build) -> Iterator[Path]:
 
 
 @contextlib.contextmanager
-def work_folder(kind: str, name: str) -> Iterator[Path | None]:
+def work_folder(kind: str, name: str, *, wait: bool = False) -> Iterator[Path | None]:
     """A folder that keeps its files from one use to the next. None if another process has it."""
-    with _entry(kind, name, wait=False) as entry:
-        yield entry
-
-
-@contextlib.contextmanager
-def _entry(kind: str, name: str, *, wait: bool) -> Iterator[Path | None]:
     while True:
         with contextlib.ExitStack() as held:
             try:

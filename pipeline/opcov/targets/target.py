@@ -92,14 +92,13 @@ class Target(ABC):
 
     name: ClassVar[TargetName]
     launches_kernels: ClassVar[bool] = False
-    """Whether it can launch a kernel with no API."""
+    """Whether it can launch a kernel with no API, and count the kernel's lines."""
     wording: ClassVar[Wording]
     startup_seconds: ClassVar[float]
     """How long the driver may take, beyond the timeout, to get a test program going."""
     hints: ClassVar[Sequence[tuple[str, str]]]
     """Patterns in a driver's log, each with the next step."""
     uses_npu: ClassVar[bool] = False
-    counts_kernels: ClassVar[bool] = False
     driver_folders: ClassVar[Sequence[str]] = ()
     """Those of a checkout from which the driver runs programs."""
     example_flags: ClassVar[Sequence[str]] = ()

@@ -27,8 +27,7 @@ def plotted(study: Study, scenario: str) -> list[Sample]:
         errors = sample.errors
         if sample.scenario == scenario and errors and errors.curve and errors.max_abs:
             longest[sample.route, _label(sample)] = sample
-    chosen = [sample for sample in study.samples if sample in longest.values()]
-    return chosen if study.scenarios[scenario].plot else []
+    return [sample for sample in study.samples if sample in longest.values()]
 
 
 def draw(study: Study, samples: list[Sample]) -> bytes:

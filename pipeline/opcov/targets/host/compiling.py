@@ -13,7 +13,6 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opcov.checkout import build_inputs
-from opcov.checkout.build_inputs import write_depfile
 from opcov.support import cache, storage
 from opcov.support.errors import OpcovError
 from opcov.support.process import UNTRANSLATED, Command, capture
@@ -133,7 +132,7 @@ class Builder:
                 if (now := self._now(unit, *inputs[:2])) == inputs:
                     target.write_bytes(zlib.decompress((entry / "object.o").read_bytes()))
                     files = map(Path, map(self._local, inputs.digests))
-                    write_depfile(Path(f"{target}.d"), unit.output, files)
+                    build_inputs.write_depfile(Path(f"{target}.d"), unit.output, files)
                     self._fetched[target] = unit
                 key.append(json.dumps(now))
 
@@ -165,7 +164,7 @@ class Builder:
             p for p in self.files_read(unit) if not str(p).startswith(build_inputs.COMPILERS_OWN)
         ]
         read += [self.folder / flag[1:] for flag in unit.flags if flag.startswith("@")]
-        write_depfile(self.folder / depfile, unit.output, read)
+        build_inputs.write_depfile(self.folder / depfile, unit.output, read)
         files = {self._portable(str(path)): path for path in read}
         inputs = self._now(unit, files, build_inputs.included_names(read))
         for name, path in files.items():

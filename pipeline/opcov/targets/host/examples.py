@@ -12,11 +12,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.checkout import build_inputs
-from opcov.checkout.build_inputs import read_by_compiler
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.process import Command
-from opcov.support.storage import changed_files
 from opcov.targets.target import Example
 
 
@@ -74,7 +72,7 @@ class _Program:
             known = storage.load_record(self._file(".json"), _Compiled)
             if (
                 known.recipe == self.recipe
-                and not changed_files(known.headers, self.operator)
+                and not storage.changed_files(known.headers, self.operator)
                 and known.findable == self._findable(known.included, list(known.headers))
             ):
                 if known.linked == self._linked() and self._file("").exists():
@@ -89,7 +87,7 @@ class _Program:
         if not self._file("").exists() or not self._file(".read").exists():
             return
         # The first is the test itself, which may be a copy.
-        source, *read = read_by_compiler(self._file(".read"), self.path.parents[1])
+        source, *read = build_inputs.read_by_compiler(self._file(".read"), self.path.parents[1])
         headers = [path for path in read if not path.startswith(build_inputs.COMPILERS_OWN)]
         files = [self.origin, *map(Path, headers)]
         if all(path.exists() and path.stat().st_ctime_ns < began_ns for path in files):

@@ -90,7 +90,6 @@ class HostTarget(Target):
     startup_seconds = 120
     launches_kernels = True
     hints = _HINTS
-    counts_kernels = True
 
     @classmethod
     def for_job(cls, job: Job) -> Target:
