@@ -11,6 +11,7 @@ import yaml
 
 from opcov.ci.affected import profiles_for
 from opcov.cli.display import show_edit
+from opcov.codegen.jobs import job_for
 from opcov.projects.goldens import st_files
 from opcov.projects.kinds import named_checkout, project_of
 from opcov.projects.project import Project, is_gtest
@@ -58,10 +59,9 @@ def requests_of(call: Invocation, profiles: Sequence[Profile]) -> list[Request]:
 
 
 def make_job(settings: Settings, profile: Profile) -> Job:
-    from opcov.audit.results import chosen_faults
-    from opcov.codegen.jobs import job_for
-
     if settings.fault:
+        from opcov.audit.results import chosen_faults
+
         check_runnable(resolve(settings, profile))
         chosen_faults(profile, settings.fault)
     return job_for(settings, profile, console)

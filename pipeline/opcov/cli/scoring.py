@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Any
 
 from opcov.checkout.changes import Changes, changes_since
-from opcov.ci import gates, reports
+from opcov.ci import gates
 from opcov.ci.affected import Chips, Scope, scope_of
 from opcov.ci.display import show_reasons, show_summary, show_verdict
 from opcov.ci.summary import changed_lines_of, summarise
@@ -61,7 +61,9 @@ def scored(call: Invocation, produce: Produce, *, judge_tests: bool) -> Outcome:
     summary = summarise(results, scope, settings, changes, console)
     data = show_summary(summary)
     if settings.reports:
-        data["report_files"] = reports.write_folder(settings.reports, summary, console)
+        from opcov.ci.reports import write_folder  # It is slow to import.
+
+        data["report_files"] = write_folder(settings.reports, summary, console)
         console.say(f"Reports, starting with this page: {data['report_files']['html']}")
 
     single = len(results) == 1 and not settings.sweeping
@@ -97,7 +99,9 @@ def _checked_changes(settings: Settings) -> Changes | None:
     """Refuses, before the work, whatever would make the gates or the reports fail."""
     root = named_checkout(settings)
     if settings.reports:
-        reports.check_folder(settings.reports)
+        from opcov.ci.reports import check_folder
+
+        check_folder(settings.reports)
     if "kernel_lines" in settings.fail_under and (settings.no_kernels or settings.suite == "unit"):
         raise OpcovError(
             "The gate on kernel_lines needs system tests that run kernels.",

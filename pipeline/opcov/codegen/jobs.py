@@ -1,6 +1,5 @@
 """Jobs whose test may be generated from cases."""
 
-from opcov.cases.declarations import read_declarations
 from opcov.cases.symptoms import FINDING, OWN_CHECK
 from opcov.records.findings import AcceptedFinding
 from opcov.records.jobs import DeclaredFailure, Job, Subject
@@ -19,11 +18,12 @@ def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
             "--only chooses among cases or gtests, and this test has neither.",
             "Add --cases FILE or --suite unit, or name one example with --test.",
         )
-    entries = [
-        entry
-        for entry in read_declarations(settings.known_failures)
-        if (entry.operator, entry.target) == (profile.name.lower(), job.target)
-    ]
+    entries = []
+    if settings.known_failures.exists():
+        from opcov.cases.declarations import read_declarations  # It brings the model of cases.
+
+        ours, every = (profile.name.lower(), job.target), read_declarations(settings.known_failures)
+        entries = [entry for entry in every if (entry.operator, entry.target) == ours]
     # Those of the hand-written test. Generated cases carry their own.
     declared = tuple(
         DeclaredFailure(
