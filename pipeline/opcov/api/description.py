@@ -147,7 +147,10 @@ class Api(storage.Model):
         if axis := self.rules.axis:
             uses += [("axis", axis[0], ("int",)), ("axis", axis[1], TENSORS)]
         for rule, name, kinds in uses:
-            if name not in self.parameters or self.parameters[name].kind not in kinds:
+            if name not in self.parameters:
+                known = ", ".join(self.parameters)
+                raise ValueError(f"rule `{rule}`: `{name}` is no parameter; they are {known}")
+            if self.parameters[name].kind not in kinds:
                 raise ValueError(f"rule `{rule}`: `{name}` is no {' or '.join(kinds)} parameter")
         return self
 
