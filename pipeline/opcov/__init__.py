@@ -1,3 +1,3 @@
 """Build, run and score tests of CANN operators."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"

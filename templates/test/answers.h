@@ -12,5 +12,9 @@ Verdict Run(const Test& test, int) {
       call.arguments.emplace(argument.name, MakeTensor(argument, position));
     }
   }
-  return CheckValues(test, call, answers);
+  try {
+    return CheckValues(test, call, answers);
+  } catch (const std::exception& error) {
+    return {kFail, error.what()};
+  }
 }

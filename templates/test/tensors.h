@@ -89,7 +89,13 @@ struct Call {
   std::map<std::string, Tensor> arguments;
   DType computed_in;
 
-  const Tensor& operator[](const char* name) const { return arguments.at(name); }
+  const Tensor& operator[](const char* name) const {
+    if (arguments.count(name)) return arguments.at(name);
+    std::string known;
+    for (const auto& argument : arguments) known += " " + argument.first;
+    throw std::runtime_error(std::string("the reference asks for ") + name +
+                             ", but this call has only" + known);
+  }
   int64_t Integer(const char* name) const { return (*this)[name].At(0).bits; }
   double Real(const char* name) const { return (*this)[name].At(0).re; }
   // False too if this API has no such parameter.

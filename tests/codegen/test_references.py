@@ -110,6 +110,13 @@ def test_the_manuals_example_checks_a_real_kernel(opcov, tmp_path):
     tests = opcov(tmp_path, *measure, "--json").json["tests"]
     assert (tests["passed"], tests["failed"]) == (4, 0)
 
+    (folder / "reference.cpp").write_text(files[1].replace('"weight"', '"alpha"'))
+    misnamed = opcov(tmp_path, *self_test, expect=1).stdout
+    assert "[FAIL] the reference asks for alpha, but this call has only first second" in misnamed
+    (folder / "api.yaml").write_text(files[0].replace("out]", "y]"))
+    misnamed = opcov(tmp_path, *self_test, expect=2).stderr
+    assert "`y` is no parameter; they are first, second, weight, out" in misnamed
+
 
 def test_the_manuals_patterns_and_tolerances_load(load):
     page = (DOCS / "cases.md").read_text()
