@@ -167,6 +167,13 @@ def test_reading_an_operator_writes_and_starts_nothing(root):
     assert set(root.rglob("*")) == before
 
 
+def test_the_kernels_own_list_is_read_though_the_operators_does_not_enter_it(root):
+    call = "add_kernel_sources(KERNEL_SRC arch35/fill.cpp)"
+    write(root, {"math/fill/op_kernel/CMakeLists.txt": call})
+    sources = Repository(root).sources("math/fill", "ascend950")
+    assert list(sources.kernel_settings["KERNEL_SRC"]) == ["arch35/fill.cpp"]
+
+
 @pytest.mark.parametrize(("family", "on_another"), [("nn", 1), ("math", 2)])
 def test_a_chips_own_examples_choose_it_and_run_as_build_sh_runs_them(tmp_path, family, on_another):
     files = {
