@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 from opcov.api.patterns import read_pattern
 from opcov.api.tolerances import Tolerance
+from opcov.cases.importers import ttk
 from opcov.goldens import checking, worker
 from opcov.goldens.golden import Golden, NoReferenceError
 from opcov.goldens.rows import drawn
@@ -169,6 +170,14 @@ def test_the_goldens_rule_comes_before_the_rows_and_that_before_the_mixed_one():
     whole = np.arange(100, dtype=np.int8)
     assert not passes(whole + 1, whole, of_row=Tolerance(atol=1))
     assert passes(whole + 1, whole, {"standard": "quant"})
+
+
+def test_a_row_that_lets_every_element_miss_has_no_tolerance():
+    row = {"input_shapes": "((2,),)", "input_dtypes": "float32"}
+    assert ttk.read_row(row | {"precision_tolerances": "((0.1, 1),)"}).tolerances == ()
+    assert (
+        ttk.read_row(row | {"precision_tolerances": "((0.1, 0.5),)"}).tolerances[0].fraction == 0.5
+    )
 
 
 @pytest.mark.parametrize(

@@ -228,6 +228,8 @@ def _tolerances(row: Cells) -> tuple[Tolerance, ...]:
     with fields.field("precision_tolerances"):
         if any(len(fields.items(pair)) != 2 for pair in pairs):
             raise ValueError("is not a pair of numbers.")
+        if any(fraction == 1 for _, fraction in pairs):
+            return ()  # Any output would pass. ttk does not use such a pair unless asked to.
         atols = foreign.flat(absolute)
         count = max(len(pairs), len(atols)) if len(pairs) == 1 else len(pairs)
         return tuple(
