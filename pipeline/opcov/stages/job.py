@@ -61,7 +61,7 @@ def resolve(settings: Settings, profile: Profile) -> Job:
         tolerances=settings.tolerances,
         timeout=settings.timeout,
         fault=target.chosen_fault(settings.fault),
-        kernels=not settings.no_kernels or suite == "unit",
+        kernels=not settings.no_kernels,
         opbase=settings.opbase,
         golden_python=_interpreter(settings),
         vendor=settings.vendor,

@@ -54,3 +54,10 @@ def test_threads_may_scatter_to_one_element(kernels, size, targets, blocks):
     assert launched.clean, launched.report
     assert (counts == np.bincount(at, minlength=targets)).all()
     assert (at[last[at]] == at).all()
+
+
+def test_lanes_that_leave_a_loop_apart_give_no_verdict(kernels):
+    launched = kernels.run("parted", Out(np.zeros(32, np.int32)))
+    assert not launched.finished
+    assert not launched.kinds
+    assert "round <= i % 2" in launched.text(launched.report.lack.place)

@@ -133,3 +133,10 @@ KERNEL(scatter) {
   asc_vf_call<Tally>(dim3(96), (int32_t*)arguments[0], (int32_t*)arguments[1],
                      (int32_t*)arguments[2], NUMBER(3));
 }
+
+// Only the shape of the code tells which lanes meet next.
+__simt_vf__ void Parted(int32_t* out) {
+  for (uint32_t round = 0; round <= i % 2; ++round) out[i] = asc_reduce_add(1);
+  out[i] += asc_reduce_add(1);
+}
+KERNEL(parted) { asc_vf_call<Parted>(dim3(32), (int32_t*)arguments[0]); }
