@@ -23,6 +23,8 @@ def loads():
     yield in_registers(code, A[1:256:2], a=A)
     update = "LoadAlign<T, PostLiteral::POST_MODE_UPDATE>(rd, pa, 48);"
     yield in_registers(2 * update, A[48:176], a=A)
+    # A scope moves only its own copy of the pointer.
+    yield in_registers(f"__VEC_SCOPE__ {{ {update} }} LoadAlign(rd, pa)", A[:128], a=A)
     yield in_registers("LoadAlign(rd, pa, CreateAddrReg<T>(2, 32, 1, 16))", A[80:208], a=A)
     code = "auto m = CreateMask<T, MaskPattern::H>();"
     code += "LoadAlign<T, DataCopyMode::DATA_BLOCK_COPY>(rd, pa, 9, m)"

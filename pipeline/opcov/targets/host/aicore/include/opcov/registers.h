@@ -96,6 +96,18 @@ void SqueezeLanes(const Instruction& in, bool announces, Register* out, const Re
 void CountActiveLanes(const Instruction& in, Register* out);
 
 // moves.cpp
+// A `__VEC_SCOPE__` moves only copies of the kernel's pointers, and upstream's Sort depends on
+// that. Here those that loads and stores have moved are put back when it ends.
+class Scope : VectorFunction {
+ public:
+  Scope();
+  ~Scope();
+
+ private:
+  size_t outer_;
+};
+void MovePointer(void* pointer, const void* to);
+
 // How a load spreads elements of `bytes` over the register.
 struct Spread {
   enum Kind : uint8_t { kRepeat, kPadWithZeros, kEveryOther } kind;

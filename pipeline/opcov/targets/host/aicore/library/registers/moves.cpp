@@ -1,4 +1,7 @@
 // Moves between registers and the unified buffer: aligned, indexed and unaligned.
+#include <utility>
+#include <vector>
+
 #include "library/limits.h"
 #include "library/registers/lanes.h"
 
@@ -6,6 +9,11 @@ namespace opcov::aicore::reg {
 namespace {
 
 constexpr size_t kBlocks = kRegisterBytes / kBlockBytes;
+
+struct MovedPointers {
+  std::vector<std::pair<const void**, const void*>> originals;
+  size_t first = SIZE_MAX;  // Of the innermost scope, if there is one.
+};
 
 void RequireAddress(const void* at, size_t bytes) {
   if (!IsUnifiedBuffer(at)) Fail(Kind::kBounds, "its address is not in the unified buffer");
@@ -78,6 +86,31 @@ void Append(char* at, const void* values, size_t bytes, Remainder& remainder, co
 }
 
 }  // namespace
+
+Scope::Scope() {
+  MovedPointers& moved = PerCore<MovedPointers>();
+  outer_ = std::exchange(moved.first, moved.originals.size());
+}
+
+Scope::~Scope() {
+  MovedPointers& moved = PerCore<MovedPointers>();
+  // Below the kernel's frame lie the variables of functions that have returned.
+  const auto* live = static_cast<const void* const*>(__builtin_dwarf_cfa());
+  for (; moved.originals.size() > moved.first; moved.originals.pop_back()) {
+    const auto [pointer, original] = moved.originals.back();
+    if (pointer >= live) *pointer = original;
+  }
+  moved.first = outer_;
+}
+
+void MovePointer(void* pointer, const void* to) {
+  auto* variable = static_cast<const void**>(pointer);
+  auto& [originals, first] = PerCore<MovedPointers>();
+  const auto same = [=](const auto& moved) { return moved.first == variable; };
+  if (first != SIZE_MAX && std::none_of(originals.begin() + first, originals.end(), same))
+    originals.emplace_back(variable, *variable);
+  *variable = to;
+}
 
 void LoadRegister(const char* name, Spread spread, Register* out, Register* odd, const void* at) {
   const RegisterLoad call(name, out);

@@ -89,7 +89,7 @@ T* Step(T*& at, int64_t bytes) {
   T* const before = at;
   T* const after = Moved(at, bytes);
   if constexpr (mode == AscendC::Reg::PostLiteral::POST_MODE_NORMAL) return after;
-  at = after;
+  MovePointer(&at, after);
   return before;
 }
 

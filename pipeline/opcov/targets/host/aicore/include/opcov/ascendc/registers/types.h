@@ -8,8 +8,8 @@
 #define __simd_vf__
 #define __simd_callee__
 #define __no_simd_vf_fusion__
-#define __VEC_SCOPE__                                    \
-  if (opcov::aicore::VectorFunction opcovScope; false) { \
+#define __VEC_SCOPE__                                \
+  if (opcov::aicore::reg::Scope opcovScope; false) { \
   } else
 
 template <auto function, typename... Arguments>
