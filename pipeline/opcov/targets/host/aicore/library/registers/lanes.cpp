@@ -27,11 +27,11 @@ const char* ValueOf(const char* name, const Register& from, char* room) {
 }
 
 Predicate ValueOf(const char* name, const Predicate& from) {
-  Predicate value = from;
-  if (!from.written)
-    Unwritten(name, value.words, sizeof value.words,
-              "it reads the bits of a mask that nobody wrote");
-  value.written = true;
+  if (from.written) return from;
+  Predicate value{{}, true};
+  Unwritten(name, value.words, sizeof value.words, "it reads the bits of a mask that nobody wrote");
+  // Its author meant all lanes, so the values stay right and there is only the one finding.
+  for (uint64_t& word : value.words) word = ~word;
   return value;
 }
 
