@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from opcov.audit.results import AuditResult, Trial, chosen_faults
-from opcov.audit.trials import audit, folder_of, save
+from opcov.audit.trials import audit
 from opcov.codegen.jobs import generated_subject
 from opcov.records.settings import BUILDING, Settings
 from opcov.stages.invocation import Invocation, Outcome
@@ -23,8 +23,8 @@ def main(call: Invocation) -> Outcome:
         origin, source = _test(ws, settings)
         result = audit(ws, source, origin, faults)
     if settings.fault is None:
-        save(result, settings.artifacts)
-    folder = folder_of(result, settings.artifacts)
+        result.save(settings.artifacts)
+    folder = result.folder(settings.artifacts)
     _show(result, origin, folder)
     data = {"target": "host", "operator": profile.name, "test": origin, "logs": folder}
     stored = result.model_dump(exclude={"format", "audited", "build_key", "inputs"})

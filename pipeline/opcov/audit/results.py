@@ -68,6 +68,13 @@ class AuditResult(ExperimentRecord):
         same_test = (audited.soc, audited.test_sha256) == (run.soc, run.test_sha256)
         return same_test and self.fits_build(run, audited.sources)
 
+    def folder(self, artifacts: Path) -> Path:
+        audited = self.audited
+        return result_folder(artifacts, audited.operator, self.build_key, audited.test_sha256)
+
+    def save(self, artifacts: Path) -> None:
+        storage.save_record(self.folder(artifacts) / RESULT_FILE, self)
+
     def by_fault(self) -> dict[str, dict[Route, Trial]]:
         grid: dict[str, dict[Route, Trial]] = {}
         for trial in self.faults:

@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from opcov.audit.results import (
-    RESULT_FILE,
     Audited,
     AuditResult,
     Fault,
@@ -76,7 +75,7 @@ class Baseline:
 def audit_run(ws: Workspace, run: Run) -> None:
     """Audits the program of a recorded run against every fault, and keeps the result."""
     source, faults = storage.read_bytes(run.test_source), chosen_faults(ws.profile, None)
-    save(audit(ws, source, run.test_origin, faults), ws.job.artifacts)
+    audit(ws, source, run.test_origin, faults).save(ws.job.artifacts)
 
 
 def audit(
@@ -119,15 +118,6 @@ def audit(
         fails_with_status_0=failing_status == 0,
         faults=tuple(trials),
     )
-
-
-def folder_of(result: AuditResult, artifacts: Path) -> Path:
-    audited = result.audited
-    return result_folder(artifacts, audited.operator, result.build_key, audited.test_sha256)
-
-
-def save(result: AuditResult, artifacts: Path) -> None:
-    storage.save_record(folder_of(result, artifacts) / RESULT_FILE, result)
 
 
 def _compile(ws: Workspace, source: bytes, folder: Path, origin: Path) -> None:

@@ -1,6 +1,6 @@
 """A recorded run: its cases, and what became of each."""
 
-from typing import Any, NamedTuple
+from typing import Any
 
 from opcov.api.description import Description, load_description
 from opcov.cases import symptoms
@@ -66,10 +66,8 @@ def stopped_case(run: Run, names: list[str]) -> int | None:
     return None
 
 
-class Failure(NamedTuple):
-    declaration: Declaration
-    shown: str
-    """What `declare --symptom` looks in."""
+Failure = tuple[Declaration, str]
+"""With the text that `declare --symptom` looks in."""
 
 
 def observed_failures(run: Run, cases: list[Case], reason: str) -> tuple[list[Failure], list[str]]:
@@ -86,7 +84,7 @@ def observed_failures(run: Run, cases: list[Case], reason: str) -> tuple[list[Fa
             target=run.target,
             call=call,
         )
-        failures.append(Failure(entry, shown or symptom))
+        failures.append((entry, shown or symptom))
 
     for result, finding in run.findings():
         if finding.fails:

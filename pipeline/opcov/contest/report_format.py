@@ -60,8 +60,7 @@ def with_rehearsal_notice(report: str) -> str:
     return f"{report[:end]}\n{_REHEARSAL_NOTICE}\n{report[end:]}"
 
 
-def check_report(report: str, operator: str, team: str, rehearsal: bool) -> Findings:
-    found = Findings()
+def check_report(report: str, operator: str, team: str, rehearsal: bool, found: Findings) -> None:
     try:
         _check_fields(_metadata(report, found), operator, team, rehearsal, found)
     except OpcovError as error:
@@ -76,7 +75,6 @@ def check_report(report: str, operator: str, team: str, rehearsal: bool) -> Find
         found.warnings.append(
             "The precision chapter holds no measurements, and it is one dimension of five."
         )
-    return found
 
 
 def _sections(report: str) -> dict[str, str]:

@@ -200,9 +200,7 @@ def _check_report(files: dict[str, bytes], team: str, result: Verification) -> s
             f"The report is of a `host` rehearsal, but the name lacks {REHEARSAL}."
         )
         result.rehearsal = True
-    found = report_format.check_report(text, result.title, team, result.rehearsal)
-    result.problems += found.problems
-    result.warnings += found.warnings
+    report_format.check_report(text, result.title, team, result.rehearsal, result)
     return name
 
 

@@ -137,7 +137,13 @@ def _by_function(notes: NotesFile) -> Iterator[list[tuple[int, int, int]]]:
 
 
 def _graph(notes: NotesFile, records: list[tuple[int, int, int]]) -> FlowGraph:
-    graph = _function(_Cursor(notes, records[0][1]))
+    record = _Cursor(notes, records[0][1])
+    ident, _, _ = record.words(3)
+    symbol = record.text()
+    (artificial,) = record.words(1)
+    source = record.text()
+    first, _, last = record.words(3)
+    graph = FlowGraph(ident, symbol, bool(artificial), source, first, last, notes.version.major)
     for tag, offset, size in records:
         record = _Cursor(notes, offset)
         if tag == BLOCKS:
@@ -151,17 +157,6 @@ def _graph(notes: NotesFile, records: list[tuple[int, int, int]]) -> FlowGraph:
         elif tag == LINES:
             graph.locations += _locations(record)
     return graph
-
-
-def _function(record: _Cursor) -> FlowGraph:
-    ident, _, _ = record.words(3)
-    symbol = record.text()
-    (artificial,) = record.words(1)
-    source = record.text()
-    first_line, _, last_line = record.words(3)
-    return FlowGraph(
-        ident, symbol, bool(artificial), source, first_line, last_line, record.file.version.major
-    )
 
 
 def _locations(record: _Cursor) -> list[Location]:

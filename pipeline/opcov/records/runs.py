@@ -103,10 +103,8 @@ class TestOutcome(_MadeByWorkers):
 
     def judged(self, judge: Callable[[CaseResult], CaseResult]) -> "TestOutcome":
         """With each case as `judge` returns it. The tallies also count cases that were not kept."""
-        cases, tallies = (
-            tuple(map(judge, self.cases)),
-            self.model_dump(include={*TALLIES.values(), "verified"}),
-        )
+        cases = tuple(map(judge, self.cases))
+        tallies = self.model_dump(include={*TALLIES.values(), "verified"})
         for before, after in zip(self.cases, cases, strict=True):
             tallies[TALLIES[before.verdict]] -= 1
             tallies[TALLIES[after.verdict]] += 1

@@ -12,7 +12,6 @@ from opcov.stages.workspace import Workspace
 from opcov.support import resources, storage
 
 Digests = dict[str, str | None]
-SOURCE_SUFFIX = ".cpp"
 _DOWNLOADED = ("build", "third_party")
 
 
@@ -52,10 +51,8 @@ def findable(ws: Workspace, inputs: Digests, names: Iterable[str]) -> tuple[str,
     headers = build_inputs.findable(
         names, [*beside, *above, *usual, *build_inputs.search_folders(flags, ws.build)]
     )
-    globbed = {f"{ws.root}/{p}".rpartition("/")[0] for p in read if p.endswith(SOURCE_SUFFIX)}
-    sources = (
-        f"{f}/{n}" for f in globbed for n in build_inputs.listing(f) if n.endswith(SOURCE_SUFFIX)
-    )
+    globbed = {f"{ws.root}/{p}".rpartition("/")[0] for p in read if p.endswith(".cpp")}
+    sources = (f"{f}/{n}" for f in globbed for n in build_inputs.listing(f) if n.endswith(".cpp"))
     return tuple(sorted({*headers, *sources}))
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from opcov.records.runs import Verdict
 
 MAX_LINE_CHARACTERS = 600
-_VERDICTS: dict[str, Verdict] = {
+VERDICTS: dict[str, Verdict] = {
     **dict.fromkeys(("PASS", "PASSED", "OK", "通过"), "PASS"),
     **dict.fromkeys(("FAIL", "FAILED", "失败"), "FAIL"),
     "XFAIL": "XFAIL",
@@ -87,10 +87,6 @@ STATUSES = {
 class Summary:
     passed: int
     failed: int
-
-
-def verdict_of(tag: re.Match[str]) -> Verdict:
-    return _VERDICTS[tag[1].upper()]
 
 
 def case_name(before: str, after: str, title: str) -> str:

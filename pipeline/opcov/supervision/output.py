@@ -226,7 +226,7 @@ class OutputReader:
         program, tag = self._program, forms.TAG.search(line)
         if tag is None or program.listing_failures:
             return
-        verdict, detail = forms.verdict_of(tag), line[tag.end() :].strip().lstrip(":： ")
+        verdict, detail = forms.VERDICTS[tag[1].upper()], line[tag.end() :].strip().lstrip(":： ")
         name, program.title = forms.case_name(line[: tag.start()], detail, program.title), ""
         number, kernel, read = None, program.unjudged_kernel, program.unjudged_read
         if heading := program.heading:
