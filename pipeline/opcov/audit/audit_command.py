@@ -7,7 +7,7 @@ from opcov.audit.trials import audit
 from opcov.codegen.jobs import generated_subject
 from opcov.records.settings import BUILDING, Settings
 from opcov.stages.invocation import Invocation, Outcome
-from opcov.stages.job import experiment
+from opcov.stages.job import chosen_target, experiment
 from opcov.stages.latest import current_run
 from opcov.stages.suites import suite_of
 from opcov.stages.workspace import Workspace, open_workspace
@@ -38,7 +38,8 @@ def _test(ws: Workspace, settings: Settings) -> tuple[Path, bytes]:
         run = current_run(settings, ws.profile)
         return run.test_origin, storage.read_bytes(run.test_source)
     # With the user's own target, so that a generated test has the declarations made for it.
-    subject = generated_subject(settings, ws.profile, console) or suite_of(ws).subject()
+    job = ws.job.replace(target=chosen_target(settings, ws.profile))
+    subject = generated_subject(settings, ws.profile, job, console) or suite_of(ws).subject()
     return subject.origin, subject.source
 
 

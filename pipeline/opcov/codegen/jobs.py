@@ -5,14 +5,15 @@ from opcov.records.findings import AcceptedFinding
 from opcov.records.jobs import DeclaredFailure, Job, Subject
 from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
-from opcov.stages.job import chosen_target, resolve
+from opcov.stages.job import resolve
 from opcov.support.errors import NothingToRunError
 from opcov.support.events import Events
 from opcov.targets.kinds import TARGETS
 
 
 def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
-    job, subject = resolve(settings, profile), generated_subject(settings, profile, events)
+    job = resolve(settings, profile)
+    subject = generated_subject(settings, profile, job, events)
     if subject is None and job.only and (job.suite != "unit" or job.script):
         raise NothingToRunError(
             "--only chooses among cases or gtests, and this test has neither.",
@@ -47,12 +48,13 @@ def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
     )
 
 
-def generated_subject(settings: Settings, profile: Profile, events: Events) -> Subject | None:
-    target = chosen_target(settings, profile)
+def generated_subject(
+    settings: Settings, profile: Profile, job: Job, events: Events
+) -> Subject | None:
     # With no sources there are no examples, so the bundled cases are the default test.
-    by_default = not (settings.test or TARGETS[target].runs_sources(profile))
-    if settings.suite == "unit" or not (settings.cases or by_default or settings.suite == "st"):
+    by_default = not (settings.test or TARGETS[job.target].runs_sources(profile))
+    if settings.suite == "unit" or not (settings.cases or by_default or job.suite == "st"):
         return None
     from opcov.codegen.rows import subject_of_cases  # It brings every reader of cases.
 
-    return subject_of_cases(settings, profile, resolve(settings, profile), events)
+    return subject_of_cases(settings, profile, job, events)
