@@ -16,8 +16,15 @@ constexpr uint32_t N = 256;
 
 CHECK(launch_buffers) {
   Deliver(b, Fetch(a, N), N);
-  TBuf<> rest;
-  pipe.InitBuffer(rest, (192 << 10) - N * 4 + faulty);  // here
+  TQue<TPosition::VECIN, 1> rest;
+  pipe.InitBuffer(rest, 1, (192 << 10) - N * 4 + faulty);  // here
+}
+
+CHECK(launch_spare_buffer) {
+  Deliver(b, Fetch(a, N), N);
+  TBuf<> spare;
+  pipe.InitBuffer(spare, 192 << 10);
+  if (faulty) spare.Get<float>();  // here
 }
 
 CHECK(launch_rows) {
@@ -118,6 +125,16 @@ CHECK(uninitialised_sum) {
   SetAtomicAdd<float>();
   DataCopy(b, x, N);  // here
   SetAtomicNone();
+}
+
+// The call also reads lanes that nobody wrote and that do no harm.
+CHECK(uninitialised_second_source) {
+  const auto x = Local<float>(N + 8), y = Local<float>(N + 8);
+  DataCopy(x, a, N);
+  Duplicate(y, 0.0f, N - 8 * faulty);
+  Sync<HardEvent::MTE2_V>();
+  Add(x, x, y, N + 8);  // here
+  Deliver(b, x, N);
 }
 
 CHECK(unwritten_tail) {

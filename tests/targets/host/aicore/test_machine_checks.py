@@ -44,6 +44,12 @@ def test_its_look_alike_is_clean_and_right(kernels, name):
     assert (b == A).all()
 
 
+def test_a_finding_names_the_operand_that_matters(kernels):
+    launched, _ = launch(kernels, "uninitialised_second_source", faulty=True)
+    [finding] = launched.report.findings
+    assert "bytes 992 to 1055 of the buffer at 1056" in finding.message
+
+
 def test_a_race_names_both_cores_and_calls(kernels):
     launched, _ = launch(kernels, "race_overlapping_tails", faulty=True)
     [finding] = launched.report.findings

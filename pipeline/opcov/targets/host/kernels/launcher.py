@@ -232,13 +232,15 @@ class Launcher:
 
     def serve(self) -> None:
         channel = socket.socket(fileno=sys.stdin.fileno())
-        for line in channel.makefile("rb"):
-            asked = json.loads(line)
-            try:
-                answer = self.answer(asked["request"], asked["launch"], asked["detail"])
-            except EXPECTED as error:
-                answer = explain(error)
-            channel.sendall(os.fsencode(answer.replace("\n", " ")) + b"\0")
+        # A test that crashes or runs out of time may leave in the middle of a request.
+        with contextlib.suppress(ConnectionError):
+            for line in channel.makefile("rb"):
+                asked = json.loads(line)
+                try:
+                    answer = self.answer(asked["request"], asked["launch"], asked["detail"])
+                except EXPECTED as error:
+                    answer = explain(error)
+                channel.sendall(os.fsencode(answer.replace("\n", " ")) + b"\0")
 
     def answer(self, request: str, record: Any, detail: Any) -> str:
         launch = LaunchRecord.model_validate(record)

@@ -22,7 +22,7 @@ struct Copies {
 constexpr Copies kCopies[] = {
     {"Acos", 6, 2},    {"Acosh", 2, 1}, {"Asin", 6, 2},   {"Asinh", 3, 3}, {"Atan", 12, 5},
     {"Atanh", 4, 1},   {"Ceil", 2, 1},  {"Cos", 8, 3},    {"Cosh", 6, 2},  {"Digamma", 16, 7},
-    {"Erf", 8, 3},     {"Erfc", 16, 7}, {"Floor", 2, 1},  {"Fmod", 6, 0},  {"Frac", 4, 0},
+    {"Erf", 8, 3},     {"Erfc", 12, 5}, {"Floor", 2, 0},  {"Fmod", 6, 0},  {"Frac", 4, 0},
     {"Lgamma", 13, 8}, {"Log2", 2, 0},  {"Power", 14, 4}, {"Round", 1, 0}, {"Sigmoid", 1, 1},
     {"Sign", 3, 3},    {"Sin", 8, 3},   {"Sinh", 4, 1},   {"Tan", 10, 4},  {"Tanh", 4, 1},
     {"Trunc", 2, 1},   {"Xor", 1, 1}};
@@ -41,9 +41,7 @@ LocalView CheckTemporary(const MathsCall& call, Type type, bool inSource) {
            temporary.bytes);
   }
   // These measure the buffer, and then need only a cast.
-  if (type == Type::kFloat &&
-      (call.op == Op::kFloor || call.op == Op::kCeil || call.op == Op::kTrunc))
-    return {};
+  if (type == Type::kFloat && (call.op == Op::kCeil || call.op == Op::kTrunc)) return {};
   RequireAligned(temporary.at, kBlockBytes, "sharedTmpBuffer");
   temporary.bytes =
       std::min({temporary.bytes / copies, BytesOf(type, call.count), Remaining(temporary.at)});

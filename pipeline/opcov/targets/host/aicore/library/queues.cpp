@@ -55,15 +55,16 @@ void WaitAndRelease(HardEvent event, int& id) {
   id = kNoEvent;
 }
 
-uint32_t Take(Pool& pool, uint32_t& bytes) {
+void ReportShortage(uint64_t needed, uint32_t room) {
+  Report(Kind::kLaunch, "the buffers need at least %lu bytes, and there are %u", needed, room);
+}
+
+uint32_t Take(Pool& pool, uint32_t& bytes, bool mustFit = true) {
   if (pool.number < 0) Fail(Kind::kBounds, "the pool has had no InitBufPool");
   const uint64_t rounded = (uint64_t{bytes} + kBlockBytes - 1) / kBlockBytes * kBlockBytes;
   const uint64_t end = pool.next + rounded;
   if (end > INT32_MAX) Fail(Kind::kLaunch, "a buffer of %u bytes does not fit", bytes);
-  if (end > pool.end) {
-    Report(Kind::kLaunch, "the buffers need at least %lu bytes, and there are %u", end - pool.begin,
-           pool.end - pool.begin);
-  }
+  if (mustFit && end > pool.end) ReportShortage(end - pool.begin, pool.end - pool.begin);
   bytes = rounded;
   pool.next = end;
   return end - rounded;
@@ -126,7 +127,8 @@ void InitPool(Pool& parent, Pool& pool, uint32_t bytes, const Pool* shared) {
 LocalView InitPlainBuffer(Pool& pool, TPosition position, uint32_t bytes) {
   const Call call("InitBuffer", Pipe::kS);
   RequireVectorPosition(position);
-  const uint32_t begin = Take(pool, bytes);
+  // A device does not check, so a TBuf past the end of the unified buffer is harmless until used.
+  const uint32_t begin = Take(pool, bytes, pool.end < CurrentLaunch().unifiedBufferBytes);
   return {BufferAt(begin, bytes), bytes, position};
 }
 
@@ -144,16 +146,22 @@ void InitQueue(Pool& pool, Queue& queue, int count, uint32_t bytes) {
   queue = {queue.from, queue.to, queue.depth, end - count, count};
   for (int i = queue.first; i < end; ++i) {
     const TPosition position = queue.to == TPosition::GM ? queue.from : queue.to;
-    buffers[i] = {InitPlainBuffer(pool, position, bytes), pool.number};
+    RequireVectorPosition(position);
+    const uint32_t begin = Take(pool, bytes);
+    buffers[i] = {{BufferAt(begin, bytes), bytes, position}, pool.number};
     buffers[i].view.buffer = i;
   }
 }
 
 LocalView PartOfBuffer(const char* name, const LocalView& buffer, uint32_t offset, uint32_t bytes) {
   if (buffer.at == nullptr) return {};
-  if (offset % kBlockBytes) {
+  const uint32_t room = CurrentLaunch().unifiedBufferBytes;
+  const uint64_t end =
+      OffsetInUnifiedBuffer(buffer.at) + std::min<uint64_t>(uint64_t{offset} + bytes, buffer.bytes);
+  if (offset % kBlockBytes || end > room) {
     const Call call(name, Pipe::kS);
     RequireAligned(buffer.at + offset, kBlockBytes, "the tensor");
+    if (end > room) ReportShortage(end, room);
   }
   SetFreed(buffer.at, false);
   return {buffer.at + offset, bytes, buffer.position};

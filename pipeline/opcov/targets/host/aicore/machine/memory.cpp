@@ -24,6 +24,8 @@ struct Access {
   int64_t First() const { return area ? std::clamp(begin, lowest, highest) : begin; }
   int64_t Last() const { return area ? std::clamp(end, lowest, highest) : end; }
 
+  // Tells apart the tensors and buffers that one call uses.
+  int32_t Operand() const { return area ? execution->setting.areas.data() - area - 1 : lowest; }
   std::string Name() const {
     if (area) return area->region.name;
     return Format("the buffer at %ld in the unified buffer", lowest);
@@ -52,6 +54,7 @@ struct Overwrite {
   Saved old;
   Stamp write, earlier;
   bool earlierWrites;
+  int32_t operand;
   std::string what;
 };
 
@@ -126,8 +129,8 @@ void SynchroniseAutomatically(const Access& access, const void* at, bool writes)
 
 // Returns whether this execution spoils such bytes.
 template <typename Message>
-bool Doubt(Kind kind, Stamp place, Stamp other, Message message) {
-  const Cause cause{kind, uint16_t(place.site), uint16_t(other.site)};
+bool Doubt(Kind kind, Stamp place, Stamp other, int32_t operand, Message message) {
+  const Cause cause{kind, uint16_t(place.site), uint16_t(other.site), operand};
   if (execution->first) return execution->spoilt.count(cause);
   if (!execution->doubts.count(cause)) execution->doubts[cause] = {kind, message(), place, other};
   execution->doubtingCores.insert(core->index);
@@ -153,7 +156,8 @@ void CheckOverread(const Access& access, std::vector<Substitute>& substitutes) {
   const int64_t allocated = RoundUp(access.highest + kBlockBytes, kAllocationBytes);
   if (access.area && (access.begin < 0 || access.end > allocated))
     return Report(Kind::kBounds, "%s", access.Overrun("reads").c_str());
-  if (!Doubt(Kind::kBounds, core->call, {}, [&] { return access.Overrun("reads"); })) return;
+  const auto message = [&] { return access.Overrun("reads"); };
+  if (!Doubt(Kind::kBounds, core->call, {}, access.Operand(), message)) return;
   substitutes.push_back({access.begin, std::min(access.lowest, access.end), execution->poison});
   substitutes.push_back({std::max(access.highest, access.begin), access.end, execution->poison});
 }
@@ -189,6 +193,7 @@ std::vector<Substitute> CheckRead(const Access& access, bool atomic) {
   const Stamp now = core->call;
   const char poison = execution->poison;
   std::vector<Substitute> substitutes;
+  const int32_t operand = access.Operand();
   const bool initialised = access.area && access.area->region.initialised;
   const auto check = [&](int64_t begin, int64_t end, Stamp write) {
     const auto what = [&](const char* text) {
@@ -196,9 +201,10 @@ std::vector<Substitute> CheckRead(const Access& access, bool atomic) {
     };
     if (write ? write.garbage : !initialised) {
       const char* text = write ? ", which another call left undefined" : ", which nobody wrote";
-      const bool spoilt = Doubt(Kind::kUninitialised, now, write, [&] { return what(text); });
+      const bool spoilt =
+          Doubt(Kind::kUninitialised, now, write, operand, [&] { return what(text); });
       substitutes.push_back({begin, end, spoilt ? poison : '\0'});
-    } else if (Conflicts(write, atomic) && Doubt(KindOf(write), now, write, [&] {
+    } else if (Conflicts(write, atomic) && Doubt(KindOf(write), now, write, operand, [&] {
                  return what(" in no order with ") + WriteName(write, "a write of them");
                })) {
       substitutes.push_back({begin, end, poison});
@@ -241,8 +247,12 @@ void CheckWrite(const Access& access, Stamp now) {
     // Threads that scatter may share an index, and then any of their values will do.
     if (writes && core->threads && earlier.site == now.site) return;
     char* at = access.memory + begin;
-    pending.overwrites.push_back(
-        {{at, {at, at + (end - begin)}}, now, earlier, writes, access.Bytes(begin, end)});
+    pending.overwrites.push_back({{at, {at, at + (end - begin)}},
+                                  now,
+                                  earlier,
+                                  writes,
+                                  access.Operand(),
+                                  access.Bytes(begin, end)});
     execution->unsettled = true;
   };
   Accesses& accesses = access.accesses;
@@ -259,7 +269,7 @@ void CheckWrite(const Access& access, Stamp now) {
 }
 
 void Judge(const Overwrite& overwrite) {
-  const auto& [old, write, earlier, earlierWrites, what] = overwrite;
+  const auto& [old, write, earlier, earlierWrites, operand, what] = overwrite;
   size_t first = 0, last = old.bytes.size();
   while (first < last && old.at[first] == old.bytes[first]) ++first;
   while (first < last && old.at[last - 1] == old.bytes[last - 1]) --last;
@@ -268,15 +278,15 @@ void Judge(const Overwrite& overwrite) {
   if (earlierWrites) {
     const std::string message =
         "it writes " + what + " in no order with " + WriteName(earlier, "another write of them");
-    if (Doubt(kind, write, earlier, [&] { return message; }))
+    if (Doubt(kind, write, earlier, operand, [&] { return message; }))
       std::fill(old.at + first, old.at + last, execution->poison);
     return;
   }
   const std::string message =
       "it reads " + what + " in no order with " + WriteName(earlier, "a write of them");
-  Doubt(kind, earlier, write, [&] { return message; });
+  Doubt(kind, earlier, write, operand, [&] { return message; });
   if (execution->first || execution->earlyReads.size() >= kMostEarlyReads) return;
-  const Cause cause{kind, uint16_t(earlier.site), uint16_t(write.site)};
+  const Cause cause{kind, uint16_t(earlier.site), uint16_t(write.site), operand};
   execution->earlyReads.insert({earlier.Bits(), {cause, old.at + first, old.at + last}});
 }
 
@@ -373,7 +383,7 @@ void Clobber(void* at, size_t bytes) {
 }
 
 void DoubtValues(Kind kind, void* values, size_t bytes, const char* why) {
-  if (Doubt(kind, core->call, {}, [&] { return why; }))
+  if (Doubt(kind, core->call, {}, 0, [&] { return why; }))
     std::memset(values, execution->poison, bytes);
 }
 

@@ -78,12 +78,14 @@ struct Accesses {
   Shadow cacheLines;
 };
 
-// Why some bytes are in doubt. It gathers all accesses of the same sites.
+// Why some bytes are in doubt. It gathers all accesses of the same sites to one tensor or buffer.
 struct Cause {
   Kind kind;
   uint16_t site, otherSite;
+  int32_t operand = 0;
   bool operator<(const Cause& other) const {
-    return std::tie(kind, site, otherSite) < std::tie(other.kind, other.site, other.otherSite);
+    return std::tie(kind, site, otherSite, operand) <
+           std::tie(other.kind, other.site, other.otherSite, other.operand);
   }
 };
 
