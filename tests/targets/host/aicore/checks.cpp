@@ -83,6 +83,18 @@ CHECK(bounds_null) {
   *(faulty ? nullptr : work.GetPhyAddr(0)) = 1;  // here
 }
 
+constexpr __gm__ float kOnes[8] = {1, 1, 1, 1, 1, 1, 1, 1};
+
+CHECK(bounds_own_table) {
+  GlobalTensor<float> table;
+  table.SetGlobalBuffer(const_cast<float*>(kOnes));
+  const auto x = Fetch(a, N), ones = Local<float>(8);
+  DataCopy(ones, table[faulty << 28], 8);  // here
+  Sync<HardEvent::MTE2_V>();
+  Mul(x, x, ones, 8);
+  Deliver(b, x, N);
+}
+
 CHECK(alignment_vector) {
   const auto x = Fetch(a, N);
   Adds(x[faulty ? 4 : 8], x[faulty ? 4 : 8], 0.0f, 8);  // here

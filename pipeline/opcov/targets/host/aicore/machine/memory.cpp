@@ -339,6 +339,9 @@ bool IsInUntouchedInput(const void* at, size_t bytes) {
 
 const void* Read(const void* at, size_t bytes, const void* tensor) {
   if (bytes == 0) return at;
+  // A kernel's own `__gm__` tables are global memory too.
+  const Range& image = execution->setting.image.all;
+  if (image.Holds(at) && image.Holds(static_cast<const char*>(at) + bytes - 1)) return at;
   const Access access = Locate(at, bytes, tensor);
   SynchroniseAutomatically(access, at, false);
   const std::vector<Substitute> substitutes = CheckRead(access, false);
