@@ -96,6 +96,8 @@ def read_op_defs(builder: Builder, recipe: Recipe, source: Path) -> list[OpDef]:
     lenient = ["-no-pie", "-Wl,--unresolved-symbols=ignore-all"]
     builder.link(program, [unit], [*lenient, *replace(recipe, own_flags=()).link_flags])
     done = capture(Command([builder.folder / program], builder.folder))
+    # It is linked anew each time, and would be a third of what a sweep leaves on disk.
+    (builder.folder / program).unlink()
     if done.status:
         raise BuildError(f"{done.stderr}error: the OpDef in {source} could not be read.\n")
     lines = (line for line in done.stdout.split("\n") if line.startswith(_MARK))

@@ -10,6 +10,8 @@ from opcov.targets.host.target import host_compiler
 
 USING = "using namespace AscendC;"
 CASES = {
+    "constexpr float M_PI = 3.14f;": ("the name M_PI, which its own <math.h> takes",),
+    "int f(int x) { return clz(x); }": ("clz",),
     "this is not C++": (),
     f"{USING} void f() {{ int a = 1 }}": (),
     f"{USING} void f(LocalTensor<float> x) {{ Addd(x, x, x, 8); }}": (),
