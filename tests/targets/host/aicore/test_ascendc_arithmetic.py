@@ -144,7 +144,7 @@ def the_950s():
         f"Duplicate(d, a[5], {N})": a * 0 + a[5],
         f"Neg(d, a, {N})": -a,
         f"Prelu(d, a, b, {N})": np.where(a > 0, a, a * b),
-        f"Fma(d, a, b, a, {N})": a * b + a,
+        f"Fma(d, a, b, a, {N})": (a.astype("f8") * b + a).astype("f4"),
         f"Rint(d, a, {N})": np.rint(a),
         f"NumericLimits<T>::Lowest(d, {N})": a * 0 + np.finfo("f4").min,
     }.items():
