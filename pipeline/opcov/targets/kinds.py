@@ -1,16 +1,19 @@
-"""The table of targets."""
+"""The targets that `TargetName` lists. Each is a class in the `target.py` of a folder here."""
+
+from importlib import import_module
+from pathlib import Path
 
 from opcov.records.settings import TargetName
-from opcov.targets.cann.target import NpuTarget, SimulatorTarget
-from opcov.targets.host.target import HostTarget
 from opcov.targets.target import Target
 
-TARGETS: dict[TargetName, type[Target]] = {
-    "host": HostTarget,
-    "npu": NpuTarget,
-    "simulator": SimulatorTarget,
+_KINDS = {
+    kind.name: kind
+    for path in Path(__file__).parent.glob("*/target.py")
+    for kind in vars(import_module(f"{__package__}.{path.parent.name}.target")).values()
+    if isinstance(kind, type) and issubclass(kind, Target) and "name" in vars(kind)
 }
-ON_CPU = HostTarget.name
+TARGETS: dict[TargetName, type[Target]] = dict(sorted(_KINDS.items()))
+ON_CPU: TargetName = "host"
 """The default on a machine with no toolkit, and where searches and audits run."""
 
 
