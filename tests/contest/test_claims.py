@@ -219,7 +219,14 @@ def test_the_faults_caught_follow_the_audit(stored):
     stored.edit(AUDIT, catch_all)
     assert "未被检出" not in stored.report() and "漏检" not in stored.report()
     stored.edit(AUDIT, lambda data: data["audited"].update(test_sha256="another"))
-    assert "尚未用故障注入" in stored.report() and not row(stored.report(), "检错能力")
+    assert "尚未逐一注入故障" in stored.report() and not row(stored.report(), "检错能力")
+
+
+def test_failures_under_a_seeded_fault_are_put_down_to_it(stored):
+    stored.edit(MANIFEST, lambda data: data["outcome"].update(failed=2))
+    assert "2 个用例失败，需要查明原因" in stored.report()
+    stored.edit(MANIFEST, lambda data: data.update(fault="zeros@aicore"))
+    assert "2 个用例失败，但本次运行注入了故障" in stored.report()
 
 
 def test_the_score_follows_the_counts(stored):

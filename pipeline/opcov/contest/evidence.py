@@ -65,7 +65,7 @@ def gather(run: Run, profile: Profile, settings: Settings, events: Events) -> li
     if not lanes:
         return []
     names = [name for lane in lanes for name in lane]
-    events.note(f"The report lacks the {' and the '.join(names)}; making that on {ON_CPU}.")
+    events.note(f"Making on {ON_CPU} what the report lacks: {', '.join(names)}.")
     settings = settings.replace(
         soc=run.soc, repo=SAMPLE if run.sample else run.repo, test=None, cases=()
     )

@@ -38,13 +38,13 @@ def cause_of(gap: Gap) -> str:
     return gap.cause.kind if gap.cause else "not_searched"
 
 
-def telling_line(run: Run, gap: Gap) -> str:
+def guard_of(run: Run, gap: Gap) -> str:
     """A log statement says less about why it did not run than the condition above it."""
     if not gap.source.startswith("OP_LOG"):
-        return gap.source
+        return ""
     above = source_lines(run, gap.path)[max(gap.line - 5, 0) : gap.line - 1]
     starts = [place for place, line in enumerate(above) if _GUARD.match(line)]
-    return " ".join(above[starts[-1] :]) if starts else gap.source
+    return " ".join(above[starts[-1] :]) if starts else ""
 
 
 def line_blocks(analysis: Analysis, most: int) -> dict[str, list[Block]]:

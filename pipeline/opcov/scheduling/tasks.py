@@ -18,6 +18,7 @@ import psutil
 from opcov.stages.measuring import Unrun, unrun_of
 from opcov.support import errors
 from opcov.support.events import Collected, Events
+from opcov.support.text import counted
 
 T = TypeVar("T")
 # The most that one compiler job needs.
@@ -97,7 +98,7 @@ def worker_count(wanted: int | None) -> int:
 
 def run_tasks(tasks: Sequence[Task[T]], workers: int, events: Events) -> Iterator[Done[T]]:
     """Start them in order, and yield each as it ends."""
-    heading = f"Running {len(tasks)} jobs, {min(workers, len(tasks))} at a time"
+    heading = f"Running {counted(len(tasks), 'job')}, {min(workers, len(tasks))} at a time"
     with contextlib.closing(_finished(tasks, workers)) as finished:
         yield from followed([task.title for task in tasks], heading, finished, events)
 
