@@ -114,6 +114,7 @@ def test_the_trace_holds_the_whole_record_of_a_launch(contract, tmp_path):
         "type": "Halves",
         "chip": "ascend950",
         "route": "aicore",
+        "generated_api": True,
         "inputs": [[vector(3), vector(4)], vector(1, "DT_INT32"), None],
         "outputs": [vector(2), vector(5)],
         "attributes": ['a "b"\n', [2], 0.25],

@@ -102,6 +102,18 @@ def test_a_finding_fails_its_own_case(tally, root, case, kind, message, code):
     assert message in junit.find(f".//testcase[@name='{case}']/failure").text
 
 
+@pytest.mark.parametrize(("more", "status"), [(8, 0), (9, 1)])
+def test_a_generated_api_gives_tiling_the_room_that_the_kernel_declares(
+    measure, edit, more, status
+):
+    line = "auto* tiling = context->GetTilingData<BlendTiling>();"
+    grown = f"context->GetRawTilingData()->SetDataSize(sizeof(BlendTiling) + {more});"
+    edit("math/blend/op_host/blend_tiling.cpp", line, line + grown)
+    messages = {one["message"] for one in measure("blend", expect=status).findings.values()}
+    refused = "tiling wrote 41 bytes, but the structs that the kernel declares give it room for 40"
+    assert messages == ({refused} if status else set())
+
+
 def test_a_called_operators_kernel_gives_values_and_fails_nothing(tally):
     finding = tally.findings["called"]
     assert (finding["kernel"], finding["file"], finding["fails"]) == ("Blend", BLEND, False)

@@ -27,6 +27,7 @@ from opcov.targets.host.kernels.diagnosis import CUBE, diagnose
 from opcov.targets.host.kernels.package import Bound
 from opcov.targets.host.kernels.reports import LaunchReport, MachineFinding, Place
 from opcov.targets.host.kernels.survey import UnreadableError
+from opcov.targets.host.kernels.tiling_data import declared_room
 from opcov.targets.host.kernels.variants import ARCH_MACROS
 
 _PAST_TILING = "what follows the tiling data"  # From arguments.cpp.
@@ -52,6 +53,7 @@ class LaunchRecord(pydantic.BaseModel):
 
     type: str
     chip: str
+    generated_api: bool = False
     inputs: list[TensorRecord | list[TensorRecord] | None]
     outputs: list[TensorRecord | list[TensorRecord] | None]
     attributes: list[Any]
@@ -81,7 +83,7 @@ class Operator:
             return "its OpDef does not list this combination of dtypes"
         dtypes = ", ".join(dict.fromkeys(one.dtype.lower() for one in combination))
         try:
-            return self._library(combination, launch.tiling.key, dtypes)
+            return self._library(combination, launch, dtypes)
         except BuildError as error:
             return self._not_compiled(error.cause, dtypes)
         except UnreadableError as error:
@@ -114,8 +116,8 @@ class Operator:
             f"tiling asks for {launch.tiling.blocks} blocks, which no device starts"
         )
 
-    def _library(self, combination: Combination, key: int, dtypes: str) -> str:
-        variants = self._variants
+    def _library(self, combination: Combination, launch: LaunchRecord, dtypes: str) -> str:
+        variants, key = self._variants, launch.tiling.key
         instance = variants.survey(combination).instance(key)
         if instance is None:
             return self._refuse(f"tiling chose the key {key}, which has no kernel for {dtypes}")
@@ -135,6 +137,13 @@ class Operator:
                 self._libraries[unit.output] = error
         if isinstance(made := self._libraries[unit.output], BuildError):
             raise made
+        if launch.generated_api and not variants.survey(combination).selects_structs:
+            size, room = len(launch.tiling.data) // 2, declared_room(made)
+            if room and size > room:
+                return self._refuse(
+                    f"tiling wrote {size} bytes, but the structs that the kernel declares "
+                    f"give it room for {room}"
+                )
         return f"{'+' if self._kernel.auto_sync else '-'}{made}"
 
     @cached_property

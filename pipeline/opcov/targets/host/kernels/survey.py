@@ -68,6 +68,8 @@ class Survey:
     def __init__(self, text: str, combination: Combination, input_count: int) -> None:
         self.record: str | None = None
         """The tiling data that the kernel registers, if it brings its own."""
+        self.selects_structs = False
+        """Its keys choose tiling structs, of which one variant does not show the largest."""
         self._operands = {"input": combination[:input_count], "output": combination[input_count:]}
         self._keys: list[int | None] = []
         self._cube_tasks: dict[int | None, bool] = {}
@@ -120,6 +122,8 @@ class Survey:
                 self._cube_tasks[key] = "_AIC_" in words[1]
         elif kind == "record":
             self.record = self.record or ", ".join(words)
+        elif kind == "struct":
+            self.selects_structs = True
         elif kind == "declaration":
             self._parameters = []
         elif kind == "selection":

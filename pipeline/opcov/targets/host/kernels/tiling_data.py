@@ -4,6 +4,7 @@ import re
 import struct
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,6 +13,7 @@ from opcov.support import resources
 LIBRARY_RECORDS = resources.HOSTKIT / "ascendc/pkg_inc/kernel_tiling/kernel_tiling.h"
 # An optiling::TilingNote.
 _NOTE = re.compile(rb"opcov tiling\0{4}(.{16})([ -~]+)", re.S)
+_DECLARED = re.compile(rb"DeclaredTilingILm(\d+)E")
 
 
 class _Field(NamedTuple):
@@ -52,6 +54,7 @@ def tiling_structs(op_type: str, objects: Iterable[Path]) -> TilingStructs:
         if name in records and name not in declared:
             members = "".join(f"  {member(field)};\n" for field in records[name])
             declared[name] = f"struct alignas(8) {name} {{\n{members}}};\n"
+            declared[name] += f"OPCOV_DECLARES({name});\n"
         return name
 
     def member(field: _Field) -> str:
@@ -63,6 +66,13 @@ def tiling_structs(op_type: str, objects: Iterable[Path]) -> TilingStructs:
         if re.fullmatch(rf"{re.escape(op_type)}(_\d+)?", key):
             declare(name)
     return TilingStructs(registered.get(op_type), "".join(declared.values()))
+
+
+@cache
+def declared_room(kernel: Path) -> int | None:
+    """What a generated API gives tiling: its kernel's largest struct and 8 bytes, rounded up."""
+    largest = max(map(int, _DECLARED.findall(kernel.read_bytes())), default=0)
+    return (largest + 15) // 8 * 8 if largest else None
 
 
 def _notes(path: Path) -> Iterator[tuple[int, int, str, str, str]]:

@@ -25,12 +25,13 @@
 #define KERNEL_TASK_TYPE(key, type) OPCOV_MARK(task, key, type)
 #ifdef OPCOV_GTEST
 #define REGISTER_TILING_DEFAULT(...) using OPCOV_TILING_DATA = __VA_ARGS__
+#define REGISTER_TILING_FOR_TILINGKEY(...)
 #else
-#define REGISTER_TILING_DEFAULT(...) OPCOV_MARK(record, __VA_ARGS__)
+#define REGISTER_TILING_DEFAULT(...) OPCOV_MARK(record, __VA_ARGS__) OPCOV_DECLARES(__VA_ARGS__)
+#define REGISTER_TILING_FOR_TILINGKEY(condition, ...) OPCOV_DECLARES(__VA_ARGS__)
 #endif
 #define REGISTER_NONE_TILING OPCOV_MARK(record, void)
-// These tell a device how much to allocate for the tiling data. A launch here has what it needs.
-#define REGISTER_TILING_FOR_TILINGKEY(...)
+#define OPCOV_DECLARES(...) static_assert(opcov::aicore::DeclaredTiling<sizeof(__VA_ARGS__)>::kMark)
 #define ENABLE_DETERMINISTIC()
 
 namespace opcov::aicore {
@@ -41,6 +42,12 @@ template <typename... Keys>
 constexpr bool IsAmong(uint64_t key, Keys... keys) {
   return ((key == uint64_t(keys)) || ...);
 }
+
+// Leaves the size of a tiling struct in a symbol's name, for kernels/tiling_data.py.
+template <size_t kBytes>
+struct DeclaredTiling {
+  [[gnu::used]] static constexpr bool kMark = true;
+};
 
 // A copy of tiling data, made with no constructor.
 template <typename T>

@@ -10,7 +10,8 @@
 namespace opcov::host {
 namespace {
 
-constexpr size_t kTilingDataCapacity = 128 << 10;
+// As under a handwritten API. The launcher holds a generated one to what its kernel declares.
+constexpr size_t kTilingDataCapacity = 800 << 10;
 constexpr size_t kMaxWorkspaces = 64;
 
 thread_local bool standInRan = false;

@@ -111,6 +111,7 @@ std::string ToJson(const Launch& launch) {
   return Json::Object({{"type", launch.type},
                        {"chip", launch.chip->key},
                        {"route", RouteName(launch.route)},
+                       {"generated_api", launch.fromGeneratedApi},
                        {"inputs", launch.inputs},
                        {"outputs", launch.outputs},
                        {"attributes", attributes},
