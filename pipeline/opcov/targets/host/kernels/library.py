@@ -3,7 +3,7 @@
 import itertools
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from opcov.checkout.build_inputs import tree_fingerprint
@@ -11,9 +11,11 @@ from opcov.support import resources, storage
 from opcov.support.cache import built_once
 from opcov.targets import machine
 from opcov.targets.host.compiling import Builder, Unit
+from opcov.targets.host.precompiled import precompiled
 
 AICORE = resources.PACKAGE / "targets/host/aicore"
 HEADERS = AICORE / "include"
+INCLUDE_ENTRY = '#include "opcov/entry.h"'
 _SIMT_ARCH = 3510
 _COMMON = (
     *("-std=c++17", "-fPIC", "-fno-plt", f"-I{HEADERS}"),
@@ -50,6 +52,12 @@ def kernel_flags(arch: int, *, counters: bool) -> tuple[str, ...]:
             else ()
         ),
     )
+
+
+def precompiled_entry(compiler: Path, flags: Sequence[str]) -> Path:
+    """Parsing Ascend C takes a third of a kernel's compile."""
+    versions = map(tree_fingerprint, (HEADERS, resources.HOSTKIT / "ascendc/pkg_inc"))
+    return precompiled(compiler, flags, f"{INCLUDE_ENTRY}\n", *versions)
 
 
 def _alias_headers() -> Path:

@@ -3,7 +3,8 @@
 import ctypes
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -66,13 +67,14 @@ class Variants:
         survey, constant_key, shares_array = self._surveyed(combination)
         own_key = constant_key or bool(instance.arguments)
         name = self._name(combination) + (f"-{key}" if own_key else "")
-        return self.wrapper(
+        unit = self.wrapper(
             f"{name}.cpp",
             *self._macros(combination),
             f"#define TILING_KEY_VAR {f'{key}UL' if own_key else 'opcov::aicore::TilingKey()'}",
             *self._tiling_data(survey),
             *self._kernel_and_entry(instance, shares_array),
         )
+        return replace(unit, flags=(f"-include{self._precompiled}", *unit.flags))
 
     def first_unit(self) -> Unit | None:
         """For the first dtypes and the first key. None if no key has a kernel that host can run."""
@@ -123,19 +125,28 @@ class Variants:
     def wrapper(self, name: str, *lines: str) -> Unit:
         """A source of these lines, with the kernel's flags."""
         source = self.builder.folder / name
-        text = "".join(f"{line}\n" for line in ('#include "opcov/entry.h"', *lines))
+        text = "".join(f"{line}\n" for line in (library.INCLUDE_ENTRY, *lines))
         if storage.file_digest(source) != storage.digest(text.encode()):
             storage.write_atomically(source, text)
-        kernel, kit = self.kernel, resources.HOSTKIT
         folders = (*include_folders(self.includes), *self._own_folders)
-        flags = (
-            *library.kernel_flags(kernel.arch, counters=self.counters),
-            *(f"-D{macro}" for macro in (*ARCH_MACROS[kernel.arch], *_MACROS)),
-            *(*kernel.defines, "-w", *(f"-I{folder}" for folder in folders)),
+        flags = (*self._common_flags, *self.kernel.defines, *(f"-I{one}" for one in folders))
+        return Unit(source, f"{name}.o", flags)
+
+    @cached_property
+    def _precompiled(self) -> Path:
+        return library.precompiled_entry(self.builder.compiler, self._common_flags)
+
+    @property
+    def _common_flags(self) -> tuple[str, ...]:
+        """Those that do not depend on the operator."""
+        arch, kit = self.kernel.arch, resources.HOSTKIT
+        return (
+            *library.kernel_flags(arch, counters=self.counters),
+            *(f"-D{macro}" for macro in (*ARCH_MACROS[arch], *_MACROS)),
+            "-w",
             # The toolkit's host headers are in reach too.
             *(f"-idirafter{kit / part / 'pkg_inc'}" for part in ("ascendc", "metadef", "securec")),
         )
-        return Unit(source, f"{name}.o", flags)
 
     @property
     def _own_folders(self) -> list[Path]:
