@@ -1,6 +1,5 @@
 """From the options to one request for each operator and suite, and taking them through a stage."""
 
-from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -114,8 +113,8 @@ def one_stage(call: Invocation, stage: str, work: Callable[[Request], Outcome]) 
     requests = requests_of(call, profiles_for(call.settings))
     if call.settings.dry_run:
         return dry_run(requests, [stage])
-    homes = Counter(TARGETS[one.job.target].for_job(one.job).home for one in requests)
-    if max(homes.values(), default=0) > 1:
+    builds = {(TARGETS[one.job.target].for_job(one.job).home, one.job.work) for one in requests}
+    if len(dict(builds)) < len(builds):
         raise OpcovError(
             f"On {requests[0].job.target}, each build replaces the one before.",
             "Use `measure`, which takes the operators and suites one after another.",

@@ -127,7 +127,7 @@ class Job(storage.Model):
         """Jobs that can share a build have the same folder."""
         where = os.fsencode(f"{self.checkout}{self.namesake}")
         place = storage.digest(where)[:8] if self.checkout else SAMPLE
-        suite = "" if self.suite == "system" else f"-{self.suite}"
+        suite = "-unit" if self.suite == "unit" else ""
         name = f"{self.profile.name}-{self.target}-{self.soc}-{place}{suite}"
         return self.artifacts / "work" / name
 

@@ -39,7 +39,9 @@ def point(job: Job, stage: str, run: str | None = None) -> None:
         stage=stage,
     )
     storage.prepare_artifacts(job.artifacts)
-    storage.save_record(job.artifacts / "latest" / f"{job.work.name}.json", pointer)
+    # Rows share the examples' build, and each has its own current run.
+    name = job.work.name + ("-st" if job.suite == "st" else "")
+    storage.save_record(job.artifacts / "latest" / f"{name}.json", pointer)
 
 
 def current_run_ids(artifacts: Path) -> set[str]:
