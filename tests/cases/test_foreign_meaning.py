@@ -88,7 +88,7 @@ def test_ttk_defaults_and_further_attributes(ttk):
     )
     args = loaded.cases[1].args
     assert (args["seed"], args["shape_arg"], args["alpha"].value) == (3, None, 1)
-    assert "1 case(s): ignored `transposex`" in loaded.remarks[0]
+    assert "1 case(s): ignored `transposeX`" in loaded.remarks[0]
 
 
 def test_a_row_with_no_data_for_its_dtype_only_plans(ttk):

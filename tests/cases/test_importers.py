@@ -26,6 +26,17 @@ def test_ttk_kernel_form(load):
     assert case.tolerance == Tolerance("rounded", atol=1e-4, rtol=0.01, fraction=0.002)
 
 
+def test_ttks_older_form_gives_the_same_case(load):
+    text = (
+        "testcase_name;op_name;stc_inputs;dyn_inputs;stc_input_dtypes;dyn_input_dtypes;"
+        "const_input_indexes;other_compilation_params;other_runtime_params;input_data_ranges;"
+        "precision_tolerances;absolute_precision\n"
+        "good;cumsum;((3, 20),);((-1, -1), (1,));('float16',);('float16', 'int32');(1,);"
+        "{'reverse': True};{'axis': -1};((-1, 3),);((0.01, 0.002),);1e-4\n"
+    )
+    assert load(text, suffix=".csv").cases == load(KERNEL_HEADER + KERNEL_ROW, suffix=".csv").cases
+
+
 def test_ttk_aclnn_form(load):
     text = (
         "testcase_name;api_name;tensor_view_shapes;tensor_dtypes;output_tensor_indexes;"

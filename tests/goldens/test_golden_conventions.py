@@ -14,7 +14,7 @@ from opcov.api.tolerances import Tolerance
 from opcov.cases.importers import ttk
 from opcov.goldens import checking, worker
 from opcov.goldens.golden import Golden, NoReferenceError
-from opcov.goldens.rows import drawn
+from opcov.goldens.rows import Row, drawn
 from opcov.precision.comparison import compare
 from opcov.precision.formats import BF16, FP16, FP32
 from opcov.projects.goldens import golden_files
@@ -170,6 +170,40 @@ def test_the_goldens_rule_comes_before_the_rows_and_that_before_the_mixed_one():
     whole = np.arange(100, dtype=np.int8)
     assert not passes(whole + 1, whole, of_row=Tolerance(atol=1))
     assert passes(whole + 1, whole, {"standard": "quant"})
+
+
+def test_an_attribute_has_the_opdefs_spelling_and_any_other_keeps_its_own():
+    attribute = Attribute(name="N", type="int", required=True, default=1, version=0)
+    cells = {"testcase_name": "a", "input_shapes": "((2,),)", "input_dtypes": "float32"}
+    cells |= {"output_shapes": "((2,),)", "output_dtypes": "float32"}
+    for given_as in "Nn":
+        attributes = {"attributes": f"{{'{given_as}': 2, 'Spare': 3}}"}
+        row = Row(cells | attributes, [SCALE.replace(attributes=(attribute,))])
+        assert row.facts.attributes == {"N": 2, "Spare": 3}
+
+
+def test_the_older_form_gets_its_lists_and_its_constants_back():
+    older = {
+        "stc_inputs": "((2,), (3,), (4,))",
+        "dyn_inputs": "((-1,), (-1,), (1,), (-1,))",
+        "stc_input_dtypes": "('int8',)",
+        "dyn_input_dtypes": "('int8', 'int8', 'int64', 'int8')",
+        "stc_input_as_list_distribution": "(2, 0, 0)",
+        "const_input_indexes": "(2,)",
+    }
+    (first, second), constant, last = ttk.read_row(ttk.in_current_form(older)).inputs
+    assert [(one.shape, one.dtype) for one in (first, second, constant, last)] == [
+        *(((2,), "int8"), ((3,), "int8"), ((1,), "int64"), ((4,), "int8"))
+    ]
+
+
+def test_a_scalar_reaches_the_golden_with_one_axis(check):
+    source = """
+        class ScaleV2TestSpec:
+            def golden(x, bias, factor):
+                return x[0] * factor
+        """
+    assert check(source, y=np.array(6, FP32), x=np.array(3, FP32)) == []
 
 
 def test_a_row_that_lets_every_element_miss_has_no_tolerance():

@@ -82,7 +82,7 @@ def test_a_row_that_crashes_or_is_refused_costs_only_itself(measure, edit):
     edit(TILING, "  auto* tiling =", "  if (elements == 13) __builtin_trap();\n  auto* tiling =")
     rows = [
         *(row("before", 8), row("crash [PASS]", 13), row("refused", 8, second=9)),
-        *(row("other size", 8, out=9), row("text", 8, attributes="{'weight': 'heavy'}")),
+        *(row("other size", 8, out=9), row("text", 8, attributes="{'Weight': 'heavy'}")),
         *(row("after", 9), row("unreadable", "x")),
     ]
     edit(ROWS, None, HEADER + "".join(rows))
@@ -92,12 +92,19 @@ def test_a_row_that_crashes_or_is_refused_costs_only_itself(measure, edit):
     assert details == {
         "before": "matches the golden",
         "refused": "tiling refuses it",
-        "other size": "shape inference gives [8], and the row says [9]",
+        "other size": "matches the golden, though shape inference gives [8], and the row says [9]",
         "text": "the row does not fit the OpDef: the attribute weight is not of type float",
         "after": "matches the golden",
     }
-    assert (done.run.outcome.passed, done.run.outcome.failed, done.run.partial) == (2, 4, False)
+    assert (done.run.outcome.passed, done.run.outcome.failed, done.run.partial) == (3, 3, False)
     assert any("left out: 1." in remark and "unreadable" in remark for remark in done.run.remarks)
+
+
+def test_without_a_golden_a_row_of_another_size_than_inferred_fails(measure, edit):
+    edit(ROWS, None, HEADER + row("other size", 8, out=9))
+    edit(GOLDEN, None, "")
+    (case,) = measure("--suite", "st", expect=1).cases.values()
+    assert case.detail == "shape inference gives [8], and the row says [9]"
 
 
 def test_the_golden_makes_inputs_and_without_them_no_kernel_runs(measure, edit):
@@ -129,6 +136,7 @@ def test_all_runs_the_changed_rows_and_a_sample_of_the_others(measure, edit, roo
     assert list(done.cases) == [f"row {size}" for size in (1, 2, *range(4, 37, 3))]
     assert done.cases["row 2"].detail == "the kernel did not run: kernels are switched off"
     assert "This is 13 of the 36 rows" in done.text
+    assert not list(root.glob("artifacts/work/*-st"))
     assert done.run.test_name == "a sample of tests/st"
 
 

@@ -18,7 +18,7 @@ from opcov.cases import native
 from opcov.cases.importers.ascendoptest import ascendoptest_row
 from opcov.cases.importers.atk import atk_row
 from opcov.cases.importers.foreign import Row, to_case
-from opcov.cases.importers.ttk import SHAPE_COLUMNS, own_columns
+from opcov.cases.importers.ttk import SHAPE_COLUMNS, in_current_form, own_columns
 from opcov.cases.importers.ttk_calls import ttk_row
 from opcov.cases.matrix import Budget
 from opcov.cases.model import Case
@@ -120,7 +120,10 @@ def read_table(path: Path) -> Iterator[tables.Row]:
     budget = Budget(str(path))
     for row in tables.read_rows(path, is_header, no_header):
         budget.add_rows(1)
-        yield row
+        try:
+            yield dataclasses.replace(row, cells=in_current_form(row.cells))
+        except ValueError as error:
+            yield dataclasses.replace(row, problem=str(error).removesuffix("."))
 
 
 def _unique_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -22,6 +22,8 @@ from opcov.targets.host.op_def import Attribute, OpDef, Operand
 from opcov.targets.host.toolkit import platforms
 
 _EXACT = ("binary_equal", "binary", "bin", "binarycomparestandard")
+SCALAR_INPUT = (1,)
+"""The shape in which ops-test-kit gives one to a golden."""
 _NO_NUMPY_TYPE = ("int4", "uint1", "hifloat8", "float8_e8m0", "float4_e2m1", "float4_e1m2")
 
 
@@ -112,7 +114,7 @@ def check(
 ) -> list[Mismatch]:
     """`dumped` has the place and size of each tensor, and the shapes that the kernel decided."""
     decided = dict(dumped["shapes"])
-    inputs = _stored(op_def.inputs, launch.inputs, dumped["inputs"], {})
+    inputs = _stored(op_def.inputs, launch.inputs, dumped["inputs"], {}, SCALAR_INPUT)
     outputs = _stored(op_def.outputs, launch.outputs, dumped["outputs"], decided)
     facts = golden_facts(op_def, launch, row)
     answer = golden.ask("check", facts | {"inputs": inputs, "outputs": outputs})
@@ -144,13 +146,14 @@ def _stored(
     operands: Sequence[Any],
     places: Sequence[tuple[int, int]],
     decided: Mapping[int, list[int]],
+    scalar: Sequence[int] = (),
 ) -> list[Any]:
     rest = iter(places)
 
     def place(index: int, tensor: TensorRecord) -> dict[str, Any]:
         (at, size), name = next(rest), dtype_name(tensor.dtype)
         for shape in [decided[index]] if index in decided else [tensor.storage_shape, tensor.shape]:
-            form = stored_form(name, shape)
+            form = stored_form(name, shape or scalar)
             needed = math.prod(form["shape"]) * np.dtype(form["dtype"]).itemsize
             if needed == size or (index in decided and 0 <= needed < size):
                 return form | {"at": at}

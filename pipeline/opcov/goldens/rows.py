@@ -16,7 +16,7 @@ from opcov.cases.importers import ttk
 from opcov.cases.importers.ttk import TtkTensor
 from opcov.cases.kernel_rows import sizes_of
 from opcov.goldens import worker
-from opcov.goldens.checking import RowFacts, each, golden_facts, stored_form, typed
+from opcov.goldens.checking import SCALAR_INPUT, RowFacts, each, golden_facts, stored_form, typed
 from opcov.goldens.golden import Golden, NoReferenceError
 from opcov.precision import formats
 from opcov.precision.formats import Array, DType
@@ -42,10 +42,18 @@ class Row:
         """Why its kernel is not launched."""
         self.has_own_inputs = True
         """False if the golden would have replaced its random inputs."""
+        self.disagreement = ""
+        """How shape inference differs from the row."""
         self._row = row
         self._inputs = _fitted(row.inputs, op_def.inputs, "input")
         self._outputs = each(_fitted(row.outputs, op_def.outputs, "output"), self._with_shape)
-        given = {name: _plain(value) for name, value in row.attributes.items()}
+        spelt = {one.name.lower(): one.name for one in op_def.attributes}
+        spelt |= {one.name.lower(): one.name for one in op_def.inputs}
+        spelt |= {one.name: one.name for one in op_def.attributes}
+        given = {
+            spelt.get(name) or spelt.get(name.lower(), name): _plain(value)
+            for name, value in row.attributes.items()
+        }
         self._constants = {
             one.name: given.pop(one.name) for one in op_def.inputs if one.name in given
         }
@@ -59,6 +67,21 @@ class Row:
             each(self._inputs, lambda one: (one.values.numbers * 2)[:2]),
             cells,
         )
+
+    def reshape(self, inferred: Sequence[Sequence[int] | None]) -> None:
+        """ttk never looks at the size that a row gives an output, so it is often out of date."""
+        outputs = worker.flat(self._outputs)
+        present = (place for place, one in enumerate(outputs) if one)
+        for place, shape in zip(present, inferred, strict=True):
+            if shape is not None:
+                given = outputs[place]
+                self.disagreement = (
+                    f"shape inference gives {list(shape)}, "
+                    f"and the row says {list(_origin_shape(given))}"
+                )
+                self.elements += math.prod(shape) - math.prod(given.shape)
+                outputs[place] = replace(given, shape=tuple(shape), ori_shape=None)
+        self._outputs = worker.nested_like(self._outputs, outputs)
 
     def describe(self, golden: Golden | None, chip: str) -> str:
         """Also puts the inputs into the dump."""
@@ -102,7 +125,7 @@ class Row:
             if self.only_tiles and math.prod(tensor.shape or ()) > _MOST_FOR_TILING:
                 return None
             try:
-                form = stored_form(tensor.dtype, tensor.shape or ())
+                form = stored_form(tensor.dtype, tensor.shape or SCALAR_INPUT)
             except NoReferenceError:
                 size = math.prod(tensor.shape or ()) * ALL_DTYPES[tensor.dtype].size
                 return draws.integers(0, 256, size, np.uint8)

@@ -37,6 +37,10 @@ class Server(launcher.Launcher):
     def answer(self, request: str, record: Any, detail: Any) -> str:
         if request == "row":
             return self._start_row(detail)
+        if request == "reshape":
+            assert self._row is not None
+            self._row.reshape(detail)
+            return self._described(self._row)
         if request == "end":
             _say(f"  {self._verdict(detail)}")
             return ""
@@ -95,7 +99,6 @@ class Server(launcher.Launcher):
 
     def _start_row(self, number: int) -> str:
         """`+` and the row's launch; `-` if it has its verdict already; nothing after the last."""
-        from opcov.cases.kernel_rows import MOST_ELEMENTS
         from opcov.goldens.rows import Row
 
         table, self._values = self._table, ""
@@ -105,18 +108,25 @@ class Server(launcher.Launcher):
         launcher.log("OPCOV_PAUSE_LOG", "case")
         _say(f"Test case {number}: {_harmless(cells['testcase_name']).translate(_ROUND)}")
         try:
-            row = self._row = Row(cells, table["op_defs"])
-            if row.elements > MOST_ELEMENTS:
-                row.only_tiles = f"it has more than {MOST_ELEMENTS:,} elements"
-            golden = self._golden(row.op_def, Path(table["folder"]))
-            if "OPCOV_KERNELS" not in os.environ:
-                row.only_tiles = row.only_tiles or "kernels are switched off"
-            elif not Path(f"{row.op_def.type}.json").exists():
-                row.only_tiles = row.only_tiles or "the operator has no kernel for this chip"
-            return "+" + row.describe(golden, table["chip"])
+            self._row = Row(cells, table["op_defs"])
         except ValueError as error:
-            _say(f"  [FAIL] the row does not fit the OpDef: {_harmless(str(error))}")
-            return "-"
+            return _misfit(error)
+        return self._described(self._row)
+
+    def _described(self, row: "Row") -> str:
+        from opcov.cases.kernel_rows import MOST_ELEMENTS
+
+        if row.elements > MOST_ELEMENTS:
+            row.only_tiles = f"it has more than {MOST_ELEMENTS:,} elements"
+        elif "OPCOV_KERNELS" not in os.environ:
+            row.only_tiles = "kernels are switched off"
+        elif not Path(f"{row.op_def.type}.json").exists():
+            row.only_tiles = "the operator has no kernel for this chip"
+        golden = self._golden(row.op_def, Path(self._table["folder"]))
+        try:
+            return "+" + row.describe(golden, self._table["chip"])
+        except ValueError as error:
+            return _misfit(error)
 
     def _verdict(self, ending: str) -> str:
         from opcov.cases.kernel_rows import MOST_ELEMENTS
@@ -132,6 +142,10 @@ class Server(launcher.Launcher):
             return "[PLAN] only tiled, as its outputs are empty"
         if ending == "tiled" and row.elements > MOST_ELEMENTS:
             return f"[PLAN] only tiled, as {row.only_tiles}"
+        if row.disagreement:  # Only the golden can tell which of the two is right.
+            if self._values == MATCH:
+                return f"[PASS] matches the golden, though {row.disagreement}"
+            return f"[FAIL] {row.disagreement}"
         if ending == "tiled":
             return f"[UNVERIFIED] the kernel did not run: {_harmless(row.only_tiles)}"
         if ending != "launched":
@@ -144,6 +158,11 @@ class Server(launcher.Launcher):
 
 _NONE = "no reference checks the values"
 _ROUND = str.maketrans("[]【】", "()()")
+
+
+def _misfit(error: ValueError) -> str:
+    _say(f"  [FAIL] the row does not fit the OpDef: {_harmless(str(error))}")
+    return "-"
 
 
 def _harmless(text: str) -> str:

@@ -13,7 +13,7 @@ from opcov.api.patterns import Pattern, read_pattern
 from opcov.api.tolerances import Tolerance, read_limits
 from opcov.cases.importers import foreign
 
-SHAPE_COLUMNS = {"input_shapes", "tensor_view_shapes"}
+SHAPE_COLUMNS = {"input_shapes", "stc_inputs", "tensor_view_shapes"}
 _DEFAULT_RANGE = (-2, 2)
 _ATTRIBUTES = ("attributes", *(f"attributes{number}" for number in range(1, 10)))
 _READ = {
@@ -30,6 +30,21 @@ _READ = {
 }
 _LABELS = {"network_name", "priority", "dump_file_prefix"}
 _OF_TTK = re.compile(r"(manual|batch|tensor|scalar|input|output|stc|dyn|other)_\w+")
+# For each of today's columns, the older form's without the constant inputs, and with them.
+_OLDER_INPUTS = {
+    "input_shapes": ("stc_inputs", "dyn_inputs"),
+    "input_ori_shapes": ("stc_ori_inputs", "dyn_ori_inputs"),
+    "input_dtypes": ("stc_input_dtypes", "dyn_input_dtypes"),
+    "input_formats": ("stc_input_formats", "dyn_input_formats"),
+    "input_ori_formats": ("stc_input_ori_formats", "dyn_input_ori_formats"),
+    "input_data_ranges": ("input_data_ranges", ""),
+}
+_RENAMED = {
+    "stc_outputs": "output_shapes",
+    "stc_ori_outputs": "output_ori_shapes",
+    "other_compilation_params": "attributes",
+    "other_runtime_params": "attributes1",
+}
 _FOLLOWS_THE_INPUTS = "ELEWISE"
 _MAX_CELL_LENGTH = 10_000
 
@@ -90,7 +105,37 @@ def own_columns(columns: Iterable[str]) -> list[str]:
 
 def chips_of(row: Cells) -> tuple[str, ...]:
     """Those that the row is for. A leading `-` excludes one."""
-    return tuple(re.findall(r"-?\w+", re.sub(r"\bNone\b", "", row.get("soc_series", ""))))
+    # Early releases call the 950 so.
+    listed = re.sub(r"910_95\b", "950", row.get("soc_series", ""))
+    return tuple(re.findall(r"-?\w+", re.sub(r"\bNone\b", "", listed)))
+
+
+def in_current_form(row: Cells) -> dict[str, str]:
+    """The older form describes each launch twice: with static shapes, and with dynamic ones."""
+    if "stc_inputs" not in row:
+        return dict(row)
+    cells = {_RENAMED.get(column, column): text for column, text in row.items()}
+    constants, count = _indexes(row, "const_input"), len(_groups(row, "stc_inputs"))
+    lengths = list(map(fields.integer, _entries(row, "stc_input_as_list_distribution")))
+    for column, (static, dynamic) in _OLDER_INPUTS.items():
+        read = _groups if column.endswith(("shapes", "ranges")) else _entries
+        values, whole = read(row, static), read(row, dynamic)
+        if values:
+            values, whole = _each(values, count), _each(whole, count + len(constants))
+            for place in sorted(place for place in constants if 0 <= place < len(whole)):
+                values.insert(place, whole[place])
+        cells[column] = repr(_in_lists(values or whole, lengths))
+    return {column: text for column, text in cells.items() if column[:4] not in ("stc_", "dyn_")}
+
+
+def _in_lists(values: list[Any], lengths: list[int]) -> list[Any]:
+    """A length of 0 is a tensor that is in no list."""
+    grouped = []
+    for length in lengths:
+        if values:
+            grouped.append(values[:length] if length > 0 else values[0])
+            values = values[max(length, 1) :]
+    return grouped + values
 
 
 def read_row(row: Cells) -> KernelRow | AclnnRow:
@@ -107,7 +152,8 @@ def read_row(row: Cells) -> KernelRow | AclnnRow:
     for column in _ATTRIBUTES:
         given = _cell(row, column) or {}
         with fields.field(column):
-            attributes |= fields.mapping(given)
+            fields.mapping(given)  # Only to check it: a golden takes names in their own case.
+        attributes |= given
     common = attributes, _tolerances(row), _indexes(row, "output_inplace"), row.get("remark", "")
     if "tensor_view_shapes" in row:
         tensors = _operands(row, "tensor", _groups(row, "tensor_view_shapes"))
@@ -228,7 +274,7 @@ def _tolerances(row: Cells) -> tuple[Tolerance, ...]:
     with fields.field("precision_tolerances"):
         if any(len(fields.items(pair)) != 2 for pair in pairs):
             raise ValueError("is not a pair of numbers.")
-        if any(fraction == 1 for _, fraction in pairs):
+        if any(fields.real(fraction or 0) >= 1 for _, fraction in pairs):
             return ()  # Any output would pass. ttk does not use such a pair unless asked to.
         atols = foreign.flat(absolute)
         count = max(len(pairs), len(atols)) if len(pairs) == 1 else len(pairs)

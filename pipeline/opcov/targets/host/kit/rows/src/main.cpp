@@ -61,7 +61,12 @@ class Words {
   std::istringstream stream_;
 };
 
-std::string ToText(const op::Shape& shape) { return op::ToString(shape).GetString(); }
+std::string ToList(const op::Shape& shape) {
+  std::string sizes;
+  for (size_t axis = 0; axis < shape.GetDimNum(); ++axis)
+    sizes += (axis ? "," : "") + std::to_string(shape[axis]);
+  return '[' + sizes + ']';
+}
 
 class Row {
  public:
@@ -91,9 +96,32 @@ class Row {
     for (void* memory : device_) aclrtFree(memory);
   }
 
+  // For each output, null or the shape of another size that shape inference gives it, as a list in
+  // JSON. Empty if there is no such output, and nothing if shape inference refuses the row.
+  std::optional<std::string> OtherShapes() const {
+    std::optional<Launch> inferred = Inferred(false);
+    if (!inferred) inferred = Inferred(true);
+    if (!inferred) return std::nullopt;
+    std::string shapes;
+    bool anyOther = false;
+    for (size_t output = 0; output < launch_.outputs.size(); ++output) {
+      auto other = inferred->outputs[output].tensors.begin();
+      for (const Operand& operand : launch_.outputs[output].tensors) {
+        const op::Shape& found = (other++)->tensor.GetOriginShape();
+        const bool known = std::all_of(&found[0], &found[0] + found.GetDimNum(),
+                                       [](int64_t size) { return size >= 0; });
+        // Rows often write a scalar as [1], or keep a reduced axis, so only the sizes must agree.
+        const bool differs =
+            known && found.GetShapeSize() != operand.tensor.GetOriginShape().GetShapeSize();
+        shapes += (shapes.empty() ? "[" : ",") + (differs ? ToList(found) : "null");
+        anyOther |= differs;
+      }
+    }
+    return anyOther ? shapes + ']' : "";
+  }
+
   // How far it got, or what is wrong.
   std::string Run() {
-    if (const std::string problem = CheckShapes(); !problem.empty()) return problem;
     const Outcome tiled = Tile(launch_);
     if (tiled != Outcome::kDone) return tiled == Outcome::kFailed ? "tiling" : "untiled";
     if (launch_.IsEmpty()) return "empty";
@@ -144,22 +172,15 @@ class Row {
     return memory;
   }
 
-  // Rows often write a scalar as [1], or keep a reduced axis, so only the sizes must agree.
-  std::string CheckShapes() const {
+  // To ttk a scalar and [1] are the same, so a constant of that shape may be meant as either.
+  std::optional<Launch> Inferred(bool scalarConstants) const {
     Launch inferred = launch_;
-    if (InferShapes(NodeOf(inferred)) == Outcome::kFailed) return "shapes";
-    for (size_t output = 0; output < launch_.outputs.size(); ++output) {
-      auto other = inferred.outputs[output].tensors.begin();
-      for (const Operand& operand : launch_.outputs[output].tensors) {
-        const op::Shape &given = operand.tensor.GetOriginShape(),
-                        &found = (other++)->tensor.GetOriginShape();
-        const bool known = std::all_of(&found[0], &found[0] + found.GetDimNum(),
-                                       [](int64_t size) { return size >= 0; });
-        if (known && found.GetShapeSize() != given.GetShapeSize())
-          return "shape inference gives " + ToText(found) + ", and the row says " + ToText(given);
-      }
-    }
-    return "";
+    ForEachOperand(inferred, [&](Operand& operand) {
+      if (scalarConstants && operand.IsOnHost() && operand.tensor.GetOriginShape() == op::Shape{1})
+        operand.tensor.MutableOriginShape() = operand.tensor.MutableStorageShape() = op::Shape();
+    });
+    if (InferShapes(NodeOf(inferred)) == Outcome::kFailed) return std::nullopt;
+    return inferred;
   }
 
   Launch launch_{};
@@ -167,6 +188,19 @@ class Row {
   std::vector<void*> device_;
   std::deque<std::vector<unsigned char>> host_;
 };
+
+// `answer` is "+" and a launch, or "-" if the row has its verdict already.
+void RunRow(const std::string& answer, bool reshaped) {
+  if (answer == "-") return;
+  if (answer[0] != '+') Stop("%s", answer.c_str());
+  Row row(Words(answer.substr(1)));
+  ClearDump();
+  const std::optional<std::string> others = reshaped ? "" : row.OtherShapes();
+  if (others && !others->empty()) return RunRow(AskLauncher("reshape", *others), true);
+  const std::string ending = others ? row.Run() : "shapes";
+  std::fflush(stdout);
+  AskLauncher("end", '"' + ending + '"');
+}
 
 }  // namespace
 }  // namespace opcov::host
@@ -178,12 +212,6 @@ int main(int, char** arguments) {
   for (int number = std::atoi(arguments[1]);; ++number) {
     const std::string answer = AskLauncher("row", std::to_string(number));
     if (answer.empty()) return 0;
-    if (answer == "-") continue;
-    if (answer[0] != '+') Stop("%s", answer.c_str());
-    Row row(Words(answer.substr(1)));
-    ClearDump();
-    const std::string ending = row.Run();
-    std::fflush(stdout);
-    AskLauncher("end", '"' + ending + '"');
+    RunRow(answer, false);
   }
 }
