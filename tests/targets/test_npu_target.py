@@ -121,7 +121,7 @@ def test_only_ops_nns_api_tests_get_ops_maths_library_preloaded(project, monkeyp
     def preloaded(program):
         changes = unit_preloads(project_at(project.repo), target.opp.parent, program)
         command = with_rescue(Command([], env=changes), target.compiler, Path(), "*", None)
-        return command.env["LD_PRELOAD"].split()[:-1]
+        return command.env["LD_PRELOAD"].split()[1:]
 
     assert preloaded("op_api") == []
     (project.repo / "CMakeLists.txt").write_text("set(PKG_NAME nn)")

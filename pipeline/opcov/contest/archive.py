@@ -38,6 +38,8 @@ def check_packable(run: Run, settings: Settings) -> None:
         )
     if run.fault:
         raise OpcovError(f"Run {run.id} had the seeded fault {run.fault}.", "Measure without it.")
+    if "sanitize" in run.options:
+        raise OpcovError(f"Run {run.id} has the totals of --sanitize.", "Measure without it.")
     if not run.files:
         raise OpcovError(f"Run {run.id} has no coverage to submit.", "Use `opcov report`.")
     check_counters(run)

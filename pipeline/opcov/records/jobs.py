@@ -98,6 +98,7 @@ class Job(storage.Model):
     timeout: float
     fault: str | None
     kernels: bool
+    sanitize: bool
     opbase: Path | None
     golden_python: str | None
     vendor: str
@@ -128,7 +129,8 @@ class Job(storage.Model):
         where = os.fsencode(f"{self.checkout}{self.namesake}")
         place = storage.digest(where)[:8] if self.checkout else SAMPLE
         suite = "-unit" if self.suite == "unit" else ""
-        name = f"{self.profile.name}-{self.target}-{self.soc}-{place}{suite}"
+        variant = "-sanitized" if self.sanitize else ""
+        name = f"{self.profile.name}-{self.target}-{self.soc}-{place}{suite}{variant}"
         return self.artifacts / "work" / name
 
     @property

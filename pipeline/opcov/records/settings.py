@@ -59,7 +59,7 @@ WHERE = ("repo", "op", "soc", "target", "artifacts")
 WHICH_RUN = (*WHERE, "test", "cases", "suite", "run")
 BUILDING = (*WHERE, "vendor", "no_patch", "no_kernels", "opbase", "jobs")
 _TESTING = ("test", "cases", "suite", "keep_examples", "timeout", "tolerances", "fault", "device")
-RUNNING = (*BUILDING, *_TESTING, "golden_python")
+RUNNING = (*BUILDING, *_TESTING, "golden_python", "sanitize")
 GATES = ("fail_under", "fail_on_drop", "since", "reports")
 
 
@@ -92,6 +92,7 @@ class Settings(storage.Record):
     vendor: Identifier = option("custom", "NAME", "vendor name of the package (default: custom)")
     no_patch: bool = switch("build the checkout as it is")
     no_kernels: bool = switch("on host, run only host code, and no real kernel")
+    sanitize: bool = switch("on host, stop at undefined behaviour or a bad access in host code")
     opbase: Path | None = option(None, "DIR", "on host, a checkout of opbase for its real tilers")
     golden_python: str | None = option(
         None, "PATH", "on host, the interpreter for golden.py (default: python3)", min_length=1

@@ -62,6 +62,7 @@ def resolve(settings: Settings, profile: Profile) -> Job:
         timeout=settings.timeout,
         fault=target.chosen_fault(settings.fault),
         kernels=not settings.no_kernels,
+        sanitize=settings.sanitize,
         opbase=settings.opbase,
         golden_python=_interpreter(settings),
         vendor=settings.vendor,
@@ -74,7 +75,8 @@ def resolve(settings: Settings, profile: Profile) -> Job:
 
 def experiment(settings: Settings, profile: Profile) -> Job:
     """For a search or an audit, which needs the operator's package, with no fault seeded."""
-    return resolve(settings.replace(target=ON_CPU, fault=None, suite="system"), profile)
+    plain = settings.replace(target=ON_CPU, fault=None, suite="system", sanitize=False)
+    return resolve(plain, profile)
 
 
 def chosen_target(settings: Settings, profile: Profile) -> TargetName:

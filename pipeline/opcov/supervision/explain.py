@@ -20,6 +20,8 @@ _ALL_ZEROS = (
     "been seen for every AI Core call on a patched ascend910_93, probably because the arch35 "
     "tiling then drives the stock kernel; Cube and AI CPU calls stay right, and coverage counts."
 )
+# A line in the compiler's own headers would only mislead.
+_SANITIZER_SUMMARY = re.compile(r"SUMMARY: \w+: (?P<check>\S+)(?: (?P<line>/(?!usr/).*?:\d+))?")
 _LAYERS = {
     "libcust_opmaster": "the operator's tiling",
     "libophost_": "the operator's tiling or shape inference",
@@ -55,6 +57,9 @@ def describe_stop(
         return None
     name = None if timeout else signal.Signals(number or 0).name
     what = f"did not finish within {timeout:g} s" if timeout else f"died of {name}"
+    if report := _SANITIZER_SUMMARY.match(events.sanitizer):
+        line = f" at {Path(report['line']).name}" if report["line"] else ""
+        what = f"was stopped by a sanitizer: {report['check']}{line}"
     divided = number == signal.SIGFPE and events.signal_code == _INTEGER_DIVISION
     description = f"The test {what}{', a division by zero' if divided else ''}{_place(events)}."
     if divided and platform.machine() != "aarch64":
@@ -81,7 +86,7 @@ def _place(events: EventLog) -> str:
                 return f", in {layer}{_function_at(module, offset)}"
         if module.name.startswith("test_aclnn_") or module.name.endswith("_ut"):
             return ", in the test program"
-        if not re.match(r"lib(c|m|stdc\+\+|gcc_s|pthread)[.-]|linux-vdso", module.name):
+        if not re.match(r"lib(c|m|stdc\+\+|gcc_s|pthread|asan|ubsan)[.-]|linux-vdso", module.name):
             return f", in {module.name}"
     return ""
 

@@ -132,3 +132,9 @@ __attribute__((destructor)) void End() {
 }
 
 }  // namespace
+
+// A sanitizer calls this with the last line of its report, and then aborts.
+extern "C" void __sanitizer_report_error_summary(const char* summary) {
+  dprintf(STDERR_FILENO, "%s\n", summary);
+  dprintf(event_log, "sanitizer %s\n", summary);
+}

@@ -48,8 +48,8 @@ def with_rescue(
         "OPCOV_EVENT_LOG": str(event_log),
         "OPCOV_TEST_PROGRAMS": programs,
         "OPCOV_PACKAGE": package,
-        # By name, since LD_PRELOAD cannot hold a path with a space.
-        "LD_PRELOAD": f"{inherited.get('LD_PRELOAD', '')} {rescue.name}".strip(),
+        # By name, since LD_PRELOAD cannot hold a path with a space. First, for its sanitizer hook.
+        "LD_PRELOAD": f"{rescue.name} {inherited.get('LD_PRELOAD', '')}".strip(),
         "LD_LIBRARY_PATH": os.pathsep.join(filter(None, folders)),
     }
     return command.with_env(changes)
@@ -63,6 +63,8 @@ class EventLog:
     running: bool = False
     signal: int | None = None
     signal_code: int = 0
+    sanitizer: str = ""
+    """The summary of the report that stopped the program."""
     libraries: set[Path] = field(default_factory=set)
     frames: list[tuple[str, Path]] = field(default_factory=list)
     cases: int = 0
@@ -85,6 +87,8 @@ def read_events(log: Path) -> EventLog:
             events.running = False
         elif kind == "signal":
             events.signal, events.signal_code = int(first), int(second)
+        elif kind == "sanitizer":
+            events.sanitizer = rest
         elif kind == "library":
             events.libraries.add(Path(rest))
         elif kind == "frame":

@@ -18,6 +18,7 @@ from opcov.projects.project import PROGRAMS
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 from opcov.targets import machine
+from opcov.targets.host import sanitizers
 from opcov.targets.host.compiling import Builder
 from opcov.targets.host.kernels.package import KernelPackage
 from opcov.targets.host.libraries import Libraries
@@ -55,6 +56,8 @@ def _package(flags: argparse.Namespace) -> None:
 def _tools(jobs: int, measured_flags: tuple[str, ...]) -> tuple[Builder, Recipe]:
     project = project_at(Path(os.environ["OPCOV_SOURCE_DIR"]).absolute())
     named = os.environ.get("OPCOV_OPBASE")
+    if os.environ.get("OPCOV_SANITIZERS"):
+        measured_flags += sanitizers.FLAGS
     recipe = Recipe(
         project,
         Path(os.environ["ASCEND_HOME_PATH"]).absolute(),

@@ -25,7 +25,7 @@ from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.events import Events
 from opcov.support.process import Command
 from opcov.targets import machine
-from opcov.targets.host import examples, unit_tools
+from opcov.targets.host import examples, sanitizers, unit_tools
 from opcov.targets.host.compiling import Builder, BuildError
 from opcov.targets.host.kernels import gtests, package
 from opcov.targets.host.libraries import REMARKS, Libraries
@@ -79,6 +79,7 @@ class HostTarget(Target):
     switches: Mapping[str, str | None] = field(default_factory=dict)
     named_opbase: Path | None = None
     kernels: bool = True
+    sanitize: bool = False
 
     name = "host"
     wording = Wording(
@@ -96,7 +97,7 @@ class HostTarget(Target):
         switches = {"OPCOV_HOST_SOC": job.soc, "OPCOV_HOST_FAULT": job.fault}
         switches["OPCOV_GOLDEN_PYTHON"] = job.golden_python
         cores = job.cores or len(os.sched_getaffinity(0))
-        return cls(job.work, job.root, cores, switches, job.opbase, job.kernels)
+        return cls(job.work, job.root, cores, switches, job.opbase, job.kernels, job.sanitize)
 
     @classmethod
     def runs_sources(cls, profile: Profile) -> bool:
@@ -136,6 +137,8 @@ class HostTarget(Target):
         if job.soc not in platforms():
             choices = f"Choose from: {', '.join(platforms())}."
             raise OpcovError(f"`host` has no SoC {job.soc}.", choices)
+        if job.sanitize:
+            sanitizers.address_library(host_compiler())
 
     @classmethod
     def gcc(cls) -> tuple[Path, tuple[int, int]]:
@@ -181,6 +184,7 @@ class HostTarget(Target):
         chosen = {
             "OPCOV_EXTRA_CXXFLAGS": os.environ.get("OPCOV_EXTRA_CXXFLAGS", "").strip(),
             "kernels": "" if self.kernels else "off",
+            "sanitize": "on" if self.sanitize else "",
             "opbase": version_of(self.opbase) if self.opbase else "",
         }
         return {name: value for name, value in chosen.items() if value}
@@ -214,6 +218,8 @@ class HostTarget(Target):
                 filter(None, [str(self._prefix / "lib64"), os.environ.get("LD_LIBRARY_PATH")])
             ),
             "OPCOV_NO_KERNELS": None if self.kernels else "1",
+            "OPCOV_SANITIZERS": sanitizers.SANITIZERS if self.sanitize else None,
+            **(sanitizers.environment() if self.sanitize else {}),
             "OPCOV_KERNELS": None,
             "OPCOV_ROWS": None,
             **self.switches,
@@ -255,9 +261,12 @@ class HostTarget(Target):
         storage.write_atomically(folder / "rows.json", json.dumps(table))
         described = self.home / "build" / package.FOLDER
         script = package.launcher_script(described if described.is_dir() else folder)
-        storage.write_atomically(folder / "launcher.sh", script)
         changes = {"OPCOV_ROWS": str(folder), "ASCEND_SLOG_PRINT_TO_STDOUT": "1"}
-        return Command([self._prefix / ROWS_PROGRAM], folder, self.environment() | changes)
+        program = Command([self._prefix / ROWS_PROGRAM], folder, self.environment() | changes)
+        if self.sanitize:
+            program, script = sanitizers.preloaded(program, script, self.compiler)
+        storage.write_atomically(folder / "launcher.sh", script)
+        return program
 
     def kernel_gtests(
         self, job: Job, project: Project, run: Path

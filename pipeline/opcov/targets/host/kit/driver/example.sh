@@ -59,7 +59,7 @@ compile() {
   [[ -f $2.o ]] || {
     "$cxx" -x c++ -c "$1" "${flags[@]}" -MD -MF "$2.read" -o examples/new && mv examples/new "$2.o"
   } || return
-  "$cxx" "$2.o" "${flags[@]}" -o examples/new && mv examples/new "$2"
+  "$cxx" "$2.o" "${flags[@]}" ${OPCOV_SANITIZERS:+"$OPCOV_SANITIZERS"} -o examples/new && mv examples/new "$2"
 }
 
 [[ -n $keep_compiled ]] || rm -rf build/examples
