@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from opcov.checkout.build_inputs import read_depfile, write_depfile
-from opcov.projects.affected import affected_operators
 from opcov.projects.discovery import chosen_profiles
 from opcov.projects.index import Neighbours, SourceIndex
+from opcov.projects.ops_math.affected import affected_operators
 from opcov.projects.ops_math.repository import Repository
 from opcov.records.settings import Settings
 from opcov.support.errors import OpcovError

@@ -50,5 +50,5 @@ def test_a_profile_with_an_unknown_layout_is_told_the_known_ones(tmp_path):
     (tmp_path / "operators/x/profile.yaml").write_text(
         "{name: x, title: X, directory: ., layout: y}"
     )
-    with pytest.raises(OpcovError, match="Choose from: ops-math, standalone"):
+    with pytest.raises(OpcovError, match="Choose from: msopgen, ops-math, standalone"):
         job_in(tmp_path, op="x")

@@ -51,7 +51,6 @@ _EXPORT_MACRO = re.compile(rb"\b[A-Z_]+(?=\s+aclnnStatus\b)")
 _HEADER_PLACES = ("op_api/acl*.h", "op_host/op_api/acl*.h", "op_host/acl*.h")
 _OUTPUT_NAME = re.compile(r"(?!gradOut|dOut)(y|out|\w+Out(put)?)(Optional)?")
 _DIRECTION = re.compile(r"@param\s*\[(in|out)\]\s*(\w+)", re.ASCII)
-_LISTS = ("CMakeLists.txt", "op_host/CMakeLists.txt")
 _KINDS: dict[str, Kind] = {
     "aclTensor*": "input",
     "aclTensorList*": "input_list",
@@ -100,7 +99,8 @@ def operator_signatures(root: Path, profile: Profile) -> list[Signature]:
     headers = (header for place in _HEADER_PLACES for header in sorted(folder.glob(place)))
     declared = [signature for header in headers for signature in read_signatures(header)]
     taken = {signature.api for signature in declared}
-    generated = _generated(root, profile) if _may_generate(folder, profile) else []
+    may_generate = project_of(root, profile).may_generate_api(profile.directory)
+    generated = _generated(root, profile) if may_generate else []
     return declared + [signature for signature in generated if signature.api not in taken]
 
 
@@ -125,16 +125,6 @@ def op_defs_in(root: Path, files: Sequence[Path]) -> list[OpDef]:
         recipe = target.recipe()
         builder = Builder(target.compiler, target.home / "build", recipe.places)
         return [op_def for file in files for op_def in read_op_defs(builder, recipe, file)]
-
-
-def _may_generate(folder: Path, profile: Profile) -> bool:
-    """Spares most operators a run of CMake."""
-    lists = b" ".join(path.read_bytes() for path in map(folder.joinpath, _LISTS) if path.is_file())
-    kinds = set(re.findall(rb"\baclnn(?:_exclude|_inner)?\b", lists))
-    has_op_def = project_of(folder, profile).lists_sources and any(
-        folder.glob("op_host/*_def*.cpp")
-    )
-    return has_op_def and (b"aclnn" in kinds or not kinds)
 
 
 def _generated(root: Path, profile: Profile) -> list[Signature]:

@@ -51,6 +51,11 @@ def calls_with_soc_lists(definitions: str) -> set[str]:
     return {name for name in found if name.endswith("modules_sources")}
 
 
+def calls_in(text: str) -> list[tuple[str, list[str]]]:
+    """Each command in lower case, and its arguments without their quotes."""
+    return [(call.name, [word.strip('"') for word in _texts(call)]) for call in _parse(text)]
+
+
 def has_call(text: str, names: Set[str]) -> bool:
     return any(call.name in names for call in _parse(text))
 

@@ -7,11 +7,10 @@ from pathlib import Path, PurePosixPath
 
 from opcov.checkout.changes import COMPILED, Changes, changes_since
 from opcov.projects import discovery
-from opcov.projects.affected import Affected, affected_operators, dropped_from_the_build
 from opcov.projects.kinds import named_checkout, project_at
-from opcov.projects.project import Sources
+from opcov.projects.project import Affected, Sources
 from opcov.records.kernels import not_included
-from opcov.records.profiles import Profile, soc_family
+from opcov.records.profiles import Profile, is_inside, soc_family
 from opcov.records.runs import Run, SuiteName
 from opcov.records.settings import Settings
 from opcov.support.errors import OpcovError
@@ -61,10 +60,10 @@ def scope_of(settings: Settings, changes: Changes | None = None) -> Scope:
     changes = changes or changes_since(root, settings.since, [settings.artifacts])
     project = project_at(root)
     target = TARGETS[settings.target or ("npu" if machine.has_ascend() else ON_CPU)]
-    dropped = dropped_from_the_build(project, changes.paths)
+    dropped = project.dropped_by(changes.paths)
     found = {
         one.directory: one
-        for one in affected_operators(project, changes.paths, target.driver_folders)
+        for one in project.affected_by(changes.paths, target.driver_folders)
         if one.directory not in dropped
         and not (one.only_unit and settings.suite in ("system", "st"))
     }
@@ -82,8 +81,9 @@ class Chips:
 
     @classmethod
     def of(cls, changes: Changes, directory: str, soc: str) -> "Chips":
-        read = project_at(changes.root).read([(directory, one) for one in _SOCS])
-        return cls(changes, soc_family(soc), dict(zip(_SOCS, read, strict=True)))
+        socs = dict.fromkeys((*_SOCS, soc_family(soc)))
+        read = project_at(changes.root).read([(directory, one) for one in socs])
+        return cls(changes, soc_family(soc), dict(zip(socs, read, strict=True)))
 
     def that_compile(self, suite: SuiteName, run: Run | None) -> list[str]:
         """As few as compile the changed files that the measured chip does not."""
@@ -109,12 +109,12 @@ class Chips:
         """The other architecture's chip, if the run's own kernel leaves out a changed source."""
         if run is None or run.options.get("kernels") == "off":
             return None
-        own = f"{self.sources[_SOCS[0]].directory}/op_kernel/"
+        own = str(PurePosixPath(self.sources[_SOCS[0]].directory, "op_kernel"))
         seen = {file.path for file in run.kernel_files}
         seen |= {p for p, why in run.kernels_left_out.items() if why != not_included(run.soc)}
         has_kernel = bool(seen)
         if not any(
-            path.startswith(own) and (path in run.kernels_left_out or not has_kernel)
+            is_inside(path, own) and (path in run.kernels_left_out or not has_kernel)
             for path in self.changes.lines.keys() - seen
         ):
             return None
@@ -126,8 +126,9 @@ class Chips:
     def that_may_run(self, uncovered: Collection[str]) -> str | None:
         """The other architecture, if a file with changed lines that never ran asks for the chip."""
         other = _SOCS[1] if self.measured == _SOCS[0] else _SOCS[0]
+        sources = self.sources[other]
         for path in uncovered:
-            is_own = path.startswith(f"{self.sources[other].directory}/")
+            is_own = is_inside(path, sources.directory) and any(sources.layers.values())
             compiled = self._is_for(other, path) or (is_own and not path.endswith(COMPILED))
             if compiled and _ASKS_FOR_THE_CHIP.search((self.changes.root / path).read_bytes()):
                 return other
@@ -135,7 +136,7 @@ class Chips:
 
     def _is_for(self, soc: str, path: str) -> bool:
         sources = self.sources.get(soc)
-        if sources is None or not path.startswith(f"{sources.directory}/"):
+        if sources is None or not is_inside(path, sources.directory):
             return False
         listed = any(self.changes.root / path in layer for layer in sources.layers.values())
         return listed or sources.tiling_directory in Path(path).parts

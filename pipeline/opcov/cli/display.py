@@ -156,7 +156,7 @@ def _show_kernel_coverage(run: Run, baseline: Baseline | None) -> None:
 
 
 def _in_kernel(path: str) -> str:
-    return path.rpartition("/op_kernel/")[2]
+    return f"/{path}".rpartition("/op_kernel/")[2].removeprefix("/")
 
 
 def show_coverage(run: Run, baseline: Baseline | None) -> None:

@@ -15,7 +15,7 @@ from opcov.stages.workspace import describe_workspace
 from opcov.support import console, options, storage, templating
 
 SHARED = (*RUNNING, "fail_under", "team")
-_NOT_WRITTEN = {"default", "remarks", "discovered", "folder"}
+_NOT_WRITTEN = {"default", "remarks", "discovered", "has_namesake", "folder"}
 _SUGGESTIONS = [
     ("repo", "../ops-math", "the operator checkout, or sample"),
     ("target", "host", "npu, simulator or host"),

@@ -1,6 +1,7 @@
 """Jobs whose test may be generated from cases."""
 
 from opcov.cases.symptoms import FINDING, OWN_CHECK
+from opcov.projects.kinds import project_of
 from opcov.records.findings import AcceptedFinding
 from opcov.records.jobs import DeclaredFailure, Job, Subject
 from opcov.records.profiles import Profile
@@ -14,7 +15,7 @@ from opcov.targets.kinds import TARGETS
 def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
     job = resolve(settings, profile)
     subject = generated_subject(settings, profile, job, events)
-    if subject is None and job.only and (job.suite != "unit" or job.script):
+    if subject is None and job.only and not _has_named_tests(job):
         raise NothingToRunError(
             "--only chooses among cases or gtests, and this test has neither.",
             "Add --cases FILE or --suite unit, or name one example with --test.",
@@ -35,7 +36,7 @@ def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
         for entry in entries
         if entry.symptom.startswith(OWN_CHECK) and job.test and job.suite != "unit"
     )
-    if declared and job.test:
+    if declared and job.test and job.test.is_file():
         subject = subject or Subject.of_file(job.test)
     made_from = (settings.known_failures, *(subject.made_from if subject else ()))
     return job.replace(
@@ -46,6 +47,14 @@ def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
             if entry.symptom.startswith(FINDING)
         ),
     )
+
+
+def _has_named_tests(job: Job) -> bool:
+    if job.suite == "unit":
+        return not job.script
+    if job.test:
+        return job.test.is_dir()
+    return bool(project_of(job.root, job.profile).folder_tests(job.profile))
 
 
 def generated_subject(

@@ -16,6 +16,7 @@ from opcov.records.kernels import (
     KERNELS,
     KernelObjects,
     MeasuredKernel,
+    kernel_folder,
     kernel_objects,
     not_included,
 )
@@ -200,11 +201,11 @@ def _why_beyond(kernel: MeasuredKernel, outcome: TestOutcome | None) -> str:
 
 def _included(path: str, names: Iterable[str], own: Sequence[str]) -> Iterator[str]:
     """The operator's own files among them, also where the name is that of the installed file."""
-    operator, _, _ = path.rpartition("/op_kernel/")
-    installed = rf"^(\.\./)+{re.escape(posixpath.basename(operator))}/(op_kernel/)?"
+    folder = kernel_folder(path)
+    installed = rf"^(\.\./)+{re.escape(Path(folder).parent.name)}/(op_kernel/)?"
     for name in names:
         places = [f"{parent}/{name}" for parent in Path(path).parents]
-        places.append(f"{operator}/op_kernel/{re.sub(installed, '', name)}")
+        places.append(f"{folder}/{re.sub(installed, '', name)}")
         yield from [place for place in map(posixpath.normpath, places) if place in own][:1]
 
 

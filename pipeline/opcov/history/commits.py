@@ -122,7 +122,9 @@ def _glob_of(path: str) -> tuple[str, str]:
 
 def _globbed(run: Run, repository: Path, measured: Iterable[str]) -> set[tuple[str, str]]:
     """The operator's folders and kinds of file, where a further file would have been taken too."""
-    own = tuple({f"{run.repo / re.split(r'/op_[a-z]+/', file.path)[0]}/" for file in run.files})
+    own = tuple(
+        {f"{run.repo / re.split(r'(?:^|/)op_[a-z]+/', file.path)[0]}/" for file in run.files}
+    )
     paths = (path for path in measured if str(repository / path).startswith(own))
     all_examples = run.test_name.endswith(EXAMPLES)
     return {_glob_of(path) for path in paths if all_examples or "/examples/" not in path}

@@ -10,9 +10,9 @@ from functools import cached_property
 from pathlib import Path
 
 from opcov.projects.project import EXPERIMENTAL, Project, Sources
+from opcov.support.text import code_in
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
-_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _REGISTRATION = re.compile(r"\b(?:IMPL_OP\w*|OP_ADD)\s*\(\s*(\w+)")
 LAUNCHES = {"shape": "INFER_SHAPE", "tiling": "ADD_TO_LAUNCHER_LIST_AICORE"}
 """The macro by which an API runs each layer of a kernel type."""
@@ -29,10 +29,8 @@ class SourceIndex:
         self._includes: dict[Path, list[Path]] = {}
 
     def text(self, path: Path) -> str:
-        """Without comments. Names are ASCII, so the encoding does not matter."""
         if path not in self._texts:
-            content = path.read_text("latin-1") if path.is_file() else ""
-            self._texts[path] = _COMMENT.sub(r"\1", content)
+            self._texts[path] = code_in(path)
         return self._texts[path]
 
     def include_names(self, path: Path) -> list[str]:
@@ -100,7 +98,7 @@ class SourceIndex:
     @cached_property
     def _kernel_folders(self) -> dict[str, Path]:
         root = self.project.root
-        folders = {Path(d).name: root / d / "op_kernel" for d in self.project.operators}
+        folders = {Path(d).name: root / d / "op_kernel" for d in self.project.linkable}
         return folders | {"inc": root / "common/inc/op_kernel"}
 
     @cached_property
@@ -113,11 +111,11 @@ class SourceIndex:
 
     @cached_property
     def _by_name(self) -> dict[str, str]:
-        return {Path(d).name.replace("_", ""): d for d in self.project.operators}
+        return {Path(d).name.replace("_", ""): d for d in self.project.linkable}
 
     @cached_property
     def _registered(self) -> dict[str, str]:
-        return {name: d for d in self.project.operators for name in self.registered(d)}
+        return {name: d for d in self.project.linkable for name in self.registered(d)}
 
     @cached_property
     def _folders(self) -> list[Path]:
@@ -176,7 +174,7 @@ class Neighbours:
         places = (
             self._project.root / directory / folder / name
             for name in self._foreign_includes
-            for directory in self._project.operators
+            for directory in self._project.linkable
             for folder in ("op_host/op_api", "op_api")
         )
         return list({place.name: place for place in places if place.is_file()}.values())

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from opcov.projects.msopgen.projects import Msopgen
 from opcov.projects.ops_math.repository import Repository
 from opcov.projects.project import Project
 from opcov.projects.standalone import Standalone
@@ -9,13 +10,19 @@ from opcov.records.profiles import Profile
 from opcov.records.settings import SAMPLE, Settings
 from opcov.support.errors import OpcovError
 
-KINDS: tuple[type[Project], ...] = (Repository, Standalone)
+KINDS: tuple[type[Project], ...] = (Msopgen, Repository, Standalone)
 """The first that recognises a folder has it."""
 
 
 def project_at(root: Path) -> Project:
     """A folder that no kind recognises is searched as a relative of ops-math, which says so."""
-    return next((kind for kind in KINDS if kind.recognises(root)), Repository)(root)
+    return (_kind_at(root) or Repository)(root)
+
+
+def _kind_at(folder: Path) -> type[Project] | None:
+    known = (kind for kind in KINDS if kind.recognises(folder))
+    others = (kind for kind in KINDS if kind.makes_do_with(folder) or kind.lies_below(folder))
+    return next(known, None) or next(others, None)
 
 
 def project_of(root: Path, profile: Profile) -> Project:
@@ -43,13 +50,18 @@ def named_checkout(settings: Settings) -> Path | None:
     folders = (settings.folder, *settings.folder.parents)
     if checkout := next(filter(is_known, folders), None):
         return checkout
+    if lone := next((f for f in folders if any(k.makes_do_with(f) for k in KINDS)), None):
+        return lone
     if operator := next(filter(_is_operator, folders), None):
         raise OpcovError(
-            f"{operator} is an operator's folder, but it lies in no checkout.",
-            "Move it into one, as math/NAME in ops-math, or name a checkout with --repo DIR. "
+            f"{operator} lies in no checkout, and lacks op_host/ with its sources, or op_kernel/.",
+            "Add what it lacks, or name a checkout with --repo DIR. "
             "`--repo sample` measures opcov's sample instead.",
         )
-    return None
+    # A search through any other folder, such as a home, would be slow and find strangers.
+    here = settings.folder
+    is_top = (here / ".git").exists() or any(here.glob("*/op_host"))
+    return here if is_top and any(kind.lies_below(here) for kind in KINDS) else None
 
 
 def _is_operator(folder: Path) -> bool:

@@ -11,7 +11,8 @@ from typing import ClassVar, Literal
 
 from opcov.checkout.cmake_lists import UnpatchableError
 from opcov.checkout.patching import Edit
-from opcov.records.profiles import Layer, Profile
+from opcov.projects.folder_tests import FolderTest
+from opcov.records.profiles import Layer, Profile, soc_family
 from opcov.support import storage
 from opcov.support.errors import NothingToRunError, OpcovError
 
@@ -21,6 +22,15 @@ Program = Literal["op_api", "op_host"]
 PROGRAMS: tuple[Program, ...] = ("op_api", "op_host")
 TestFiles = dict[Program, list[Path]]
 """Holds only the programs that have tests."""
+_SCORED: dict[Layer, tuple[str, ...]] = {"api": ("api",), "host": ("tiling", "shape")}
+SOC_FOLDERS = {
+    "ascend950": "arch35",
+    "ascend350": "arch35",
+    "ascend910b": "arch22",
+    "ascend310p": "arch20",
+}
+"""The subfolder that is written for a SoC."""
+PROSE = (".md", ".png", ".jpg", ".svg")
 _INCLUDE = rb'(?m)^(?:\xef\xbb\xbf)?[ \t]*#[ \t]*include[ \t]*[<"]'
 
 
@@ -30,7 +40,7 @@ class Sources:
 
     directory: str
     layers: dict[str, list[Path]] = field(default_factory=lambda: defaultdict(list))
-    """Under `api`, `tiling`, `shape` (inference) and `def` (the OpDef)."""
+    """Under `api`, `tiling`, `shape` (inference) and `def` (the OpDef, which may share a file)."""
     headers: list[Path] = field(default_factory=list)
     """The API's public headers."""
     generated: dict[Path, str] = field(default_factory=dict)
@@ -44,6 +54,8 @@ class Sources:
     """The folder of op_host/ that the SoC is mapped to."""
     kernel_settings: dict[str, list[str]] = field(default_factory=dict)
     """What `add_kernel_sources` says for the SoC, by keyword."""
+    kernel_settings_of: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    """The same, where each type of operator has its own."""
     problem: str | None = None
     """Why CMake would refuse the operator."""
 
@@ -57,6 +69,16 @@ class Sources:
                 f"CMake refuses {self.directory}: {self.problem}", "Correct its CMakeLists.txt."
             )
         return self
+
+
+@dataclass(frozen=True)
+class Affected:
+    directory: str
+    reason: str
+    owner: bool = False
+    """Its own files changed."""
+    only_unit: bool = False
+    """The change cannot reach its system tests."""
 
 
 @dataclass(frozen=True)
@@ -103,6 +125,16 @@ class Project(ABC):
     def recognises(cls, folder: Path) -> bool:
         """Whether the folder is the root of such a project."""
 
+    @classmethod
+    def makes_do_with(cls, folder: Path) -> bool:
+        """Whether it takes a folder that lies in no project of any kind."""
+        return False
+
+    @classmethod
+    def lies_below(cls, folder: Path) -> bool:
+        """Whether it takes such a folder for the projects in its subfolders."""
+        return False
+
     @property
     def name(self) -> str:
         """As in the names of its packages and libraries."""
@@ -117,6 +149,20 @@ class Project(ABC):
     @property
     def experimental_operators(self) -> list[str]:
         return []
+
+    @property
+    def linkable(self) -> list[str]:
+        """The operators whose code another may include or call."""
+        return self.operators
+
+    @property
+    def implied_operators(self) -> list[str]:
+        """Those that a command with no --op may mean. With none, it means opcov's default."""
+        return []
+
+    def names(self, directory: str) -> list[str]:
+        """The operator's name, and any others that --op takes for it."""
+        return [Path(directory).name]
 
     def named(self, name: str, *, experimental: bool = False) -> str | None:
         folders = self.experimental_operators if experimental else self.operators
@@ -148,7 +194,17 @@ class Project(ABC):
 
     def with_scored_files(self, profile: Profile, soc: str, tiling: str | None) -> Profile:
         """Where a profile lists no files, the operator's own that are compiled for the SoC."""
-        return profile
+        if profile.scored:
+            return profile
+        sources = self.sources(profile.directory, soc_family(soc), tiling)
+        return profile.replace(scored=self._own_files(sources))
+
+    def source_folders(self, directory: str) -> list[Path]:
+        """Those in which a new file may change the operator's build."""
+        return [self.root / directory]
+
+    def may_generate_api(self, directory: str) -> bool:
+        return self.lists_sources
 
     def include_folders(self, layer: str) -> list[Path]:
         """Those inside the project that all sources of a layer get."""
@@ -170,6 +226,16 @@ class Project(ABC):
         """False if it finds ops-math's `l0op` functions in the toolkit, and only at run time."""
         return False
 
+    # Changes, as paths from the root, deleted ones too
+
+    def affected_by(self, changed: Sequence[str], driver_folders: Sequence[str]) -> list[Affected]:
+        """The owners of changed files first. The driver runs programs from `driver_folders`."""
+        return []
+
+    def dropped_by(self, changed: Sequence[str]) -> list[str]:
+        """Operators whose sources are still there, but are no longer built."""
+        return []
+
     # Examples and tests
 
     def main_example(self, profile: Profile) -> Path:
@@ -187,6 +253,10 @@ class Project(ABC):
                 paths = (Path(folder, name) for name in names)
                 found += (path for path in paths if path.match("test_aclnn_*.cpp"))
         return sorted(found)
+
+    def folder_tests(self, profile: Profile) -> list[FolderTest]:
+        """They run after the examples."""
+        return []
 
     def run_on(self, soc: str, examples: list[Path]) -> list[Path]:
         return examples
@@ -220,36 +290,59 @@ class Project(ABC):
         """A library of the toolkit's that the program needs and does not link."""
         return None
 
-    # Its own driver, build.sh
+    # The driver, build.sh. The defaults are the flags of ops-math's, which `host`'s takes too.
 
     @property
     def why_unmeasurable(self) -> str | None:
         """Why its driver can give no coverage, if it cannot."""
         return None
 
-    @abstractmethod
-    def package_flags(
-        self, profile: Profile, soc: str, vendor: str, jobs: int | None
-    ) -> list[str]: ...
+    def package_flags(self, profile: Profile, soc: str, vendor: str, jobs: int | None) -> list[str]:
+        """Word for word the contest's, as are those for examples."""
+        flags = ["--pkg", f"--soc={soc}", self._operator_flag(profile), f"--vendor_name={vendor}"]
+        return [*flags, "--cov", *experimental_flags(profile), *([f"-j{jobs}"] if jobs else [])]
 
-    @abstractmethod
-    def package_pattern(self, vendor: str) -> str: ...
+    def package_pattern(self, vendor: str) -> str:
+        return f"build_out/cann-ops-{self.name}-{vendor}[-_]linux[-.]*.run"
 
     def installer_flags(self, scored: Iterable[str]) -> list[str]:
-        return []
-
-    def vendor_folder(self, profile: Profile, vendor: str) -> str:
-        return profile.vendor_folder or f"{vendor}_{self.name}"
+        # It refuses a package that has no tiling library.
+        return [] if any("_tiling" in path for path in scored) else ["--force"]
 
     def example_flags(
         self, profile: Profile, soc: str, vendor: str | None, extra: Sequence[str]
     ) -> list[str]:
         """Empty if its driver runs no examples. With no vendor, they call the stock operator."""
-        return []
+        # --vendor_name counts only directly after `cust`.
+        package = ["cust", f"--vendor_name={vendor}"] if vendor else []
+        flags = [*package, *extra, f"--soc={soc}", "--cov", *experimental_flags(profile)]
+        return ["--run_example", profile.name, "eager", *flags]
+
+    def vendor_folder(self, profile: Profile, vendor: str) -> str:
+        return profile.vendor_folder or f"{vendor}_{self.name}"
 
     def script_flags(self, soc: str, suite: str) -> list[str]:
         """Empty unless it has a test script of its own."""
         return []
+
+    def _operator_flag(self, profile: Profile) -> str:
+        return f"--ops={profile.name}"
+
+    def _own_files(self, sources: Sources) -> dict[Layer, tuple[str, ...]]:
+        operator = self.root / sources.directory
+        own = {
+            layer: [p for part in parts for p in sources.layers[part] if p.is_relative_to(operator)]
+            for layer, parts in _SCORED.items()
+        }
+        return {
+            layer: tuple(str(path.relative_to(operator)) for path in paths)
+            for layer, paths in own.items()
+            if paths
+        }
+
+
+def experimental_flags(profile: Profile) -> list[str]:
+    return ["--experimental"] if profile.experimental else []
 
 
 def is_gtest(test: Path) -> bool:

@@ -1,5 +1,6 @@
 """One operator with a build.sh of its own."""
 
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from opcov.projects.project import Project
@@ -20,6 +21,14 @@ class Standalone(Project):
 
     def package_pattern(self, vendor: str) -> str:
         return "build/custom_opp_*.run"
+
+    def installer_flags(self, scored: Iterable[str]) -> list[str]:
+        return []
+
+    def example_flags(
+        self, profile: Profile, soc: str, vendor: str | None, extra: Sequence[str]
+    ) -> list[str]:
+        return []
 
     def script_flags(self, soc: str, suite: str) -> list[str]:
         return [f"--soc={soc}", _SUITE_FLAGS[suite]]

@@ -22,7 +22,7 @@ class MeasuredKernel(storage.Model):
 
     @property
     def folder(self) -> str:
-        return f"{self.source.rpartition('/op_kernel/')[0]}/op_kernel"
+        return kernel_folder(self.source)
 
 
 class KernelObjects(storage.Record):
@@ -34,6 +34,11 @@ class KernelObjects(storage.Record):
     The run has a copy of each under sources/, and of the rest of the kernels' folder."""
     digests: dict[str, str] = Field(default_factory=dict)
     """Of the counters and the copies, by path from the run's folder."""
+
+
+def kernel_folder(path: str) -> str:
+    """The op_kernel/ that holds a file. Both are from the checkout's root."""
+    return (f"/{path}".rpartition("/op_kernel/")[0] + "/op_kernel").removeprefix("/")
 
 
 def kernel_objects(run_folder: Path) -> KernelObjects | None:

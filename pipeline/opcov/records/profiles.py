@@ -43,7 +43,7 @@ class Profile(storage.Record):
     layout: Annotated[str, AnyCase] = "ops-math"
     """The kind of project, as `projects.kinds` names it."""
     experimental: bool = False
-    device: Annotated[Literal["npu", "simulator"], AnyCase] = "npu"
+    device: Annotated[Literal["npu", "simulator", "host"], AnyCase] = "npu"
     """The default target on a machine with a toolkit."""
     host: Annotated[Literal["operator", "stock", "none"], AnyCase] = "operator"
     """What `host` runs: its own version of the aclnn call if `stock`, else the operator's code."""
@@ -55,6 +55,8 @@ class Profile(storage.Record):
     default: bool = False
     discovered: bool = False
     """Read off a checkout. What opcov bundles under its name is for another operator."""
+    has_namesake: bool = False
+    """The checkout has another operator of this name."""
     remarks: tuple[str, ...] = ()
     """What discovery has to tell the user."""
     folder: Path | None = None
@@ -63,7 +65,7 @@ class Profile(storage.Record):
     @property
     def namesake(self) -> str:
         """The folder, if it takes that to tell the operator from another of its name."""
-        return self.directory if self.experimental else ""
+        return self.directory if self.experimental or self.has_namesake else ""
 
     def scored_files(self) -> dict[str, Layer]:
         """Paths from the checkout's root."""
@@ -85,6 +87,11 @@ class Profile(storage.Record):
             f"The operator {self.name} has no {name}.",
             f"Add operators/{self.name}/{name}, as docs/operators.md shows.",
         )
+
+
+def is_inside(path: str, directory: str) -> bool:
+    """Both are from the checkout's root, which may itself be the operator's folder."""
+    return directory == "." or path.startswith(f"{directory}/")
 
 
 def key_of(name: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 
 from opcov.api.description import Description, load_description
 from opcov.coverage.counter_files import check_pair
-from opcov.records.profiles import Profile
+from opcov.records.profiles import Profile, is_inside
 from opcov.records.settings import Settings
 from opcov.search.candidates import Candidate, Codec
 from opcov.search.engine import SANITIZERS, Engine, Installed
@@ -142,7 +142,7 @@ class Harness:
     def _sources(self) -> dict[str, str]:
         """The operator's own files that the build read."""
         read = inputs.in_checkout(self._ws, self._built.inputs)
-        own = (path for path in read if path.startswith(f"{self.profile.directory}/"))
+        own = (path for path in read if is_inside(path, self.profile.directory))
         return {
             path: (self.root / path).read_bytes().decode(errors="replace")
             for path in own

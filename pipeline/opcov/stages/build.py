@@ -8,6 +8,7 @@ from opcov.checkout import build_inputs, patching
 from opcov.checkout.cmake_lists import UnpatchableError
 from opcov.coverage.counter_files import GccVersion, files_ending, match_objects, source_of
 from opcov.coverage.counting import find_gcov
+from opcov.records.profiles import is_inside
 from opcov.stages import build_tree, inputs, keys
 from opcov.stages.build_tree import BuildRecord
 from opcov.stages.suites import suite_of
@@ -205,10 +206,11 @@ def _find_objects(ws: Workspace, record: BuildRecord) -> dict[str, str]:
     objects = match_objects(notes, scored)
     if missing := [path for path in scored if path not in objects]:
         raise _no_notes(ws, missing, len(scored))
-    read, own = inputs.in_checkout(ws, record.inputs), (f"{ws.profile.directory}/", "common/")
+    read = inputs.in_checkout(ws, record.inputs)
     for stem in sorted(note.removesuffix(".gcno") for note in notes):
         source = source_of(stem)
-        if source in read and source.startswith(own) and "/tests/" not in source:
+        own = is_inside(source, ws.profile.directory) or is_inside(source, "common")
+        if source in read and own and "/tests/" not in source:
             objects.setdefault(source, stem)
     return objects
 

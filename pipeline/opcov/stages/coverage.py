@@ -7,6 +7,7 @@ from pathlib import Path
 from opcov.checkout.build_inputs import listed_inputs, read_by_compiler
 from opcov.coverage.counter_files import files_ending, match_objects
 from opcov.coverage.scoring import score
+from opcov.projects.kinds import project_of
 from opcov.records.profiles import Profile, case_files
 from opcov.records.runs import INPUTS, Run, new_run_folder
 from opcov.records.settings import Settings
@@ -54,7 +55,8 @@ def changed_sources(run: Run, profile: Profile) -> list[str]:
     known = run.inputs().sources
     changed = storage.changed_files(known, run.repo)
     if run.files and (run.folder / INPUTS).exists():
-        present = listed_inputs(run.repo, [run.repo / profile.directory], run.folder.parents[1])
+        folders = project_of(run.repo, profile).source_folders(profile.directory)
+        present = listed_inputs(run.repo, folders, run.folder.parents[1])
         changed += sorted(set(inputs.relative_paths(run.repo, present)) - known.keys())
     return changed
 

@@ -17,7 +17,7 @@ _DOWNLOADED = ("build", "third_party")
 
 def listed(ws: Workspace) -> set[str]:
     tests = suite_of(ws).compiled_tests()
-    folders = [ws.root / ws.profile.directory, *filter(Path.is_dir, tests)]
+    folders = [*ws.project.source_folders(ws.profile.directory), *filter(Path.is_dir, tests)]
     files = {str(test) for test in tests if not test.is_dir()}
     return files | build_inputs.listed_inputs(ws.root, folders, ws.job.artifacts)
 

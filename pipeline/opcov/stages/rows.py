@@ -26,9 +26,7 @@ def run_rows(
         storage.remove_tree(scratch / "logs")
         call = TestCall(program.with_flags(str(first)), ws.job.timeout, ws.vendor, False)
         outcome = calls.supervise(ws, call, scratch / "logs", env)
-        for log in filter(Path.exists, (scratch / "logs" / n for n in (RUN_LOG, "golden.log"))):
-            with log.open("rb") as part, (folder / log.name).open("ab") as whole:
-                shutil.copyfileobj(part, whole)
+        add_logs(scratch / "logs", folder)
         cases = {case.number: case for case in outcome.cases if case.number}
         last = max(cases, default=first - 1)
         if outcome.stop or outcome.exit_status:
@@ -39,10 +37,7 @@ def run_rows(
         elif last < len(rows):
             raise ws.target.failure(f"Row {last + 1} got no verdict.", folder / RUN_LOG)
         named = [case.replace(name=rows[n - 1]["testcase_name"]) for n, case in cases.items()]
-        tally = Counter(case.verdict for case in named)
-        counts = {field: tally[verdict] for verdict, field in TALLIES.items()}
-        whole_run = {"cases": named, "stop": None, "exit_status": 0}
-        outcomes.append(TestOutcome(**dict(outcome) | counts | whole_run))
+        outcomes.append(with_cases(outcome, named))
         first = last + 1
     if large := sum(case.detail.startswith(_TOO_LARGE) for one in outcomes for case in one.cases):
         said = (
@@ -62,6 +57,20 @@ def _ended(outcome: TestOutcome, number: int, earlier: CaseResult | None) -> Cas
     )
 
 
+def add_logs(logs: Path, run: Path) -> None:
+    """Those of one among a run's several programs."""
+    for log in filter(Path.exists, (logs / name for name in (RUN_LOG, "golden.log"))):
+        with log.open("rb") as part, (run / log.name).open("ab") as whole:
+            shutil.copyfileobj(part, whole)
+
+
+def with_cases(outcome: TestOutcome, cases: Sequence[CaseResult]) -> TestOutcome:
+    """They take the place of its own, and account for its exit status and its stop."""
+    tally = Counter(case.verdict for case in cases)
+    counts = {field: tally[verdict] for verdict, field in TALLIES.items()}
+    return TestOutcome(**dict(outcome) | counts | {"cases": cases, "stop": None, "exit_status": 0})
+
+
 def joined(outcomes: Sequence[TestOutcome]) -> TestOutcome:
     """Only the first can have an exit status, examples or a stop."""
     launches: Counter[Launches] = Counter()
@@ -72,6 +81,7 @@ def joined(outcomes: Sequence[TestOutcome]) -> TestOutcome:
     fields |= {
         "cases": [case for one in outcomes for case in one.cases],
         "explanations": list(dict.fromkeys(text for one in outcomes for text in one.explanations)),
+        "lacking": sorted({name for one in outcomes for name in one.lacking}),
         "launches": [one.replace(count=count) for one, count in launches.items()],
     }
     return TestOutcome(**dict(outcomes[0]) | fields)

@@ -4,10 +4,12 @@ import os
 import platform
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 from functools import partial
 from pathlib import Path
 from typing import Protocol
 
+from opcov.projects.folder_tests import FolderTest, tests_in
 from opcov.projects.goldens import golden_files
 from opcov.projects.project import Program, Project, UnitTests
 from opcov.records.jobs import Subject
@@ -20,6 +22,7 @@ from opcov.supervision.gtest import run_gtest
 from opcov.support.errors import NothingToRunError
 from opcov.support.logs import output_text
 from opcov.support.process import Command
+from opcov.support.text import as_glob, some
 
 
 class Suite(Protocol):
@@ -86,26 +89,33 @@ class SystemSuite:
 
     def subject(self) -> Subject:
         ws, subject = self.ws, self._test()
+        files = (path for test in self._folder_tests() for path in test.files)
+        subject = subject.replace(made_from=(*subject.made_from, *files))
         if not (ws.target.launches_kernels and ws.job.kernels):
             return subject
         goldens = golden_files(ws.original.root / ws.profile.directory)
         return subject.replace(made_from=(*subject.made_from, *goldens))
 
     def execute(self, subject: Subject, folder: Path) -> TestOutcome:
-        ws, outcomes = self.ws, []
+        ws, outcomes, folder_tests = self.ws, [], self._folder_tests()
         ws.target.prepare(ws.logs, ws.events)
         with ws.target.launching_kernels(folder) as env:
-            if subject.source or not subject.rows:
+            if subject.source or not (subject.rows or folder_tests):
                 source, origin = subject.source, subject.origin
                 with calls.as_example(ws, source, folder, origin, subject.others) as call:
                     outcomes.append(calls.supervise(ws, call, folder, env))
+            if folder_tests:
+                from opcov.stages.folder_runs import run_folder_tests
+
+                outcomes += run_folder_tests(ws, folder_tests, folder, env)
             if subject.rows:
                 outcomes += rows.run_rows(ws, subject.rows, folder, env)
         return rows.joined(outcomes)
 
     def _test(self) -> Subject:
         ws, job, main = self.ws, self.ws.job, self.ws.original.main_example(self.ws.profile)
-        if subject := job.generated or (job.test and Subject.of_file(job.test)):
+        file = job.test if job.test and not job.test.is_dir() else None
+        if subject := job.generated or (file and Subject.of_file(file)):
             if not job.keep_examples:
                 return subject
             # The test takes the place of the main example, unless it is an example itself.
@@ -115,12 +125,26 @@ class SystemSuite:
         if job.suite == "st":
             cause = f"{ws.profile.name} builds, but has no case files in tests/st."
             raise NothingToRunError(cause, "Drop --suite.")
-        if found := sorted(self._examples(), key=lambda path: path != main):
+        wanted = not job.only and (job.keep_examples or not job.test)
+        if wanted and (found := sorted(self._examples(), key=lambda path: path != main)):
             return Subject.of_file(*found)
+        if folder_tests := self._folder_tests():
+            return _folder_subject(folder_tests[0].folder)
         raise NothingToRunError(
             f"{ws.profile.name} builds, but has no example for {job.soc_family} in {ws.root}.",
-            "Give --test or --cases, or try --suite unit.",
+            "`opcov search` finds tests. Or give --test or --cases, or try --suite unit.",
         )
+
+    def _folder_tests(self) -> list[FolderTest]:
+        ws, job = self.ws, self.ws.job
+        tests = tests_in(job.test) if job.test and job.test.is_dir() else []
+        if job.keep_examples or not (job.test or job.generated or job.suite == "st"):
+            tests += ws.original.folder_tests(ws.profile)
+        chosen = [one for one in tests if fnmatchcase(one.name, as_glob(job.only or "*"))]
+        if tests and not (chosen or job.generated):
+            names = some([one.name for one in tests])
+            raise NothingToRunError(f"No test's name matches `{job.only}`.", f"There are {names}.")
+        return list(dict.fromkeys(chosen))
 
     def _run_call(self) -> Command:
         source = Path(f"{self.ws.program.name}.cpp")
@@ -129,6 +153,10 @@ class SystemSuite:
     def _examples(self) -> list[Path]:
         ws = self.ws
         return ws.original.run_on(ws.job.soc_family, ws.target.examples(ws.original, ws.profile))
+
+
+def _folder_subject(folder: Path) -> Subject:
+    return Subject(source=b"", origin=folder, origin_sha256="")
 
 
 class ProjectScript(SystemSuite):

@@ -2,6 +2,7 @@
 
 import itertools
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from opcov.records.runs import Verdict
@@ -71,6 +72,10 @@ _EXPECTED = re.compile(r"expect|预期|期望", re.I)
 _QUOTES_A_TAG = re.compile(r"(?:expect(?:s|ed)?|预期|期望|got|actual|实际)[ :：=]{0,3}$", re.I)
 _LEGEND = re.compile(rf"{TAG.pattern} */ *{TAG.pattern}")
 _ENDS_IN_FAILURE = re.compile(r"(?<![\w/])FAIL(?:ED)?\W*$|^\W*FAIL(?:ED)?(?![\w/])")
+_WHOLE_TEST = re.compile(r"\W*(?:(?:test|测试) ?(?:(pass(?:ed)?|通过)|fail(?:ed)?|失败))\W*", re.I)
+# What a script that compares two files prints. Some report single errors that they then tolerate.
+_SCRIPT_FAILED = re.compile(r"\bfail|result error|not pass|失败|[不未]通过|不一致", re.I)
+_SCRIPT_PASSED = re.compile(r"\bpass(?:ed)?\b|通过|一致", re.I)
 STATUSES = {
     "161001": "a required argument was a null pointer",
     "161002": "an argument was invalid: check dtypes, shapes and attributes",
@@ -119,6 +124,8 @@ def statements(line: str) -> list[str]:
 
 def summary_in(line: str) -> Summary | None:
     """What "[PASS]: 6, [FAIL]: 3", "6 passed, 3 failed" or "TOTAL FAILED = 3" counts."""
+    if whole := _WHOLE_TEST.fullmatch(line):
+        return Summary(1, 0) if whole[1] else Summary(0, 1)
     tag = TAG.match(line)
     if tag and _NAME_OF_A_CASE.fullmatch(line, tag.end()):
         return None
@@ -134,6 +141,21 @@ def summary_in(line: str) -> Summary | None:
     if only_counts or (both and _NAMES_A_RUN.search(line)):
         return Summary(passed or 0, failed or 0)
     return None
+
+
+def script_verdict(lines: Sequence[str]) -> tuple[Verdict | None, str]:
+    """With the line that gives it. A failure anywhere outweighs a pass."""
+    found: dict[Verdict | None, str] = {}
+    for line in (line[:MAX_LINE_CHARACTERS] for line in lines):
+        summary = summary_in(line)
+        if summary.failed if summary else _SCRIPT_FAILED.search(line):
+            return "FAIL", line
+        if summary.passed if summary else _SCRIPT_PASSED.search(line):
+            found["PASS"] = line
+        elif line.startswith("[ERROR]"):
+            found.setdefault("FAIL", line)
+    verdict: Verdict | None = "PASS" if "PASS" in found else next(iter(found), None)
+    return verdict, found.get(verdict, "")
 
 
 def admits_failure(line: str) -> bool:

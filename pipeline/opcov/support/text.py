@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Sequence
+from pathlib import Path
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NOISE = re.compile(r"\(anonymous namespace\)::|\[abi:\w+\]| \[clone [^]]*\]")
 _OPERATOR = re.compile(r"\boperator\s*(?:\(\)|[^\w\s(]+|[\w :*&\[\]]+)")
+_COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
 _INNERMOST = re.compile(r"<[^<>()]*>|\([^<>()]*\)|\{[^{}]*\}")
 
 
@@ -26,6 +28,16 @@ def some(names: Sequence[str], most: int = 5) -> str:
 
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number} {noun if number == 1 else plural or noun + 's'}"
+
+
+def snake_case(op_type: str) -> str:
+    """As CANN names an operator's files: `NLLLoss` is `nll_loss`."""
+    return re.sub(r"(?<=[^A-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", op_type).lower()
+
+
+def code_in(source: Path) -> str:
+    """C++ without its comments. Names are ASCII, so the encoding does not matter."""
+    return _COMMENT.sub(r"\1", source.read_text("latin-1")) if source.is_file() else ""
 
 
 def short_name(demangled: str) -> str:

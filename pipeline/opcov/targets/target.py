@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import ClassVar, Protocol
 
+from opcov.projects.folder_tests import FolderTest
 from opcov.projects.project import Project, UnitTests
 from opcov.records.jobs import Job
 from opcov.records.profiles import Profile, soc_family
@@ -22,6 +23,8 @@ from opcov.support.process import Command
 
 Needs = dict[str, Callable[[], str]]
 """By name, a probe that says what it found, or raises an error that says how to get it."""
+FOLDER_TESTS = "folder-tests"
+"""In a job's work folder, the programs and the data of its tests that are folders."""
 _EDGE_BYTES = 1 << 19
 _SHOWN_LINES = 12
 _TELLING = re.compile(r"(?i)\berror\b ?[:\]]|undefined ref|CMake Error")
@@ -245,6 +248,10 @@ class Target(ABC):
         raise OpcovError(
             f"{self.name} runs a kernel row only through an API.", "Use --target host."
         )
+
+    def folder_program(self, test: FolderTest, vendor: Path, folder: Path, logs: Path) -> Command:
+        """Compiles, in `folder`, the program of a test that is a folder."""
+        raise OpcovError(f"{self.name} runs only tests that are one file.", "Use --target host.")
 
     def kernel_gtests(
         self, job: Job, project: Project, run: Path

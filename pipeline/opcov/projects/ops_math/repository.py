@@ -2,26 +2,29 @@
 
 import glob
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
 from opcov.checkout import patching
 from opcov.projects.goldens import st_files
-from opcov.projects.ops_math import lists
+from opcov.projects.ops_math import affected, lists
 from opcov.projects.ops_math.families import FAMILIES, Family
 from opcov.projects.project import (
     EXPERIMENTAL,
     PROGRAMS,
+    SOC_FOLDERS,
+    Affected,
     KernelTests,
     Program,
     Project,
     Sources,
     UnitTests,
+    experimental_flags,
     select_file,
 )
-from opcov.records.profiles import Layer, Profile, soc_family
+from opcov.records.profiles import Profile, soc_family
 
 _NOT_CATEGORIES = re.compile(
     rf"build.*|cmake|common|docs|examples|scripts|spack|tests|third_party|torch_.*|{EXPERIMENTAL}"
@@ -36,14 +39,6 @@ _USUAL_INCLUDES = (".", "common/inc", "common/inc/op_api", "common/inc/external"
 # Those that need no device, in the order of preference: only the first is calibrated.
 _SOCS = ("ascend910_93", "ascend910b", "ascend950")
 _RARE_SOCS = ("ascend310p", "ascend310b")
-_SCORED: dict[Layer, tuple[str, ...]] = {"api": ("api",), "host": ("tiling", "shape")}
-_SOC_FOLDERS = {
-    "ascend950": "arch35",
-    "ascend350": "arch35",
-    "ascend910b": "arch22",
-    "ascend310p": "arch20",
-}
-"""The subfolder of `examples/` that is written for a SoC."""
 _UNIT_SOCS = ("ascend910b", "ascend950", "ascend910_93")  # The first is build.sh's default.
 
 
@@ -139,6 +134,21 @@ class Repository(Project):
         remarks = dict.fromkeys((*profile.remarks, *self._left_out(sources, soc)))
         return profile.replace(scored=self._own_files(sources), remarks=tuple(remarks))
 
+    def may_generate_api(self, directory: str) -> bool:
+        """Spares most operators a run of CMake."""
+        text = "".join(
+            self._text(f"{directory}/{part}/CMakeLists.txt") for part in (".", "op_host")
+        )
+        kinds = set(re.findall(r"\baclnn(?:_exclude|_inner)?\b", text))
+        has_op_def = any((self.root / directory).glob("op_host/*_def*.cpp"))
+        return has_op_def and ("aclnn" in kinds or not kinds)
+
+    def affected_by(self, changed: Sequence[str], driver_folders: Sequence[str]) -> list[Affected]:
+        return affected.affected_operators(self, changed, driver_folders)
+
+    def dropped_by(self, changed: Sequence[str]) -> list[str]:
+        return affected.dropped_from_the_build(self, changed)
+
     def folders_around(self, source: Path) -> list[Path]:
         host = next((folder for folder in source.parents if folder.name == "op_host"), None)
         return [host, host.parent.parent] if host and self.family.has_op_tiling else []
@@ -154,7 +164,7 @@ class Repository(Project):
         return self.family.has_primitives
 
     def run_on(self, soc: str, examples: list[Path]) -> list[Path]:
-        folders = ("examples", _SOC_FOLDERS.get(soc))
+        folders = ("examples", SOC_FOLDERS.get(soc))
         return [
             one for one in examples if not self.family.tests_by_soc or one.parent.name in folders
         ]
@@ -167,11 +177,11 @@ class Repository(Project):
     def rows_soc(self, profile: Profile) -> str | None:
         folders = {path.parent.name for path in st_files(self.root / profile.directory)}
         socs = (profile.host_soc or profile.soc, *_SOCS)
-        return next((soc for soc in socs if _SOC_FOLDERS.get(soc) in folders), None)
+        return next((soc for soc in socs if SOC_FOLDERS.get(soc) in folders), None)
 
     def is_for(self, soc: str, case_file: Path) -> bool:
         folder = case_file.parent.name
-        return folder not in _SOC_FOLDERS.values() or folder == _SOC_FOLDERS.get(soc)
+        return folder not in SOC_FOLDERS.values() or folder == SOC_FOLDERS.get(soc)
 
     def unit_tests(self, profile: Profile, soc: str, named: Path | None) -> UnitTests:
         key = (profile.directory, soc, named)
@@ -189,26 +199,6 @@ class Repository(Project):
     def why_unmeasurable(self) -> str | None:
         return self.family.why_unmeasurable
 
-    def package_flags(self, profile: Profile, soc: str, vendor: str, jobs: int | None) -> list[str]:
-        """Word for word the contest's, as are those for examples."""
-        flags = ["--pkg", f"--soc={soc}", f"--ops={profile.name}", f"--vendor_name={vendor}"]
-        return [*flags, "--cov", *_experimental(profile), *([f"-j{jobs}"] if jobs else [])]
-
-    def package_pattern(self, vendor: str) -> str:
-        return f"build_out/cann-ops-{self.name}-{vendor}[-_]linux[-.]*.run"
-
-    def installer_flags(self, scored: Iterable[str]) -> list[str]:
-        # It refuses a package that has no tiling library.
-        return [] if any("_tiling" in path for path in scored) else ["--force"]
-
-    def example_flags(
-        self, profile: Profile, soc: str, vendor: str | None, extra: Sequence[str]
-    ) -> list[str]:
-        # --vendor_name counts only directly after `cust`.
-        package = ["cust", f"--vendor_name={vendor}"] if vendor else []
-        flags = [*package, *extra, f"--soc={soc}", "--cov", *_experimental(profile)]
-        return ["--run_example", profile.name, "eager", *flags]
-
     def _unit_tests(self, profile: Profile, soc: str, named: Path | None) -> UnitTests:
         sources = self.sources(profile.directory, soc)
         scored = profile.replace(scored=self._own_files(sources)).scored_files()
@@ -223,23 +213,11 @@ class Repository(Project):
             # With --noexec, since build.sh would stop at the first crash and lose its counters.
             *("-u", "--cov", "--noexec", f"--soc={soc}", f"--ops={profile.name}"),
             *(f"--{program.replace('_', '')}" for program in PROGRAMS if program in wanted),
-            *_experimental(profile),
+            *experimental_flags(profile),
         ]
         unselected = sorted(on_disk.difference(*files.values()))
         kernel = self.kernel_tests(profile.directory, soc)
         return UnitTests(files, unselected, scored, flags, kernel)
-
-    def _own_files(self, sources: Sources) -> dict[Layer, tuple[str, ...]]:
-        operator = self.root / sources.directory
-        own = {
-            layer: [p for part in parts for p in sources.layers[part] if p.is_relative_to(operator)]
-            for layer, parts in _SCORED.items()
-        }
-        return {
-            layer: tuple(str(path.relative_to(operator)) for path in paths)
-            for layer, paths in own.items()
-            if paths
-        }
 
     def _by_soc(self, directory: str) -> dict[str, Sources]:
         return dict(zip(_SOCS, self.read([(directory, soc) for soc in _SOCS]), strict=True))
@@ -296,10 +274,6 @@ class Repository(Project):
         return path.read_text(errors="replace") if path.is_file() else ""
 
 
-def _experimental(profile: Profile) -> list[str]:
-    return ["--experimental"] if profile.experimental else []
-
-
 def _best_soc(operator: Path, by_soc: dict[str, Sources]) -> str:
     """The one with the most tiling. Among equals, one that the OpDef names, or the examples."""
 
@@ -307,7 +281,7 @@ def _best_soc(operator: Path, by_soc: dict[str, Sources]) -> str:
         return any(f'"{soc}"'.encode() in path.read_bytes() for path in sources.layers["def"])
 
     def merit(soc: str) -> tuple[int, bool, bool]:
-        sources, folder = by_soc[soc], _SOC_FOLDERS.get(soc)
+        sources, folder = by_soc[soc], SOC_FOLDERS.get(soc)
         shown = folder is not None and any(operator.glob(f"examples/{folder}/test_aclnn_*.cpp"))
         return len(sources.layers["tiling"]), defines(sources, soc), shown
 

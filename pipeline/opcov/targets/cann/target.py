@@ -70,7 +70,7 @@ class CannTarget(Target):
     @classmethod
     def check(cls, job: Job, project: Project) -> None:
         if reason := project.why_unmeasurable:
-            cause = f"ops-{project.name} cannot be measured on {cls.name}: {reason}."
+            cause = f"{job.profile.name} cannot be measured on {cls.name}: {reason}."
             raise OpcovError(cause, "Use --target host.")
         if job.fault:
             raise OpcovError("Seeded faults exist on `host` only.", "Drop --fault.")

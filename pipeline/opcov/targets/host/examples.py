@@ -12,9 +12,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.checkout import build_inputs
+from opcov.projects.folder_tests import FolderTest
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.process import Command
+from opcov.targets.host.compiling import Builder, Unit
 from opcov.targets.target import Example
 
 
@@ -55,6 +57,24 @@ def reused(
     finally:
         for program in outdated:
             program.remember(began)
+
+
+def folder_program(
+    builder: Builder, test: FolderTest, toolkit: Path, vendor: Path, link_flags: list[str]
+) -> Path:
+    """Its objects are shared, since an operator's tests differ in few of their sources."""
+    api, link = vendor / "op_api", builder.folder / "aclnnop"
+    link.unlink(missing_ok=True)
+    link.symlink_to(api / "include")
+    folders = (*test.include_folders, api / "include", builder.folder, toolkit / "include")
+    flags = ("-g1", "-w", *(f"-I{folder}" for folder in (*folders, toolkit / "include/aclnnop")))
+    units = [Unit(source, f"{source.name}.o", flags, shared=True) for source in test.sources]
+    builder.compile(units)
+    libraries = (f"-L{api}/lib", f"-L{toolkit}/lib64", "-lcust_opapi", "-lascendcl", "-lnnopbase")
+    name = "test_aclnn_folder"  # Of the form by which a test program is supervised.
+    builder.link(name, units, [*link_flags, *libraries, "-pthread", f"-Wl,-rpath-link,{api}/lib"])
+    builder.discard_shared()
+    return builder.folder / name
 
 
 @dataclass(frozen=True)

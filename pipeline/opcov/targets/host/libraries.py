@@ -49,7 +49,9 @@ class Libraries:
         api = [*self.own_units("api"), *self._generated, *self._borrowed]
         tiling = self.own_units("tiling")
         # An OpDef may name the functions of both layers, so they share a library.
-        host = [*tiling, *self.own_units("shape"), *self.own_units("def")]
+        scored = {unit.source for unit in tiling}
+        declaring = (unit for unit in self.own_units("def") if unit.source not in scored)
+        host = [*tiling, *self.own_units("shape"), *declaring]
         self.builder.compile([*api, *host])
 
         api = self.linker.complete(api, "api")

@@ -118,7 +118,7 @@ class Linker:
         project = self.index.project
         experimental = self.directory.startswith(f"{EXPERIMENTAL}/")
         more = project.experimental_operators if experimental else []
-        return self.index.api_sources([*project.operators, *more])
+        return self.index.api_sources([*project.linkable, *more])
 
     @cached_property
     def _runtime(self) -> _Symbols:

@@ -12,6 +12,7 @@ from pydantic import Field
 from opcov.projects.project import Sources
 from opcov.support import resources, storage
 from opcov.support.process import Command, capture
+from opcov.support.text import snake_case
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.recipe import Recipe
 
@@ -84,7 +85,7 @@ class OpDef(storage.Model):
 
     @property
     def snake_name(self) -> str:
-        return re.sub(r"(?<=[^A-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", self.type).lower()
+        return snake_case(self.type)
 
 
 def read_op_defs(builder: Builder, recipe: Recipe, source: Path) -> list[OpDef]:

@@ -90,9 +90,10 @@ class Recipe:
 
 def _kernel_flags(source: Path) -> list[str]:
     """Tells an OpDef that its kernel runs on cube cores, which changes tiling's core count."""
-    if not source.name.endswith("_def.cpp"):
+    host = next((folder for folder in source.parents if folder.name == "op_host"), None)
+    if not (host and source.is_file() and b"OP_ADD" in source.read_bytes()):
         return []
-    kernel = source.parent.with_name("op_kernel").rglob("*")
+    kernel = host.with_name("op_kernel").rglob("*")
     files = (file for file in kernel if file.suffix in (".cpp", ".h") and file.is_file())
     uses_cube = any(_CUBE.search(file.read_bytes()) for file in files)
     return ["-DOPCOV_KERNEL_USES_CUBE=true"] if uses_cube else []

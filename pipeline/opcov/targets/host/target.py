@@ -14,6 +14,7 @@ from pathlib import Path
 
 from opcov import __version__
 from opcov.checkout import journal
+from opcov.projects.folder_tests import FolderTest
 from opcov.projects.kinds import project_at
 from opcov.projects.project import Project, UnitTests
 from opcov.records.jobs import Job
@@ -26,7 +27,7 @@ from opcov.support.events import Events
 from opcov.support.process import Command
 from opcov.targets import machine
 from opcov.targets.host import examples, sanitizers, unit_tools
-from opcov.targets.host.compiling import Builder, BuildError
+from opcov.targets.host.compiling import CHECKOUT, Builder, BuildError
 from opcov.targets.host.kernels import gtests, package
 from opcov.targets.host.libraries import REMARKS, Libraries
 from opcov.targets.host.op_def import read_op_defs
@@ -35,6 +36,7 @@ from opcov.targets.host.recipe import Recipe
 from opcov.targets.host.toolkit import ROWS_PROGRAM, build_toolkit, fingerprint, platforms
 from opcov.targets.host.unit_tools import HOW_TO_GET
 from opcov.targets.target import (
+    FOLDER_TESTS,
     Example,
     KernelGtests,
     Needs,
@@ -268,6 +270,17 @@ class HostTarget(Target):
         storage.write_atomically(folder / "launcher.sh", script)
         return program
 
+    def folder_program(self, test: FolderTest, vendor: Path, folder: Path, logs: Path) -> Command:
+        places = {CHECKOUT: test.folder, "T": self._prefix, "V": vendor, "B": folder}
+        builder = Builder(self.compiler, folder, places, self.jobs)
+        linked = [sanitizers.SANITIZERS] if self.sanitize else []
+        try:
+            program = examples.folder_program(builder, test, self._prefix, vendor, linked)
+        except BuildError as error:
+            storage.write_atomically(logs / "test.log", error.cause)
+            raise self.failure(f"{test.folder} did not compile.", logs / "test.log") from None
+        return Command([program], folder, self.environment() | {"ASCEND_SLOG_PRINT_TO_STDOUT": "1"})
+
     def kernel_gtests(
         self, job: Job, project: Project, run: Path
     ) -> AbstractContextManager[KernelGtests]:
@@ -310,7 +323,12 @@ class HostTarget(Target):
 
     def compact(self, vendor: Path) -> None:
         build = self.home / "build"
-        for folder in (build / "shared", self.home / package.FOLDER, vendor):
+        for folder in (
+            build / "shared",
+            self.home / package.FOLDER,
+            self.home / FOLDER_TESTS,
+            vendor,
+        ):
             storage.remove_tree(folder)
         for pattern in ("*.o", "*.o.inputs", "*.gcda"):
             for path in build.rglob(pattern):

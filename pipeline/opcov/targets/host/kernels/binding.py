@@ -94,7 +94,8 @@ def find_kernels(builder: Builder, recipe: Recipe, operator: Sources, soc: str) 
 
 
 def bind(op_def: OpDef, operator: Sources, root: Path, soc: str) -> Kernel | None:
-    config, cmake = op_def.socs[soc], operator.kernel_settings
+    config = op_def.socs[soc]
+    cmake = operator.kernel_settings_of.get(op_def.type, operator.kernel_settings)
     folder = root / operator.directory / "op_kernel"
     names = (
         *cmake.get("KERNEL_SRC", ()),

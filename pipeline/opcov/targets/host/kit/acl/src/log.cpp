@@ -16,6 +16,7 @@ constexpr size_t kMessageSize = 2048;
 
 std::atomic<bool> logsDiscarded{false};
 thread_local char recentErrors[kMessageSize];
+thread_local aclError lastError = ACL_SUCCESS;
 
 int NumericSwitch(const char* name, int fallback) {
   const char* value = Switch(name);
@@ -76,6 +77,8 @@ int Fail(int status, const char* format, ...) {
   std::snprintf(code, sizeof code, "%d", status);
   OPCOV_LOG(kError, code, "%s", message);
   RecordError(code, "%s", message);
+  // The device's statuses have 07 after their first digit.
+  if (status / 1000 % 100 == 7) lastError = status;
   return status;
 }
 
@@ -101,6 +104,22 @@ const char* aclGetRecentErrMsg() {
   std::strcpy(collected, recentErrors);
   recentErrors[0] = '\0';
   return collected;
+}
+
+aclError aclrtPeekAtLastError(aclrtLastErrLevel level) {
+  return level == ACL_RT_THREAD_LEVEL ? opcov::host::lastError : ACL_ERROR_INVALID_PARAM;
+}
+
+aclError aclrtGetLastError(aclrtLastErrLevel level) {
+  const aclError error = aclrtPeekAtLastError(level);
+  if (level == ACL_RT_THREAD_LEVEL) opcov::host::lastError = ACL_SUCCESS;
+  return error;
+}
+
+aclError aclrtGetErrorVerbose(int32_t, aclrtErrorInfo* info) {
+  if (info == nullptr) return ACL_ERROR_INVALID_PARAM;
+  *info = {};
+  return ACL_SUCCESS;
 }
 
 void aclAppLog(aclLogLevel level, const char* function, const char* file, uint32_t line,

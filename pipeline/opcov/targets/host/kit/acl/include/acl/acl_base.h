@@ -15,6 +15,8 @@ typedef void* aclrtEvent;
 typedef void* aclrtContext;
 typedef void* aclrtBinHandle;
 typedef void* aclrtFuncHandle;
+typedef struct aclTensorDesc aclTensorDesc;
+typedef struct aclDataBuffer aclDataBuffer;
 
 static const int ACL_SUCCESS = 0;
 static const int ACL_ERROR_NONE = 0;
@@ -115,6 +117,24 @@ size_t aclDataTypeSize(aclDataType dataType);
 const char* aclrtGetSocName(void);
 void aclAppLog(aclLogLevel level, const char* function, const char* file, uint32_t line,
                const char* format, ...);
+
+aclTensorDesc* aclCreateTensorDesc(aclDataType type, int rank, const int64_t* dims,
+                                   aclFormat format);
+void aclDestroyTensorDesc(const aclTensorDesc* description);
+aclDataType aclGetTensorDescType(const aclTensorDesc* description);
+aclFormat aclGetTensorDescFormat(const aclTensorDesc* description);
+size_t aclGetTensorDescNumDims(const aclTensorDesc* description);
+int64_t aclGetTensorDescDim(const aclTensorDesc* description, size_t index);
+aclError aclGetTensorDescDimV2(const aclTensorDesc* description, size_t index, int64_t* size);
+size_t aclGetTensorDescElementCount(const aclTensorDesc* description);
+size_t aclGetTensorDescSize(const aclTensorDesc* description);
+
+aclDataBuffer* aclCreateDataBuffer(void* data, size_t size);
+aclError aclDestroyDataBuffer(const aclDataBuffer* buffer);
+aclError aclUpdateDataBuffer(aclDataBuffer* buffer, void* data, size_t size);
+void* aclGetDataBufferAddr(const aclDataBuffer* buffer);
+uint32_t aclGetDataBufferSize(const aclDataBuffer* buffer);
+size_t aclGetDataBufferSizeV2(const aclDataBuffer* buffer);
 
 #define ACL_APP_LOG(level, format, ...) \
   aclAppLog(level, __FUNCTION__, __FILE__, __LINE__, format, ##__VA_ARGS__)

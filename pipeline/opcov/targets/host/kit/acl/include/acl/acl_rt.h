@@ -58,6 +58,22 @@ typedef enum {
   ACL_OPT_STRONG_CONSISTENCY
 } aclSysParamOpt;
 
+typedef enum aclrtLastErrLevel { ACL_RT_THREAD_LEVEL } aclrtLastErrLevel;
+
+typedef enum { ACL_RT_NO_ERROR } aclrtErrorType;
+
+typedef struct aclrtErrorInfo {
+  uint8_t tryRepair;
+  uint8_t hasDetail;
+  aclrtErrorType errorType;
+} aclrtErrorInfo;
+
+// The last failure of a call to the device in this thread. Only Get forgets it.
+aclError aclrtPeekAtLastError(aclrtLastErrLevel level);
+aclError aclrtGetLastError(aclrtLastErrLevel level);
+// It is about faults of the hardware, of which host has none.
+aclError aclrtGetErrorVerbose(int32_t deviceId, aclrtErrorInfo* info);
+
 aclError aclrtSetSysParamOpt(aclSysParamOpt option, int64_t value);
 aclError aclrtGetSysParamOpt(aclSysParamOpt option, int64_t* value);
 aclError aclrtCtxSetSysParamOpt(aclSysParamOpt option, int64_t value);

@@ -4,29 +4,17 @@ import itertools
 import os
 from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from opcov.checkout.changes import COMPILED
 from opcov.projects.index import LAUNCHES, SourceIndex
-from opcov.projects.project import EXPERIMENTAL, PROGRAMS, Program, Project
+from opcov.projects.project import EXPERIMENTAL, PROGRAMS, PROSE, Affected, Program, Project
 from opcov.support.iterables import by_key, reachable
 
-_PROSE = (".md", ".png", ".jpg", ".svg")
 _BUILD_FILES = ("CMakeLists.txt", ".cmake")
 # Top-level folders that no operator's build reads.
 _APART = ("docs", "examples", "tests", "torch_extension", EXPERIMENTAL)
 _Users = dict[Path, set[Path]]
-
-
-@dataclass(frozen=True)
-class Affected:
-    directory: str
-    reason: str
-    owner: bool = False
-    """Its own files changed."""
-    only_unit: bool = False
-    """The change cannot reach its system tests."""
 
 
 def affected_operators(
@@ -37,7 +25,7 @@ def affected_operators(
     `driver_folders` are those of the checkout's own that the target's driver runs programs from.
     An experimental operator counts only for changes in its own folder, as `all` leaves it out.
     """
-    code = [path for path in changed if not path.endswith(_PROSE)]
+    code = [path for path in changed if not path.endswith(PROSE)]
     found: dict[str, Affected] = {}
     for path in code:
         if owner := project.owner(path):
