@@ -92,6 +92,8 @@ def test_an_op_def_is_told_whether_its_kernel_uses_the_cube(tmp_path, task, mark
     kernel.parent.mkdir(parents=True)
     kernel.write_text(f"KERNEL_TASK_TYPE_DEFAULT(KERNEL_TYPE_{task});")
     definition = tmp_path / "math/x/op_host/x_def.cpp"
+    definition.parent.mkdir()
+    definition.write_text("OP_ADD(X);")
     unit = Recipe(Repository(tmp_path), tmp_path).measured(definition, "def", "math/x")
     assert ("-DOPCOV_KERNEL_USES_CUBE=true" in unit.flags) == marked
 
