@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import signal
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
@@ -12,8 +11,7 @@ from typing import NamedTuple
 
 from opcov.search.candidates import Candidate, KeptFinding
 from opcov.search.engine import Budget, Crash, Engine, Frame, Observed, ShrinkTask, Suspect
-from opcov.support.process import Command, capture
-from opcov.support.text import short_name
+from opcov.support.symbols import source_lines
 
 _FURTHER_SANITIZED_CALLS = 10_000
 _LEAST_SANITIZED_SECONDS = 5
@@ -200,15 +198,12 @@ def _places(
 ) -> dict[Frame, list[Place]]:
     """For each frame, the functions that were inlined there, from the innermost."""
     offsets, places = defaultdict(list), {}
-    for frame in frames if shutil.which("addr2line") else ():
+    for frame in frames:
         offsets[frame.library].append(frame.offset)
     for name in offsets.keys() & libraries.keys():
-        argv = ["addr2line", "-aCfi", "-e", str(libraries[name]), *map(hex, offsets[name])]
-        blocks = re.split(r"(?m)^0x[0-9a-f]+\n", capture(Command(argv)).stdout)[1:]
-        for offset, block in zip(offsets[name], blocks, strict=False):
+        for offset, lines in source_lines(libraries[name], offsets[name]).items():
             places[Frame(library=name, offset=offset)] = [
-                Place(short_name(function), _relative(file, root), int(line or 0))
-                for function, file, line in re.findall(r"(.*)\n(.*):(?:(\d+)|\?).*\n", block)
+                Place(function, _relative(file, root), line) for function, file, line in lines
             ]
     return places
 

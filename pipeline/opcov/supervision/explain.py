@@ -2,7 +2,6 @@
 
 import platform
 import re
-import shutil
 import signal
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,8 +10,7 @@ from opcov.records.runs import CaseResult, Stop
 from opcov.supervision.forms import STATUSES, statuses_in
 from opcov.supervision.output import OutputReader
 from opcov.supervision.rescue import EventLog
-from opcov.support.process import Command, capture
-from opcov.support.text import short_name
+from opcov.support.symbols import source_lines
 
 _INTEGER_DIVISION = 1  # FPE_INTDIV
 _ALL_ZEROS = (
@@ -92,8 +90,5 @@ def _place(events: EventLog) -> str:
 
 
 def _function_at(module: Path, offset: str) -> str:
-    if not shutil.which("addr2line"):
-        return ""
-    name = capture(Command(["addr2line", "-f", "-C", "-e", module, offset])).stdout
-    name = short_name(name.partition("\n")[0])
-    return f" ({name})" if name not in ("", "??") else ""
+    lines = source_lines(module, [int(offset, 16)]).get(int(offset, 16))
+    return f" ({lines[0].function})" if lines and lines[0].function != "??" else ""

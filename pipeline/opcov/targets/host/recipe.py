@@ -7,6 +7,7 @@ from pathlib import Path
 
 from opcov.projects.project import Project
 from opcov.support import resources
+from opcov.support.symbols import LINE_TABLES
 from opcov.targets.host.compiling import CHECKOUT, Unit
 from opcov.targets.host.opbase import include_folders
 from opcov.targets.host.toolkit import STAND_INS
@@ -14,7 +15,7 @@ from opcov.targets.host.toolkit import STAND_INS
 COUNTERS = ("-fprofile-arcs", "-ftest-coverage", "-fprofile-update=atomic")
 # Line tables let a crash be traced to its source line; they change no count.
 _EVERY_LAYER = (
-    *("-std=c++17", "-fPIC", "-ftrapv", "-fstack-protector-all", "-g1"),
+    *("-std=c++17", "-fPIC", "-ftrapv", "-fstack-protector-all", *LINE_TABLES),
     "-D_GLIBCXX_USE_CXX11_ABI=0",
 )
 _HIDDEN = ("-fvisibility=hidden", "-fvisibility-inlines-hidden", "-fno-strict-aliasing")

@@ -9,6 +9,7 @@ from pathlib import Path
 from opcov.checkout.build_inputs import tree_fingerprint
 from opcov.support import resources, storage
 from opcov.support.cache import built_once
+from opcov.support.symbols import LINE_TABLES
 from opcov.targets import machine
 from opcov.targets.host.compiling import Builder, Unit
 from opcov.targets.host.precompiled import precompiled
@@ -37,8 +38,7 @@ def kernel_flags(arch: int, *, counters: bool) -> tuple[str, ...]:
     return (
         *(*_COMMON, f"-D__NPU_ARCH__={arch}", "-O0", "-fno-exceptions", "-fsigned-char"),
         f"-idirafter{_alias_headers()}",
-        # With DWARF 5, addr2line puts the lines of one header in the main file.
-        *("-gdwarf-4", "-g1"),
+        *LINE_TABLES,
         # machine/hooks.cpp answers these.
         *("-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0"),
         "-fsanitize-coverage=trace-pc",

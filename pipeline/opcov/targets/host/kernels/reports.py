@@ -2,15 +2,13 @@
 
 import bisect
 import os
-import re
-from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 import pydantic
 
-from opcov.support.process import Command, capture
+from opcov.support.symbols import source_lines
 from opcov.targets.host.kernels.library import HEADERS
 
 Access = tuple[int, int]
@@ -65,12 +63,9 @@ class LaunchReport(pydantic.BaseModel):
 
     @cached_property
     def _lines(self) -> dict[int, tuple[Path, int]]:
-        return _lines_at(self.library, {at for site in self.sites.values() for at in site.frames})
-
-
-def _lines_at(library: Path, offsets: Iterable[int]) -> dict[int, tuple[Path, int]]:
-    said = capture(Command(["addr2line", "-ap", "-e", library, "0", *map(hex, offsets)])).stdout
-    return {
-        int(offset, 16): (Path(os.path.realpath(file)), int(line))
-        for offset, file, line in re.findall(r"(?m)^(0x[0-9a-f]+): (.+):([1-9]\d*)", said)
-    }
+        offsets = {at for site in self.sites.values() for at in site.frames}
+        return {
+            offset: (Path(os.path.realpath(lines[0].file)), lines[0].line)
+            for offset, lines in source_lines(self.library, offsets).items()
+            if lines and lines[0].line
+        }
