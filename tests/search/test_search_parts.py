@@ -9,7 +9,7 @@ from opcov.cases.builder import build_case
 from opcov.cases.model import Case, Scalar, Tensor, Text
 from opcov.records.profiles import read_profile
 from opcov.search.candidates import FOUND_BY, Candidate, Codec, Corpus
-from opcov.search.cover import greedy_cover, union
+from opcov.search.cover import greedy_cover, price_of, union
 from opcov.search.engine import Observed
 from opcov.support.resources import OPERATORS
 
@@ -22,7 +22,7 @@ GOALS = st.integers(0, 2**40)
 @given(st.lists(GOALS, max_size=30), GOALS)
 def test_a_cover_reaches_all_that_the_pool_does_with_no_needless_case(sets, wanted):
     pool = [Observed(candidate=Candidate(api=0), status=0, goals=f"{goals:x}") for goals in sets]
-    chosen = greedy_cover(pool, wanted)
+    chosen = greedy_cover(pool, wanted, price_of)
     assert union(chosen) & wanted == union(pool) & wanted
     for one in chosen:
         assert one.goals & wanted & ~union(other for other in chosen if other is not one)

@@ -71,6 +71,10 @@ def scope_of(settings: Settings, changes: Changes | None = None) -> Scope:
     return Scope(profiles, {p.directory: found[p.directory] for p in profiles}, dropped)
 
 
+def asks_for_the_chip(source: Path) -> bool:
+    return bool(_ASKS_FOR_THE_CHIP.search(source.read_bytes()))
+
+
 @dataclass(frozen=True)
 class Chips:
     """The chips that one operator's changes need, besides the one that it was measured on."""
@@ -130,7 +134,7 @@ class Chips:
         for path in uncovered:
             is_own = is_inside(path, sources.directory) and any(sources.layers.values())
             compiled = self._is_for(other, path) or (is_own and not path.endswith(COMPILED))
-            if compiled and _ASKS_FOR_THE_CHIP.search((self.changes.root / path).read_bytes()):
+            if compiled and asks_for_the_chip(self.changes.root / path):
                 return other
         return None
 

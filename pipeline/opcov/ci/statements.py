@@ -67,6 +67,14 @@ def silent_lines(
     return [by_number[number] for number in sorted(by_number)]
 
 
+def lines_that_count(source: bytes, counted: Collection[int], changed: Collection[int]) -> set[int]:
+    """Those of gcov's lines that are changed, or that lie in a changed statement."""
+    file = _File(source, {n: Line(number=n, hit=False, function="") for n in counted}, set)
+    code = Numbers(changed)
+    spans = (span for span, _ in file.statements(code) if code.meets(span))
+    return {n for span in spans for n in file.counted.within(span)} | (set(counted) & set(changed))
+
+
 @dataclass
 class _File:
     source: bytes

@@ -37,6 +37,10 @@ def comment(text: str, indent: str = "") -> list[str]:
     return textwrap.wrap(safe, WIDTH, initial_indent=start, subsequent_indent=start)
 
 
+def camel_case(name: str) -> str:
+    return re.sub(r"[\W_]+(.?)", lambda found: found[1].upper(), name, flags=re.ASCII)
+
+
 def number(value: fields.Number) -> str:
     if isinstance(value, bool):
         return str(value).lower()
@@ -57,10 +61,15 @@ def numbers(values: Iterable[fields.Number]) -> str:
     return braces(map(number, values))
 
 
+def dtype_word(name: str) -> str:
+    """As it follows `ACL_` or `DT_`."""
+    return _IRREGULAR.get(name, name.upper())
+
+
 def dtype(name: str) -> str:
     """Older toolkits have no names for the newer types."""
     if name in DTYPES:
-        return f"ACL_{_IRREGULAR.get(name, name.upper())}"
+        return f"ACL_{dtype_word(name)}"
     return f"aclDataType({ALL_DTYPES[name].code}) /* {name} */"
 
 

@@ -128,7 +128,8 @@ def _expression(argument: Argument, data: Callable[[Tensor], str]) -> str:
     return "nullptr"
 
 
-def _tensor(tensor: Tensor, data: str) -> str:
+def view_of(tensor: Tensor) -> tuple[list[int], list[int]]:
+    """Its strides and the shape of its storage, as `aclCreateTensor` takes them."""
     sizes = reversed([max(size, 1) for size in tensor.shape[1:]])
     steps = itertools.accumulate(sizes, lambda step, size: step * size, initial=1)
     contiguous = tuple(reversed([*steps]))[: len(tensor.shape)]
@@ -138,14 +139,23 @@ def _tensor(tensor: Tensor, data: str) -> str:
         tensor.shape if is_dense else [tensor.storage or tensor.span]
     )
     wrap = ALL_DTYPES["int64"].wrap
-    words = [data, cpp.dtype(tensor.dtype)]
-    words += [cpp.numbers(map(wrap, numbers)) for numbers in (tensor.shape, strides, storage)]
+    return list(map(wrap, strides)), list(map(wrap, storage))
+
+
+def _tensor(tensor: Tensor, data: str) -> str:
+    words = [data, cpp.dtype(tensor.dtype), *map(cpp.numbers, (tensor.shape, *view_of(tensor)))]
     if tensor.offset or tensor.format != "ND":
         words += [str(tensor.offset), cpp.layout(tensor.format)]
     return f"MakeTensor({', '.join(words)})"
 
 
 def _scalar(scalar: Scalar) -> str:
+    stored, written = stored_scalar(scalar)
+    return f"MakeScalar<{stored}>({cpp.dtype(scalar.dtype)}, {written})"
+
+
+def stored_scalar(scalar: Scalar) -> tuple[str, str]:
+    """A type of standard C++ that has its size, and its value in that type."""
     dtype, value = ALL_DTYPES[scalar.dtype], scalar.value
     stored = _STORED_AS.get(dtype.name, f"{dtype.name}_t")
     if dtype.name in ("float16", "bfloat16"):
@@ -156,7 +166,7 @@ def _scalar(scalar: Scalar) -> str:
         written = f"{stored}({cpp.number(float(value.real))}, {cpp.number(float(value.imag))})"
     else:
         written = cpp.number(value.real if dtype.category is Category.FLOAT else int(value.real))
-    return f"MakeScalar<{stored}>({cpp.dtype(dtype.name)}, {written})"
+    return stored, written
 
 
 def _bits(value: float, dtype: str) -> int:

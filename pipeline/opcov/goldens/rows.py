@@ -45,8 +45,8 @@ class Row:
         self.disagreement = ""
         """How shape inference differs from the row."""
         self._row = row
-        self._inputs = _fitted(row.inputs, op_def.inputs, "input")
-        self._outputs = each(_fitted(row.outputs, op_def.outputs, "output"), self._with_shape)
+        self.inputs = _fitted(row.inputs, op_def.inputs, "input")
+        self.outputs = each(_fitted(row.outputs, op_def.outputs, "output"), self._with_shape)
         spelt = {one.name.lower(): one.name for one in op_def.attributes}
         spelt |= {one.name.lower(): one.name for one in op_def.inputs}
         spelt |= {one.name: one.name for one in op_def.attributes}
@@ -57,20 +57,20 @@ class Row:
         self._constants = {
             one.name: given.pop(one.name) for one in op_def.inputs if one.name in given
         }
-        self._attributes = [_attribute(one, given) for one in op_def.attributes]
-        declared = zip(op_def.attributes, self._attributes, strict=True)
+        self.attributes = [_attribute(one, given) for one in op_def.attributes]
+        declared = zip(op_def.attributes, self.attributes, strict=True)
         given |= {one.name: value for one, value in declared if given.get(one.name) is not None}
         self.facts = RowFacts(
             cells["testcase_name"],
             {name: value for name, value in given.items() if not name.startswith(("!", "#", "@"))},
             row.tolerances,
-            each(self._inputs, lambda one: (one.values.numbers * 2)[:2]),
+            each(self.inputs, lambda one: (one.values.numbers * 2)[:2]),
             cells,
         )
 
     def reshape(self, inferred: Sequence[Sequence[int] | None]) -> None:
         """ttk never looks at the size that a row gives an output, so it is often out of date."""
-        outputs = worker.flat(self._outputs)
+        outputs = worker.flat(self.outputs)
         present = (place for place, one in enumerate(outputs) if one)
         for place, shape in zip(present, inferred, strict=True):
             if shape is not None:
@@ -81,7 +81,7 @@ class Row:
                 )
                 self.elements += math.prod(shape) - math.prod(given.shape)
                 outputs[place] = replace(given, shape=tuple(shape), ori_shape=None)
-        self._outputs = worker.nested_like(self._outputs, outputs)
+        self.outputs = worker.nested_like(self.outputs, outputs)
 
     def describe(self, golden: Golden | None, chip: str) -> str:
         """Also puts the inputs into the dump."""
@@ -90,23 +90,36 @@ class Row:
         except NoReferenceError as error:
             self.only_tiles, self.has_own_inputs = self.only_tiles or str(error), False
             stored = self._stored_inputs(None, chip)
-        words: list[Any] = [self.op_def.type, int(not self.only_tiles), len(self._inputs)]
-        for place, (operand, values) in enumerate(zip(self._inputs, stored, strict=True)):
-            declared = self.op_def.inputs[place]
-            constant = place in self._row.constant_inputs or declared.name in self._constants
-            words += [int(constant or declared.value_dependent), *_operand(operand, values)]
-        words.append(len(self._outputs))
-        for place, operand in enumerate(self._outputs):
+        words: list[Any] = [self.op_def.type, int(not self.only_tiles), len(self.inputs)]
+        for place, (operand, values) in enumerate(zip(self.inputs, stored, strict=True)):
+            words += [int(self._is_on_host(place)), *_operand(operand, values)]
+        words.append(len(self.outputs))
+        for place, operand in enumerate(self.outputs):
             words += [self._overwritten(place), *_operand(operand, each([operand], _nothing)[0])]
-        words.append(len(self._attributes))
-        for declared_attribute, value in zip(self.op_def.attributes, self._attributes, strict=True):
+        words.append(len(self.attributes))
+        for declared_attribute, value in zip(self.op_def.attributes, self.attributes, strict=True):
             words += [declared_attribute.type, *_words(value)]
         return " ".join(map(str, words))
+
+    def host_values(self) -> list[list[Any] | None]:
+        """For each input tensor that is present, its values if host code may read them."""
+        wanted = [one if self._is_on_host(place) else None for place, one in enumerate(self.inputs)]
+        found: list[list[Any] | None] = []
+        for operand, arrays in zip(self.inputs, self._drawn(wanted), strict=True):
+            tensors = worker.flat(operand)
+            pairs = zip(tensors, worker.flat(arrays) * len(tensors), strict=False)
+            found += (None if made is None else made.ravel().tolist() for one, made in pairs if one)
+        return found
+
+    def _is_on_host(self, place: int) -> bool:
+        declared = self.op_def.inputs[place]
+        constant = place in self._row.constant_inputs or declared.name in self._constants
+        return constant or declared.value_dependent
 
     def _overwritten(self, output: int) -> int:
         """The input whose memory an output has, or -1."""
         listed = self._row.in_place
-        if len(listed) == len(self._outputs) and 0 <= listed[output] < len(self._inputs):
+        if len(listed) == len(self.outputs) and 0 <= listed[output] < len(self.inputs):
             return listed[output]
         names = [one.name for one in self.op_def.inputs]
         name = self.op_def.outputs[output].name
@@ -115,10 +128,10 @@ class Row:
     def _with_shape(self, output: TtkTensor) -> TtkTensor:
         if output.shape is not None:
             return output
-        shapes = [one.shape for one in worker.flat(self._inputs) if one]
+        shapes = [one.shape for one in worker.flat(self.inputs) if one]
         return replace(output, shape=np.broadcast_shapes(*shapes))
 
-    def _stored_inputs(self, golden: Golden | None, chip: str) -> list[Any]:
+    def _drawn(self, inputs: list[Any]) -> list[Any]:
         draws = np.random.default_rng(zlib.crc32(self.facts.name.encode(errors="replace")))
 
         def values(tensor: TtkTensor) -> Array | None:
@@ -132,10 +145,14 @@ class Row:
             assert tensor.values
             return drawn(tensor.values, np.dtype(form["dtype"]), form["shape"], draws)
 
-        arrays = each(self._inputs, values)
+        arrays: list[Any] = each(inputs, values)
         for declared, given in zip(self.op_def.inputs, arrays, strict=True):
             if declared.name in self._constants:
                 _assign(declared.name, given, self._constants[declared.name])
+        return arrays
+
+    def _stored_inputs(self, golden: Golden | None, chip: str) -> list[Any]:
+        arrays = self._drawn(self.inputs)
         stored: list[Any] = worker.store(arrays)
         if not (golden and golden.makes_inputs):
             return stored
@@ -144,7 +161,7 @@ class Row:
             return stored
         facts = golden_facts(self.op_def, self._record(chip), self.facts)
         made = worker.flat(worker.load(golden.ask("inputs", facts | {"inputs": stored})["inputs"]))
-        tensors, before = worker.flat(self._inputs), worker.flat(arrays)
+        tensors, before = worker.flat(self.inputs), worker.flat(arrays)
         for place, (new, old) in enumerate(zip(made, before, strict=True)):
             if new is None or old is None:
                 made[place] = tensors[place] = None
@@ -153,7 +170,7 @@ class Row:
             else:
                 made[place] = new.astype(old.dtype)
                 tensors[place] = replace(tensors[place], shape=new.shape, ori_shape=None)
-        self._inputs = worker.nested_like(self._inputs, tensors)
+        self.inputs = worker.nested_like(self.inputs, tensors)
         return list(worker.store(worker.nested_like(arrays, made)))
 
     def _record(self, chip: str) -> LaunchRecord:
@@ -169,9 +186,9 @@ class Row:
         return LaunchRecord(
             type=self.op_def.type,
             chip=chip,
-            inputs=each(self._inputs, tensor),
-            outputs=each(self._outputs, tensor),
-            attributes=self._attributes,
+            inputs=each(self.inputs, tensor),
+            outputs=each(self.outputs, tensor),
+            attributes=self.attributes,
             tiling=TilingRecord(key=0, blocks=0, data=""),
         )
 

@@ -108,6 +108,8 @@ class Job(storage.Model):
     artifacts: Path
     generated: Subject | None = None
     """The program made from the cases, or the test with its declared failures."""
+    added_tests: tuple[Path, ...] = ()
+    """Gtest files that run after the project's own."""
     accepted: tuple[AcceptedFinding, ...] = ()
     backfilling: Moving | None = None
 

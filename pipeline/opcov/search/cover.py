@@ -3,6 +3,7 @@
 import functools
 import operator
 from collections.abc import Callable, Iterable, Sequence
+from typing import Protocol, TypeVar
 
 from opcov.search.candidates import Candidate
 from opcov.search.engine import Engine, Observed, ShrinkTask
@@ -13,20 +14,28 @@ _ENOUGH_ELEMENTS = 24
 """A case with fewer would verify little."""
 
 
-def union(observations: Iterable[Observed]) -> int:
+class _Reaching(Protocol):
+    @property
+    def goals(self) -> int: ...
+
+
+_R = TypeVar("_R", bound=_Reaching)
+
+
+def union(observations: Iterable[_Reaching]) -> int:
     return functools.reduce(operator.or_, (observed.goals for observed in observations), 0)
 
 
-def greedy_cover(pool: Sequence[Observed], wanted: int) -> list[Observed]:
+def greedy_cover(pool: Sequence[_R], wanted: int, price: Callable[[_R], float]) -> list[_R]:
     """Cases that reach all of `wanted` that the pool reaches, none of them needless."""
-    priced = [(observed, _price(observed)) for observed in pool]
-    chosen: list[Observed] = []
+    priced = [(observed, price(observed)) for observed in pool]
+    chosen: list[_R] = []
     missing = wanted
     while priced := [entry for entry in priced if entry[0].goals & missing]:
         best, _ = max(priced, key=lambda entry: (entry[0].goals & missing).bit_count() / entry[1])
         chosen.append(best)
         missing &= ~best.goals
-    for observed in sorted(chosen, key=_price, reverse=True):
+    for observed in sorted(chosen, key=price, reverse=True):
         others = [other for other in chosen if other is not observed]
         if not observed.goals & wanted & ~union(others):
             chosen = others
@@ -51,9 +60,9 @@ def covering_cases(
     missing = union(pool) & wanted & ~union(suite)
     taken = set(cases)
     others = _in_tiers([one for one in pool if one.candidate not in taken], missing)
-    repeats = sorted((one for one in suite if one.status == 0 and not one.plans), key=_price)
+    repeats = sorted((one for one in suite if one.status == 0 and not one.plans), key=price_of)
     # If no added case runs, the simplest call that does is made twice, to hit the cache.
-    running = sorted((one for one in pool if one.status == 0 and not one.plans), key=_price)
+    running = sorted((one for one in pool if one.status == 0 and not one.plans), key=price_of)
     spares = {one.candidate.api: one for one in reversed(running)}.values()
     tried = [*cases, *(one.candidate for one in (*repeats, *others, *spares, *spares))]
     gains = added_goals(engine.replay([*given, *tried], "in_sequence"), ~wanted)[len(given) :]
@@ -79,11 +88,11 @@ def _in_tiers(pool: Sequence[Observed], wanted: int) -> list[Observed]:
     accepted = [observed for observed in pool if observed.status == 0]
     chosen: list[Observed] = []
     for tier in ([observed for observed in accepted if not observed.plans], accepted, pool):
-        chosen += greedy_cover(tier, wanted & ~union(chosen))
+        chosen += greedy_cover(tier, wanted & ~union(chosen), price_of)
     return chosen
 
 
-def _price(observed: Observed) -> float:
+def price_of(observed: Observed) -> float:
     count, oddness = observed.elements, observed.quirks + 4 * (observed.oddity > 1)
     if observed.status or observed.plans:
         return 1.5 + oddness + count.bit_length() / 64

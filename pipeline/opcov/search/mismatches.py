@@ -6,7 +6,7 @@ from opcov.api.description import Api
 from opcov.cases import rules
 from opcov.cases.model import INVALID_PARAMETER, NULL_POINTER, SUCCESS, Argument, Scalar
 from opcov.search.candidates import Candidate, Codec
-from opcov.search.cover import greedy_cover, union
+from opcov.search.cover import greedy_cover, price_of, union
 from opcov.search.engine import Engine, Observed, ShrinkTask
 from opcov.search.goals import bits
 
@@ -76,4 +76,4 @@ def mismatches(
         new if judge.disagrees(new) and rule(new) == rule(old) else old
         for old, new in zip(simplest.values(), engine.replay(engine.shrink(tasks)), strict=True)
     ]
-    return kept + greedy_cover(odd, wanted & ~union(kept))
+    return kept + greedy_cover(odd, wanted & ~union(kept), price_of)

@@ -14,7 +14,7 @@ from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.targets.kinds import ON_CPU
 
-RESULT_FILE, CASES_FILE = "result.json", "cases.yaml"
+RESULT_FILE, CASES_FILE, ROWS_FILE = "result.json", "cases.yaml", "rows.csv"
 FINDINGS_FILE, REPORTS_FILE = "findings.yaml", "findings.md"
 EXPECTATIONS = ("status", "recorded", "plan")
 FindingKind = Literal["crash", "hang", "sanitizer", "mismatch", "undocumented"]
@@ -153,11 +153,16 @@ def result_folder(artifacts: Path, operator: str, key: str) -> Path:
     return artifacts / "search" / f"{operator}-{key[:12]}"
 
 
+def newest_first(artifacts: Path, operator: str) -> list[Path]:
+    """The results of its searches, whatever they were built from."""
+    stored = artifacts.glob(f"search/{operator}-*/{RESULT_FILE}")
+    return sorted(stored, key=lambda path: -path.stat().st_mtime)
+
+
 def result_for(run: Run, artifacts: Path) -> SearchResult | None:
     """The last search of the sources, chip and compiler that the run measured."""
     own = result_folder(artifacts, run.operator, build_key(run)) / RESULT_FILE
-    stored = [own] if own.exists() else artifacts.glob(f"search/{run.operator}-*/{RESULT_FILE}")
-    for path in sorted(stored, key=lambda path: -path.stat().st_mtime):
+    for path in [own] if own.exists() else newest_first(artifacts, run.operator):
         result = storage.load_record(path, SearchResult)
         if result.fits(run):
             return result.replace(folder=path.parent)

@@ -11,7 +11,7 @@ from typing import Protocol
 
 from opcov.projects.folder_tests import FolderTest, tests_in
 from opcov.projects.goldens import golden_files
-from opcov.projects.project import Program, Project, UnitTests
+from opcov.projects.project import Program, Project, UnitTests, select_file
 from opcov.records.jobs import Subject
 from opcov.records.profiles import Layer
 from opcov.records.runs import TestOutcome
@@ -57,6 +57,9 @@ def suite_of(ws: Workspace) -> Suite:
         raise NothingToRunError(cause, "Drop --suite.")
     project = ws.project if ws.root.exists() else ws.original  # A dry run copies no sample.
     tests = project.unit_tests(ws.profile, ws.job.soc_family, ws.job.test)
+    for added in map(select_file, ws.job.added_tests):
+        joined = {one: [*tests.files.get(one, ()), *paths] for one, paths in added.items()}
+        tests = replace(tests, files=tests.files | joined)
     with_kernels = ws.target.launches_kernels and ws.job.kernels
     return UnitSuite(ws, tests if with_kernels else replace(tests, kernel=None))
 

@@ -74,6 +74,8 @@ class CannTarget(Target):
             raise OpcovError(cause, "Use --target host.")
         if job.fault:
             raise OpcovError("Seeded faults exist on `host` only.", "Drop --fault.")
+        if job.sanitize:
+            raise OpcovError("The sanitizers run on `host` only.", "Add --target host.")
 
     @classmethod
     def gcc(cls) -> tuple[Path, tuple[int, int]]:

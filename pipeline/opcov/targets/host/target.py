@@ -30,7 +30,7 @@ from opcov.targets.host import examples, sanitizers, unit_tools
 from opcov.targets.host.compiling import CHECKOUT, Builder, BuildError
 from opcov.targets.host.kernels import gtests, package
 from opcov.targets.host.libraries import REMARKS, Libraries
-from opcov.targets.host.op_def import read_op_defs
+from opcov.targets.host.op_def import OpDef, read_op_defs
 from opcov.targets.host.opbase import find_opbase, version_of
 from opcov.targets.host.recipe import Recipe
 from opcov.targets.host.toolkit import ROWS_PROGRAM, build_toolkit, fingerprint, platforms
@@ -244,11 +244,17 @@ class HostTarget(Target):
             return nullcontext({})
         return package.running(self.home / "build", self.source, run)
 
-    def rows_call(self, job: Job, rows: Sequence[Mapping[str, str]], folder: Path) -> Command:
-        recipe, directory = self.recipe(), job.profile.directory
+    def op_defs(self, job: Job, folder: Path) -> list[OpDef]:
+        """After `prepare`. They are compiled in `folder`."""
+        recipe = self.recipe()
         builder = Builder(self.compiler, folder, recipe.places, self.jobs)
-        declaring = recipe.project.sources(directory, job.soc_family, job.tiling).layers["def"]
-        op_defs = [one for path in declaring for one in read_op_defs(builder, recipe, path)]
+        sources = recipe.project.sources(job.profile.directory, job.soc_family, job.tiling)
+        return [
+            one for path in sources.layers["def"] for one in read_op_defs(builder, recipe, path)
+        ]
+
+    def rows_call(self, job: Job, rows: Sequence[Mapping[str, str]], folder: Path) -> Command:
+        directory, op_defs = job.profile.directory, self.op_defs(job, folder)
         if not op_defs:
             raise NothingToRunError(
                 f"{directory} has no OpDef for {job.soc_family}, which a kernel row needs.",
