@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from forked import run_opcov
 from hypothesis import settings
+from tiny_project import git
 
 from opcov.api.description import load_description
 from opcov.cases.loading import load_cases
@@ -84,6 +85,19 @@ def project(tmp_path, opcov):
     from tiny_project import Project
 
     return Project(tmp_path, opcov)
+
+
+@pytest.fixture
+def edit(root):
+    """Changes a file of the module's `root` until the test ends. With no `old`, all of it."""
+
+    def edit(path, old, new):
+        file = root / path
+        assert old is None or file.read_text().count(old) == 1
+        file.write_text(new if old is None else file.read_text().replace(old, new))
+
+    yield edit
+    git(root, "checkout", "--", "math")
 
 
 @pytest.fixture(scope="session")

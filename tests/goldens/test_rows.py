@@ -5,13 +5,12 @@ import sys
 from types import SimpleNamespace
 
 import pytest
-from tiny_project import commit, git
+from tiny_project import commit, git, sample_checkout
 
 from opcov.records.runs import load_run
-from opcov.support import resources
 
-KERNEL, TILING = "op_kernel/blend.cpp", "op_host/blend_tiling.cpp"
-GOLDEN, ROWS = "tests/assets/golden.py", "tests/st/ttk_kernel_blend_st.csv"
+KERNEL, TILING = "math/blend/op_kernel/blend.cpp", "math/blend/op_host/blend_tiling.cpp"
+GOLDEN, ROWS = "math/blend/tests/assets/golden.py", "math/blend/tests/st/ttk_kernel_blend_st.csv"
 HEADER = "testcase_name,op_name,input_shapes,input_dtypes,output_shapes,output_dtypes,attributes\n"
 
 
@@ -22,25 +21,7 @@ def row(name, first, second=None, out=None, attributes=""):
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    root = shutil.copytree(
-        resources.SAMPLE,
-        tmp_path_factory.mktemp("rows") / "ops 算子",
-        ignore=shutil.ignore_patterns("__pycache__"),
-    )
-    git(root, "init", "-q")
-    commit(root, "Start")
-    return root
-
-
-@pytest.fixture
-def edit(root):
-    def edit(path, old, new):
-        file = root / "math/blend" / path
-        assert old is None or file.read_text().count(old) == 1
-        file.write_text(new if old is None else file.read_text().replace(old, new))
-
-    yield edit
-    git(root, "checkout", "--", "math")
+    return sample_checkout(tmp_path_factory.mktemp("rows"))
 
 
 @pytest.fixture(scope="module")
@@ -182,7 +163,7 @@ def test_the_golden_judges_generated_cases_and_rows_that_fit_no_api(measure, roo
     assert "called" in done.run.cases_file.read_text()
     assert "direct" not in done.run.cases_file.read_text()
     assert "Left out" not in done.text
-    (root / "math/blend" / GOLDEN).unlink()
+    (root / GOLDEN).unlink()
     try:
         details = {case.detail for case in measure("--cases", "mixed.csv").cases.values()}
     finally:
