@@ -55,16 +55,20 @@ CHECK(bounds_buffer) {
   Deliver(b, y, N);
 }
 
+// Freeing early, and again later, is harmless until the buffer is filled anew.
 CHECK(bounds_freed) {
   TQue<TPosition::VECIN, 1> queue;
-  pipe.InitBuffer(queue, 1, N * 4);
-  auto x = queue.AllocTensor<float>();
+  pipe.InitBuffer(queue, faulty ? 1 : 2, N * 2);
   const auto y = Local<float>(N);
-  DataCopy(x, a, N);
-  queue.EnQue(x);
-  x = queue.DeQue<float>();
-  if (faulty) queue.FreeTensor(x);
-  Adds(y, x, 0.0f, N);  // here
+  for (uint32_t at = 0; at < N; at += N / 2) {
+    auto x = queue.AllocTensor<float>();
+    DataCopy(x, a[at], N / 2);  // other
+    queue.EnQue(x);
+    x = queue.DeQue<float>();
+    queue.FreeTensor(x);
+    Adds(y[at], x, 0.0f, N / 2);  // here
+    if (!faulty) queue.FreeTensor(x);
+  }
   Deliver(b, y, N);
 }
 
@@ -149,6 +153,28 @@ CHECK(uninitialised_second_source) {
   Deliver(b, x, N);
 }
 
+// Zeros are to stay zeros. No poison equals a value of `a`, but real garbage may.
+CHECK(uninitialised_comparison) {
+  const auto x = Local<float>(N + 64), zeros = Local<float>(N + 64);
+  const auto bits = Local<uint8_t>(64);
+  DataCopy(x, a, N);
+  Duplicate(zeros, 0.0f, N - 8 * faulty);
+  Sync<HardEvent::MTE2_V>();
+  Compare(bits, x, zeros, CMPMODE::NE, N + 64);  // here
+  Select(x, bits, x, 0.0f, SELMODE::VSEL_TENSOR_SCALAR_MODE, N);
+  Deliver(b, x, N);
+}
+
+// The look-alike compares sound values that have the bits of a poison.
+CHECK(uninitialised_comparison_with_scalar) {
+  const auto x = Fetch(a, N), keys = Local<float>(N + 64);
+  const auto bits = Local<uint8_t>(64);
+  if (!faulty) Duplicate(keys.ReinterpretCast<int32_t>(), 0x7B7B7B7B, N);
+  CompareScalar(bits, keys, 5.0f, CMPMODE::NE, N + 64);  // here
+  Select(x, bits, x, 0.0f, SELMODE::VSEL_TENSOR_SCALAR_MODE, N);
+  Deliver(b, x, N);
+}
+
 CHECK(unwritten_tail) {
   const auto x = Fetch(a, N);
   DataCopy(b, x, N - faulty);  // here
@@ -191,6 +217,17 @@ CHECK(sync_no_free_buffer) {
   TQue<TPosition::VECIN, 1> queue;
   pipe.InitBuffer(queue, 2, 32);
   for (int i = 0; i < 2 + faulty; ++i) queue.AllocTensor<float>();  // here
+  Deliver(b, Fetch(a, N), N);
+}
+
+CHECK(sync_lost_event_ids) {
+  TQue<TPosition::VECIN, 1> queue;
+  pipe.InitBuffer(queue, 1, 32);
+  for (int i = 0; i < 9; ++i) {
+    auto x = queue.AllocTensor<float>();
+    queue.FreeTensor(x);
+    if (faulty) queue.FreeTensor(x);  // here
+  }
   Deliver(b, Fetch(a, N), N);
 }
 

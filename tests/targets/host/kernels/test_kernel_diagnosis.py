@@ -10,8 +10,7 @@ from opcov.targets.host.target import host_compiler
 
 USING = "using namespace AscendC;"
 CASES = {
-    "constexpr float M_PI = 3.14f;": ("the name M_PI, which its own <math.h> takes",),
-    "int f(int x) { return clz(x); }": ("clz",),
+    "auto f() { return get_para_base(); }": ("get_para_base",),
     "this is not C++": (),
     f"{USING} void f() {{ int a = 1 }}": (),
     f"{USING} void f(LocalTensor<float> x) {{ Addd(x, x, x, 8); }}": (),
@@ -40,6 +39,16 @@ def test_a_failed_compile_is_sorted_by_its_first_error(tmp_path, code, lacks):
     found = diagnose(subprocess.run(command, capture_output=True, text=True).stderr)
     assert found.lacks == lacks
     assert found.error.startswith(f"{source}:2: ") or "static assertion" in found.error
+
+
+@pytest.mark.parametrize("arch", [2201, 3510])
+@pytest.mark.parametrize("start", ["constexpr float M_PI = 3, NAN = 0;", "#include <math.h>"])
+def test_the_c_librarys_maths_is_the_kernels_to_include_or_define(tmp_path, arch, start):
+    source = tmp_path / "kernel.cpp"
+    code = "float f(long x) { return sqrt(M_PI) + abs(x) + NAN; }"
+    source.write_text(f'#include "kernel_operator.h"\n{start}\n{code}\n')
+    flags = kernel_flags(arch, counters=False)
+    subprocess.run([host_compiler(), *flags, "-fsyntax-only", source], check=True)
 
 
 def test_a_function_that_the_kernel_never_defines_is_its_own_fault():

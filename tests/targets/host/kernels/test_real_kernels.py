@@ -1,15 +1,13 @@
 """From `opcov measure` to the kernel and back, on the sample's Blend and on tests' own Tally."""
 
 import json
-import shutil
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
-from tiny_project import ROOT, commit, git
+from tiny_project import commit, git, sample_checkout
 
 from opcov.records.runs import load_run
-from opcov.support import resources
 
 BLEND, TALLY = "math/blend/op_kernel/blend.cpp", "math/tally/op_kernel/entry.cpp"
 COPY_OUT = "DataCopyPad(to, tile, Exactly(count));"
@@ -18,22 +16,7 @@ OVERRUN = "DataCopyPad(to, tile, Exactly(count % 8 ? count + 1 : count));"
 
 @pytest.fixture(scope="module")
 def root(tmp_path_factory):
-    root = shutil.copytree(resources.SAMPLE, tmp_path_factory.mktemp("kernels") / "ops 算子")
-    shutil.copytree(ROOT / "tests/fixtures/tally", root / "math/tally")
-    git(root, "init", "-q")
-    commit(root, "Start")
-    return root
-
-
-@pytest.fixture
-def edit(root):
-    def edit(path, old, new):
-        text = (root / path).read_text()
-        assert text.count(old) == 1
-        (root / path).write_text(text.replace(old, new))
-
-    yield edit
-    git(root, "checkout", "--", "math")
+    return sample_checkout(tmp_path_factory.mktemp("kernels"), "tally")
 
 
 @pytest.fixture(scope="module")
@@ -153,6 +136,13 @@ def test_what_the_test_put_in_an_output_does_not_hide_a_dropped_tail(measure, ed
     assert "one whole tile" not in found
     assert (found["float16"]["kind"], found["float16"]["file"]) == ("unwritten", BLEND)
     assert found["float16"]["message"].startswith("905 of the 5001 elements of out")
+
+
+def test_an_output_that_shape_inference_leaves_to_the_caller_may_have_spare_room(measure, edit):
+    edit(BLEND, "at < end;", "at + tiling_.tileElements <= end;")
+    edit("math/blend/op_host/blend_infershape.cpp", "*context->GetOutputShape(0) =", "(void)")
+    done = measure("blend", expect=1)
+    assert {finding["kind"] for finding in done.data["findings"]} == {"values"}
 
 
 def test_a_declared_finding_fails_nothing_wherever_its_line_moves(root, measure, edit, opcov):

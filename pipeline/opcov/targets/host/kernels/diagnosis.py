@@ -39,8 +39,6 @@ _NO_OVERLOAD = re.compile(
     r" function) '(?:[^(]*(?:::| ))??(\w+)(?:<[^(]*>)?\("
 )
 _CUBE_NAME = re.compile(r"(?i)matmul|mmad|gemm|fixpipe|cube|^conv[23]d|^loaddata|nd2nz|nz2nd")
-# Our headers bring <math.h>, and the real ones leave these names to the kernel.
-_MATHS_MACRO = re.compile(r"\b(?:M_[A-Z0-9_]+|FP_[A-Z]+|HUGE_VAL\w*|INFINITY|NAN)(?= *[={])")
 _CLANG_ONLY = re.compile(
     r"explicit specialization in non-namespace scope|sorry, unimplemented|changes meaning"
 )
@@ -103,10 +101,6 @@ def _lacking_form(error: re.Match[str], notes: str) -> str | None:
         return None
     if _CLANG_ONLY.search(text):
         return f"clang's extensions to C++ ({text})"
-    if text.startswith("expected unqualified-id") and (
-        macro := _MATHS_MACRO.search(error["code"] or "")
-    ):
-        return f"the name {macro[0]}, which its own <math.h> takes"
     if (call := _NO_OVERLOAD.match(text)) and str(HEADERS) in notes:
         return f"this form of {call[1]}"
     if Path(error["file"]).is_relative_to(_OUR_CODE):

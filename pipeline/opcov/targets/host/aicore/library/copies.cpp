@@ -23,8 +23,6 @@ struct CopyModes {
   AscendC::LoopModeParams loops[2] = {kOnce, kOnce};
 };
 
-int64_t WholeBlocks(int64_t bytes) { return (bytes + kBlock - 1) / kBlock * kBlock; }
-
 void CheckRows(const Rows& rows) {
   RequireRange("blockCount", rows.count, 0, kMostRows);
   RequireRange("blockLen", rows.length, 0, kLongestRow);
@@ -104,7 +102,7 @@ void MoveIn(const Rows& rows, const Padding& padding, bool compact) {
     Fill(block, filler, size, bytes / size + 1);
     std::memcpy(Write(at, bytes), block, bytes);
   };
-  const int64_t filled = compact ? rows.length : WholeBlocks(left + rows.length + right);
+  const int64_t filled = compact ? rows.length : RoundUp(left + rows.length + right, kBlock);
   const void* values = nullptr;
   const auto copy = [&](char* to, const char* from, int64_t bytes) {
     values = Read(from, bytes, rows.tensor);
@@ -115,12 +113,12 @@ void MoveIn(const Rows& rows, const Padding& padding, bool compact) {
   ForEachRow(rows, rows.length, rows.length + rows.fromGap,
              filled + (compact ? 0 : rows.toGap * kBlock), copy);
   if (const int64_t total = rows.count * rows.length; compact)
-    pad(static_cast<char*>(rows.to) + total, WholeBlocks(total) - total, values);
+    pad(static_cast<char*>(rows.to) + total, RoundUp(total, kBlock) - total, values);
 }
 
 void MoveOut(const Rows& rows, bool compact) {
   const int64_t fromPitch =
-      compact ? rows.length : WholeBlocks(rows.length) + rows.fromGap * kBlock;
+      compact ? rows.length : RoundUp(rows.length, kBlock) + rows.fromGap * kBlock;
   ForEachRow(rows, rows.length, fromPitch, rows.length + rows.toGap,
              [&](void* to, const void* from, size_t bytes) {
                StoreRow(to, from, bytes, rows.tensor, false);

@@ -6,11 +6,6 @@
 
 namespace opcov::aicore {
 
-// As in __NPU_ARCH__.
-enum class Chip : uint32_t { k310P = 2002, k910B = 2201, k310B = 3002, k950 = 3510 };
-
-inline bool IsChip(Chip chip) { return Chip(CurrentLaunch().arch) == chip; }
-
 // Each reports a finding, and lets the call go on.
 void RequireType(const char* call, Type type);
 void RequireCast(Type to, Type from, Rounding rounding);

@@ -61,7 +61,7 @@ void ReportShortage(uint64_t needed, uint32_t room) {
 
 uint32_t Take(Pool& pool, uint32_t& bytes, bool mustFit = true) {
   if (pool.number < 0) Fail(Kind::kBounds, "the pool has had no InitBufPool");
-  const uint64_t rounded = (uint64_t{bytes} + kBlockBytes - 1) / kBlockBytes * kBlockBytes;
+  const uint64_t rounded = RoundUp(bytes, kBlockBytes);
   const uint64_t end = pool.next + rounded;
   if (end > INT32_MAX) Fail(Kind::kLaunch, "a buffer of %u bytes does not fit", bytes);
   if (mustFit && end > pool.end) ReportShortage(end - pool.begin, pool.end - pool.begin);
@@ -186,9 +186,9 @@ LocalView AllocTensor(Queue& queue) {
 void FreeTensor(Queue& queue, const LocalView& tensor) {
   const Call call("FreeTensor", Pipe::kS);
   QueueBuffer& buffer = BufferOf(tensor);
-  if (!buffer.taken) return Report(Kind::kBounds, "the tensor is free already");
+  // A device does not check. Freeing twice loses an event ID, which matters once they run out.
+  if (buffer.taken) --queue.taken;
   buffer.taken = false;
-  --queue.taken;
   buffer.freeEvent = EventOf(queue.from, queue.to, false);
   buffer.freeId = SetNewEvent(buffer.freeEvent);
   SetFreed(buffer.view.at, true);

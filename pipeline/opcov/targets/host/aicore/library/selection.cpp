@@ -45,6 +45,19 @@ void Choose(size_t count, void* out, const void* bits, const void* a, const void
 
 }  // namespace
 
+void CompareElements(Relation relation, Type type, size_t count, bool* out, const void* a,
+                     const void* b) {
+  Relate(relation, type, count, out, a, b);
+  if (!IsReplay()) return;
+  const size_t size = BytesOf(type, 1);
+  for (size_t i = 0; i < count; ++i) {
+    const char *x = static_cast<const char*>(a) + i * size,
+               *y = static_cast<const char*>(b) + i * size;
+    if (const char* both = EqualsByChance(x, size) ? y : EqualsByChance(y, size) ? x : nullptr)
+      Relate(relation, type, 1, out + i, both, both);
+  }
+}
+
 void CompareLanes(const char* name, AscendC::CMPMODE mode, const Lanes& asked, const Operand& bits,
                   const Operand& a, const Operand& b) {
   const Call call(name, Pipe::kV);
@@ -62,8 +75,8 @@ void CompareLanes(const char* name, AscendC::CMPMODE mode, const Lanes& asked, c
   for (Repeats step(lanes, {{}, a, b}); step.Next();) {
     const size_t bytes = (step.Count() + perRepeat - 1) / perRepeat * perRepeat / 8;
     bool flags[LaneArray::kLanes];
-    Relate(Relation(mode), a.type, step.Count(), flags, step.Load(a, rooms[0]),
-           step.Load(b, rooms[1]));
+    CompareElements(Relation(mode), a.type, step.Count(), flags, step.Load(a, rooms[0]),
+                    step.Load(b, rooms[1]));
     for (size_t lane = 0; lane < 8 * bytes; ++lane)
       flags[lane] = lane < step.Count() && step.IsActive(lane) && flags[lane];
     if (toRegister)

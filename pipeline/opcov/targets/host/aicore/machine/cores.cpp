@@ -2,6 +2,7 @@
 #include <signal.h>
 #include <sys/mman.h>
 
+#include <cstdlib>
 #include <list>
 
 #include "machine/state.h"
@@ -62,8 +63,11 @@ bool CanRun(const Core& candidate) {
 class CrashHandlers {
  public:
   CrashHandlers() {
-    static std::vector<char> room(1 << 18);
-    const stack_t stack{room.data(), 0, room.size()};
+    // A timeout's handler runs on this stack too, and calls exit() in the middle of a kernel. So
+    // the stack has no destructor, and the hooks let go before the kernel's counters are saved.
+    static char room[1 << 18];
+    [[maybe_unused]] static const int once = std::atexit([] { core = nullptr; });
+    const stack_t stack{room, 0, sizeof room};
     sigaltstack(&stack, &outerStack_);
     struct sigaction action{};
     action.sa_sigaction = Handle;

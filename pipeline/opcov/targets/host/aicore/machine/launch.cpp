@@ -57,6 +57,7 @@ std::vector<Area> AreasOf(const Launch& launch) {
 }
 
 void FindUnwritten(Execution& pass) {
+  const Launch& launch = pass.setting.launch;
   for (size_t i = 0; i < pass.setting.areas.size(); ++i) {
     const Region& region = pass.setting.areas[i].region;
     if (region.role != Role::kOutput || region.initialised || region.mayStayUnwritten) continue;
@@ -70,6 +71,7 @@ void FindUnwritten(Execution& pass) {
       missing += end - begin;
     });
     if (missing == 0) continue;
+    if (launch.hasSpareRoom && launch.hasSpareRoom(launch.context, region.begin)) continue;
     const size_t size = region.elementBytes;
     pass.findings.push_back(
         {Kind::kUnwritten,

@@ -66,8 +66,6 @@ struct {
   std::vector<Saved> restores;
 } pending;
 
-int64_t RoundUp(int64_t value, int64_t unit) { return (value + unit - 1) / unit * unit; }
-
 Area* NearestArea(const void* at, int64_t reach) {
   Area* nearest = nullptr;
   for (Area& area : execution->setting.areas) {
@@ -93,7 +91,7 @@ Access InUnifiedBuffer(const void* at, int64_t bytes) {
     Fail(Kind::kBounds, "it uses %s, outside the unified buffer's %ld bytes",
          access.Bytes(begin, access.end).c_str(), size);
   }
-  if (buffer.freed) Report(Kind::kBounds, "it uses %s after FreeTensor", access.Name().c_str());
+  if (buffer.freed) execution->lateUses.emplace(uint16_t(core->call.site), access.Operand());
   buffer.used[core->call.pipe] = core->call.tick;
   return access;
 }
@@ -127,12 +125,28 @@ void SynchroniseAutomatically(const Access& access, const void* at, bool writes)
   }
 }
 
+// A freed buffer keeps its values. Using it is wrong only where that meets the buffer's next use.
+Finding BlameLateUse(Finding doubt, int32_t operand) {
+  const auto isLate = [&](Stamp use) {
+    return execution->lateUses.count({uint16_t(use.site), operand});
+  };
+  if (doubt.kind != Kind::kSync || !doubt.other || !(isLate(doubt.place) || isLate(doubt.other)))
+    return doubt;
+  if (!isLate(doubt.place)) std::swap(doubt.place, doubt.other);
+  const std::string message = Format(
+      "it uses bytes of the buffer at %d in the unified buffer after FreeTensor, in no order with "
+      "their next use",
+      operand);
+  return {Kind::kBounds, message, doubt.place, doubt.other};
+}
+
 // Returns whether this execution spoils such bytes.
 template <typename Message>
 bool Doubt(Kind kind, Stamp place, Stamp other, int32_t operand, Message message) {
   const Cause cause{kind, uint16_t(place.site), uint16_t(other.site), operand};
   if (execution->first) return execution->spoilt.count(cause);
-  if (!execution->doubts.count(cause)) execution->doubts[cause] = {kind, message(), place, other};
+  if (!execution->doubts.count(cause))
+    execution->doubts[cause] = BlameLateUse({kind, message(), place, other}, operand);
   execution->doubtingCores.insert(core->index);
   return false;
 }
@@ -224,8 +238,7 @@ std::vector<Substitute> CheckRead(const Access& access, bool atomic) {
 
 // Each core's data cache writes whole lines back, so the last one wins.
 void CheckCacheLines(const Access& access) {
-  constexpr uint32_t kCachingArch = 2201;
-  if (CurrentLaunch().arch != kCachingArch) return;
+  if (!IsChip(Chip::k910B)) return;
   const size_t begin = access.First() / kCacheLineBytes;
   const size_t end = RoundUp(access.Last(), kCacheLineBytes) / kCacheLineBytes;
   access.accesses.cacheLines.Visit(begin, end, [&](size_t, size_t, Stamp earlier) {
@@ -388,6 +401,13 @@ void Clobber(void* at, size_t bytes) {
 void DoubtValues(Kind kind, void* values, size_t bytes, const char* why) {
   if (Doubt(kind, core->call, {}, 0, [&] { return why; }))
     std::memset(values, execution->poison, bytes);
+}
+
+bool EqualsByChance(const void* element, size_t bytes) {
+  const auto* first = static_cast<const char*>(element);
+  if (size_t(std::count(first, first + bytes, execution->poison)) != bytes) return false;
+  execution->comparedPoison = true;
+  return execution->equalsByChance;
 }
 
 void Lend(const void* at) {

@@ -5,7 +5,6 @@ namespace opcov::aicore {
 namespace {
 
 constexpr int kEventIds = 8;
-constexpr uint32_t kRegisterArch = 3510;
 const char* const kPipeNames[] = {"S", "V", "MTE2", "MTE3"};
 
 template <typename Ticks>
@@ -65,9 +64,8 @@ bool IsComplete(Stamp earlier) {
     return earlier.core < core->known.size() && earlier.tick <= core->known[earlier.core];
   const Stamp now = core->call;
   if (earlier.pipe == now.pipe) {
-    const Launch& launch = CurrentLaunch();
     if (Pipe(now.pipe) == Pipe::kS || earlier.tick == now.tick) return true;
-    if (Pipe(now.pipe) == Pipe::kV && (launch.autoSync || launch.arch == kRegisterArch))
+    if (Pipe(now.pipe) == Pipe::kV && (CurrentLaunch().autoSync || IsChip(Chip::k950)))
       return !MayOvertake(earlier);
   }
   return earlier.tick <= core->clocks[now.pipe][earlier.pipe];

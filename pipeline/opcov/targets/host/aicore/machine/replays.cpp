@@ -6,7 +6,7 @@ namespace opcov::aicore {
 namespace {
 
 // As a float the first is NaN and the second is huge. As an integer they have either sign.
-constexpr char kPoisons[] = {'\xFF', '\x7B'};
+constexpr char kAllOnes = '\xFF', kHuge = '\x7B';
 constexpr char kNotYetWritten = '\xA5';
 // One fault tends to raise many doubts, and each costs replays.
 constexpr size_t kMostConfirmed = 3;
@@ -38,9 +38,8 @@ class Replays {
     for (const auto& [cause, doubt] : first_.doubts) causes.push_back(cause);
     if (PollsOtherCores(causes))
       causes.erase(std::remove_if(causes.begin(), causes.end(), IsRace), causes.end());
-    for (char poison : kPoisons) {
-      if (!causes.empty() && confirmed_.empty()) Bisect(causes, poison);
-    }
+    if (causes.empty()) return {};
+    if (!Bisect(causes, kAllOnes) && !Bisect(causes, kHuge) && comparedPoison_) TryEquality(causes);
     // A call that collides with itself in a loop is usually a side effect of another finding.
     std::stable_partition(confirmed_.begin(), confirmed_.end(), [](const Finding& finding) {
       return !finding.other || finding.other.site != finding.place.site;
@@ -56,10 +55,17 @@ class Replays {
     Causes polls;
     std::copy_if(causes.begin(), causes.end(), std::back_inserter(polls), IsRace);
     if (polls.empty()) return false;
-    for (char poison : {'\0', kPoisons[0]}) {
+    for (char poison : {'\0', kAllOnes}) {
       if (Replay(polls, poison) && end_ == End::kEndless) return true;
     }
     return false;
+  }
+
+  // No poison is likely to pass a test for equality, which real garbage may.
+  void TryEquality(const Causes& causes) {
+    equalsByChance_ = true;
+    // Sound values can look like poison too, and then the result changes with nothing spoilt.
+    if (Replay(causes, kHuge) && !Replay({}, kHuge)) Bisect(causes, kHuge);
   }
 
   // Returns whether any of them matters.
@@ -89,9 +95,11 @@ class Replays {
     replay.first = &first_;
     replay.spoilt = {causes.begin(), causes.end()};
     replay.poison = poison;
+    replay.equalsByChance = equalsByChance_;
     replay.patience = 4 * first_.longestIdle + (1 << 22);
     Execute(replay, blocks_);
     end_ = replay.end;
+    comparedPoison_ = replay.comparedPoison;
     std::optional<std::string> effect = RestoreResults();
     if (replay.end == End::kEndless) return "whether a loop ends depends on them";
     // A division by zero is this CPU's affair, and leaves nothing to compare.
@@ -151,7 +159,10 @@ class Replays {
   const std::vector<uint32_t> blocks_;
   std::vector<std::vector<char>> results_;  // One for each area.
   std::vector<Finding> confirmed_;
-  End end_ = End::kFinished;  // Of the last replay.
+  bool equalsByChance_ = false;
+  // Of the last replay.
+  End end_ = End::kFinished;
+  bool comparedPoison_ = false;
 };
 
 }  // namespace

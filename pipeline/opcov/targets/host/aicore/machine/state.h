@@ -183,6 +183,8 @@ struct Execution {
   // For a replay.
   std::set<Cause> spoilt;
   char poison = 0;
+  // Whether a comparison had poison on one side, and whether that is then to equal the other.
+  bool comparedPoison = false, equalsByChance = false;
   const Execution* first = nullptr;
 
   End end = End::kFinished;
@@ -191,6 +193,8 @@ struct Execution {
   std::map<Cause, Finding> doubts;
   std::unordered_multimap<uint64_t, EarlyRead> earlyReads;  // By the bits of the read's stamp.
   std::set<uint32_t> doubtingCores;
+  // The sites that used a buffer after FreeTensor, each with that buffer.
+  std::set<std::pair<uint16_t, int32_t>> lateUses;
   // Whether a core depends on another, so that none can be replayed alone.
   bool entangled = false;
 

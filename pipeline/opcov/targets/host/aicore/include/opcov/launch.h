@@ -37,6 +37,9 @@ struct Launch {
   bool autoSync;
   // Whether the report says which call wrote each part of each output.
   bool listWriters;
+  // If set, it is asked about an output that the kernel left partly unwritten.
+  bool (*hasSpareRoom)(const void* context, const void* output);
+  const void* context;
 };
 
 struct Outcome {

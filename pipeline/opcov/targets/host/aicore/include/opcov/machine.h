@@ -18,6 +18,11 @@ namespace opcov::aicore {
 
 constexpr size_t kBlockBytes = 32;
 
+constexpr int64_t RoundUp(int64_t value, int64_t unit) { return (value + unit - 1) / unit * unit; }
+
+// As in __NPU_ARCH__.
+enum class Chip : uint32_t { k310P = 2002, k910B = 2201, k310B = 3002, k950 = 3510 };
+
 enum class Pipe : uint8_t { kS, kV, kMte2, kMte3 };
 constexpr int kPipes = 4;
 
@@ -82,6 +87,8 @@ void* Update(void* at, size_t bytes, const void* tensor = nullptr);
 void Clobber(void* at, size_t bytes);
 // For values that the library holds, and a device might have otherwise. A replay may spoil them.
 void DoubtValues(Kind kind, void* values, size_t bytes, const char* why);
+// For one side of a comparison: whether this replay takes it for garbage that equals the other.
+bool EqualsByChance(const void* element, size_t bytes);
 // The kernel is about to use `at` through a reference, which counts as an access to a tensor.
 void Lend(const void* at);
 
@@ -111,6 +118,7 @@ void Signal(uint64_t channel);
 void Await(uint64_t channel, uint32_t signals);
 
 const Launch& CurrentLaunch();
+inline bool IsChip(Chip chip) { return Chip(CurrentLaunch().arch) == chip; }
 uint32_t BlockIndex();
 // A replay repeats work that has been done, so it prints nothing.
 bool IsReplay();

@@ -4,6 +4,7 @@
 #include "library/limits.h"
 #include "library/registers/lanes.h"
 #include "opcov/ascendc/control.h"
+#include "opcov/ascendc/selection.h"
 
 namespace opcov::aicore::reg {
 namespace {
@@ -49,7 +50,7 @@ void RelateLanes(const Instruction& in, Relation relation, Predicate& out, Sourc
   const Lanes lanes(in);
   Elements x, y;
   bool holds[kRegisterBytes];
-  Relate(relation, in.form.type, lanes.count, holds, lanes.Load(a, x), lanes.Load(b, y));
+  CompareElements(relation, in.form.type, lanes.count, holds, lanes.Load(a, x), lanes.Load(b, y));
   out = lanes.Where([&](size_t lane) { return holds[lane]; });
 }
 

@@ -1,6 +1,8 @@
 // A launch's operands as the kernel's arguments, and as the memory that the machine watches.
 #include <dlfcn.h>
 #include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
 
 #include <deque>
 
@@ -40,6 +42,29 @@ size_t BytesOf(const Operand& operand, bool wholeStorage) {
   return std::max<int64_t>(op::CalcShapeBytes(count, layout.type), 0);
 }
 
+// Whether shape inference succeeds and gives that operand no shape. Then the caller chooses its
+// size, as for a buffer of compressed data. A child asks, so that the test's coverage gains
+// nothing.
+bool IsSizedByCaller(Launch launch, size_t position) {
+  constexpr int64_t kNoSize = -77;
+  constexpr unsigned kSeconds = 10;
+  std::vector<gert::Tensor*> tensors;
+  ForEachOperand(launch, [&](Operand& operand) { tensors.push_back(&operand.tensor); });
+  op::Shape& shape = tensors[position]->MutableOriginShape();
+  // An output with no shape may simply be a scalar.
+  if (shape.GetShapeSize() == 1) return false;
+  const op::Shape unset = shape = {kNoSize};
+  const pid_t child = fork();
+  if (child == 0) {
+    close(STDOUT_FILENO);
+    close(STDERR_FILENO);
+    alarm(kSeconds);
+    _exit(InferShapes(NodeOf(launch)) == Outcome::kDone && shape == unset ? 0 : 1);
+  }
+  int status;
+  return child > 0 && waitpid(child, &status, 0) == child && status == 0;
+}
+
 class Arguments {
  public:
   Arguments(const Launch& launch, const ops::OpDef& def, const std::vector<OperandUse>& uses)
@@ -77,6 +102,10 @@ class Arguments {
     given.unifiedBufferBytes = launch_.chip->unified_buffer;
     given.autoSync = kernel.autoSync;
     given.listWriters = kernel.hasGolden;
+    given.context = this;
+    given.hasSpareRoom = [](const void* context, const void* output) {
+      return static_cast<const Arguments*>(context)->HasSpareRoom(output);
+    };
     return given;
   }
 
@@ -95,6 +124,12 @@ class Arguments {
   }
 
  private:
+  bool HasSpareRoom(const void* output) const {
+    const auto found = std::find_if(tensors_.begin(), tensors_.end(),
+                                    [&](const Tensor& tensor) { return tensor.begin == output; });
+    return IsSizedByCaller(launch_, found - tensors_.begin());
+  }
+
   // Zeroed, and committed only where it is touched.
   unsigned char* Allocate(size_t bytes) {
     const size_t whole = bytes + 2 * kMarginBytes;

@@ -1,8 +1,6 @@
 // The compiler's own functions and variables, as far as kernels use them directly.
 #pragma once
 
-#include <math.h>
-
 #include "opcov/ascendc/casts.h"
 #include "opcov/ascendc/copies.h"
 #include "opcov/ascendc/rearranging.h"
@@ -33,6 +31,9 @@ inline int64_t get_rsvd_cnt() { return opcov::aicore::LanesKept(); }
 inline int64_t get_acc_val() { return opcov::aicore::LastSum(); }
 inline uint64_t sbitset0(uint64_t bits, int bit) { return bits & ~(uint64_t{1} << bit); }
 inline uint64_t sbitset1(uint64_t bits, int bit) { return bits | uint64_t{1} << bit; }
+inline int64_t clz(uint64_t bits) { return AscendC::CountLeadingZero(bits); }
+inline int64_t bcnt0(uint64_t bits) { return AscendC::GetBitCount<0>(bits); }
+inline int64_t bcnt1(uint64_t bits) { return AscendC::GetBitCount<1>(bits); }
 
 // They take a pack, so that a kernel's own functions of these names are the better match.
 template <typename... Pair>
@@ -42,6 +43,14 @@ constexpr auto min(Pair... pair) -> decltype(AscendC::Std::min(pair...)) {
 template <typename... Pair>
 constexpr auto max(Pair... pair) -> decltype(AscendC::Std::max(pair...)) {
   return AscendC::Std::max(pair...);
+}
+template <typename... One>
+auto abs(One... one) -> decltype(AscendC::Std::abs(one...)) {
+  return AscendC::Std::abs(one...);
+}
+template <typename... One>
+auto sqrt(One... one) -> decltype(AscendC::Std::sqrt(one...)) {
+  return AscendC::Std::sqrt(one...);
 }
 
 namespace opcov::aicore {
@@ -214,6 +223,21 @@ inline void set_cmpmask(void* at) {
   opcov::aicore::LoadCompareRegister(opcov::aicore::LocalAddress(uint64_t(at)));
 }
 inline void set_mov_pad_val(uint64_t bits) { AscendC::SetPadValue(bits); }
+#else
+// Its strides are in bytes, from the start of one row to that of the next. The stream's ID is
+// reserved, and a cache's mode changes no value.
+inline void copy_ubuf_to_gm_align_v2(void* to, const void* from, uint8_t, uint32_t rows,
+                                     uint32_t bytes, uint8_t, uint64_t toStride,
+                                     uint32_t fromStride) {
+  using namespace opcov::aicore;
+  const bool compact = rows == 1 || fromStride == bytes;
+  const int64_t fromGap = (fromStride - RoundUp(bytes, kBlockBytes)) / int64_t{kBlockBytes};
+  if (!compact && fromStride % kBlockBytes)
+    Report(Kind::kAlignment, "the source's stride must be the length of a row, or whole blocks");
+  CopyOutPadded({to, LocalAddress(uint64_t(from)), nullptr, Type::kB8, rows, bytes, fromGap,
+                 int64_t(toStride - bytes)},
+                compact);
+}
 #endif
 
 namespace AscendC {

@@ -24,6 +24,9 @@ struct GatherMaskParams {
 
 namespace opcov::aicore {
 
+// As Relate, for elements that come from the kernel's memory and so may be garbage.
+void CompareElements(Relation relation, Type type, size_t count, bool* out, const void* a,
+                     const void* b);
 // With no `bits`, the result goes to the compare register.
 void CompareLanes(const char* call, AscendC::CMPMODE mode, const Lanes& lanes, const Operand& bits,
                   const Operand& a, const Operand& b);
