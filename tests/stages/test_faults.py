@@ -61,7 +61,7 @@ def test_a_crash_keeps_its_counters(built, body, signal_name):
 def test_a_division_by_zero_is_placed_in_the_tiling(built):
     built.write_test(STARTED + "Tile(8, 0);")
     text = built.measure(expect=1).stderr
-    assert "a division by zero, in the operator's tiling (Split)" in text
+    assert "a division by zero, in the operator's tiling (Split" in text
     assert "aarch64 does not trap" in text
 
 

@@ -29,6 +29,7 @@ struct World : testing::Environment {
 struct Sum : testing::Test {
   void TestBody() override {
     if (part == "shy") GTEST_SKIP();
+    puts("[ERROR] OP(host): [sum.cpp:9][Sum] eight rows are needed");
     FAIL() << "seven rows";
   }
 };
@@ -70,6 +71,11 @@ def test_trouble_around_the_cases_fails_and_loses_no_message(run, part, verdicts
     assert not outcome.ok
     assert [case.verdict for case in outcome.cases] == verdicts.split()
     assert all(word in case.detail for word, case in zip(words, outcome.cases, strict=True))
+
+
+@pytest.mark.parametrize("part", ["plain", "crash"])
+def test_a_failed_case_has_the_operators_error(run, part):
+    assert run(part).cases[0].errors == ("sum.cpp:9: eight rows are needed",)
 
 
 def test_a_program_with_no_case_is_no_pass(run):

@@ -182,3 +182,31 @@ def test_a_case_is_named_as_its_author_meant(log, encoding):
     reader = OutputReader()
     reader.feed(f"{log}\n[PASS] next\n".encode(encoding))
     assert [case.name for case in reader.results] == ["sum", "next"]
+
+
+def logged(text, subject="Sort"):
+    return f"[ERROR] OP(host): [sort.cpp:7][{subject}] {text}\n"
+
+
+def test_a_failed_case_has_the_first_errors_that_were_logged_in_it():
+    refusal = logged("expected") + "[PASS] a\n"
+    errors = logged("k is 0") * 2 + logged("tiling failed", 561002) + logged("c") + logged("d")
+    cases = read(f"{refusal}{errors}[FAIL] b\n[FAIL] c\n").results
+    wanted = ("sort.cpp:7: k is 0", "tiling failed", "sort.cpp:7: c")
+    assert [case.errors for case in cases] == [(), wanted, ()]
+
+
+def test_an_error_from_a_toolkit_loses_its_stamp():
+    line = "[ERROR] OP(71,test):2026-04-25-10:00:00.1 [sort.cpp:7][NNOP][Check] k is 0\n"
+    assert read(f"{line}[FAIL] a\n").results[0].errors == ("[sort.cpp:7][NNOP][Check] k is 0",)
+
+
+def test_an_exit_with_no_verdict_has_the_errors():
+    (bad,) = read(logged("k is 0") + "[opcov] exited 3\n").bad_exits
+    assert bad.errors == ("sort.cpp:7: k is 0",)
+
+
+def test_neither_the_operators_log_nor_its_tiling_data_is_a_verdict():
+    tiling = "Sort: key 1, data {pass = 2, fail = 1} [FAIL]"
+    (case,) = read(f"{logged('check FAILED')}[opcov] tiling of {tiling}\n[PASS] a\n").results
+    assert (case.verdict, case.tilings) == ("PASS", (tiling,))

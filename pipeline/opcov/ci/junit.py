@@ -52,7 +52,7 @@ def _cases(result: Result) -> Iterator[TestCase]:
 def _verdicts(result: Result) -> Iterator[tuple[str, float | None, _Verdict]]:
     if run := result.run:
         cases = run.case_results()
-        yield from ((case.name, case.seconds, _of_case(case)) for case in cases)
+        yield from ((case.name, case.seconds, _of_case(case, run)) for case in cases)
         yield from _of_program(run, cases)
         for path in run.outcome.unselected if run.outcome else ():
             yield path, None, _with_text(Skipped, f"CMake does not select it for {run.soc}.")
@@ -60,9 +60,9 @@ def _verdicts(result: Result) -> Iterator[tuple[str, float | None, _Verdict]]:
         yield "measure", None, _with_text(Skipped if result.idle else Error, result.problem)
 
 
-def _of_case(case: CaseResult) -> _Verdict:
+def _of_case(case: CaseResult, run: Run) -> _Verdict:
     if case.stopped or case.verdict == "FAIL":
-        text = "\n".join([case.detail, *map(str, case.findings)])
+        text = "\n".join([case.detail, *case.clues(run.repo), *map(str, case.findings)])
         return _with_text(Error if case.stopped else Failure, text)
     if case.verdict == "PASS":
         return None
@@ -77,7 +77,8 @@ def _of_program(run: Run, cases: Sequence[CaseResult]) -> Iterator[tuple[str, fl
         return
     verdict: _Verdict = None
     if outcome.stop and not any(case.stopped for case in cases):
-        verdict = _with_text(Error, outcome.stop.description)
+        frames = (frame.shown(run.repo) for frame in outcome.stop.frames)
+        verdict = _with_text(Error, "\n".join([outcome.stop.description, *frames]))
     elif not outcome.ok and not any(case.verdict == "FAIL" or case.stopped for case in cases):
         verdict = _with_text(
             Failure, f"{outcome.failed} failed; exit status {outcome.exit_status}."

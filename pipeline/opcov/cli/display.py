@@ -1,5 +1,6 @@
 """How the stage commands show a run."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
@@ -34,9 +35,13 @@ def show_tests(run: Run) -> None:
         console.say(f"Ran {', '.join(Path(example).name for example in outcome.examples)}")
     cases = run.case_results()
     failures = [case for case in cases if case.verdict == "FAIL"]
+    for case in [case for case in cases if case.tilings][:_SHOWN_FAILURES]:
+        console.say(f"Tiling in {case.name!r}", "bold")
+        _show_details(case.tilings)
     for case in failures[:_SHOWN_FAILURES]:
         text = case.detail if case.name in case.detail else f"{case.name} {case.detail}"
         console.say(f"  [FAIL] {text}", "red")
+        _show_details(case.clues(run.repo))
     if outcome.failed > _SHOWN_FAILURES:
         console.say(f"  and {outcome.failed - _SHOWN_FAILURES} more", "red")
     _show_kernels(run)
@@ -54,6 +59,7 @@ def show_tests(run: Run) -> None:
     )
     if outcome.stop:
         console.say(f"{outcome.stop.description} The run is partial.", "red")
+        _show_details(frame.shown(run.repo) for frame in outcome.stop.frames)
     elif not cases and run.suite == "system" and run.test_name != EXAMPLES:
         console.warn("The test printed no [PASS] or [FAIL], so only its exit status counts.")
     for explanation in outcome.explanations:
@@ -62,6 +68,11 @@ def show_tests(run: Run) -> None:
         _advise(failures)
     elif failures and run.suite == "system" and not is_rehearsal(run.target):
         console.say(_DECLARE)
+
+
+def _show_details(lines: Iterable[str]) -> None:
+    for line in lines:
+        console.say(f"      {line}")
 
 
 def _show_kernels(run: Run) -> None:

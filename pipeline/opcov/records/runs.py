@@ -36,6 +36,15 @@ class _MadeByWorkers(storage.Model):
     model_config = ConfigDict(defer_build=False)
 
 
+class StackFrame(_MadeByWorkers):
+    function: str
+    file: str
+    line: int
+
+    def shown(self, root: Path) -> str:
+        return f"in {self.function} at {self.file.removeprefix(f'{root}/')}:{self.line}"
+
+
 class CaseResult(_MadeByWorkers):
     number: int | None
     name: str
@@ -55,6 +64,15 @@ class CaseResult(_MadeByWorkers):
     """In the kernels that it launched."""
     without_findings: tuple[Verdict, str] | None = None
     """If it has any, the verdict and the detail that it would have had with none."""
+    errors: tuple[str, ...] = ()
+    """If it failed, the first errors that the operator logged."""
+    frames: tuple[StackFrame, ...] = ()
+    """If it was stopped, as for `Stop`."""
+    tilings: tuple[str, ...] = ()
+    """With --only, what each tiling decided."""
+
+    def clues(self, root: Path) -> list[str]:
+        return [*self.errors, *(frame.shown(root) for frame in self.frames)]
 
 
 class Stop(_MadeByWorkers):
@@ -65,6 +83,8 @@ class Stop(_MadeByWorkers):
     description: str
     last_case: str | None = None
     last_case_number: int | None = None
+    frames: tuple[StackFrame, ...] = ()
+    """Those in the operator's and the test's own sources, from the innermost."""
 
 
 class TestOutcome(_MadeByWorkers):

@@ -17,6 +17,7 @@ Changes = Mapping[str, str | None]
 # A user's own values would send the counters elsewhere, load another package, or lower the log
 # level, and log statements are scored lines.
 _LOG_LEVEL, _INFO = "ASCEND_GLOBAL_LOG_LEVEL", "1"
+_LOG_PRINTED = "ASCEND_SLOG_PRINT_TO_STDOUT"
 _AS_IN_THE_CONTEST = dict.fromkeys(
     (
         *("GCOV_PREFIX", "GCOV_PREFIX_STRIP", "ASCEND_CUSTOM_OPP_PATH"),
@@ -30,7 +31,9 @@ def test_environment(ws: Workspace, *, stock: bool = False) -> dict[str, str | N
     package = str(ws.vendor) if ws.job.has_sources and not stock else None
     # Only ops-math's build.sh asks for INFO itself.
     level = ws.target.example_log_level if ws.job.suite != "unit" else _INFO
-    return {**_AS_IN_THE_CONTEST, "ASCEND_CUSTOM_OPP_PATH": package, _LOG_LEVEL: level}
+    # A failed gtest shows the errors that the operator logged.
+    printed = {_LOG_PRINTED: os.environ.get(_LOG_PRINTED, "1")} if ws.job.suite == "unit" else {}
+    return {**_AS_IN_THE_CONTEST, "ASCEND_CUSTOM_OPP_PATH": package, _LOG_LEVEL: level, **printed}
 
 
 def install_call(ws: Workspace, package: Path) -> Command:

@@ -76,6 +76,9 @@ class _Run:
         case = self._judged(outcome, copy).replace(
             findings=tuple(finding for one in outcome.cases for finding in one.findings),
             stopped=outcome.stop is not None,
+            frames=outcome.stop.frames if outcome.stop else (),
+            errors=tuple(error for one in outcome.cases for error in one.errors),
+            tilings=tuple(tiling for one in outcome.cases for tiling in one.tilings),
             seconds=outcome.seconds,
         )
         storage.remove_tree(copy)

@@ -94,6 +94,7 @@ def execute(
     failures = [result for result in output.results if result.verdict == "FAIL"]
     unexplained = [] if failures or stop else output.bad_exits
     explanations = explain.explain_failures(failures, "\n".join(bad.ending for bad in unexplained))
+    explanations += [f"It logged: {error}" for bad in unexplained for error in bad.errors]
     if len(examples) > 1:
         explanations += [
             f"{bad.example} exited with status {bad.status}." for bad in output.bad_exits

@@ -1,15 +1,18 @@
 """Plain words for the ways in which tests fail."""
 
+import os
 import platform
 import re
 import signal
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from opcov.records.runs import CaseResult, Stop
+from opcov.checkout.build_inputs import COMPILERS_OWN
+from opcov.records.runs import CaseResult, StackFrame, Stop
 from opcov.supervision.forms import STATUSES, statuses_in
 from opcov.supervision.output import OutputReader
 from opcov.supervision.rescue import EventLog
+from opcov.support import resources
 from opcov.support.symbols import source_lines
 
 _INTEGER_DIVISION = 1  # FPE_INTDIV
@@ -20,6 +23,8 @@ _ALL_ZEROS = (
 )
 # A line in the compiler's own headers would only mislead.
 _SANITIZER_SUMMARY = re.compile(r"SUMMARY: \w+: (?P<check>\S+)(?: (?P<line>/(?!usr/).*?:\d+))?")
+_SYSTEM_LIBRARY = re.compile(r"lib(c|m|stdc\+\+|gcc_s|pthread|asan|ubsan)[.-]|linux-vdso")
+_MOST_FRAMES = 10
 _LAYERS = {
     "libcust_opmaster": "the operator's tiling",
     "libophost_": "the operator's tiling or shape inference",
@@ -59,7 +64,9 @@ def describe_stop(
         line = f" at {Path(report['line']).name}" if report["line"] else ""
         what = f"was stopped by a sanitizer: {report['check']}{line}"
     divided = number == signal.SIGFPE and events.signal_code == _INTEGER_DIVISION
-    description = f"The test {what}{', a division by zero' if divided else ''}{_place(events)}."
+    stack = list(_own_frames(events))
+    place = _place(events, stack, with_line=not (report and report["line"]))
+    description = f"The test {what}{', a division by zero' if divided else ''}{place}."
     if divided and platform.machine() != "aarch64":
         description += " aarch64 does not trap there: it takes the quotient as 0 and goes on."
     if output.last_case:
@@ -73,22 +80,53 @@ def describe_stop(
         description=description,
         last_case=case_name,
         last_case_number=case_number,
+        # A stack that overflowed repeats itself.
+        frames=tuple(dict.fromkeys(frame for _, frame in stack if frame.line))[:_MOST_FRAMES],
     )
 
 
-def _place(events: EventLog) -> str:
-    """The innermost frame that is the operator's or the test's, past any in the C library."""
-    for offset, module in events.frames:
-        for prefix, layer in _LAYERS.items():
-            if re.match(prefix, module.resolve().name):
-                return f", in {layer}{_function_at(module, offset)}"
-        if module.name.startswith("test_aclnn_") or module.name.endswith("_ut"):
-            return ", in the test program"
-        if not re.match(r"lib(c|m|stdc\+\+|gcc_s|pthread|asan|ubsan)[.-]|linux-vdso", module.name):
-            return f", in {module.name}"
-    return ""
+def _place(events: EventLog, stack: list[tuple[Path, StackFrame]], *, with_line: bool) -> str:
+    """Whose code it was, past any in the C library. A library's crash is mostly its caller's."""
+    modules = [module for _, module in events.frames if not _SYSTEM_LIBRARY.match(module.name)]
+    if not modules:
+        return ""
+    own = next(filter(_owner, modules), None)
+    if own is None:
+        return f", in {modules[0].name}"
+    library = "" if own == modules[0] else f"{modules[0].name}, called from "
+    function = ""
+    if frame := next((frame for module, frame in stack if module == own), None):
+        line = f" at {Path(frame.file).name}:{frame.line}" if frame.line and with_line else ""
+        function = f" ({frame.function}{line})"
+    return f", in {library}{_owner(own)}{function}"
 
 
-def _function_at(module: Path, offset: str) -> str:
-    lines = source_lines(module, [int(offset, 16)]).get(int(offset, 16))
-    return f" ({lines[0].function})" if lines and lines[0].function != "??" else ""
+def _owner(module: Path) -> str | None:
+    if module.name.startswith("test_aclnn_") or module.name.endswith("_ut"):
+        return "the test program"
+    if module.parent.parent.name == "kernels":
+        return "a kernel"
+    name = module.resolve().name
+    return next((layer for start, layer in _LAYERS.items() if re.match(start, name)), None)
+
+
+def _own_frames(events: EventLog) -> Iterator[tuple[Path, StackFrame]]:
+    # All but the first are return addresses, which may lie on the line after the call.
+    calls = [(int(at, 16) - bool(n), module) for n, (at, module) in enumerate(events.frames)]
+    known = {
+        module: source_lines(module, {offset for offset, other in calls if other == module})
+        for module in {module for _, module in calls}
+        if _owner(module) or module.name.startswith("libcalled_")
+    }
+    for offset, module in calls:
+        for function, file, line in known.get(module, {}).get(offset, ()):
+            if function != "??" and not (line and _is_toolkits(file)):
+                yield module, StackFrame(function=function, file=file, line=line)
+
+
+def _is_toolkits(file: str) -> bool:
+    """A shared object names the checkout's files from its root, and others by no real path."""
+    real = Path(os.path.realpath(file))
+    ours = (resources.cache_folder().resolve(), resources.HOSTKIT.parent)
+    theirs = str(real).startswith(COMPILERS_OWN) or any(map(real.is_relative_to, ours))
+    return Path(file).is_absolute() and (theirs or not real.exists())

@@ -47,7 +47,7 @@ MAX_ERROR = re.compile(
     r"[\s:：=(]{0,24}(\d+(?:\.\d*)?(?:e[-+]?\d+)?|inf|-?nan)",
     re.I,
 )
-RUNTIME_LOG = re.compile(r"\[(?:DEBUG|INFO|WARNING|ERROR|EVENT)\] ?\w+\(\d+")
+RUNTIME_LOG = re.compile(r"\[(?:DEBUG|INFO|WARNING|ERROR|EVENT)\] ?\w+\((?:\d+|host\))")
 
 _PASSED = r"pass(?:ed|es)?|通过|成功"
 _FAILED = r"fail(?:ed|ures?|s)?|失败"

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from opcov.records.runs import TALLIES, CaseResult, TestOutcome, Verdict
+from opcov.records.runs import TALLIES, CaseResult, Stop, TestOutcome, Verdict
 from opcov.supervision import explain
 from opcov.supervision.execute import RUN_LOG
 from opcov.supervision.forms import statuses_in
@@ -53,7 +53,7 @@ class _Attempt:
     progress: Progress
     report: list[GtestResult] | None
     status: int
-    stop: str | None
+    stop: Stop | None
     """How the program died, if it did."""
 
 
@@ -176,9 +176,7 @@ class _Runner:
         stop = explain.describe_stop(
             read_events(event_log), OutputReader(), finished.status, timeout
         )
-        return _Attempt(
-            progress, read_report(report), finished.status, stop.description if stop else None
-        )
+        return _Attempt(progress, read_report(report), finished.status, stop)
 
     @property
     def _name(self) -> str:
@@ -191,14 +189,18 @@ def _patterns(names: Iterable[bytes]) -> bytes:
 
 
 def _stopped(name: str, attempt: _Attempt) -> CaseResult:
-    detail = attempt.stop or f"The program ended here with status {attempt.status}."
-    return CaseResult(number=None, name=name, verdict="FAIL", detail=detail, stopped=True)
+    detail = f"The program ended here with status {attempt.status}."
+    case = CaseResult(number=None, name=name, verdict="FAIL", detail=detail, stopped=True)
+    stop = attempt.stop
+    return case.replace(detail=stop.description, frames=stop.frames) if stop else case
 
 
 def _judged(cases: Iterable[GtestResult], progress: Progress) -> Iterator[CaseResult]:
     for case in cases:
         excuse = _excuse(case, progress.gaps.get(case.name, Gaps()))
-        yield _result(case) if excuse is None else _result(case, *excuse)
+        result = _result(case) if excuse is None else _result(case, *excuse)
+        errors = tuple(progress.errors.get(case.name, ()))
+        yield result.replace(errors=errors) if result.verdict == "FAIL" else result
     yield from map(_result, progress.fixtures.values())
 
 

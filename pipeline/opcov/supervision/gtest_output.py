@@ -7,6 +7,7 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from opcov.records.runs import Verdict
+from opcov.supervision.messages import add_errors
 from opcov.support.logs import output_text
 
 MAX_DETAIL = 2000
@@ -52,6 +53,8 @@ class Progress:
         self.running: bytes | None = None
         self.test_suite: bytes | None = None
         self.gaps: dict[str, Gaps] = {}
+        self.errors: dict[str, list[str]] = {}
+        """What the operator logged, by case."""
         self.fixtures: dict[str, GtestResult] = {}
         """Failures outside any case, by suite. The global environments have the name ""."""
         self._case = GtestResult("")
@@ -61,10 +64,10 @@ class Progress:
     def feed(self, block: bytes) -> None:
         end = 0
         for step in _PROGRESS.finditer(block):
-            self._extend_message(block[end : step.start()])
+            self._read_text(block[end : step.start()])
             self._open, end = None, step.end()
             self._advance(step)
-        self._extend_message(block[end:])
+        self._read_text(block[end:])
 
     def _advance(self, step: re.Match[bytes]) -> None:
         if step["case"]:
@@ -88,8 +91,10 @@ class Progress:
         suite = case_name(self.test_suite or b"")
         return self.fixtures.setdefault(suite, GtestResult(f"{suite or 'Environment'}.{SET_UP}"))
 
-    def _extend_message(self, text: bytes) -> None:
-        """The console does not mark a message's end, so what the test prints next is part of it."""
+    def _read_text(self, text: bytes) -> None:
+        if self.running:
+            add_errors(self.errors.setdefault(self._case.name, []), text)
+        # The console does not mark a message's end, so what the test prints next is part of it.
         if self._open and len(self._open[-1]) < MAX_DETAIL:
             self._open[-1] += _text(text[:MAX_DETAIL])
 

@@ -8,6 +8,7 @@ from opcov.records.findings import FINDING_MARK, MATCH, UNCHECKED, VALUES_MARK, 
 from opcov.records.runs import CaseResult, Verdict
 from opcov.supervision import forms
 from opcov.supervision.launches import LaunchLog
+from opcov.supervision.messages import add_errors
 from opcov.support.logs import output_text
 
 MAX_KEPT_RESULTS = 50_000
@@ -20,6 +21,8 @@ _EXAMPLE = "[opcov] example "  # From host's driver, as is the next.
 _EXITED = re.compile(r"\[opcov\] exited (\d{1,3})")
 _NOT_MODELLED = "[opcov] not modelled: "  # From the host runtime, as is the next.
 _READ = "[opcov] read the output of "
+_TILING = "[opcov] tiling of "
+_MOST_TILINGS = 20
 _NO_REFERENCE = "no reference checks the values"  # From generated tests and rows.
 
 
@@ -62,6 +65,9 @@ class _Program:
     """Those since the last verdict, by signature."""
     values: str = ""
     """What the golden said of the launches since the last verdict: a match only if all were."""
+    errors: list[str] = field(default_factory=list)
+    """Those that were logged since the last verdict, as are the next."""
+    tilings: list[str] = field(default_factory=list)
 
     def claim(self, verdict: Verdict, count: int, line: str) -> None:
         if count > self.claimed.get(verdict, (0, ""))[0]:
@@ -83,6 +89,7 @@ class BadExit:
     example: str
     status: int
     ending: str
+    errors: tuple[str, ...]
 
 
 class OutputReader:
@@ -118,6 +125,9 @@ class OutputReader:
             line, _, values = line.partition(VALUES_MARK)
             if values:
                 self._note_values(values.strip())
+            line, _, tiling = line.partition(_TILING)
+            if tiling and len(self._program.tilings) < _MOST_TILINGS:
+                self._program.tilings.append(tiling.strip())
             for statement in forms.statements(line):
                 self._read(_shortened(statement))
         self._remember(block[end:])
@@ -133,6 +143,7 @@ class OutputReader:
         return bool(status) and self._any_status_excused and not (self.bad_exits or stopped)
 
     def _remember(self, text: bytes) -> None:
+        add_errors(self._program.errors, text)
         self._ending = (self._ending + text[-_ENDING_BYTES:])[-_ENDING_BYTES:]
 
     def _read(self, line: str) -> None:
@@ -259,7 +270,7 @@ class OutputReader:
         waiting = (program.heading and not program.heading.judged) or not program.printed
         silent_failure = excused and not program.excused_failures
         if status and not (excused or stopped):
-            self.bad_exits.append(BadExit(program.example, status, ending))
+            self.bad_exits.append(BadExit(program.example, status, ending, tuple(program.errors)))
         elif program.unjudged_kernel and not stopped and (waiting or silent_failure):
             self._record_unjudged("FAIL" if silent_failure else "PASS")
         self._record_findings(or_values=bool(waiting) and not (status or stopped))
@@ -318,9 +329,13 @@ class OutputReader:
                 example=self._program.example,
                 verified=verified,
                 findings=tuple(findings.values()),
+                errors=tuple(self._program.errors) if verdict == "FAIL" else (),
+                tilings=tuple(self._program.tilings),
             )
             findings.clear()
             self.results.append(result)
+        if count:
+            self._program.errors, self._program.tilings = [], []
         self.tally[verdict] += count
 
 

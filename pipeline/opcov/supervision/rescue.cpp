@@ -6,6 +6,7 @@
 #include <execinfo.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <limits.h>
 #include <link.h>
 #include <signal.h>
 #include <stdio.h>
@@ -24,6 +25,7 @@ constexpr int kMaxFrames = 64;
 int event_log = -1;
 const char* package = nullptr;  // Part of the path of every instrumented library.
 pid_t test_process = 0;
+char program_path[PATH_MAX];
 int first_signal = 0;
 __thread bool saving = false;
 char handler_stack[1 << 18];  // A stack overflow leaves no room on the usual one.
@@ -57,8 +59,11 @@ __attribute__((noinline)) void LogStack() {
   for (int i = 3; i < depth; ++i) {
     Dl_info place;
     if (dladdr(frames[i], &place) == 0) continue;
+    // The program itself goes by the name that it was started with.
+    const bool is_program = strcmp(place.dli_fname, program_invocation_name) == 0;
     dprintf(event_log, "frame %#tx %s\n",
-            static_cast<char*>(frames[i]) - static_cast<char*>(place.dli_fbase), place.dli_fname);
+            static_cast<char*>(frames[i]) - static_cast<char*>(place.dli_fbase),
+            is_program && program_path[0] != '\0' ? program_path : place.dli_fname);
   }
 }
 
@@ -107,6 +112,7 @@ __attribute__((constructor)) void Start() {
   unsetenv("OPCOV_EVENT_LOG");  // Programs that the test starts are not the test.
   package = getenv("OPCOV_PACKAGE");
   test_process = getpid();
+  if (realpath("/proc/self/exe", program_path) == nullptr) program_path[0] = '\0';
   BypassDriver();
 
   void* frame;

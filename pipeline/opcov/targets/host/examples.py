@@ -16,6 +16,7 @@ from opcov.projects.folder_tests import FolderTest
 from opcov.support import storage
 from opcov.support.errors import OpcovError
 from opcov.support.process import Command
+from opcov.support.symbols import LINE_TABLES
 from opcov.targets.host.compiling import Builder, Unit
 from opcov.targets.target import Example
 
@@ -67,7 +68,8 @@ def folder_program(
     link.unlink(missing_ok=True)
     link.symlink_to(api / "include")
     folders = (*test.include_folders, api / "include", builder.folder, toolkit / "include")
-    flags = ("-g1", "-w", *(f"-I{folder}" for folder in (*folders, toolkit / "include/aclnnop")))
+    folders += (toolkit / "include/aclnnop",)
+    flags = (*LINE_TABLES, "-w", *(f"-I{folder}" for folder in folders))
     units = [Unit(source, f"{source.name}.o", flags, shared=True) for source in test.sources]
     builder.compile(units)
     libraries = (f"-L{api}/lib", f"-L{toolkit}/lib64", "-lcust_opapi", "-lascendcl", "-lnnopbase")

@@ -36,6 +36,8 @@ else
   flags+=(-I "$ASCEND_HOME_PATH/include/aclnn" -lopapi_math)
 fi
 flags+=(-L "$ASCEND_HOME_PATH/lib64" -Xlinker -rpath -Xlinker "$ASCEND_HOME_PATH/lib64" -lascendcl -lnnopbase)
+# Line tables let a crash be traced to the test's call, and a debugger needs variables too.
+flags+=(-gdwarf-4 "-g$((${OPCOV_DEBUG:-0} + 1))")
 [[ -z $standard ]] || flags+=("-std=$standard")
 
 # A test that lies elsewhere finds "../op_api/x.h" as if it were among the operator's examples.
