@@ -26,7 +26,7 @@ def solved(kind, dtype, output, *operands):
 )
 def test_every_bundled_scenario_loads_and_has_its_principle(path):
     profile = read_profile(path.parent)
-    plan, probes = load_plan(profile, load_description(profile))
+    plan, probes = load_plan(profile, load_description(profile), profile.soc)
     assert {probe.scenario for probe in probes} == set(plan.scenarios)
     assert all(scenario.principle for scenario in plan.scenarios.values())
 

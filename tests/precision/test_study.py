@@ -65,7 +65,7 @@ def rerun_with(tmp_path_factory):
     folder = tmp_path_factory.mktemp("small")
     settings, profile = own_study(folder, SMALL_STUDY)
     description = load_description(profile)
-    plan, probes = load_plan(profile, description)
+    plan, probes = load_plan(profile, description, profile.soc)
     program = render_program(profile, description, [p.case for p in running_order(probes)])
     with open_workspace(resolve(settings, profile)) as ws:
         trial(ws, program.encode(), folder, stock=True)
@@ -132,7 +132,7 @@ def test_a_narrow_accumulator_is_recognised(rerun_with):
 def test_a_faulty_study_file_is_explained(tmp_path, old, new, message):
     _, profile = own_study(tmp_path, SMALL_STUDY.replace(old, new))
     with pytest.raises(OpcovError, match=message):
-        load_plan(profile, load_description(profile))
+        load_plan(profile, load_description(profile), profile.soc)
 
 
 @pytest.fixture(scope="module")

@@ -4,6 +4,7 @@ from opcov.precision.study import records
 from opcov.precision.study.records import Sample, Study
 from opcov.precision.study.running import run_study
 from opcov.precision.study.wording import figure
+from opcov.records.findings import Ran
 from opcov.records.settings import BUILDING
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console, options
@@ -13,6 +14,7 @@ from opcov.targets.kinds import TARGETS
 
 SHARED = (*BUILDING, "timeout", "fault", "device")
 _STATES = {"sound": "", "deviates": "DEVIATES", "zeros": "ALL ZEROS", "missing": "NO OUTPUT"}
+_RAN: dict[Ran, str] = {"kernel": "the real kernel", "model": "a CPU model"}
 
 
 class Options(options.Options):
@@ -49,6 +51,11 @@ def _show(study: Study) -> None:
     source = f"{study.operator} on {study.target} ({TARGETS[study.target].wording.source}), {whose}"
     columns = (">#", "Call", "Input", ">Max error", ">Max ULP", ">Max error/bound", ">Growth", "")
     console.table(f"Precision of {source}", columns, map(_row, study.samples))
+    for ran, what in _RAN.items():
+        if counts := [f"{count} of {name}" for name, count in study.launched(ran).items()]:
+            console.say(f"Launches that ran {what}: {', '.join(counts)}.")
+    for finding in study.findings:
+        console.say(f"  {finding}", "yellow")
     for fit in study.fits:
         names = [model.name for model, differences in fit.nearest if not differences]
         nearest, differences = fit.nearest[0]

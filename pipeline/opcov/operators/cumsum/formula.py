@@ -15,7 +15,12 @@ from opcov.precision.study.exact import Operand, Solved, decimals
 from opcov.precision.study.formula import Formula, Given
 from opcov.precision.study.records import Fit, Method
 
-_ORDERS = {"sequential": "顺序累加", "sklansky": "Sklansky 扫描", "cube": "Cube 模型"}
+_ORDERS = {
+    "sequential": "顺序累加",
+    "sklansky": "Sklansky 扫描",
+    "cores": "跨核的两级 Sklansky 扫描",
+    "cube": "Cube 模型",
+}
 
 
 def _hidden(seen: Solved) -> Figures:
@@ -63,7 +68,8 @@ class RunningSum(Formula):
         "多行的张量分析第一行，其余各行由测试程序按误差界检查。"
     )
     methods_text = (
-        "候选有顺序累加、Sklansky 树形扫描、各种块长的分块扫描、更宽的累加器，以及 Cube 模型"
+        "候选有顺序累加、Sklansky 树形扫描、各种块长的分块扫描、跨核的两级扫描、"
+        "更宽的累加器，以及 Cube 模型"
         "（每 256 个一块，块内每 4 个精确求和后舍入一次；拟合自参赛队伍公开的 910_93 误差）。"
     )
     axis_text = "累加的项数"
@@ -111,6 +117,11 @@ class RunningSum(Formula):
         accumulators = {method.accumulator for method, count in fit.nearest if not count}
         if fit.dtype not in ("fp16", "bf16") or accumulators != {fit.dtype}:
             return None
+        if fit.nearest[0][0].order == "cores":
+            return (
+                f"{fit.route} 路径把长序列分给多个核。核内用 fp32 累加，核间每合并一轮就舍入到 "
+                f"{fit.dtype} 一次，而理论界只允许一次这样的舍入。按此计算的结果与输出逐位一致。"
+            )
         return (
             f"{fit.route} 路径的 {fit.dtype} 输出与直接用 {fit.dtype} 累加的模型逐位一致。"
             "该类型的偏差来自累加器过窄，而理论界假定的是 fp32 累加。"

@@ -1,11 +1,11 @@
-# Scenarios of `opcov precision`. A case has the fields of a case file, plus `route` and `risky`.
+# Scenarios of `opcov precision`. A case has the fields of a case file, plus `route`, `risky` and `not_on`.
 format: 1
 kind: scan
 roles: {input: self, axis: dim, exclusive: exclusive, reverse: reverse}
 routes:
   AI Core: fp32、fp16、bf16 与 int32 的一般形状
   Cube: aclnnCumsum 的 fp32、fp16、bf16，沿最后一维累加，该维不短于 512 且其余各维之积不小于 12800
-  AI CPU: fp64、int8、int64 等其余类型
+  AI CPU: fp64 等其余类型，在 910 系列上还有 int8 与 int64
 defaults: {dim: -1}
 advice: |
   | 类型 | 适用场合 | 主要风险 |
@@ -27,8 +27,8 @@ scenarios:
       - {values: 0.1, matrix: {shape: [[100], [1000], [10000]]}}
       - {values: 1.0, shape: [10000]}
       - {values: {random: [-10, 10]}, shape: [10000]}
-      - {route: Cube, values: 0.1, matrix: {shape: [&cube [12800, 512], [12800, 1024]]}}
-      - {route: Cube, values: {random: [-10, 10]}, shape: [12800, 1024]}
+      - {route: Cube, not_on: ascend950, values: 0.1, matrix: {shape: [&cube [12800, 512], [12800, 1024]]}}
+      - {route: Cube, not_on: ascend950, values: {random: [-10, 10]}, shape: [12800, 1024]}
 
   dtypes:
     title: fp32、fp16 与 bf16 的对比
@@ -40,9 +40,9 @@ scenarios:
     cases:
       - {values: 0.1, shape: [10000], matrix: {dtype: [float32, float16, bfloat16]}}
       - {route: AI CPU, values: 0.1, shape: [10000], dtype: float64}
-      - {route: Cube, values: 0.1, shape: *cube, dtype: bfloat16}
+      - {route: Cube, not_on: ascend950, values: 0.1, shape: *cube, dtype: bfloat16}
       # One fp16 call on this route has been seen to hang.
-      - {route: Cube, values: 0.1, shape: *cube, dtype: float16, risky: true}
+      - {route: Cube, not_on: ascend950, values: 0.1, shape: *cube, dtype: float16, risky: true}
 
   magnitudes:
     title: 大小数混合
@@ -53,7 +53,7 @@ scenarios:
       - {values: {repeat: [1e8, 1e-6]}, shape: [10000]}
       - {values: {first: [1000], constant: 0.001}, shape: [10000], dtype: float16}
       - {values: &giant_first {first: [1e8], constant: 1}, shape: [512]}
-      - {route: Cube, values: *giant_first, shape: *cube}
+      - {route: Cube, not_on: ascend950, values: *giant_first, shape: *cube}
 
   signs:
     title: 正负交替与抵消
@@ -67,7 +67,7 @@ scenarios:
       - values: {repeat: [0.0137, 30000, 0.0071, -0.0113, -30000, 0.0029, -0.0171, -5000, 0.0047, 5000, 0.0011]}
         shape: [2992]
         matrix: {dtype: [float16, bfloat16]}
-      - {route: Cube, values: *cancelling, shape: *cube}
+      - {route: Cube, not_on: ascend950, values: *cancelling, shape: *cube}
 
   modes:
     title: exclusive 与 reverse
@@ -87,8 +87,8 @@ scenarios:
       b 位整数的和按 2ᵇ 取模，接口不报错。取模满足结合律，所以结果与顺序无关，应精确比较；参考实现不能经由 double，它在 2⁵³ 以上会丢位。可能越界时应通过 dtype 参数选用更宽的类型。
     cases:
       - {dtype: int32, shape: [3], values: [2147483647, 1, -1]}
-      - {route: AI CPU, dtype: int8, shape: [4], values: [100, 27, 1, 100], risky: true}
-      - {route: AI CPU, dtype: int64, shape: [2], values: [9007199254740992, 1], risky: true}
+      - {route: AI CPU, not_on: ascend950, dtype: int8, shape: [4], values: [100, 27, 1, 100], risky: true}
+      - {route: AI CPU, not_on: ascend950, dtype: int64, shape: [2], values: [9007199254740992, 1], risky: true}
 
   specials:
     title: 特殊值、上溢与次正规数
@@ -101,4 +101,4 @@ scenarios:
       - {shape: [3], values: [1e-6, 1e8, 1e-6], dtype: float16}
       # The tolerance admits a unit that flushes subnormals; the study says whether it does.
       - {shape: [2], values: 1.4e-45, tolerance: &tiny {atol: 1e-38}}
-      - {route: Cube, shape: *cube, values: 1.4e-45, tolerance: *tiny}
+      - {route: Cube, not_on: ascend950, shape: *cube, values: 1.4e-45, tolerance: *tiny}

@@ -17,6 +17,9 @@ RowScan = Callable[[Array], Array]
 BLOCK_SIZES = tuple(2**power for power in range(3, 13))
 _CUBE_BLOCK = 256
 _CUBE_GROUP = 4
+_CORES = 64
+_ON_ONE_CORE = {2: 2048, 4: 4096}
+"""The longest row that the 950's tiling does not split, by the bytes of an element."""
 
 
 def sequential(rows: Array) -> Array:
@@ -41,6 +44,19 @@ def blocked(row: Array, size: int, inside: RowScan = sequential) -> Array:
     sums = inside(_padded(row, size).reshape(-1, size))
     sums[1:] += sequential(sums[:-1, -1])[:, np.newaxis]
     return sums.ravel()[: row.size]
+
+
+def across_cores(row: Array) -> Array:
+    """The 950's kernel on a single row. Each core scans its share in fp32 and stores it, and
+    the shares are then joined as in a Sklansky scan, with a store after each round."""
+    cores = _CORES if row.size > _ON_ONE_CORE[row.itemsize] else 1
+    share = -(-row.size // cores)
+    sums = sklansky(_padded(row.astype(FP32), share * cores).reshape(cores, share))
+    for level in range(cores.bit_length() - 1):
+        sums = formats.round_to(sums, row.dtype).astype(FP32)
+        halves = sums.reshape(-1, 2, share << level)
+        halves[:, 1] += halves[:, 0, -1:]
+    return formats.round_to(sums, row.dtype).ravel()[: row.size]
 
 
 def _padded(rows: Array, multiple: int) -> Array:
@@ -87,17 +103,23 @@ class Model:
     inside: str = "sequential"
 
     def scan(self, row: Array, *, exclusive: bool = False, reverse: bool = False) -> Array:
+        step = -1 if reverse else 1
+        if self.order == "cores":
+            # This kernel shifts its input, and not its output.
+            with np.errstate(all="ignore"):
+                return across_cores(_shifted(row[::step]) if exclusive else row[::step])[::step]
         scan = (
             partial(blocked, size=self.block, inside=_ORDERS[self.inside])
             if self.block
             else _ORDERS[self.order]
         )
-        step = -1 if reverse else 1
         with np.errstate(all="ignore"):
             sums = formats.round_to(scan(row[::step].astype(self.accumulator)), row.dtype)
-        if exclusive:
-            sums = np.concatenate([np.zeros_like(sums[:1]), sums[:-1]])
-        return sums[::step]
+        return (_shifted(sums) if exclusive else sums)[::step]
+
+
+def _shifted(row: Array) -> Array:
+    return np.concatenate([np.zeros_like(row[:1]), row[:-1]])
 
 
 _ORDERS: dict[str, RowScan] = {"sequential": sequential, "sklansky": sklansky, "cube": cube}
@@ -118,5 +140,7 @@ def candidates(dtype: DType, length: int) -> list[Model]:
         ]
     if dtype == FP64:
         return models
+    if length > _ON_ONE_CORE[dtype.itemsize]:
+        models.append(Model("cores", dtype))
     # Narrower values summed in fp64 come out as good as exact, so one order stands for all.
     return [*models, Model("sequential", FP64), Model("cube", FP32)]

@@ -16,7 +16,7 @@ from opcov.cases.model import Argument, Case, Scalar, Tensor
 from opcov.precision import formats
 from opcov.precision.study.formula import Formula, formulas
 from opcov.precision.study.records import Scenario
-from opcov.records.profiles import Profile
+from opcov.records.profiles import Profile, soc_family
 from opcov.records.settings import Identifier
 from opcov.support import storage
 from opcov.support.errors import OpcovError
@@ -81,14 +81,18 @@ def read_plan(profile: Profile) -> Plan:
     return storage.validate(Plan, storage.read_yaml(path, as_text=True), str(path))
 
 
-def load_plan(profile: Profile, description: Description) -> tuple[Plan, list[Probe]]:
+def load_plan(profile: Profile, description: Description, soc: str) -> tuple[Plan, list[Probe]]:
     path, plan = profile.require(STUDY_FILE), read_plan(profile)
     probes: list[Probe] = []
     for name, scenario in plan.scenarios.items():
         try:
             for entry in scenario.cases:
                 for written in matrix.expand(plan.defaults, entry):
-                    probes.append(_probe(plan, description, name, written))
+                    with fields.field("not_on"):
+                        chips = list(map(fields.word, fields.items(written.pop("not_on", ()))))
+                    probe = _probe(plan, description, name, written)
+                    if soc_family(soc) not in map(soc_family, chips):
+                        probes.append(probe)
                     if len(probes) > MAX_CASES:
                         raise ValueError(f"the study is past the limit of {MAX_CASES} cases.")
         except ValueError as error:
@@ -96,7 +100,7 @@ def load_plan(profile: Profile, description: Description) -> tuple[Plan, list[Pr
                 f"{path}, scenario {name}, {error}", "Correct that; see docs/precision.md."
             ) from None
     if not probes:
-        raise OpcovError(f"{path} holds no cases.", "Add one; see docs/precision.md.")
+        raise OpcovError(f"{path} holds no cases for {soc}.", "Add one; see docs/precision.md.")
     return plan, probes
 
 

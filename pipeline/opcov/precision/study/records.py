@@ -2,12 +2,14 @@
 
 import math
 import secrets
+from collections import Counter
 from datetime import datetime
 from pathlib import Path
 from typing import Annotated, Literal
 
 from pydantic import PlainSerializer
 
+from opcov.records.findings import Finding, Launches, Ran
 from opcov.records.settings import TargetName
 from opcov.support import storage
 
@@ -159,6 +161,14 @@ class Study(storage.Record):
     """The `build_key` of the package that ran, or for the stock operator its toolkit."""
     plan_sha256: str = ""
     advice: str = ""
+    launches: tuple[Launches, ...] = ()
+    """On `host`, whether kernels or models gave the values."""
+    findings: tuple[Finding, ...] = ()
+    """In those kernels, each once. They are no rounding, so they change no sample."""
+
+    def launched(self, ran: Ran) -> Counter[str]:
+        """By operator type."""
+        return sum((Counter({x.type: x.count}) for x in self.launches if x.ran == ran), Counter())
 
     def having(self, *states: State) -> list[Sample]:
         return [sample for sample in self.samples if sample.state in states]

@@ -1,6 +1,9 @@
 """Running a precision study through the pipeline."""
 
+import tempfile
+from contextlib import nullcontext
 from datetime import datetime, timezone
+from pathlib import Path
 
 from opcov.api.description import load_description
 from opcov.codegen.program import render_program
@@ -39,7 +42,7 @@ def study_in(ws: Workspace, *, stock: bool = False) -> Study:
     """Stores the study with its chapter, under `records.folder_of`."""
     profile = ws.profile
     description = load_description(profile)
-    plan, probes = load_plan(profile, description)
+    plan, probes = load_plan(profile, description, ws.job.soc)
     cases = [probe.case for probe in analysis.running_order(probes)]
     stock = stock or not ws.job.has_sources
     if not stock:
@@ -51,17 +54,22 @@ def study_in(ws: Workspace, *, stock: bool = False) -> Study:
     dump.mkdir()
     env = {"OPCOV_DUMP": str(dump), "OPCOV_DUMP_LIMIT": str(max(p.studied for p in probes))}
     program = render_program(profile, description, cases)
-    outcome = trial(ws, program.encode(), folder, env=env, stock=stock)
+    with (
+        tempfile.TemporaryDirectory() as counters,
+        nullcontext({}) if stock else ws.target.launching_kernels(Path(counters)) as kernels,
+    ):
+        outcome = trial(ws, program.encode(), folder, env={**env, **kernels}, stock=stock)
     build_key = ws.target.toolkit() if stock else current_key(ws)
     storage.write_atomically(folder / records.PROGRAM_FILE, program)
+    for explanation in outcome.explanations:
+        ws.events.warn(explanation)
     if outcome.unverified:
         raise OpcovError(
             f"There is nothing to judge: {outcome.unverified} of the study's cases launched a "
-            f"kernel that `{ws.target.name}` has no model of.",
+            f"kernel that `{ws.target.name}` can neither run nor model.",
             "Run the study on a device, with --target npu or --target simulator.",
         )
-    for explanation in outcome.explanations:
-        ws.events.warn(explanation)
+    findings = {one.signature: one for case in outcome.cases for one in case.findings}
     tolerances = {
         labels.short_name(name): (limits.atol, limits.rtol)
         for name, limits in description.fixed_tolerances.items()
@@ -85,6 +93,8 @@ def study_in(ws: Workspace, *, stock: bool = False) -> Study:
         advice=plan.advice,
         build=build_key,
         plan_sha256=plan_digest(profile) or "",
+        launches=outcome.launches,
+        findings=tuple(findings.values()),
     )
     storage.save_record(folder / records.RECORD_FILE, study)
     page = chapter.render([study], whole=True)
