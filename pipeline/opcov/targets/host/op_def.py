@@ -16,7 +16,7 @@ from opcov.support.text import snake_case
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.recipe import Recipe
 
-_DESCRIBER = resources.HOSTKIT / "driver/describe_op_def.h"
+_DESCRIBER = resources.HOSTKIT / "driver/describe_op_def.cpp"
 _MARK = "[OpDef] "
 _ATTRIBUTE_TYPES = {
     "bool": "bool",
@@ -90,12 +90,15 @@ class OpDef(storage.Model):
 
 def read_op_defs(builder: Builder, recipe: Recipe, source: Path) -> list[OpDef]:
     """An OpDef is a constructor, so only running it tells what it declares."""
-    unit, program = recipe.shared(source, "def"), f"op_defs/{source.stem}"
-    unit = replace(unit, output=f"{program}.o", flags=(*unit.flags, f"-include{_DESCRIBER}"))
-    builder.compile([unit])
+    program = f"op_defs/{source.stem}"
+    units = [
+        replace(recipe.shared(source, "def"), output=f"{program}.o"),
+        Unit(_DESCRIBER, "op_defs/describe.o", (*recipe.flags("def"), "-O0"), shared=True),
+    ]
+    builder.compile(units)
     # It may name tiling functions, which it does not call.
     lenient = ["-no-pie", "-Wl,--unresolved-symbols=ignore-all"]
-    builder.link(program, [unit], [*lenient, *replace(recipe, own_flags=()).link_flags])
+    builder.link(program, units, [*lenient, *replace(recipe, own_flags=()).link_flags])
     done = capture(Command([builder.folder / program], builder.folder))
     # It is linked anew each time, and would be a third of what a sweep leaves on disk.
     (builder.folder / program).unlink()

@@ -1,4 +1,4 @@
-// Included ahead of a *_def.cpp, this makes it a program that prints each OpDef as a line of JSON.
+// Linked with a *_def.cpp, this makes it a program that prints each OpDef as a line of JSON.
 // op_def.py has the same fields.
 #include <cmath>
 #include <cstdio>
@@ -118,7 +118,7 @@ inline bool Print(const ops::OpDef& definition) {
 
 }  // namespace opcov::describe
 
-#undef OP_ADD
-#define OP_ADD(Type, ...) static const bool described##Type = opcov::describe::Print(Type(#Type))
+// OP_ADD calls this one, and not the runtime's.
+bool ops::OpDef::Register(bool) const { return opcov::describe::Print(*this); }
 
 int main() {}
