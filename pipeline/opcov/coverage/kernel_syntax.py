@@ -13,7 +13,7 @@ from tree_sitter import Node
 
 from opcov.coverage import syntax
 from opcov.coverage.syntax import span_of
-from opcov.support.text import short_name
+from opcov.support.text import short_name, without_direct_launches
 
 OTHER_CHIP, CUBE_CORES = "it is compiled for another chip", "it is for the Cube cores"
 
@@ -75,9 +75,8 @@ class KernelSource:
         self._arms: dict[int, range] = {}
         lines = syntax.without_comments(b"\n".join(source.splitlines())).split(b"\n")
         self._text = self._preprocessed(lines, macros)
-        plain = _KEYWORD.sub(
-            b"", _BARE_CONDITION.sub(rb"if constexpr (\1)", b"\n".join(self._text))
-        )
+        text = without_direct_launches(b"\n".join(self._text))
+        plain = _KEYWORD.sub(b"", _BARE_CONDITION.sub(rb"if constexpr (\1)", text))
         for node in syntax.functions_in(syntax.parse(plain)):
             # The compiler computes these, so they never run.
             if not syntax.CONSTANT.search((node.text or b"").partition(b"(")[0]):

@@ -8,6 +8,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _NOISE = re.compile(r"\(anonymous namespace\)::|\[abi:\w+\]| \[clone [^]]*\]")
 _OPERATOR = re.compile(r"\boperator\s*(?:\(\)|[^\w\s(]+|[\w :*&\[\]]+)")
 _COMMENT = re.compile(r'("(?:\\.|[^"\\\n])*")|//[^\n]*|/\*.*?\*/', re.DOTALL)
+_DIRECT_LAUNCH = re.compile(rb"(?<![\w:])[\w:]+(?:<[^<>;]*>)?\s*<<<[^<;]*>>>\s*\([^;]*\)")
 _INNERMOST = re.compile(r"<[^<>()]*>|\([^<>()]*\)|\{[^{}]*\}")
 
 
@@ -38,6 +39,13 @@ def snake_case(op_type: str) -> str:
 def code_in(source: Path) -> str:
     """C++ without its comments. Names are ASCII, so the encoding does not matter."""
     return _COMMENT.sub(r"\1", source.read_text("latin-1")) if source.is_file() else ""
+
+
+def without_direct_launches(kernel: bytes) -> bytes:
+    """`entry<<<...>>>(...)` is not C++, and no call through an API reaches it. The lines stay."""
+    if b"<<<" not in kernel:
+        return kernel
+    return _DIRECT_LAUNCH.sub(lambda found: b"\n" * found[0].count(b"\n"), kernel)
 
 
 def short_name(demangled: str) -> str:

@@ -24,7 +24,6 @@ from opcov.targets.host.kernels.diagnosis import CUBE, diagnose
 from opcov.targets.host.kernels.launcher import Operator
 from opcov.targets.host.kernels.package import Bound
 from opcov.targets.host.kernels.reports import LaunchReport
-from opcov.targets.host.kernels.variants import ARCH_MACROS
 from opcov.targets.host.toolkit import platforms
 from opcov.targets.target import KernelGtests
 
@@ -39,7 +38,7 @@ _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
 def compile_cases(build: Path, tests: KernelTests, more_flags: Sequence[str]) -> list[Unit]:
     """The tests and the kernel, with counters for the kernel. Objects have absolute paths."""
     bound = _measured(build)
-    if bound is None or bound.kernel.arch not in ARCH_MACROS:
+    if bound is None:
         raise BuildError("host finds no kernel that it can run on this SoC")
     kernel, variants = bound.kernel, bound.variants(build)
     operator = bound.root / kernel.directory

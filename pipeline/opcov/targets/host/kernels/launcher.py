@@ -28,7 +28,6 @@ from opcov.targets.host.kernels.package import Bound
 from opcov.targets.host.kernels.reports import LaunchReport, MachineFinding, Place
 from opcov.targets.host.kernels.survey import UnreadableError
 from opcov.targets.host.kernels.tiling_data import declared_room
-from opcov.targets.host.kernels.variants import ARCH_MACROS
 
 _PAST_TILING = "what follows the tiling data"  # From arguments.cpp.
 _FAULTED = "a fault ended it"
@@ -71,8 +70,6 @@ class Operator:
 
     def compile(self, launch: LaunchRecord) -> str:
         kernel = self._kernel
-        if kernel.arch not in ARCH_MACROS:
-            return "host runs only the kernels of the 910B, the 910_93 and the 950"
         if len(launch.inputs) > len(kernel.inputs) or len(launch.outputs) > len(kernel.outputs):
             return "it was launched with more tensors than its OpDef declares"
         absent = [None] * (len(kernel.inputs) - len(launch.inputs))

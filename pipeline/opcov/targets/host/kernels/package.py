@@ -126,8 +126,6 @@ class KernelPackage:
 
         A text says why `host` cannot.
         """
-        if bound.kernel.arch not in ARCH_MACROS:
-            return f"host runs no kernels of {self.soc}"
         try:
             unit = variants.first_unit()
             if unit is None:
@@ -147,7 +145,7 @@ class KernelPackage:
 
 def _measured(bound: Bound, beyond: str) -> MeasuredKernel:
     kernel = bound.kernel
-    macros = (macro.partition("=") for macro in (*ARCH_MACROS.get(kernel.arch, ()), "__DAV_VEC__"))
+    macros = (macro.partition("=") for macro in ARCH_MACROS[kernel.arch])
     return MeasuredKernel(
         type=kernel.type,
         source=str(kernel.source.relative_to(bound.root)),
@@ -184,7 +182,8 @@ def keep(build: Path, root: Path, run: Path) -> None:
     ran = (str(path.relative_to(compiled).with_suffix("")) for path in compiled.glob("*/*.gcda"))
     names = sorted(name for name in {*first.objects, *ran} if (compiled / f"{name}.gcno").exists())
     copies: dict[str, Path] = {}
-    sources = {}
+    # The compiler may have read a copy under this name.
+    sources = {str(root / kernel.source): kernel.source for kernel in first.kernels}
     for name in names:
         copies |= {f"{KERNELS}/{name}{end}": compiled / f"{name}{end}" for end in _COUNTERS}
         for named in read_depfile(compiled / f"{name}.o.d"):

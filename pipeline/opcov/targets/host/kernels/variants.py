@@ -1,5 +1,6 @@
 """Compiling a kernel for one combination of dtypes and one key, inside a wrapper of ours."""
 
+import codecs
 import ctypes
 import re
 from collections.abc import Iterator
@@ -9,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from opcov.support import resources, storage
+from opcov.support.text import without_direct_launches
 from opcov.targets.host.compiling import Builder, Unit
 from opcov.targets.host.kernels import library
 from opcov.targets.host.kernels.binding import Combination, Kernel, include_folders
@@ -16,10 +18,12 @@ from opcov.targets.host.kernels.survey import Instance, Survey
 from opcov.targets.host.kernels.tiling_data import TilingStructs
 
 ARCH_MACROS = {
-    2201: ("__CCE_AICORE__=220", "__DAV_C220__", "__DAV_C220_VEC__"),
-    3510: ("__CCE_AICORE__=310", "__DAV_C310__", "__DAV_C310_VEC__"),
+    2002: ("__CCE_AICORE__=200", "__DAV_M200__"),
+    2201: ("__CCE_AICORE__=220", "__DAV_C220__", "__DAV_C220_VEC__", "__DAV_VEC__"),
+    3002: ("__CCE_AICORE__=300", "__DAV_M300__"),
+    3510: ("__CCE_AICORE__=310", "__DAV_C310__", "__DAV_C310_VEC__", "__DAV_VEC__"),
 }
-_MACROS = ("__DAV_VEC__", "ASCENDC_TPL_KERNEL", "DETERMINISTIC_MODE=0")
+_MACROS = ("ASCENDC_TPL_KERNEL", "DETERMINISTIC_MODE=0")
 _C_TYPES = {
     "FLOAT": "float",
     "FLOAT16": "half",
@@ -156,7 +160,16 @@ class Variants:
     @property
     def _inclusion(self) -> str:
         """By way of the search path, since an #include cannot spell every folder's name."""
-        return f"#include <{self.kernel.source.name}>"
+        source = self.kernel.source
+        written = source.read_bytes()
+        if (text := without_direct_launches(written)) == written:
+            return f"#include <{source.name}>"
+        place = re.sub(rb'["\\]', rb"\\\g<0>", bytes(source))
+        text = b'#line 1 "%b"\n%b' % (place, text.removeprefix(codecs.BOM_UTF8))
+        copy = self.builder.folder / self.kernel.type / "without_launches.h"
+        if storage.file_digest(copy) != storage.digest(text):
+            storage.write_atomically(copy, text)
+        return f'#include "{copy.name}"'
 
     def _macros(self, combination: Combination) -> Iterator[str]:
         seen = set()
