@@ -64,7 +64,7 @@ def command_parser(command: str, others: Iterable[Fields] = ()) -> argparse.Argu
     }
     for name, field in foreign.items():
         action = "store_true" if _shape(field)["kind"] == "switch" else "store"
-        parser.add_argument(_flag(name), dest="_ignored", action=action, help=argparse.SUPPRESS)
+        parser.add_argument(spelled(name), dest="_ignored", action=action, help=argparse.SUPPRESS)
     return parser
 
 
@@ -73,7 +73,7 @@ def _shape(field: FieldInfo) -> Mapping[str, object]:
     return field.json_schema_extra
 
 
-def _flag(name: str) -> str:
+def spelled(name: str) -> str:
     return f"--{name.replace('_', '-')}"
 
 
@@ -83,7 +83,7 @@ def _add(parser: argparse.ArgumentParser, name: str, field: FieldInfo) -> None:
     if kind == "argument":
         parser.add_argument(name, metavar=placeholder, help=meaning)
     elif kind == "switch":
-        parser.add_argument(_flag(name), action="store_true", help=meaning)
+        parser.add_argument(spelled(name), action="store_true", help=meaning)
     else:
         action: str | type[_Once] = "append" if kind == "repeatable" else _Once
-        parser.add_argument(_flag(name), action=action, metavar=placeholder, help=meaning)
+        parser.add_argument(spelled(name), action=action, metavar=placeholder, help=meaning)

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def execute(name: str, given: Mapping[str, Any], folder: Path, *, alone: bool = True) -> int:
-    from opcov.cli import flags
+    from opcov.cli import flags, suggestions
     from opcov.records.settings import from_folder, load_settings
     from opcov.stages.invocation import Invocation
     from opcov.support import console, storage
@@ -38,6 +39,7 @@ def execute(name: str, given: Mapping[str, Any], folder: Path, *, alone: bool = 
     model = flags.own_options(name)
     own = {key: value for key, value in given.items() if key in model.model_fields}
     as_json = "json" in shared
+    complete = partial(suggestions.completed, typed=shared)
     try:
         settings = load_settings(folder, shared)
         as_json = settings.json_output
@@ -46,7 +48,8 @@ def execute(name: str, given: Mapping[str, Any], folder: Path, *, alone: bool = 
         options = from_folder(storage.validate(model, own, "Command line"), folder)
         call = Invocation(settings, options, frozenset(shared), alone)
         # With --json, stdout holds one object, whatever a library may print.
-        with contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout):
+        stdout = contextlib.redirect_stdout(sys.stderr if as_json else sys.stdout)
+        with stdout, console.rewriting(complete):
             outcome = commands.module(name).main(call)
         if as_json:
             console.print_json(outcome.data)
@@ -60,7 +63,7 @@ def execute(name: str, given: Mapping[str, Any], folder: Path, *, alone: bool = 
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return errors.COULD_NOT_WORK
     except errors.EXPECTED as error:
-        message = errors.explain(error)
+        message = complete(errors.explain(error))
     console.error(message)
     if as_json:
         console.print_json({"ok": False, "problems": [message]})

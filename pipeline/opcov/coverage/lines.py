@@ -72,7 +72,7 @@ def load_line_data(run: Run) -> LineData:
         state = "was pruned" if run.pruned else "has not been scored"
         raise OpcovError(
             f"Run {run.id} {state}, so it has no line data.",
-            "Measure that commit again." if run.pruned else "Run `opcov coverage`.",
+            "Measure that commit again." if run.pruned else f"Run `opcov coverage --run {run.id}`.",
         )
     return storage.load_record(path, LineData)
 

@@ -1,6 +1,7 @@
 """Choosing the run that another is compared with."""
 
 import re
+import shlex
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -117,13 +118,14 @@ def _runs_of_commit(
     measured = [run for run in stored if run.operator == like.operator and belongs_to(run, commit)]
     if found := [run for run in measured if comparable(run, like)]:
         return commit, found
+    commits = shlex.quote(f"{name}^!")
     if measured:
         differences = (Setup.of(run).differences(Setup.of(like)) for run in measured)
         raise OpcovError(
             f"{name} was measured, but with another {min(differences, key=len)}.",
-            f"Measure it with the same options by `opcov backfill '{name}^!'`.",
+            f"Measure it again with `opcov backfill {commits}`.",
         )
-    next_step = f"Measure it with `opcov backfill '{name}^!'`, or restore artifacts/runs."
+    next_step = f"Measure it with `opcov backfill {commits}`, or restore artifacts/runs."
     if like.revision and like.revision.dirty:
         next_step += f" If {name} lacks {like.test_name}, commit the test and measure it first."
     raise OpcovError(

@@ -61,7 +61,7 @@ def require_build(ws: Workspace) -> BuildRecord:
         return BuildRecord(configuration="", sources="")
     record = build_tree.read_record(ws)
     if reason := _outdated(ws, record):
-        raise OpcovError(reason, "Run `opcov build`, with the same options.")
+        raise OpcovError(reason, "Run `opcov build`.")
     assert record is not None
     return record
 

@@ -42,7 +42,7 @@ def install(ws: Workspace) -> bool:
 def require_install(ws: Workspace) -> BuildRecord:
     built = require_build(ws)
     if reason := _outdated(ws, built):
-        raise OpcovError(reason, "Run `opcov install`, with the same options.")
+        raise OpcovError(reason, "Run `opcov install`.")
     return built
 
 

@@ -4,6 +4,7 @@ import contextlib
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextvars import ContextVar
 from typing import Any
 
 from rich import box
@@ -15,16 +16,27 @@ from rich.text import Text
 from opcov.support.text import visible
 
 _UNWRAPPED_WIDTH = 400
+_rewrite: ContextVar[Callable[[str], str]] = ContextVar("rewrite", default=str)
+
+
+@contextlib.contextmanager
+def rewriting(rewrite: Callable[[str], str]) -> Iterator[None]:
+    """Meanwhile, each result, remark and error goes through `rewrite` before it is printed."""
+    earlier = _rewrite.set(rewrite)
+    try:
+        yield
+    finally:
+        _rewrite.reset(earlier)
 
 
 def say(text: str = "", style: str = "") -> None:
     """A result."""
-    _console(stderr=False).print(_plain(text, style), soft_wrap=True)
+    _console(stderr=False).print(_plain(_rewrite.get()(text), style), soft_wrap=True)
 
 
 def note(text: str, style: str = "dim") -> None:
     """Progress and remarks."""
-    _console(stderr=True).print(_plain(text, style), soft_wrap=True)
+    _console(stderr=True).print(_plain(_rewrite.get()(text), style), soft_wrap=True)
 
 
 def warn(text: str) -> None:
