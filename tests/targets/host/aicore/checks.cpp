@@ -236,6 +236,14 @@ CHECK(sync_endless_loop) {
   for (uint8_t i = 0; i < 255 + faulty;) ++i;  // here
 }
 
+CHECK(sync_turns_never_begun) {
+  auto shared = GlobalAt<int32_t>(const_cast<float*>(work.GetPhyAddr()));
+  auto own = Local<int32_t>(16);
+  if (!faulty) InitDetermineComputeWorkspace(shared, own);
+  WaitPreBlock(shared, own);  // here
+  Deliver(b, Fetch(a, N), N);
+}
+
 // The rest run on two cores.
 CHECK(sync_lone_barrier) {
   if (GetBlockIdx() == 0) Deliver(b, Fetch(a, N), N);
@@ -258,6 +266,16 @@ CHECK(race_no_barrier) {
   if (!faulty) SyncAll();
   DataCopy(x, work[theirs], N / 2);  // here
   Deliver(b[theirs], x, N / 2);
+}
+
+CHECK(race_flag_on_another_pipe) {
+  const uint32_t mine = GetBlockIdx() * N / 2, theirs = N / 2 - mine;
+  const auto x = Fetch(a[mine], N / 2), y = Local<float>(N / 2);
+  DataCopy(work[mine], x, N / 2);  // other
+  faulty ? CrossCoreSetFlag<0, PIPE_V>(0) : CrossCoreSetFlag<0, PIPE_MTE3>(0);
+  CrossCoreWaitFlag(0);
+  DataCopy(y, work[theirs], N / 2);  // here
+  Deliver(b[theirs], y, N / 2);
 }
 
 CHECK(race_polled_flag) {

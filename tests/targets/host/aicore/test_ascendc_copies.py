@@ -59,7 +59,10 @@ RELAY = """KERNEL({name}) {{
 FLAG = "CrossCoreSetFlag<0, PIPE_MTE3>(1); CrossCoreWaitFlag(1)"
 WAYS = {
     "events": ("if (me) IBWait(counters, spare, me - 1, 0)", "IBSet(counters, spare, me, 0)"),
-    "turns": ("WaitPreBlock(counters, spare)", "NotifyNextBlock(counters, spare)"),
+    "turns": (
+        "InitDetermineComputeWorkspace(counters, spare); WaitPreBlock(counters, spare)",
+        "NotifyNextBlock(counters, spare)",
+    ),
     **{
         name: (
             f"for (int i = 0; i < me; ++i) {{ {meet}; }}",
@@ -102,6 +105,17 @@ def test_signals_order_cores(kernels, way):
     launched = kernels.run(way, Out(total, True), Workspace(counters, True), blocks=4)
     assert set(launched.kinds) == ({"race"} if way == "nothing" else set())
     assert (total == 10).all()
+
+
+@pytest.mark.parametrize("way", ["events", "soft_barriers"])
+def test_the_counters_of_a_soft_signal_must_be_there_and_zeroed(kernels, way):
+    def kinds(counters, initialised):
+        total = Out(np.zeros(8, "i4"), True)
+        return set(kernels.run(way, total, Workspace(counters, initialised), blocks=4).kinds)
+
+    assert kinds(np.zeros(64, "i4"), False) == {"uninitialised"}
+    assert kinds(np.ones(64, "i4"), True) == {"sync"}
+    assert kinds(np.zeros(24, "i4"), True) == {"bounds"}
 
 
 def test_a_list_gives_the_shape_and_data_of_each_tensor(kernels):

@@ -44,6 +44,23 @@ def cases():
     yield Case("Sin<T, true>(a, d)", X, d=X, a=X, finds=spoilt)
     yield Case("ReduceMax(a, a, d, 256)", X, d=X, a=X, finds=spoilt)
     yield Case("ReduceSum(a, a, d, 256)", X, d=X, a=X)
+    yield Case("Gelu(d, a, Local<uint8_t>(224), 256)", X, a=X, finds="at least 256 bytes")
+    yield Case(f"ClampMax(a, b, {shared}, 0.f, 256)", X, d=X, a=X, b=X)
+    yield Case(f"Sum(a, b, {shared}, {{2, 128, 100}})", X, d=X, a=X, b=X, finds=spoilt)
+    yield Case(f"Sum(a, b, {shared}, {{4, 64, 60}})", X, d=X, a=X, b=X)
+    columns = "uint32_t s[] = {{4, 64}}; ReduceSum<T, Pattern::Reduce::RA, {}>(a, {}, s, true)"
+    yield Case(columns.format("true", "d"), X, d=X, a=X, finds=spoilt)
+    yield Case(columns.format("false", "d"), X, d=X, a=X)
+    yield Case(columns.format("false", "d, Local<uint8_t>(480)"), X, d=X, a=X, finds="least 512")
+    grow = "uint32_t to[] = {{8, 32}}, from[] = {{8, 1}}; Broadcast<T, 2, {}>({}, to, from, {})"
+    grown = X[:8].repeat(32)
+    yield Case(grow.format(1, "d, a", "Local<uint8_t>(256)"), grown, a=X)
+    yield Case(grow.format(1, "d, a", "Local<uint8_t>(224)"), grown, a=X, finds="at least 256")
+    yield Case(grow.format(0, "d, a", "Local<uint8_t>(256)"), grown, a=X, finds="only the axis 0")
+    yield Case(grow.format(1, "a, b", shared), X, d=X, a=X, b=X, finds=spoilt)
+    large = np.full(64, 2048, "f2")
+    yield Case("Mean<T, float>(d, a, {1, 64, 64})", np.float16(2048), a=large)
+    yield Case("Mean(d, a, {1, 64, 64})", np.float16(np.inf), a=large)
     high = "LocalTensor<T> x(TPosition::VECCALC, {} << 10, 256); Adds(x, d, 0.f, 256); d = x;"
     yield Case(high.format(184) + SELECT, X, d=X, a=X, m=BITS, finds=spoilt)
     yield Case(high.format(183) + SELECT, X, d=X, a=X, m=BITS)

@@ -10,7 +10,7 @@ from opcov.targets.host.target import host_compiler
 
 USING = "using namespace AscendC;"
 CASES = {
-    "auto f() { return get_para_base(); }": ("get_para_base",),
+    "auto f() { return get_sys_cnt(); }": ("get_sys_cnt",),
     "this is not C++": (),
     f"{USING} void f() {{ int a = 1 }}": (),
     f"{USING} void f(LocalTensor<float> x) {{ Addd(x, x, x, 8); }}": (),

@@ -141,8 +141,14 @@ def test_what_the_test_put_in_an_output_does_not_hide_a_dropped_tail(measure, ed
 def test_an_output_that_shape_inference_leaves_to_the_caller_may_have_spare_room(measure, edit):
     edit(BLEND, "at < end;", "at + tiling_.tileElements <= end;")
     edit("math/blend/op_host/blend_infershape.cpp", "*context->GetOutputShape(0) =", "(void)")
-    done = measure("blend", expect=1)
-    assert {finding["kind"] for finding in done.data["findings"]} == {"values"}
+
+    def kinds():
+        return {finding["kind"] for finding in measure("blend", expect=1).data["findings"]}
+
+    assert "unwritten" in kinds(), "an output shaped like an input has no spare room"
+    edit("math/blend/op_host/blend_tiling.cpp", "GetOutputShape(0)", "GetInputShape(0)")
+    edit("math/blend/examples/test_aclnn_blend.cpp", "actual(count)", "actual(count + 8)")
+    assert "unwritten" not in kinds()
 
 
 def test_a_declared_finding_fails_nothing_wherever_its_line_moves(root, measure, edit, opcov):

@@ -6,7 +6,7 @@
 
 #include "library/limits.h"
 #include "library/repeats.h"
-#include "opcov/ascendc/queues.h"
+#include "library/temporaries.h"
 
 namespace opcov::aicore {
 namespace {
@@ -20,40 +20,26 @@ struct Copies {
   uint8_t ofHalf, ofOthers;
 };
 constexpr Copies kCopies[] = {
-    {"Acos", 6, 2},    {"Acosh", 2, 1}, {"Asin", 6, 2},   {"Asinh", 3, 3}, {"Atan", 12, 5},
-    {"Atanh", 4, 1},   {"Ceil", 2, 1},  {"Cos", 8, 3},    {"Cosh", 6, 2},  {"Digamma", 16, 7},
-    {"Erf", 8, 3},     {"Erfc", 12, 5}, {"Floor", 2, 0},  {"Fmod", 6, 0},  {"Frac", 4, 0},
-    {"Lgamma", 13, 8}, {"Log2", 2, 0},  {"Power", 14, 4}, {"Round", 1, 0}, {"Sigmoid", 1, 1},
-    {"Sign", 3, 3},    {"Sin", 8, 3},   {"Sinh", 4, 1},   {"Tan", 10, 4},  {"Tanh", 4, 1},
-    {"Trunc", 2, 1},   {"Xor", 1, 1}};
+    {"Acos", 6, 2},      {"Acosh", 2, 1}, {"Asin", 6, 2},   {"Asinh", 3, 3}, {"Atan", 12, 5},
+    {"Atanh", 4, 1},     {"Ceil", 2, 1},  {"Cos", 8, 3},    {"Cosh", 6, 2},  {"Digamma", 16, 7},
+    {"Erf", 8, 3},       {"Erfc", 12, 5}, {"Floor", 2, 0},  {"Fmod", 6, 0},  {"Frac", 4, 0},
+    {"Lgamma", 13, 8},   {"Log2", 2, 0},  {"Power", 14, 4}, {"Round", 1, 0}, {"Sigmoid", 1, 1},
+    {"Sign", 3, 3},      {"Sin", 8, 3},   {"Sinh", 4, 1},   {"Tan", 10, 4},  {"Tanh", 4, 1},
+    {"Trunc", 2, 1},     {"Xor", 1, 1},   {"Axpy", 2, 0},   {"Exp", 4, 1},   {"Gelu", 2, 2},
+    {"FasterGelu", 1, 1}};
 
 // Returns the bytes that the call is sure to overwrite.
 LocalView CheckTemporary(const MathsCall& call, Type type, bool inSource) {
   const auto* row = std::find_if(std::begin(kCopies), std::end(kCopies),
                                  [&](const Copies& copies) { return copies.call == call.name; });
-  if (row == std::end(kCopies) || !IsChip(Chip::k910B)) return {};
+  if (row == std::end(kCopies) || !call.usesTemporary) return {};
   const size_t copies = (type == Type::kHalf ? row->ofHalf : row->ofOthers) - inSource;
-  LocalView temporary = call.temporary ? *call.temporary : FreeSpace();
-  if (copies == 0 || temporary.at == nullptr) return {};
-  if (const size_t needed = copies * BytesOf(type, kSmallestPiece); temporary.bytes < needed) {
-    Report(Kind::kLaunch, "it needs at least %zu bytes %s, and there are %u", needed,
-           call.temporary ? "in its temporary buffer" : "free in the unified buffer",
-           temporary.bytes);
-  }
+  LocalView temporary = TemporaryOf(call.temporary, copies * BytesOf(type, kSmallestPiece));
   // These measure the buffer, and then need only a cast.
-  if (type == Type::kFloat && (call.op == Op::kCeil || call.op == Op::kTrunc)) return {};
-  RequireAligned(temporary.at, kBlockBytes, "sharedTmpBuffer");
-  temporary.bytes =
-      std::min({temporary.bytes / copies, BytesOf(type, call.count), Remaining(temporary.at)});
+  const bool casts = type == Type::kFloat && (call.op == Op::kCeil || call.op == Op::kTrunc);
+  if (casts || temporary.at == nullptr) return {};
+  temporary.bytes = std::min(temporary.bytes / copies, BytesOf(type, call.count));
   return temporary;
-}
-
-// Clobbers what of `bytes` at `at` lies outside the result.
-void ClobberAround(char* at, int64_t bytes, const char* result, int64_t resultBytes) {
-  const int64_t begin = int64_t{OffsetInUnifiedBuffer(result)} - OffsetInUnifiedBuffer(at);
-  const int64_t after = std::clamp<int64_t>(begin + resultBytes, 0, bytes);
-  Clobber(at, std::clamp<int64_t>(begin, 0, bytes));
-  Clobber(at + after, bytes - after);
 }
 
 }  // namespace

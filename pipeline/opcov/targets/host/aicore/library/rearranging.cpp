@@ -6,6 +6,7 @@
 
 #include "library/limits.h"
 #include "library/repeats.h"
+#include "library/temporaries.h"
 
 namespace opcov::aicore {
 namespace {
@@ -203,7 +204,7 @@ void TransposeTensor(const Operand& dst, const Operand& src, char* temporary,
 }
 
 void BroadcastTensor(const Operand& dst, const Operand& src, int rank, const uint32_t* dstShape,
-                     const uint32_t* srcShape) {
+                     const uint32_t* srcShape, int growing, const LocalView* temporary) {
   const CompoundCall call("Broadcast");
   size_t count = 1, given = 1;
   for (int axis = 0; axis < rank; ++axis) {
@@ -222,6 +223,21 @@ void BroadcastTensor(const Operand& dst, const Operand& src, int rank, const uin
     }
     return source;
   });
+  const bool spreads = given != 1 && given != count && IsChip(Chip::k910B);
+  if (spreads && (rank != 2 || srcShape[growing == 1] != 1))
+    Report(Kind::kLaunch, "this chip grows only the axis %d that it is given, of two", growing);
+  // Bytes are widened to halves first.
+  const bool widens = BytesOf(src.type, 1) == 1;
+  const size_t widened = widens ? 2 * (RoundUp(given, 16) + RoundUp(count, 16)) : 0;
+  // Each row's element becomes a block, and rows that fill no whole blocks are made there too.
+  size_t piece = 0;
+  if (spreads && growing == 1) {
+    const size_t size = BytesOf(src.type, 1) << widens, row = dstShape[1] * size;
+    piece =
+        kBlockBytes / size * (kBlockBytes + (row % kBlockBytes ? RoundUp(row, kBlockBytes) : 0));
+  }
+  const size_t used = widened + std::min(piece, given * kBlockBytes);
+  ClobberAround(TemporaryOf(temporary, widened + piece).at, used, dst.at, BytesOf(dst.type, count));
 }
 
 void InterleaveLanes(bool undoes, const Operand (&dst)[2], const Operand (&src)[2], int32_t count) {

@@ -5,6 +5,7 @@
 
 #include "library/folding.h"
 #include "library/limits.h"
+#include "library/temporaries.h"
 
 namespace opcov::aicore {
 namespace {
@@ -27,6 +28,39 @@ uint64_t FindLane(const Repeats& step, const Operand& src, const void* value) {
 }
 
 void Put(char* at, const void* value, size_t bytes) { std::memcpy(Write(at, bytes), value, bytes); }
+
+// Returns the bytes of the result.
+size_t ReduceMatrix(Op op, const Operand& dst, const Operand& src, const Matrix& matrix,
+                    bool eachRow, Type type) {
+  RequireAligned(src.at, kBlockBytes, "src");
+  const size_t size = BytesOf(src.type, 1);
+  const size_t results = eachRow ? matrix.rows : matrix.columns,
+               length = eachRow ? matrix.columns : matrix.rows;
+  if (length == 0) return 0;
+  std::vector<const char*> rows;
+  for (size_t row = 0; row < matrix.rows; ++row)
+    rows.push_back(
+        static_cast<const char*>(Read(src.at + row * matrix.pitch * size, matrix.columns * size)));
+  const bool mean = op == Op::kDiv;
+  Values line(mean ? Op::kAdd : op, type), reduced(op, src.type);
+  for (size_t i = 0; i < results; ++i) {
+    line.Clear();
+    if (eachRow) line.Append(rows[i], src.type, length);
+    for (size_t row = 0; !eachRow && row < length; ++row)
+      line.Append(rows[row] + i * size, src.type, 1);
+    line.Fold(length);
+    if (!mean) {
+      reduced.Append(line.At(0), type, 1);
+      continue;
+    }
+    float sum;
+    Convert(Type::kFloat, type, Rounding::kRint, 1, &sum, line.At(0));
+    sum /= length;
+    reduced.Append(&sum, Type::kFloat, 1);
+  }
+  Put(dst.at, reduced.At(0), results * size);
+  return results * size;
+}
 
 }  // namespace
 
@@ -111,32 +145,28 @@ uint64_t LastSum() {
   return PerCore<Accumulator>().sum;
 }
 
-void ReduceMatrix(const char* name, Op op, const Operand& dst, const Operand& src,
-                  const Matrix& matrix, bool eachRow) {
+void ReduceAxis(const char* name, Op op, const Operand& dst, const Operand& src,
+                const Matrix& matrix, bool eachRow, const LocalView* temporary, bool inSource) {
   const CompoundCall call(name);
-  RequireAligned(src.at, kBlockBytes, "src");
-  const size_t size = BytesOf(src.type, 1);
-  const size_t results = eachRow ? matrix.rows : matrix.columns,
-               length = eachRow ? matrix.columns : matrix.rows;
-  if (length == 0) return;
-  std::vector<const char*> rows;
-  for (size_t row = 0; row < matrix.rows; ++row)
-    rows.push_back(
-        static_cast<const char*>(Read(src.at + row * matrix.pitch * size, matrix.columns * size)));
-  const bool mean = op == Op::kDiv;
-  const Type type = mean ? Type::kFloat : src.type;
-  Values line(mean ? Op::kAdd : op, type), reduced(op, src.type);
-  for (size_t i = 0; i < results; ++i) {
-    line.Clear();
-    if (eachRow) line.Append(rows[i], src.type, length);
-    for (size_t row = 0; !eachRow && row < length; ++row)
-      line.Append(rows[row] + i * size, src.type, 1);
-    line.Fold(length);
-    const float divisor = length;
-    if (mean) Apply(Op::kDiv, type, 1, line.At(0), line.At(0), &divisor);
-    reduced.Append(line.At(0), type, 1);
-  }
-  Put(dst.at, reduced.At(0), results * size);
+  const Type type = op == Op::kDiv ? Type::kFloat : src.type;
+  const size_t bytes = ReduceMatrix(op, dst, src, matrix, eachRow, type);
+  // The least that partial results take: a block for each long row, or half of the rows.
+  size_t used = matrix.rows / 2 * BytesOf(src.type, matrix.columns);
+  if (eachRow) used = matrix.columns > LanesPerRepeat(src.type) ? matrix.rows * kBlockBytes : 0;
+  if (!inSource) return ClobberAround(TemporaryOf(temporary, used).at, used, dst.at, bytes);
+  if (IsChip(Chip::k910B)) ClobberAround(src.at, std::min(used, kBlockBytes), dst.at, bytes);
+}
+
+void ReduceRows(const char* name, Op op, const Operand& dst, const Operand& src,
+                const Matrix& matrix, Type accumulator, const LocalView* temporary) {
+  const CompoundCall call(name);
+  const size_t bytes = ReduceMatrix(op, dst, src, matrix, true, accumulator);
+  // One row at a time: all of it if it is widened, or else a sum for each of several repeats.
+  const size_t lanes = LanesPerRepeat(src.type), repeats = RoundUp(matrix.columns, lanes) / lanes;
+  const size_t used = BytesOf(accumulator, accumulator != src.type ? matrix.columns
+                                           : repeats > 1           ? repeats
+                                                                   : 0);
+  ClobberAround(TemporaryOf(temporary, used).at, used, dst.at, bytes);
 }
 
 }  // namespace opcov::aicore

@@ -62,4 +62,9 @@ uint64_t TilingKey() { return CurrentLaunch().tilingKey; }
 
 uint8_t* SystemWorkspace() { return static_cast<uint8_t*>(CurrentLaunch().systemWorkspace); }
 
+uint64_t Parameters() {
+  if (CurrentLaunch().parameters == nullptr) Lack("get_para_base in a gtest");
+  return reinterpret_cast<uint64_t>(CurrentLaunch().parameters);
+}
+
 }  // namespace opcov::aicore

@@ -204,6 +204,11 @@ void Pause() {
   Stop(End::kEndless);
 }
 
+void Hang(const char* why) {
+  Report(Kind::kSync, "%s", why);
+  Stop(End::kEndless);
+}
+
 void Stop(End end) {
   Settle();
   execution->end = end;

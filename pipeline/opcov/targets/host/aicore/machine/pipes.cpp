@@ -7,8 +7,7 @@ namespace {
 constexpr int kEventIds = 8;
 const char* const kPipeNames[] = {"S", "V", "MTE2", "MTE3"};
 
-template <typename Ticks>
-void Merge(Ticks& into, const Ticks& from) {
+void Merge(Clock& into, const Clock& from) {
   for (size_t i = 0; i < from.size(); ++i) into[i] = std::max(into[i], from[i]);
 }
 
@@ -53,15 +52,16 @@ bool MayOvertake(Stamp store) {
 
 }  // namespace
 
-void MergeCores(std::vector<uint32_t>& into, const std::vector<uint32_t>& from) {
+void MergeCores(std::vector<Clock>& into, const std::vector<Clock>& from) {
   into.resize(std::max(into.size(), from.size()));
-  Merge(into, from);
+  for (size_t i = 0; i < from.size(); ++i) Merge(into[i], from[i]);
 }
 
 bool IsComplete(Stamp earlier) {
   if (IsOtherThreads(earlier)) return MetInWarp(earlier);
   if (earlier.core != core->index)
-    return earlier.core < core->known.size() && earlier.tick <= core->known[earlier.core];
+    return earlier.core < core->known.size() &&
+           earlier.tick <= core->known[earlier.core][earlier.pipe];
   const Stamp now = core->call;
   if (earlier.pipe == now.pipe) {
     if (Pipe(now.pipe) == Pipe::kS || earlier.tick == now.tick) return true;
@@ -141,12 +141,14 @@ void WaitForAllPipes() {
   ++core->tick;
 }
 
-void Signal(uint64_t name) {
+void Signal(uint64_t name, Pipe pipe) {
   Channel& channel = execution->channels[name];
-  std::vector<uint32_t> known = core->known;
+  std::vector<Clock> known = core->known;
   if (!channel.known.empty()) MergeCores(known, channel.known.back());
   known.resize(std::max<size_t>(known.size(), core->index + 1));
-  known[core->index] = core->tick++;
+  // The scalar unit has made its own accesses by the time it issues the signal.
+  known[core->index][int(Pipe::kS)] = core->tick;
+  Merge(known[core->index], Release(pipe));
   channel.known.push_back(std::move(known));
   ++channel.signals;
   // No core lags a barrier by more than one round.

@@ -125,7 +125,7 @@ struct Core {
 
   uint32_t tick = 1;
   std::array<Clock, kPipes> clocks{};
-  std::vector<uint32_t> known;  // For each other core, the tick up to which it is complete.
+  std::vector<Clock> known;  // Of each other core.
   std::map<std::tuple<Pipe, Pipe, int>, Flag> flags;
   std::array<Mutex, 32> mutexes;
   std::map<uint64_t, uint64_t> awaited;
@@ -157,7 +157,7 @@ struct Core {
 struct Channel {
   uint64_t signals = 0;
   // What the latest signals tell of each core, each with all earlier ones merged in.
-  std::deque<std::vector<uint32_t>> known;
+  std::deque<std::vector<Clock>> known;
 };
 
 // What all executions of one launch share.
@@ -177,7 +177,7 @@ struct Execution {
   Setting& setting;
   std::vector<Accesses> accesses;  // One for each area.
   std::map<uint64_t, Channel> channels;
-  std::vector<uint32_t> handedOver;  // For each core, the tick of its last fence.
+  std::vector<Clock> handedOver;  // For each core, the tick of its last fence.
   ucontext_t scheduler;
 
   // For a replay.
@@ -240,7 +240,7 @@ void RawAccess(void* at, size_t bytes, bool writes, const void* frame);
 void Settle();
 
 // pipes.cpp
-void MergeCores(std::vector<uint32_t>& into, const std::vector<uint32_t>& from);
+void MergeCores(std::vector<Clock>& into, const std::vector<Clock>& from);
 bool IsComplete(Stamp earlier);
 void SynchroniseScalar(const Clock& used);
 void CheckFlagsDrain();

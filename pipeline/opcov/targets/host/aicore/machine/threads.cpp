@@ -214,9 +214,9 @@ bool MetInWarp(Stamp earlier) {
 }
 
 void HandOver() {
-  std::vector<uint32_t>& handed = execution->handedOver;
+  std::vector<Clock>& handed = execution->handedOver;
   handed.resize(std::max<size_t>(handed.size(), core->index + 1));
-  handed[core->index] = core->orderedTick = core->tick;
+  handed[core->index].fill(core->orderedTick = core->tick);
   if (core->threads) RenewTick(Running());
 }
 

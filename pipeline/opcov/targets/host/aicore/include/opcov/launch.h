@@ -40,6 +40,8 @@ struct Launch {
   // If set, it is asked about an output that the kernel left partly unwritten.
   bool (*hasSpareRoom)(const void* context, const void* output);
   const void* context;
+  // The arguments as a device gets them, in one of the regions. It may be null.
+  const void* parameters;
 };
 
 struct Outcome {

@@ -113,8 +113,8 @@ void Lock(Pipe pipe, int id);
 void Unlock(Pipe pipe, int id);
 
 // Between cores. `Await` returns when `channel` has had `signals` more than this core has awaited,
-// and orders what the signalling cores did before what this one does next.
-void Signal(uint64_t channel);
+// and orders what the signalling pipes did before what this core does next.
+void Signal(uint64_t channel, Pipe pipe);
 void Await(uint64_t channel, uint32_t signals);
 
 const Launch& CurrentLaunch();
@@ -126,6 +126,8 @@ bool IsReplay();
 // Records a finding at the current call. The second also ends the launch.
 void Report(Kind kind, const char* format, ...) OPCOV_PRINTF(2);
 [[noreturn]] void Fail(Kind kind, const char* format, ...) OPCOV_PRINTF(2);
+// Ends the launch at a call that would wait for ever.
+[[noreturn]] void Hang(const char* why);
 // Ends the launch with no verdict, because it needs something that opcov lacks.
 [[noreturn]] void Lack(const char* format, ...) OPCOV_PRINTF(1);
 

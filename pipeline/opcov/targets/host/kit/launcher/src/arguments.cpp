@@ -51,8 +51,12 @@ bool IsSizedByCaller(Launch launch, size_t position) {
   std::vector<gert::Tensor*> tensors;
   ForEachOperand(launch, [&](Operand& operand) { tensors.push_back(&operand.tensor); });
   op::Shape& shape = tensors[position]->MutableOriginShape();
-  // An output with no shape may simply be a scalar.
-  if (shape.GetShapeSize() == 1) return false;
+  // Inference may also have nothing to do for a scalar, or be a stub in an element-wise operator.
+  const auto isTwin = [&](const Parameter& input) {
+    return !input.tensors.empty() && input.tensors[0].tensor.GetOriginShape() == shape;
+  };
+  if (shape.GetShapeSize() == 1 || std::any_of(launch.inputs.begin(), launch.inputs.end(), isTwin))
+    return false;
   const op::Shape unset = shape = {kNoSize};
   const pid_t child = fork();
   if (child == 0) {
@@ -74,6 +78,7 @@ class Arguments {
     AddShapeBuffer();
     AddWorkspace();
     AddTilingData();
+    AddParameters();
   }
 
   Arguments(const Arguments&) = delete;
@@ -102,6 +107,7 @@ class Arguments {
     given.unifiedBufferBytes = launch_.chip->unified_buffer;
     given.autoSync = kernel.autoSync;
     given.listWriters = kernel.hasGolden;
+    given.parameters = parameters_;
     given.context = this;
     given.hasSpareRoom = [](const void* context, const void* output) {
       return static_cast<const Arguments*>(context)->HasSpareRoom(output);
@@ -260,6 +266,20 @@ class Arguments {
     values_.push_back(copy);
   }
 
+  // As opbase lays them out: the tensors, the workspaces that tiling asked for, the addresses of
+  // the tiling data and of the overflow flag, and then the tiling data itself.
+  void AddParameters() {
+    const std::vector<unsigned char>& data = launch_.tiling->data;
+    std::vector<void*> words(values_.begin(), values_.end() - 2);
+    words.resize(words.size() + launch_.tiling->workspaceSizes.size(), workspace_);
+    if (!data.empty()) words.push_back(values_.back());
+    words.push_back(nullptr);
+    const auto* first = reinterpret_cast<const unsigned char*>(words.data());
+    std::vector<unsigned char> block(first, first + words.size() * sizeof(void*));
+    block.insert(block.end(), data.begin(), data.end());
+    parameters_ = AddConstant("the kernel's arguments", block.data(), block.size());
+  }
+
   const Launch& launch_;
   std::vector<OperandUse>::const_iterator nextUse_;
   std::vector<void*> values_;
@@ -269,7 +289,7 @@ class Arguments {
   std::vector<std::pair<void*, size_t>> mappings_;
   std::vector<size_t> sized_;
   op::DataType shapeType_ = ge::DT_INT64;
-  unsigned char *shapes_ = nullptr, *workspace_ = nullptr;
+  unsigned char *shapes_ = nullptr, *workspace_ = nullptr, *parameters_ = nullptr;
   std::string problem_;
 };
 

@@ -27,6 +27,7 @@ inline int64_t get_block_idx() { return AscendC::GetBlockIdx(); }
 inline int64_t get_block_num() { return AscendC::GetBlockNum(); }
 inline int64_t get_subblockid() { return AscendC::GetSubBlockIdx(); }
 inline int64_t get_subblockdim() { return AscendC::GetSubBlockNum(); }
+inline uint64_t get_para_base() { return opcov::aicore::Parameters(); }
 inline int64_t get_rsvd_cnt() { return opcov::aicore::LanesKept(); }
 inline int64_t get_acc_val() { return opcov::aicore::LastSum(); }
 inline uint64_t sbitset0(uint64_t bits, int bit) { return bits & ~(uint64_t{1} << bit); }

@@ -13,7 +13,7 @@ struct MathsCall {
   Op op;
   const LocalView* temporary;
   uint32_t count;
-  bool reusesSource = false;
+  bool reusesSource = false, usesTemporary = true;
 };
 
 void Calculate(const MathsCall& call, const Operand& dst, const Operand& a, const Operand& b = {},
@@ -86,17 +86,18 @@ uint32_t CountOf(uint32_t count, const A& a, const B& b) {
   }
 
 // For the calls whose template arguments, after the type, choose between approximations.
-#define OPCOV_APPROXIMATED(name, op, options, ...)                                  \
-  template <typename T, options, bool = false>                                      \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) { \
-    using namespace opcov::aicore;                                                  \
-    Calculate({#name, Op::op, nullptr, count}, dst, src, ##__VA_ARGS__);            \
-  }                                                                                 \
-  template <typename T, options, bool = false>                                      \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                   \
-            const LocalTensor<uint8_t>& temporary, uint32_t count) {                \
-    using namespace opcov::aicore;                                                  \
-    Calculate({#name, Op::op, &temporary.view_, count}, dst, src, ##__VA_ARGS__);   \
+#define OPCOV_APPROXIMATED(name, op, options, usesTemporary, ...)                              \
+  template <typename T, options, bool = false>                                                 \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count) {            \
+    using namespace opcov::aicore;                                                             \
+    Calculate({#name, Op::op, nullptr, count, false, usesTemporary}, dst, src, ##__VA_ARGS__); \
+  }                                                                                            \
+  template <typename T, options, bool = false>                                                 \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                              \
+            const LocalTensor<uint8_t>& temporary, uint32_t count) {                           \
+    using namespace opcov::aicore;                                                             \
+    Calculate({#name, Op::op, &temporary.view_, count, false, usesTemporary}, dst,             \
+              src, ##__VA_ARGS__);                                                             \
   }
 
 namespace AscendC {
@@ -135,9 +136,9 @@ OPCOV_BINARY_MATHS(Fmod, kFmod)
 OPCOV_BINARY_MATHS(Xor, kXor)
 OPCOV_CLAMP(ClampMax, kMin)
 OPCOV_CLAMP(ClampMin, kMax)
-OPCOV_APPROXIMATED(Exp, kExp, uint8_t taylorExpandLevel)
-OPCOV_APPROXIMATED(Gelu, kGelu, bool highPrecision = false)
-OPCOV_APPROXIMATED(FasterGelu, kSwish, bool highPrecision = false, Operand::Scalar(T(1.702f)))
+OPCOV_APPROXIMATED(Exp, kExp, uint8_t taylorExpandLevel, taylorExpandLevel > 0)
+OPCOV_APPROXIMATED(Gelu, kGelu, bool highPrecision = false, true)
+OPCOV_APPROXIMATED(FasterGelu, kSwish, bool highPrecision = false, true, Operand::Scalar(T(1.702f)))
 
 template <typename T, bool isReuseSource = false>
 void Swish(const LocalTensor<T>& dst, const LocalTensor<T>& src, uint32_t count,

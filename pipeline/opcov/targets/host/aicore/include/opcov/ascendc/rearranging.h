@@ -68,8 +68,10 @@ void TransposeBlocks(Type type, const uint64_t* dst, const uint64_t* src,
                      const AscendC::TransDataTo5HDParams& params);
 void TransposeTensor(const Operand& dst, const Operand& src, char* temporary,
                      const AscendC::TransposeParamsExt& params);
+// The 950 goes by the shapes alone.
 void BroadcastTensor(const Operand& dst, const Operand& src, int rank, const uint32_t* dstShape,
-                     const uint32_t* srcShape);
+                     const uint32_t* srcShape, int growing = 0,
+                     const LocalView* temporary = nullptr);
 // Each operand has `count` elements.
 void InterleaveLanes(bool undoes, const Operand (&dst)[2], const Operand (&src)[2], int32_t count);
 
@@ -187,12 +189,16 @@ void TransDataTo5HD(const LocalTensor<uint64_t>& dst, const LocalTensor<uint64_t
                     reinterpret_cast<uint64_t*>(src.view_.at), params);
 }
 
-// The shapes show the axis.
-#define OPCOV_BROADCAST(name)                                                                \
-  template <typename T, int32_t rank, int32_t axis, bool isReuseSource = false>              \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[], \
-            const uint32_t srcShape[], const LocalTensor<uint8_t>& = {}) {                   \
-    opcov::aicore::BroadcastTensor(dst, src, rank, dstShape, srcShape);                      \
+#define OPCOV_BROADCAST(name)                                                                   \
+  template <typename T, int32_t rank, int32_t axis, bool isReuseSource = false>                 \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[],    \
+            const uint32_t srcShape[]) {                                                        \
+    opcov::aicore::BroadcastTensor(dst, src, rank, dstShape, srcShape, axis);                   \
+  }                                                                                             \
+  template <typename T, int32_t rank, int32_t axis, bool isReuseSource = false>                 \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t dstShape[],    \
+            const uint32_t srcShape[], const LocalTensor<uint8_t>& temporary) {                 \
+    opcov::aicore::BroadcastTensor(dst, src, rank, dstShape, srcShape, axis, &temporary.view_); \
   }
 OPCOV_BROADCAST(Broadcast)
 OPCOV_BROADCAST(BroadCast)

@@ -50,9 +50,11 @@ uint64_t LastSum();
 struct Matrix {
   uint32_t rows, columns, pitch;
 };
-// Op::kDiv gives the mean.
-void ReduceMatrix(const char* call, Op op, const Operand& dst, const Operand& src,
-                  const Matrix& matrix, bool eachRow);
+// Op::kDiv gives the mean. With no `temporary`, these use the free space.
+void ReduceAxis(const char* call, Op op, const Operand& dst, const Operand& src,
+                const Matrix& matrix, bool eachRow, const LocalView* temporary, bool inSource);
+void ReduceRows(const char* call, Op op, const Operand& dst, const Operand& src,
+                const Matrix& matrix, Type accumulator, const LocalView* temporary);
 
 }  // namespace opcov::aicore
 
@@ -99,34 +101,37 @@ void ReduceMatrix(const char* call, Op op, const Operand& dst, const Operand& sr
                  temporary.view_.at, withIndex);                                                   \
   }
 
-#define OPCOV_REDUCE_BY_PATTERN(name, op)                                                      \
-  template <typename T, typename Axes, bool isReuseSource = false>                             \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t shape[],      \
-            bool isPadded) {                                                                   \
-    using namespace opcov::aicore;                                                             \
-    constexpr uint32_t kPerBlock = kBlockBytes / sizeof(T);                                    \
-    const uint32_t pitch =                                                                     \
-        isPadded ? (shape[1] + kPerBlock - 1) / kPerBlock * kPerBlock : shape[1];              \
-    ReduceMatrix(#name, Op::op, dst, src, {shape[0], shape[1], pitch},                         \
-                 std::is_same_v<Axes, Pattern::Reduce::AR>);                                   \
-  }                                                                                            \
-  template <typename T, typename Axes, bool isReuseSource = false>                             \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>&, \
-            const uint32_t shape[], bool isPadded) {                                           \
-    name<T, Axes, isReuseSource>(dst, src, shape, isPadded);                                   \
+#define OPCOV_REDUCE_AXIS(name, op, temporary)                                             \
+  using namespace opcov::aicore;                                                           \
+  const uint32_t pitch = isPadded ? RoundUp(shape[1], kBlockBytes / sizeof(T)) : shape[1]; \
+  ReduceAxis(#name, Op::op, dst, src, {shape[0], shape[1], pitch},                         \
+             std::is_same_v<Axes, Pattern::Reduce::AR>, temporary, isReuseSource)
+
+#define OPCOV_REDUCE_BY_PATTERN(name, op)                                                   \
+  template <typename T, typename Axes, bool isReuseSource = false>                          \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t shape[],   \
+            bool isPadded) {                                                                \
+    OPCOV_REDUCE_AXIS(name, op, nullptr);                                                   \
+  }                                                                                         \
+  template <typename T, typename Axes, bool isReuseSource = false>                          \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                           \
+            const LocalTensor<uint8_t>& temporary, const uint32_t shape[], bool isPadded) { \
+    OPCOV_REDUCE_AXIS(name, op, &temporary.view_);                                          \
   }
 
 // Their other template arguments are reserved, but for the type in which Mean adds.
-#define OPCOV_REDUCE_ROWS(name, op, ...)                                                          \
+#define OPCOV_REDUCE_ROWS(name, op, Accumulator, ...)                                             \
   template <typename T, __VA_ARGS__>                                                              \
   void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const name##Params& p) {        \
-    opcov::aicore::ReduceMatrix(#name, opcov::aicore::Op::op, dst, src, {p.outter, p.n, p.inner}, \
-                                true);                                                            \
+    using namespace opcov::aicore;                                                                \
+    ReduceRows(#name, Op::op, dst, src, {p.outter, p.n, p.inner}, kTypeOf<Accumulator>, nullptr); \
   }                                                                                               \
   template <typename T, __VA_ARGS__>                                                              \
-  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>&,    \
-            const name##Params& p) {                                                              \
-    name(dst, src, p);                                                                            \
+  void name(const LocalTensor<T>& dst, const LocalTensor<T>& src,                                 \
+            const LocalTensor<uint8_t>& temporary, const name##Params& p) {                       \
+    using namespace opcov::aicore;                                                                \
+    ReduceRows(#name, Op::op, dst, src, {p.outter, p.n, p.inner}, kTypeOf<Accumulator>,           \
+               &temporary.view_);                                                                 \
   }
 
 namespace AscendC {
@@ -194,7 +199,7 @@ OPCOV_REDUCE_BY_PATTERN(ReduceProd, kMul)
 OPCOV_REDUCE_BY_PATTERN(ReduceMean, kDiv)
 OPCOV_REDUCE_BY_PATTERN(ReduceAny, kMax)
 OPCOV_REDUCE_BY_PATTERN(ReduceAll, kMin)
-OPCOV_REDUCE_ROWS(Sum, kAdd, int32_t = -1, bool = false, bool = false)
-OPCOV_REDUCE_ROWS(Mean, kDiv, typename = T, bool = false, bool = false, int32_t = -1)
+OPCOV_REDUCE_ROWS(Sum, kAdd, T, int32_t = -1, bool = false, bool = false)
+OPCOV_REDUCE_ROWS(Mean, kDiv, U, typename U = T, bool = false, bool = false, int32_t = -1)
 
 }  // namespace AscendC

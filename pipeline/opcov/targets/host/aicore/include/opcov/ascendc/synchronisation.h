@@ -53,14 +53,25 @@ namespace opcov::aicore {
 void SetEvent(AscendC::HardEvent event, int id);
 void WaitEvent(AscendC::HardEvent event, int id);
 void Barrier(pipe_t pipe);
-// With 0, for all blocks.
-void SyncCores(uint32_t cores);
 AscendC::HardEvent EventBetween(pipe_t from, pipe_t to);
 
-// Signals between cores. A flag is one for all cores, and the others are one core's own.
-enum class Route : uint8_t { kFlag = 1, kEvent, kTurn };
-void SignalCores(const char* call, Route route, int64_t block, int id);
-void AwaitCores(const char* call, Route route, int64_t block, int id);
+void SyncCores();
+void SetCoresFlag(pipe_t pipe, int id);
+void WaitCoresFlag(int id);
+
+// On a device, the soft forms poll a block for each core in `shared`, through a copy in `own`.
+// Here the machine counts, and they only check and spoil those two.
+struct Counters {
+  Counters(const AscendC::GlobalTensor<int32_t>& shared, const AscendC::LocalTensor<int32_t>& own)
+      : shared(reinterpret_cast<const char*>(shared.GetPhyAddr())), own(own.view_.at) {}
+  const char* shared;
+  char* own;
+};
+// With 0, for all blocks.
+void SyncCores(const Counters& counters, uint32_t cores);
+void PassEvent(const Counters& counters, bool sets, int64_t block, int id);
+void StartTurns(const Counters& counters);
+void PassTurn(const Counters& counters, bool ends);
 
 }  // namespace opcov::aicore
 
@@ -97,50 +108,51 @@ void DataSyncBarrier() {}
 
 template <bool isAIVOnly = true>
 void SyncAll() {
-  opcov::aicore::SyncCores(0);
-}
-
-// On a device these poll counters in their workspaces. Here the machine keeps the counters.
-template <bool isAIVOnly = true>
-void SyncAll(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t cores = 0) {
-  opcov::aicore::SyncCores(cores);
+  opcov::aicore::SyncCores();
 }
 
 template <bool isAIVOnly = true>
-void IBSet(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t block, int32_t id) {
-  opcov::aicore::SignalCores(__func__, opcov::aicore::Route::kEvent, block, id);
+void SyncAll(const GlobalTensor<int32_t>& shared, const LocalTensor<int32_t>& own,
+             int32_t cores = 0) {
+  opcov::aicore::SyncCores({shared, own}, cores);
 }
 
 template <bool isAIVOnly = true>
-void IBWait(const GlobalTensor<int32_t>&, const LocalTensor<int32_t>&, int32_t block, int32_t id) {
-  opcov::aicore::AwaitCores(__func__, opcov::aicore::Route::kEvent, block, id);
+void IBSet(const GlobalTensor<int32_t>& shared, const LocalTensor<int32_t>& own, int32_t block,
+           int32_t id) {
+  opcov::aicore::PassEvent({shared, own}, true, block, id);
 }
 
-inline void InitDetermineComputeWorkspace(GlobalTensor<int32_t>&, LocalTensor<int32_t>&) {
-  PipeBarrier<PIPE_ALL>();
+template <bool isAIVOnly = true>
+void IBWait(const GlobalTensor<int32_t>& shared, const LocalTensor<int32_t>& own, int32_t block,
+            int32_t id) {
+  opcov::aicore::PassEvent({shared, own}, false, block, id);
 }
 
-inline void WaitPreBlock(GlobalTensor<int32_t>&, LocalTensor<int32_t>&) {
-  using namespace opcov::aicore;
-  if (BlockIndex() > 0) AwaitCores(__func__, Route::kTurn, BlockIndex() - 1, 0);
+inline void InitDetermineComputeWorkspace(GlobalTensor<int32_t>& shared,
+                                          LocalTensor<int32_t>& own) {
+  opcov::aicore::StartTurns({shared, own});
 }
 
-inline void NotifyNextBlock(GlobalTensor<int32_t>&, LocalTensor<int32_t>&) {
-  using namespace opcov::aicore;
-  SignalCores(__func__, Route::kTurn, BlockIndex(), 0);
+inline void WaitPreBlock(GlobalTensor<int32_t>& shared, LocalTensor<int32_t>& own) {
+  opcov::aicore::PassTurn({shared, own}, false);
+}
+
+inline void NotifyNextBlock(GlobalTensor<int32_t>& shared, LocalTensor<int32_t>& own) {
+  opcov::aicore::PassTurn({shared, own}, true);
 }
 
 // Mode 0 is for all vector cores. The others are for the cores around one Cube core.
 template <uint8_t mode, pipe_t pipe>
 void CrossCoreSetFlag(uint16_t id) {
   if (mode != 0) opcov::aicore::Lack("the Cube unit");
-  opcov::aicore::SignalCores(__func__, opcov::aicore::Route::kFlag, 0, id);
+  opcov::aicore::SetCoresFlag(pipe, id);
 }
 
 template <uint8_t mode = 0, pipe_t pipe = PIPE_S>
 void CrossCoreWaitFlag(uint16_t id) {
   if (mode != 0) opcov::aicore::Lack("the Cube unit");
-  opcov::aicore::AwaitCores(__func__, opcov::aicore::Route::kFlag, 0, id);
+  opcov::aicore::WaitCoresFlag(id);
 }
 
 }  // namespace AscendC

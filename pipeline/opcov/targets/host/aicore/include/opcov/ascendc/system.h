@@ -9,6 +9,7 @@ namespace opcov::aicore {
 uint32_t BlockCount();
 uint64_t TilingKey();
 uint8_t* SystemWorkspace();
+uint64_t Parameters();
 
 // Atomic, and only if the old value is `expected` or that is null. `value` gets the old one.
 void UpdateScalar(const char* call, Op op, Type type, void* at, void* value, const void* expected);
