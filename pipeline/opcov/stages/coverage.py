@@ -18,7 +18,7 @@ from opcov.stages.run import keep_sources, provenance, record_run
 from opcov.stages.suites import suite_of
 from opcov.stages.workspace import Workspace, open_workspace
 from opcov.support import storage
-from opcov.support.errors import OpcovError
+from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.events import Events
 from opcov.targets.kinds import TARGETS
 
@@ -36,6 +36,30 @@ def coverage(settings: Settings, profile: Profile, events: Events, make_job: Mak
     if not settings.run and (reason := outdated(run, settings, profile)):
         raise OpcovError(reason, f"Run `opcov measure`, or score the old run with --run {run.id}.")
     return score(run)
+
+
+def coverage_of_suites(
+    settings: Settings, profile: Profile, events: Events, make_job: MakeJob
+) -> list[Run]:
+    """Unless the options name one run, the last of each suite that is up to date."""
+    suite = settings.suite if "suite" in settings.model_fields_set else None
+    named = suite not in (None, "all") or (not suite and (settings.test or settings.cases))
+    if named or settings.run or settings.existing_build:
+        return [coverage(settings, profile, events, make_job)]
+    untested = settings.replace(test=None, cases=())
+    found = [
+        (run, outdated(run, settings if run.suite == "system" else untested, profile))
+        for run in latest.current_runs(settings, profile)
+    ]
+    if not found and settings.sweeping:
+        raise NothingToRunError("It has no finished run.", "`opcov measure` says why.")
+    if not (runs := [score(run) for run, reason in found if not reason]):
+        return [coverage(settings, profile, events, make_job)]  # It says what is wrong.
+    counted = {run.suite for run in runs}
+    for run, reason in found:
+        if run.suite not in counted:
+            events.warn(f"The last run of {run.test_name} is left out. {reason}")
+    return runs
 
 
 def outdated(run: Run, settings: Settings, profile: Profile) -> str | None:

@@ -55,20 +55,7 @@ def current_run(settings: Settings, profile: Profile) -> Run:
         if run.operator != profile.name:
             raise OpcovError(f"Run {run.id} is of {run.operator}.", f"Add --op {run.operator}.")
         return run
-    checkout = named_checkout(settings)
-    fitting = [
-        pointer
-        for pointer in _pointers(settings.artifacts, f"{profile.name}-")
-        if pointer.operator == profile.name
-        and pointer.directory in (None, profile.namesake)
-        and settings.target in (None, pointer.target)
-        and settings.soc in (None, pointer.soc)
-        and (
-            pointer.checkout == checkout
-            or (checkout is None and settings.repo != SAMPLE)
-            or not TARGETS[pointer.target].runs_sources(profile)
-        )
-    ]
+    fitting = _fitting(settings, profile)
     # An operator with no example has only unit tests, and needs no --suite to say so.
     has_unit_run = any(p.suite == "unit" and p.run for p in fitting)
     same_suite = [p for p in fitting if p.suite == settings.suite.replace("all", "system")]
@@ -89,6 +76,34 @@ def current_run(settings: Settings, profile: Profile) -> Run:
             f"For a build made by hand, add --existing-build.{hint}",
         )
     return load_run(settings.artifacts, last.run)
+
+
+def current_runs(settings: Settings, profile: Profile) -> list[Run]:
+    """The last run of each suite on the last target. With --since, that of each chip too."""
+    newest_first = sorted(_fitting(settings, profile), key=lambda pointer: -pointer.time_ns)
+    last: dict[tuple[int, str], str | None] = {}
+    for pointer in newest_first:
+        if pointer.target == newest_first[0].target:
+            order = ("system", "st", "unit").index(pointer.suite)
+            last.setdefault((order, pointer.soc if settings.since else ""), pointer.run)
+    return [load_run(settings.artifacts, run) for _, run in sorted(last.items()) if run]
+
+
+def _fitting(settings: Settings, profile: Profile) -> list[_Pointer]:
+    checkout = named_checkout(settings)
+    return [
+        pointer
+        for pointer in _pointers(settings.artifacts, f"{profile.name}-")
+        if pointer.operator == profile.name
+        and pointer.directory in (None, profile.namesake)
+        and settings.target in (None, pointer.target)
+        and settings.soc in (None, pointer.soc)
+        and (
+            pointer.checkout == checkout
+            or (checkout is None and settings.repo != SAMPLE)
+            or not TARGETS[pointer.target].runs_sources(profile)
+        )
+    ]
 
 
 def _pointers(artifacts: Path, start: str = "") -> list[_Pointer]:
