@@ -10,7 +10,7 @@ from opcov.records.runs import TestOutcome
 from opcov.stages.workspace import Workspace
 from opcov.supervision.execute import TestCall, execute
 from opcov.support import storage
-from opcov.support.process import Command
+from opcov.support.process import Command, stream
 from opcov.targets.target import Example
 
 Changes = Mapping[str, str | None]
@@ -95,6 +95,15 @@ def as_example(
         if stock:
             command = command.with_env(_stock_environment(ws))
         yield TestCall(command, ws.job.timeout, None if stock else ws.vendor, call is not None)
+
+
+def compiled_example(ws: Workspace, source: bytes, folder: Path, origin: Path) -> Command:
+    """Where the target's driver can compile a test and not run it."""
+    log = ws.logs / "test.log"
+    with as_example(ws, source, folder, origin) as call:
+        if stream(call.command.with_flags("--compile_only"), log).status:
+            raise ws.target.failure("The test did not compile.", log)
+    return program_call(ws).command
 
 
 def supervise(ws: Workspace, call: TestCall, folder: Path, env: Changes) -> TestOutcome:

@@ -32,6 +32,14 @@ def run_folder_tests(
     return [_Run(ws, test, folder, python).outcome(env) for test in tests]
 
 
+def folder_program(ws: Workspace, test: FolderTest, folder: Path) -> Command:
+    """Ready to be started by hand, in a copy that has the test's data."""
+    program = _Run(ws, test, folder, ws.job.golden_python or _default_python()).prepared()
+    if isinstance(program, str):
+        raise OpcovError(program, f"Its output is in {folder / RUN_LOG}.")
+    return program
+
+
 def _default_python() -> str:
     python = shutil.which("python3")
     return (
@@ -58,18 +66,23 @@ class _Run:
     run: Path
     python: str
 
-    def outcome(self, env: Mapping[str, str]) -> TestOutcome:
+    def prepared(self) -> Command | str:
+        """A text says why there is no data."""
         ws, test = self.ws, self.test
         with (self.run / RUN_LOG).open("a", encoding="utf-8", errors="replace") as log:
             log.write(f"\n[opcov] {test.name}, in a copy of {test.folder}\n")
         program = ws.target.folder_program(test, ws.vendor, self._home, ws.logs)
         if problem := self._make_data():
-            return rows.with_cases(TestOutcome(), [self._case("FAIL", problem)])
-        copy = self._home / "copy"
-        storage.remove_tree(copy)
-        shutil.copytree(self._data, copy)
-        command = replace(program, cwd=copy / test.runs_in).with_flags(*test.arguments)
-        command = command.with_env(calls.test_environment(ws))
+            return problem
+        storage.remove_tree(self._copy)
+        shutil.copytree(self._data, self._copy)
+        command = replace(program, cwd=self._copy / test.runs_in).with_flags(*test.arguments)
+        return command.with_env(calls.test_environment(ws))
+
+    def outcome(self, env: Mapping[str, str]) -> TestOutcome:
+        ws, command, copy = self.ws, self.prepared(), self._copy
+        if isinstance(command, str):
+            return rows.with_cases(TestOutcome(), [self._case("FAIL", command)])
         call = TestCall(command, ws.job.timeout, ws.vendor, announces_examples=False)
         outcome = calls.supervise(ws, call, self._home / "logs", env)
         rows.add_logs(self._home / "logs", self.run)
@@ -175,6 +188,10 @@ class _Run:
     def _home(self) -> Path:
         place = storage.digest(ascii((self.test.folder, self.test.name)).encode())[:8]
         return self.ws.work / FOLDER_TESTS / place
+
+    @property
+    def _copy(self) -> Path:
+        return self._home / "copy"
 
     @property
     def _data(self) -> Path:

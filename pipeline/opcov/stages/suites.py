@@ -2,7 +2,8 @@
 
 import os
 import platform
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 from functools import partial
@@ -18,7 +19,7 @@ from opcov.records.runs import TestOutcome
 from opcov.stages import calls, rows
 from opcov.stages.workspace import Workspace
 from opcov.supervision.execute import RUN_LOG, TestCall
-from opcov.supervision.gtest import run_gtest
+from opcov.supervision.gtest import first_with_cases, run_gtest
 from opcov.support.errors import NothingToRunError
 from opcov.support.logs import output_text
 from opcov.support.process import Command
@@ -45,6 +46,9 @@ class Suite(Protocol):
     def subject(self) -> Subject: ...
 
     def execute(self, subject: Subject, folder: Path) -> TestOutcome: ...
+
+    def first_program(self, subject: Subject, folder: Path) -> AbstractContextManager[Command]:
+        """The first that `execute` would run, compiled and ready to be started by hand."""
 
 
 def suite_of(ws: Workspace) -> Suite:
@@ -114,6 +118,22 @@ class SystemSuite:
             if subject.rows:
                 outcomes += rows.run_rows(ws, subject.rows, folder, env)
         return rows.joined(outcomes)
+
+    @contextmanager
+    def first_program(self, subject: Subject, folder: Path) -> Iterator[Command]:
+        ws, folder_tests = self.ws, self._folder_tests()
+        with ws.target.launching_kernels(folder) as env:
+            if subject.source or not (subject.rows or folder_tests):
+                if subject.others:
+                    ws.events.note(f"This is {subject.origin.name}. --test names another example.")
+                program = calls.compiled_example(ws, subject.source, folder, subject.origin)
+            elif folder_tests:
+                from opcov.stages.folder_runs import folder_program
+
+                program = folder_program(ws, folder_tests[0], folder)
+            else:
+                program = ws.target.rows_call(ws.job, subject.rows, folder).with_flags("1")
+            yield program.with_env({**calls.test_environment(ws), **env})
 
     def _test(self) -> Subject:
         ws, job, main = self.ws, self.ws.job, self.ws.original.main_example(self.ws.profile)
@@ -237,6 +257,16 @@ class UnitSuite:
             explanations=(*outcome.explanations, *self._passed_over()),
             unselected=tuple(str(path.relative_to(ws.root)) for path in self.tests.unselected),
         )
+
+    @contextmanager
+    def first_program(self, subject: Subject, folder: Path) -> Iterator[Command]:
+        ws, programs = self.ws, list(map(self._program, self.tests.files))
+        with ExitStack() as held:
+            if self.tests.kernel:
+                kernel = held.enter_context(ws.target.kernel_gtests(ws.job, ws.project, folder))
+                if command := kernel.command:
+                    programs.append(replace(command, env={**self._environment, **command.env}))
+            yield first_with_cases(programs, ws.job.only or "")
 
     def _program(self, program: Program) -> Command:
         ws = self.ws

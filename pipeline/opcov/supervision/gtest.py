@@ -26,7 +26,7 @@ from opcov.supervision.output import OutputReader
 from opcov.supervision.rescue import Watchdog, read_events, with_rescue
 from opcov.support.errors import NothingToRunError
 from opcov.support.logs import bounded_log
-from opcov.support.process import Command, stream
+from opcov.support.process import Command, capture, stream
 from opcov.support.text import as_glob
 
 NEEDS_OPBASE = "needs opbase"
@@ -45,6 +45,7 @@ _ACCEPTANCE = re.compile(
     r"(?m)\bGRAPH_[A-Z]|\b(?:4294967295|50331649)\b|^ *(?:Which is: )?(?:true|false)$"
 )
 _LACKING = re.compile(r"reached (\S+::\S+), which has no model")
+_LISTED_CASE = re.compile(r"(?m)^\S+\.(?:  #.*)?\n  \S")
 _QUOTED = re.compile(r'".*"')
 
 
@@ -62,7 +63,7 @@ def run_gtest(
 ) -> TestOutcome:
     """`timeout` is for each case. The output goes to `folder`. `only` is as for --only."""
     began = time.monotonic()
-    wanted = _patterns(os.fsencode(start + as_glob(only)) for start in ("", "*."))
+    wanted = _filter(only)
     with bounded_log(folder / RUN_LOG) as log, tempfile.TemporaryDirectory() as scratch:
         runs = (
             _Runner(program, compiler, timeout, Path(scratch), log, wanted) for program in programs
@@ -97,6 +98,19 @@ def run_gtest(
         seconds=round(time.monotonic() - began, 2),
         cases=cases,
     )
+
+
+def first_with_cases(programs: Sequence[Command], only: str) -> Command:
+    """The first program that has a case of that name, with the flags that run only those."""
+    for program in programs:
+        chosen = program.with_flags(f"--gtest_filter={os.fsdecode(_filter(only))}")
+        if _LISTED_CASE.search(capture(chosen.with_flags("--gtest_list_tests")).stdout):
+            return chosen.with_flags("--gtest_break_on_failure", "--gtest_catch_exceptions=0")
+    raise NothingToRunError(f"No gtest matches `{only or '*'}`.", "Give --only a part of a name.")
+
+
+def _filter(only: str) -> bytes:
+    return _patterns(os.fsencode(start + as_glob(only)) for start in ("", "*."))
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,9 @@ import contextlib
 import os
 import select
 import shlex
+import signal
 import subprocess
+import sys
 import time
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -80,6 +82,21 @@ def capture(command: Command) -> Captured:
             _kill_with_descendants(child.pid)
             raise
     return Captured(child.returncode, os.fsdecode(output), errors.decode(errors="replace"))
+
+
+def hand_over(command: Command) -> int:
+    """Run a command that talks to the user. Ctrl-C is for it alone."""
+    earlier = signal.signal(signal.SIGINT, lambda *_: None)  # Unlike SIG_IGN, it is not inherited.
+    try:
+        sys.stdout.flush()
+        with _start(command, stdout=sys.stdout) as child:
+            try:
+                return child.wait()
+            except BaseException:
+                _kill_with_descendants(child.pid)
+                raise
+    finally:
+        signal.signal(signal.SIGINT, earlier)
 
 
 def converse(command: Command, log: Path, inherited: Sequence[int]) -> subprocess.Popen[bytes]:
@@ -187,8 +204,7 @@ def _start(command: Command, **options: Any) -> subprocess.Popen[bytes]:
             command.argv,
             cwd=command.cwd,
             env=command.environment(),
-            stdout=subprocess.PIPE,
-            **options,
+            **{"stdout": subprocess.PIPE, **options},
         )
     except OSError as error:
         raise OpcovError(

@@ -25,6 +25,8 @@ Needs = dict[str, Callable[[], str]]
 """By name, a probe that says what it found, or raises an error that says how to get it."""
 FOLDER_TESTS = "folder-tests"
 """In a job's work folder, the programs and the data of its tests that are folders."""
+COMPILE_COMMANDS = "compile_commands.json"
+"""A build may leave it in build/. Those of all builds are joined in the artifacts folder."""
 _EDGE_BYTES = 1 << 19
 _SHOWN_LINES = 12
 _TELLING = re.compile(r"(?i)\berror\b ?[:\]]|undefined ref|CMake Error")
@@ -258,6 +260,10 @@ class Target(ABC):
     ) -> AbstractContextManager[KernelGtests]:
         """Where it `launches_kernels`. What there is to keep then goes into the run's folder."""
         raise OpcovError(f"{self.name} runs no gtests of kernels.", "Use --target host.")
+
+    def debugger(self) -> Callable[[Command], Command]:
+        """Turns a test program's command into one that starts it in a debugger."""
+        raise OpcovError(f"--debug does not work on {self.name}.", "Use --target host.")
 
     # Reporting
 

@@ -64,6 +64,8 @@ class Builder:
             ((f"\0{name}", str(path)) for name, path in places.items()), key=lambda p: -len(p[1])
         )
         self.identity = machine.compiler_identity(compiler)
+        self.asked: list[Unit] = []
+        """All that it was given to compile, whatever came of that."""
         self._fetched: dict[Path, Unit] = {}
         self._digests: _Digests = {}
         folder.mkdir(parents=True, exist_ok=True)
@@ -74,6 +76,7 @@ class Builder:
 
     def try_compile(self, units: Sequence[Unit]) -> dict[Unit, str]:
         """Goes on after a failure, and returns the compiler's words for each."""
+        self.asked += units
         largest_first = sorted(set(units), key=lambda unit: -unit.source.stat().st_size)
         with ThreadPoolExecutor(self.jobs) as pool:
             errors = dict(zip(largest_first, pool.map(self._attempt, largest_first), strict=True))

@@ -11,7 +11,7 @@ from typing import Literal
 from opcov.projects.project import KernelTests, Program, TestFiles
 from opcov.support import storage
 from opcov.support.errors import OpcovError
-from opcov.targets.host import unit_tools
+from opcov.targets.host import debugger, unit_tools
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.kernels import gtests, library, package
 from opcov.targets.host.libraries import Libraries
@@ -143,7 +143,10 @@ class UnitBuild:
 
     def _test_units(self, program: Program, files: list[Path]) -> list[Unit]:
         *framework, gtest = self._framework_units(program, files)
-        return [*framework, *(self._test_unit(program, file) for file in files), gtest]
+        tests = [self._test_unit(program, file) for file in files]
+        if debugger.VARIABLES in self.libraries.recipe.own_flags:
+            tests = [replace(unit, flags=(*unit.flags, debugger.VARIABLES)) for unit in tests]
+        return [*framework, *tests, gtest]
 
     def _framework_units(self, program: _AnyProgram, files: list[Path]) -> list[Unit]:
         found = (p for pattern in _FRAMEWORK[program] for p in sorted(self._tests.glob(pattern)))

@@ -28,6 +28,7 @@ from opcov.targets.host.kernels.package import Bound
 from opcov.targets.host.kernels.reports import LaunchReport, MachineFinding, Place
 from opcov.targets.host.kernels.survey import UnreadableError
 from opcov.targets.host.kernels.tiling_data import declared_room
+from opcov.targets.host.kernels.tiling_fields import TilingFields
 
 _PAST_TILING = "what follows the tiling data"  # From arguments.cpp.
 _FAULTED = "a fault ended it"
@@ -60,11 +61,12 @@ class LaunchRecord(pydantic.BaseModel):
 
 
 class Operator:
-    """`compile`, `report` and `refuse` answer the requests of those names."""
+    """`compile`, `fields`, `report` and `refuse` answer the requests of those names."""
 
     def __init__(self, bound: Bound, build: Path) -> None:
         self.bound, self._kernel = bound, bound.kernel
         self._variants = bound.variants(build)
+        self._fields = TilingFields(self._variants)
         self._libraries: dict[str, Path | BuildError] = {}
         self._reports: dict[str, tuple[list[Finding], str]] = {}
 
@@ -72,11 +74,7 @@ class Operator:
         kernel = self._kernel
         if len(launch.inputs) > len(kernel.inputs) or len(launch.outputs) > len(kernel.outputs):
             return "it was launched with more tensors than its OpDef declares"
-        absent = [None] * (len(kernel.inputs) - len(launch.inputs))
-        combination = kernel.combination(
-            [*map(_type_of, [*launch.inputs, *absent, *launch.outputs])]
-        )
-        if combination is None:
+        if (combination := self._combination(launch)) is None:
             return "its OpDef does not list this combination of dtypes"
         dtypes = ", ".join(dict.fromkeys(one.dtype.lower() for one in combination))
         try:
@@ -85,6 +83,10 @@ class Operator:
             return self._not_compiled(error.cause, dtypes)
         except UnreadableError as error:
             return f"opcov cannot read `{error}` in its declaration of tiling keys"
+
+    def fields(self, launch: LaunchRecord) -> str:
+        combination, tiling = self._combination(launch), launch.tiling
+        return self._fields.named(combination, tiling.key, tiling.data) if combination else ""
 
     def report(self, launch: LaunchRecord, detail: dict[str, Any]) -> str:
         """A fault tends to recur in many launches, and finding its lines is slow."""
@@ -112,6 +114,11 @@ class Operator:
         return self._refuse(
             f"tiling asks for {launch.tiling.blocks} blocks, which no device starts"
         )
+
+    def _combination(self, launch: LaunchRecord) -> Combination | None:
+        absent = [None] * (len(self._kernel.inputs) - len(launch.inputs))
+        operands = [*launch.inputs, *absent, *launch.outputs]
+        return self._kernel.combination([*map(_type_of, operands)])
 
     def _library(self, combination: Combination, launch: LaunchRecord, dtypes: str) -> str:
         variants, key = self._variants, launch.tiling.key
@@ -255,6 +262,9 @@ class Launcher:
             return operator.report(launch, detail)
         if request == "refuse":
             return operator.refuse(launch)
+        if request == "fields":
+            with paused():
+                return operator.fields(launch)
         variant = (launch.type, launch.tiling.key, *map(_type_of, launch.inputs + launch.outputs))
         with contextlib.nullcontext() if variant in self._seen else paused():
             self._seen.add(variant)

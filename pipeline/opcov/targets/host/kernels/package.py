@@ -14,6 +14,7 @@ from opcov.checkout.changes import SOURCE_SUFFIXES
 from opcov.projects.project import Sources
 from opcov.records.kernels import KEPT, KERNELS, KernelObjects, MeasuredKernel
 from opcov.support import resources, storage
+from opcov.targets.host import compile_commands, debugger
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.kernels.binding import CONFIG, Kernel, find_kernels, lay_out_includes
 from opcov.targets.host.kernels.diagnosis import CUBE, Diagnosis, diagnose
@@ -40,11 +41,12 @@ class Bound(storage.Model):
     compiler: Path
     jobs: int
     has_opbase: bool
+    debug: bool = False
 
     def variants(self, build: Path, say: Callable[[str], None] = lambda line: None) -> Variants:
         builder = Builder(self.compiler, build.parent / FOLDER, {}, say=say)
         includes = build / FOLDER / "include"
-        return Variants(builder, self.kernel, self.structs, includes, self.measured)
+        return Variants(builder, self.kernel, self.structs, includes, self.measured, self.debug)
 
     def without_opbase(self, diagnosis: Diagnosis) -> str:
         """Why the kernel did not compile, if it is for want of opbase."""
@@ -89,6 +91,7 @@ class KernelPackage:
                 compiler=self.builder.compiler,
                 jobs=self.jobs,
                 has_opbase=self.recipe.opbase is not None,
+                debug=debugger.VARIABLES in self.recipe.own_flags,
             )
             for kernel in kernels
         )
@@ -109,6 +112,7 @@ class KernelPackage:
             if not bound.measured:
                 continue
             variants = bound.variants(build, self.builder.say)
+            compile_commands.describe_kernel(build, bound.kernel, variants.prelude())
             unit = self._check(bound, variants)
             kernels.append(_measured(bound, unit if isinstance(unit, str) else ""))
             if isinstance(unit, Unit):

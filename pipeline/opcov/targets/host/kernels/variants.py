@@ -1,6 +1,7 @@
 """Compiling a kernel for one combination of dtypes and one key, inside a wrapper of ours."""
 
 import codecs
+import contextlib
 import ctypes
 import re
 from collections.abc import Iterator
@@ -11,10 +12,11 @@ from typing import NamedTuple
 
 from opcov.support import resources, storage
 from opcov.support.text import without_direct_launches
-from opcov.targets.host.compiling import Builder, Unit
+from opcov.targets.host import debugger
+from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.kernels import library
 from opcov.targets.host.kernels.binding import Combination, Kernel, include_folders
-from opcov.targets.host.kernels.survey import Instance, Survey
+from opcov.targets.host.kernels.survey import Instance, Survey, UnreadableError
 from opcov.targets.host.kernels.tiling_data import TilingStructs
 
 ARCH_MACROS = {
@@ -62,6 +64,7 @@ class Variants:
     includes: Path
     """Made by `lay_out_includes`."""
     counters: bool
+    debug: bool = False
     _surveys: dict[Combination, _Surveyed] = field(default_factory=dict)
 
     def survey(self, combination: Combination) -> Survey:
@@ -75,7 +78,7 @@ class Variants:
             f"{name}.cpp",
             *self._macros(combination),
             f"#define TILING_KEY_VAR {f'{key}UL' if own_key else 'opcov::aicore::TilingKey()'}",
-            *self._tiling_data(survey),
+            *self._tiling_data(survey.record),
             *self._kernel_and_entry(instance, shares_array),
         )
         return replace(unit, flags=(f"-include{self._precompiled}", *unit.flags))
@@ -89,6 +92,15 @@ class Variants:
             return None
         instance = survey.instance(key)
         return self.unit(combination, key, instance) if instance and not instance.cube else None
+
+    def prelude(self) -> Unit:
+        """What precedes the kernel's source for the first dtypes, even if that does not compile."""
+        combination = self.kernel.combination() or ()
+        lines = [*(self._macros(combination) if combination else ()), "#define TILING_KEY_VAR 0UL"]
+        record = None
+        with contextlib.suppress(BuildError, UnreadableError):
+            record = self.survey(combination).record if combination else None
+        return self.wrapper(f"{self.kernel.type}/prelude.h", *lines, *self._tiling_data(record))
 
     def link(self, unit: Unit, aicore: Path) -> Path:
         """Of a compiled unit. The name changes with the content, so nothing is linked twice."""
@@ -147,6 +159,7 @@ class Variants:
         return (
             *library.kernel_flags(arch, counters=self.counters),
             *(f"-D{macro}" for macro in (*ARCH_MACROS[arch], *_MACROS)),
+            *((debugger.VARIABLES,) if self.debug else ()),
             "-w",
             # The toolkit's host headers are in reach too.
             *(f"-idirafter{kit / part / 'pkg_inc'}" for part in ("ascendc", "metadef", "securec")),
@@ -181,10 +194,10 @@ class Variants:
             yield f"#define ORIG_DTYPE_{name} DT_{dtype}"
             yield f"#define FORMAT_{name} FORMAT_{form}"
 
-    def _tiling_data(self, survey: Survey) -> Iterator[str]:
-        if survey.record is None:
+    def _tiling_data(self, registered: str | None) -> Iterator[str]:
+        if registered is None:
             yield self.structs.declarations
-        if record := survey.record or self.structs.default:
+        if record := registered or self.structs.default:
             yield f"#define OPCOV_TILING_DATA {record}"
 
     def _kernel_and_entry(self, instance: Instance, shares_array: bool) -> Iterator[str]:

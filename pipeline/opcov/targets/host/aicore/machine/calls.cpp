@@ -120,13 +120,22 @@ std::string Format(const char* format, ...) {
   return text;
 }
 
+// Under `run --debug`, gdb_script.py stops here and reads the message.
+extern "C" {
+const char* opcovFinding;
+[[gnu::noipa]] void opcovOnFinding() {}
+}
+
 void Record(Finding finding) {
   std::vector<Finding>& findings = execution->findings;
   const auto same = [&](const Finding& other) {
     return other.kind == finding.kind && other.place.site == finding.place.site;
   };
-  if (findings.size() < kMostFindings && std::none_of(findings.begin(), findings.end(), same))
-    findings.push_back(std::move(finding));
+  if (findings.size() >= kMostFindings || std::any_of(findings.begin(), findings.end(), same))
+    return;
+  opcovFinding = finding.message.c_str();
+  if (core != nullptr && !IsReplay()) opcovOnFinding();
+  findings.push_back(std::move(finding));
 }
 
 void Report(Kind kind, const char* format, ...) {

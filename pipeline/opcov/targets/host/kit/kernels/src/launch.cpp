@@ -1,6 +1,7 @@
 #include "kernels/src/launch.h"
 
 #include "acl/src/device.h"
+#include "launcher/src/launcher.h"
 #include "opdev/data_type_utils.h"
 #include "opdev/op_errno.h"
 #include "opdev/shape_utils.h"
@@ -92,6 +93,7 @@ const Node& NodeOf(Launch& launch) {
 Outcome Tile(Launch& launch) {
   const Outcome outcome = Tile(NodeOf(launch), launch.tiling.emplace());
   if (outcome != Outcome::kDone) launch.tiling.reset();
+  if (launch.tiling) ShowTiling(launch);
   return outcome;
 }
 

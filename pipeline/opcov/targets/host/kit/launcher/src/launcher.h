@@ -54,6 +54,9 @@ void ClearDump();
 // Makes a finding of a launch with a block count that a device refuses.
 void ReportRefusal(const Launch& launch);
 
+// With OPCOV_SHOW_TILINGS, prints what its tiling decided.
+void ShowTiling(const Launch& launch);
+
 // One line in OPCOV_LAUNCH_LOG. `ran` is "kernel", "model" or "nothing".
 void LogLaunch(const Launch& launch, const char* ran, const std::string& whyNoKernel);
 

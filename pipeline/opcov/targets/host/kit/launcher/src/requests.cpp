@@ -94,6 +94,16 @@ const char* WhyNoKernel(const Launch& launch) {
   return launch.tiling ? nullptr : "its tiling did not run";
 }
 
+// For tiling data whose struct is unknown.
+std::string Words(const std::vector<unsigned char>& data) {
+  std::vector<int32_t> words(std::min<size_t>((data.size() + 3) / 4, 64));
+  if (!data.empty())
+    std::memcpy(words.data(), data.data(), std::min(data.size(), 4 * words.size()));
+  std::string text = "as int32";
+  for (int32_t word : words) text += ' ' + std::to_string(word);
+  return data.size() > 4 * words.size() ? text + " ..." : text;
+}
+
 }  // namespace
 
 // The answer is "+" or "-" for automatic synchronisation, the same for a golden, and then the
@@ -135,6 +145,17 @@ void ClearDump() {
 
 void ReportRefusal(const Launch& launch) {
   if (WhyNoKernel(launch) == nullptr) Immortal<Launcher>().Ask("refuse", launch);
+}
+
+void ShowTiling(const Launch& launch) {
+  static const bool wanted = Switch("OPCOV_SHOW_TILINGS") != nullptr;
+  if (!wanted) return;
+  const Tiling& tiling = *launch.tiling;
+  std::string data = WhyNoKernel(launch) ? "" : Immortal<Launcher>().Ask("fields", launch);
+  if (data.empty()) data = Words(tiling.data);
+  std::printf("[opcov] tiling of %s: key %lu, blocks %u, workspace %lu, %zu bytes of data%s: %s\n",
+              launch.type, tiling.key, tiling.blockDim, tiling.WorkspaceBytes(), tiling.data.size(),
+              tiling.fromStandIn ? " that the atvoss stand-in made up" : "", data.c_str());
 }
 
 void LogLaunch(const Launch& launch, const char* ran, const std::string& whyNoKernel) {
