@@ -137,6 +137,19 @@ def test_the_verdict_follows_the_outcome_and_the_results(stored):
     assert "判定 3 的失败，原因是：设备返回全零。测试程序本身仍把它们打印为 `[FAIL]`" in report
 
 
+def test_the_summary_says_whether_kernels_or_models_gave_the_values(stored):
+    kernel = {"type": "Cumsum", "ran": "kernel", "count": 7}
+    model = {"type": "Cumsum", "ran": "model", "count": 2}
+    stored.edit(MANIFEST, lambda data: data["outcome"].update(launches=[model]))
+    assert "核函数" not in row(stored.report(), "数值来源")
+    stored.edit(MANIFEST, lambda data: data["outcome"].update(launches=[kernel, model]))
+    stored.edit(STUDY, lambda data: data.update(launches=[kernel]))
+    report = stored.report()
+    assert "7 次启动（Cumsum）运行的是算子自己的核函数" in row(report, "数值来源")
+    assert "另有 2 次启动（Cumsum）由 CPU 模型代替 |" in row(report, "数值来源")
+    assert "CPU 模型" not in row(report, "精度")
+
+
 def test_the_precision_row_says_what_was_studied_and_what_stayed_in_bounds(stored):
     samples = json.loads(stored.path(STUDY).read_text())["samples"]
     count = len(samples)

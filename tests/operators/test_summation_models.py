@@ -80,6 +80,20 @@ def test_cube_model_gives_the_errors_measured_on_the_npu(values, dtype, error, i
     assert (metrics.max_abs, metrics.max_abs_at) == (pytest.approx(error, rel=5e-6), (index,))
 
 
+def test_joining_cores_rounds_at_every_round():
+    """Each of the six rounds adds a half, which 2,048 loses in fp16. Their sum of 3 would count."""
+    row = np.zeros(64 * 64, FP16)
+    row[-1], row[[-1 - (64 << level) for level in range(6)]] = 2048, 0.5
+    assert Model("cores", FP16).scan(row)[-1] == 2048
+    assert Model("sklansky", FP32).scan(row)[-1] == 2052
+
+
+@pytest.mark.parametrize(("dtype", "size"), [(FP32, 4096), (FP16, 2048), (FP32, 8192)])
+def test_cores_agree_with_sklansky_on_one_core_or_on_shares_of_a_power_of_two(dtype, size):
+    row = stored(np.random.default_rng(2).uniform(-10, 10, size), dtype)
+    assert (Model("cores", dtype).scan(row) == Model("sklansky", FP32).scan(row)).all()
+
+
 def test_a_cube_group_is_rounded_once():
     row = stored([1, 2**-24, 2**-80], FP32)
     assert Model("cube", FP32).scan(row)[-1] == 1 + 2**-23

@@ -244,6 +244,36 @@ def test_add_shows_absorption_and_cancellation(opcov, tmp_path):
     assert study.fits[0].nearest[0][0].name == "separate in fp32"
 
 
+BLEND_STUDY = """
+format: 1
+kind: elementwise
+roles: {first: first, second: second}
+routes: {AI Core: fp32}
+scenarios:
+  sums:
+    title: 随机数
+    purpose: 测试
+    cases:
+      - {shape: [64], first.values: {random: [1, 2]}, second.values: 0.1, weight: 0}
+      - {shape: [65], first.values: 1, second.values: 1, weight: 0, not_on: ascend910b}
+"""
+
+
+def test_a_study_runs_the_real_kernel_and_says_so(opcov, tmp_path):
+    """Blend has no model. Its kernel is made to add, which is a formula that opcov knows."""
+    root = shutil.copytree(resources.SAMPLE, tmp_path / "ops")
+    kernel = root / "math/blend/op_kernel/blend.cpp"
+    kernel.write_text(kernel.read_text().replace("Add(out, out, first,", "Add(out, second, first,"))
+    storage.write_atomically(root / "operators/blend/study.yaml", BLEND_STUDY)
+    shutil.rmtree(root / "math/blend/tests")
+    done = opcov(root, "precision", "--op", "blend")
+    assert "Launches that ran the real kernel: 1 of Blend." in done.stdout
+    (study,) = records.load_studies(root / "artifacts")
+    assert [sample.state for sample in study.samples] == ["sound"]
+    assert study.fits[0].nearest[0][1] == 0
+    assert "1 次启动（Blend）运行的是算子自己的核函数" in render([study]).text
+
+
 def test_without_a_study_or_a_model_there_is_nothing_to_judge(opcov, tmp_path):
     result = opcov(tmp_path, "precision", "--repo", "sample", "--op", "min_max", expect=2)
     assert "nothing to judge" in result.stderr

@@ -24,7 +24,7 @@ REHEARSAL = ".rehearsal"
 REHEARSAL_MARK = "演练报告（rehearsal）"
 _REHEARSAL_NOTICE = (
     f"> **{REHEARSAL_MARK}**：本报告来自 opcov 的 `host` 目标（CPU 运行时），未在 NPU 上运行。"
-    "覆盖率是真实的 gcov 数据，但对 NPU 而言只是预测；数值结果来自 CPU 模型。不能作为正式提交。"
+    "覆盖率是真实的 gcov 数据，但对 NPU 而言只是预测；数值结果同样来自 CPU。不能作为正式提交。"
 )
 NO_MEASUREMENTS = "精度场景未测量"
 _BLOCK = re.compile(r"\A\s*(-{3,})[ \t]*\n(.*?)\n(-{3,})[ \t]*(?:\n|\Z)", re.DOTALL)

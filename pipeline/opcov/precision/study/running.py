@@ -31,7 +31,7 @@ def run_study(settings: Settings, profile: Profile, events: Events, *, stock: bo
     if not plan_digest(profile):
         raise OpcovError(
             f"There is nothing to judge: {profile.name} has no {STUDY_FILE}.",
-            "Write one as docs/precision.md shows; on `host` it also needs a model of the kernel. "
+            "Write one as docs/precision.md shows. "
             "`opcov compare` judges any output against your own reference.",
         )
     with open_workspace(resolve(settings, profile), events, side_job=True) as ws:
@@ -41,7 +41,7 @@ def run_study(settings: Settings, profile: Profile, events: Events, *, stock: bo
 def study_in(ws: Workspace, *, stock: bool = False) -> Study:
     """Stores the study with its chapter, under `records.folder_of`."""
     profile = ws.profile
-    description = load_description(profile)
+    description = load_description(profile, ws.root if ws.job.has_sources else None)
     plan, probes = load_plan(profile, description, ws.job.soc)
     cases = [probe.case for probe in analysis.running_order(probes)]
     stock = stock or not ws.job.has_sources
