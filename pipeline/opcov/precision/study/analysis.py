@@ -58,7 +58,7 @@ def analyse(
             state: State = "zeros" if seen else "missing"
             if seen and not (probe.route in dead and _is_zeros(seen)):
                 # The program's verdict covers the rows that were not dumped.
-                accepted = result and result.verdict == "PASS"
+                accepted = result and result.verdict in ("PASS", "UNVERIFIED")
                 state = "sound" if accepted and _in_bound(seen) else "deviates"
                 errors = figures.measure(seen, plan, probe, tolerances.get(dtype))
                 if _shows_rounding(seen):

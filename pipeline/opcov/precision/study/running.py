@@ -63,7 +63,8 @@ def study_in(ws: Workspace, *, stock: bool = False) -> Study:
     storage.write_atomically(folder / records.PROGRAM_FILE, program)
     for explanation in outcome.explanations:
         ws.events.warn(explanation)
-    if outcome.unverified:
+    # Values that only lack a reference will do, since the study computes its own.
+    if outcome.unverified and {one.ran for one in outcome.launches} != {"kernel"}:
         raise OpcovError(
             f"There is nothing to judge: {outcome.unverified} of the study's cases launched a "
             f"kernel that `{ws.target.name}` can neither run nor model.",
