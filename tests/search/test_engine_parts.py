@@ -21,7 +21,7 @@ def test_the_parts_of_the_engine(googletest, tmp_path):
 
     inputs = [machine.compiler_identity(compiler), storage.file_digest(gtest / "src/gtest.cc")]
     objects = built_once("engine-gtest", inputs, build).glob("*.o")
-    headers = [Path(engine.__file__).with_suffix("")]
+    headers = [Path(engine.__file__).with_suffix(""), resources.HOSTKIT]
     headers += [resources.HOSTKIT / part / "include" for part in ("acl", "opbase")]
     command += [*(f"-I{folder}" for folder in headers), Path(__file__).with_name("engine_test.cpp")]
     subprocess.run([*command, *objects, "-ldl", "-o", tmp_path / "tests"], check=True)

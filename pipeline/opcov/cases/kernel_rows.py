@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TypeVar
@@ -18,6 +18,9 @@ MOST_ELEMENTS = 1 << 25
 """In all the tensors of a row that runs its kernel."""
 SAMPLED_ROWS = 12
 SAMPLED_ELEMENTS = 1_000_000
+REFUSALS = {"shapes": "refused by shape inference", "tiling": "refused by tiling"}
+ANY_ENDING = "any"
+"""These are what the column `status` can expect, besides acceptance. ttk has no such column."""
 T = TypeVar("T")
 
 
@@ -55,11 +58,21 @@ def read_kernel_table(path: Path, profile: Profile, soc: str) -> tuple[list[Tabl
             read = ttk.read_row(row.cells)
             if not isinstance(read, ttk.KernelRow) or "input_shapes" not in row.cells:
                 raise ValueError("it has no `input_shapes`.")
+            expectation(row.cells)
             named = {**row.cells, "testcase_name": name or f"{path.name}, line {row.line}"}
             rows.append(TableRow(named, place, sum(sizes_of(read))))
         except ValueError as error:
             left_out.append(f"{place} ({name}), {error}")
     return rows, left_out
+
+
+def expectation(cells: Mapping[str, str]) -> tuple[str, bool]:
+    """The row's `status`, and whether it only plans."""
+    status = " ".join(cells.get("status", "").lower().split())
+    with fields.field("plan"):
+        plans = fields.flag(cells.get("plan", False))
+    # Users' tables may have a column of that name for notes of their own.
+    return status if status in (*REFUSALS.values(), ANY_ENDING) else "", plans
 
 
 def sizes_of(row: ttk.KernelRow) -> list[int]:

@@ -14,7 +14,7 @@ from opcov.precision.study.records import Sample, Study
 from opcov.precision.study.wording import SOURCES, figure, in_chinese, subject
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
-from opcov.search.results import Call, SearchResult
+from opcov.search.results import HOST_KINDS, Call, SearchResult
 from opcov.support import resources, storage
 from opcov.support.iterables import by_key
 from opcov.support.templating import md
@@ -100,9 +100,8 @@ def defects(
     studies: Sequence[Study],
 ) -> list[Defect]:
     analyses = _analyses(run, profile)
-    found = (
-        [f for f in search.findings if f.kind in ("crash", "hang", "sanitizer")] if search else []
-    )
+    # The report is about calls of the API.
+    found = [f for f in search.findings if f.kind in HOST_KINDS and not f.row] if search else []
     # A finding that was run as a case is still that finding.
     names = {finding.name for finding in found}
     sightings = list(_in_cases(run, [row for row in rows if row.case.name not in names]))

@@ -14,7 +14,7 @@ from opcov.api.dtypes import ALL_DTYPES
 from opcov.api.patterns import Pattern
 from opcov.cases.importers import ttk
 from opcov.cases.importers.ttk import TtkTensor
-from opcov.cases.kernel_rows import sizes_of
+from opcov.cases.kernel_rows import expectation, sizes_of
 from opcov.goldens import worker
 from opcov.goldens.checking import SCALAR_INPUT, RowFacts, each, golden_facts, stored_form, typed
 from opcov.goldens.golden import Golden, NoReferenceError
@@ -38,6 +38,7 @@ class Row:
             raise ValueError(f"the operator has no OpDef for {cells.get('op_name')}")
         self.op_def = op_def = (named or op_defs)[0]
         self.elements = sum(sizes_of(row))
+        self.status, self.plans = expectation(cells)
         self.only_tiles = ""
         """Why its kernel is not launched."""
         self.has_own_inputs = True

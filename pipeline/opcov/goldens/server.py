@@ -114,9 +114,11 @@ class Server(launcher.Launcher):
         return self._described(self._row)
 
     def _described(self, row: "Row") -> str:
-        from opcov.cases.kernel_rows import MOST_ELEMENTS
+        from opcov.cases.kernel_rows import MOST_ELEMENTS, REFUSALS
 
-        if row.elements > MOST_ELEMENTS:
+        if row.plans or row.status:
+            row.only_tiles = "the row asks for no more"
+        elif row.elements > MOST_ELEMENTS:
             row.only_tiles = f"it has more than {MOST_ELEMENTS:,} elements"
         elif "OPCOV_KERNELS" not in os.environ:
             row.only_tiles = "kernels are switched off"
@@ -124,15 +126,20 @@ class Server(launcher.Launcher):
             row.only_tiles = "the operator has no kernel for this chip"
         golden = self._golden(row.op_def, Path(self._table["folder"]))
         try:
-            return "+" + row.describe(golden, self._table["chip"])
+            mark = "=" if row.status == REFUSALS["tiling"] else "+"
+            return mark + row.describe(golden, self._table["chip"])
         except ValueError as error:
             return _misfit(error)
 
     def _verdict(self, ending: str) -> str:
-        from opcov.cases.kernel_rows import MOST_ELEMENTS
+        from opcov.cases.kernel_rows import ANY_ENDING, MOST_ELEMENTS, REFUSALS
 
         row = self._row
         assert row is not None
+        if row.status in (ANY_ENDING, REFUSALS.get(ending)):
+            return f"[PASS] {_REFUSALS.get(ending, 'the host code returns')}"
+        if row.status:
+            return f"[FAIL] it should be {row.status}, but {_REFUSALS.get(ending, 'is accepted')}"
         if ending in _REFUSALS and not row.has_own_inputs:
             why = f"{_REFUSALS[ending]} without the inputs that the golden makes"
             return f"[UNVERIFIED] {why}, as {_harmless(row.only_tiles)}"
@@ -140,7 +147,7 @@ class Server(launcher.Launcher):
             return "[UNVERIFIED] the kernel did not run: no tiling for this chip ran to its end"
         if ending == "empty":
             return "[PLAN] only tiled, as its outputs are empty"
-        if ending == "tiled" and row.elements > MOST_ELEMENTS:
+        if ending == "tiled" and (row.plans or row.elements > MOST_ELEMENTS):
             return f"[PLAN] only tiled, as {row.only_tiles}"
         if row.disagreement:  # Only the golden can tell which of the two is right.
             if self._values == MATCH:

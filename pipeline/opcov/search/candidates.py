@@ -6,7 +6,7 @@ import math
 import struct
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Protocol
 
 from opcov.api.description import RESULT_POINTERS, Description
 from opcov.api.dtypes import ALL_DTYPES, Category
@@ -40,8 +40,8 @@ KINDS: dict[Kind, str] = {
     "bool": "flag",
 }
 _MEMBERS = {"tensors": "tensor", "scalars": "scalar"}
-_DTYPE_NAMES = {dtype.code: name for name, dtype in ALL_DTYPES.items()}
-_FORMAT_NAMES = {code: name for name, code in FORMATS.items()}
+DTYPE_NAMES = {dtype.code: name for name, dtype in ALL_DTYPES.items()}
+FORMAT_NAMES = {code: name for name, code in FORMATS.items()}
 
 
 class RawNumber(storage.Model):
@@ -54,7 +54,7 @@ class RawNumber(storage.Model):
     @classmethod
     def of(cls, number: Number) -> "RawNumber":
         whole = ALL_DTYPES["int64"].wrap(int(number.real)) if math.isfinite(number.real) else 0
-        return cls(whole=whole, real=_bits(number.real), imaginary=_bits(number.imag))
+        return cls(whole=whole, real=bits_of(number.real), imaginary=bits_of(number.imag))
 
 
 class _Recipe(storage.Model):
@@ -64,7 +64,9 @@ class _Recipe(storage.Model):
     variant: int = 0
 
 
-class _Argument(storage.Model):
+class Slot(storage.Model):
+    """An `Argument` of engine/candidate.h."""
+
     parameter: int = 0
     kind: str = "integer"
     null: bool = False
@@ -73,6 +75,7 @@ class _Argument(storage.Model):
     number: RawNumber = RawNumber()
     format: int = FORMATS["ND"]
     offset: int = 0
+    rank: int = 1
     recipe: _Recipe = _Recipe()
     shape: tuple[int, ...] = ()
     strides: tuple[int, ...] = ()
@@ -86,7 +89,8 @@ class Candidate(storage.Model):
     launch: bool = True
     null_workspace_size: bool = False
     null_executor: bool = False
-    arguments: tuple[_Argument, ...] = ()
+    conforms: bool = True
+    arguments: tuple[Slot, ...] = ()
 
 
 class Codec:
@@ -134,7 +138,7 @@ class Codec:
         }
         return args | {name: None for name in RESULT_POINTERS if getattr(candidate, f"null_{name}")}
 
-    def _decoded(self, one: _Argument, *members: _Argument, filled: bool) -> Argument:
+    def _decoded(self, one: Slot, *members: Slot, filled: bool) -> Argument:
         if one.null:
             return None
         if one.kind in _MEMBERS:
@@ -143,8 +147,8 @@ class Codec:
         if one.kind != "tensor":
             return _plain(one)
         values = self.description.default_values(one.shape) if filled else None
-        layout = one.strides or None, one.offset, _FORMAT_NAMES[one.format]
-        tensor = Tensor(one.shape, _DTYPE_NAMES[one.type], values, *layout)
+        layout = one.strides or None, one.offset, FORMAT_NAMES[one.format]
+        tensor = Tensor(one.shape, DTYPE_NAMES[one.type], values, *layout)
         if len(one.storage) == 1:
             return dataclasses.replace(tensor, storage=one.storage[0])
         return dataclasses.replace(tensor, storage_shape=one.storage or None)
@@ -163,10 +167,14 @@ class _Stored(storage.Record):
     seal: str = ""
 
 
+class _Signed(Protocol):
+    signatures: dict[str, list[str]]
+
+
 class Corpus:
     """The calls that searches kept. It outlasts changes to the sources, but not to signatures."""
 
-    def __init__(self, artifacts: Path, operator: str, soc: str, codec: Codec) -> None:
+    def __init__(self, artifacts: Path, operator: str, soc: str, codec: _Signed) -> None:
         self.path, self._codec = artifacts / "search" / "corpus" / f"{operator}-{soc}.json", codec
         stored = storage.load_record(self.path, _Stored) if self.path.exists() else _Stored()
         if stored.seal != self._seal(stored.candidates + stored.findings):
@@ -191,9 +199,9 @@ class Corpus:
         return storage.digest("\n".join([repr(self._codec.signatures), *texts]).encode())
 
 
-def _encoded(parameter: int, kind: str, value: Argument, **more: Any) -> Iterator[_Argument]:
+def _encoded(parameter: int, kind: str, value: Argument, **more: Any) -> Iterator[Slot]:
     fields = {"null": value is None, **({} if kind in _MEMBERS else _fields(kind, value)), **more}
-    yield _Argument(parameter=parameter, kind=kind, **fields)
+    yield Slot(parameter=parameter, kind=kind, **fields)
     if kind in _MEMBERS:
         # A null list still needs a member, since a mutation may bring the list back.
         for member, run in itertools.groupby(value if isinstance(value, tuple) else [None]):
@@ -221,35 +229,35 @@ def _fields(kind: str, value: Any) -> dict[str, Any]:
         case str():
             return {"type": ALL_DTYPES[value].code}
         case tuple():
-            return {"shape": [_bits(item) if kind == "reals" else int(item) for item in value]}
+            return {"shape": [bits_of(item) if kind == "reals" else int(item) for item in value]}
     return {"number": RawNumber.of(value)}
 
 
-def _plain(one: _Argument) -> Argument:
-    whole, real = one.number.whole, _real(one.number.real)
+def _plain(one: Slot) -> Argument:
+    whole, real = one.number.whole, real_of(one.number.real)
     match one.kind:
         case "scalar":
-            dtype = ALL_DTYPES[_DTYPE_NAMES[one.type]]
+            dtype = ALL_DTYPES[DTYPE_NAMES[one.type]]
             if dtype.category is Category.COMPLEX and one.number.imaginary:
-                return Scalar(complex(real, _real(one.number.imaginary)), dtype.name)
+                return Scalar(complex(real, real_of(one.number.imaginary)), dtype.name)
             number = real if dtype.category >= Category.FLOAT else dtype.wrap(whole)
             return Scalar(number, dtype.name)
         case "integers":
             return one.shape
         case "reals":
-            return tuple(map(_real, one.shape))
+            return tuple(map(real_of, one.shape))
         case "flags":
             return tuple(map(bool, one.shape))
         case "text":
             return Text(bytes(one.shape).decode(errors="replace"))
         case "type":
-            return _DTYPE_NAMES[one.type]
+            return DTYPE_NAMES[one.type]
     return {"real": real, "flag": bool(whole), "integer": whole}[one.kind]
 
 
-def _bits(real: float) -> int:
+def bits_of(real: float) -> int:
     return int(struct.unpack("<q", struct.pack("<d", real))[0])
 
 
-def _real(bits: int) -> float:
+def real_of(bits: int) -> float:
     return float(struct.unpack("<d", struct.pack("<q", bits))[0])

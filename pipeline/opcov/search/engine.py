@@ -12,17 +12,16 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, TypeAdapter
 
-from opcov.checkout.build_inputs import tree_fingerprint
 from opcov.search.candidates import Candidate, Codec
 from opcov.search.goals import Goals
-from opcov.support import storage, templating
-from opcov.support.cache import built_once
-from opcov.support.process import UNTRANSLATED, Command, capture, stream
-from opcov.targets import machine
+from opcov.support import resources, storage, templating
+from opcov.support.process import Command, capture, stream
+from opcov.targets.host.compiling import Builder, BuildError, Unit
+from opcov.targets.host.sanitizers import SANITIZERS
 from opcov.targets.host.target import HostTarget
 
-SANITIZERS = "-fsanitize=address,undefined"
 _SOURCES = Path(__file__).parent / "engine"
+_GENERIC = ("main", "launch")
 _PROGRESS = b"@progress "
 _SANITIZER_REPORT = -1
 _SANITIZER_OPTIONS = {
@@ -44,6 +43,9 @@ class Budget:
     guided: bool = True
 
 
+BUDGET = Budget(seed=0, candidates=500_000, seconds=20)
+
+
 @dataclass(frozen=True)
 class ShrinkTask:
     """A call, and what it must go on doing as it is made simpler. See engine/shrink.h."""
@@ -53,6 +55,7 @@ class ShrinkTask:
     status: int = 0
     goals: Sequence[int] = ()
     enough_elements: int = 0
+    variant: int = 0
 
 
 class Frame(storage.Model):
@@ -68,6 +71,7 @@ class Crash(storage.Model):
     near_null: bool
     after_gap: bool
     looping: bool
+    in_tiling: bool
     check: str
     message: str
     callee_library: str
@@ -103,6 +107,7 @@ class Suspect(storage.Model):
 class Explored(storage.Model):
     kept: list[Candidate]
     samples: list[Candidate]
+    boundaries: list[Candidate]
     suspects: list[Suspect]
     progress: Progress
 
@@ -120,6 +125,11 @@ class Observed(storage.Model):
     tiling_key: int = -1
     goals: _Hexadecimal = 0
     crash: Crash | None = None
+    blocks: int = 0
+    """This and the rest are known only of a launch; see engine/launch.h."""
+    inferred: bool = False
+    variant: int = 0
+    tiling_digest: int = 0
 
     @property
     def answered(self) -> bool:
@@ -154,13 +164,16 @@ class Installed:
 
 class Engine:
     def __init__(
-        self, operator: Installed, folder: Path, goals: Goals, codec: Codec, space: object
+        self, operator: Installed, folder: Path, goals: Goals, space: object, *sources: str
     ) -> None:
         self.operator, self.folder, self.goals = operator, folder, goals
-        self.codec, self.space = codec, space
+        self.set_space(space)
+        self._link(sources)
+
+    def set_space(self, space: object) -> None:
+        self.space, goals = space, self.goals
         setup = {"space": space, "goal_count": len(goals.each), "objects": goals.objects()}
-        storage.write_atomically(folder / "setup", _to_json(setup))
-        self._link()
+        storage.write_atomically(self.folder / "setup", _to_json(setup))
 
     def explore(
         self,
@@ -169,6 +182,7 @@ class Engine:
         *,
         keep: bool = False,
         samples: int = 0,
+        variants: Sequence[int] = (),
         switches: Mapping[str, str] | None = None,
         on_progress: Callable[[Progress], None] = lambda progress: None,
     ) -> Explored:
@@ -180,6 +194,7 @@ class Engine:
                     on_progress(Progress.model_validate_json(line.removeprefix(_PROGRESS)))
 
         request = {"budget": budget, "seeds": seeds, "keep": keep, "samples": samples}
+        request["variants"] = variants
         return Explored.model_validate_json(self._call("explore", request, switches, on_lines)[0])
 
     def replay(
@@ -188,27 +203,20 @@ class Engine:
         mode: Literal["steady", "in_sequence", "alone"] = "steady",
         sites: Sequence[int] = (),
         check: str = "",
+        switches: Mapping[str, str] | None = None,
     ) -> list[Observed]:
         """Undefined behaviour ends a call at its own one of `sites`, or if it fails `check`."""
         request = {"mode": mode, "candidates": candidates, "sites": sites, "check": check}
-        pairs = zip(candidates, self._call("replay", request) if candidates else (), strict=True)
-        return [Observed(candidate=candidate, **json.loads(line)) for candidate, line in pairs]
+        lines = self._call("replay", request, switches) if candidates else ()
+        pairs = zip(candidates, map(json.loads, lines), strict=True)
+        return [Observed(**{"candidate": candidate, **said}) for candidate, said in pairs]
 
     def shrink(self, tasks: Sequence[ShrinkTask]) -> list[Candidate]:
         lines = self._call("shrink", tasks) if tasks else ()
         return list(map(Candidate.model_validate_json, lines))
 
-    def with_failing_calls(self, candidates: Sequence[Candidate]) -> list[tuple[str, int]]:
-        """Runtime functions, each with the goals that were reached when it failed."""
-        rows = map(json.loads, self._call("fail", candidates))
-        return [(row["function"], int(row["goals"], 16)) for row in rows]
-
     def reached_by_loading(self) -> int:
         return int(json.loads(self._call("load")[0])["goals"], 16)
-
-    def poses(self) -> list[str]:
-        """The chips that the runtime can pose as."""
-        return list(map(json.loads, self._call("poses")))
 
     def _call(
         self,
@@ -231,41 +239,61 @@ class Engine:
             raise HostTarget.failure("The search engine failed.", self.folder / "engine.log")
         return (self.folder / "output").read_bytes().splitlines()
 
-    def _link(self) -> None:
-        """The engine's generic part is compiled once, and linked with each operator's calls."""
+    def _link(self, sources: Sequence[str]) -> None:
+        """The engine's generic part is compiled once, and linked with each operator."""
         operator, toolkit = self.operator, self.operator.toolkit
-        headers = sorted({api.header for api in self.codec.apis})
-        calls = templating.render(
-            "search/calls.cpp.j2", headers=headers, calls=self.codec.signatures
-        )
-        storage.write_atomically(self.folder / "calls.cpp", calls)
-        includes = [_SOURCES, operator.vendor / "op_api/include", toolkit / "include/aclnnop"]
+        includes = [_SOURCES, operator.vendor / "op_api/include"]
+        includes += [toolkit / part for part in ("include", "include/aclnnop", "pkg_inc")]
         runpaths = dict.fromkeys(library.parent for library in operator.libraries.values())
-        self._compile(
-            *(f"-I{include}" for include in (*includes, toolkit / "pkg_inc")),
-            *("calls.cpp", self._generic_part(), "-o", "engine"),
-            # The sanitizers must find the engine's hooks.
-            *([SANITIZERS, "-rdynamic"] if operator.sanitized else []),
-            # The runtime would load the tiling later, but its counters are looked up at the start.
-            "-Wl,--no-as-needed,--allow-shlib-undefined",
-            *operator.libraries.values(),
-            *(word for runpath in runpaths for word in ("-Xlinker", f"-rpath={runpath}")),
-            *(f"-L{toolkit}/lib64", "-lnnopbase", "-lascendcl", "-ldl"),
+        places = {"T": toolkit, "P": resources.PACKAGE}
+        builder, log = Builder(operator.compiler, self.folder, places), self.folder / "engine.log"
+        # The engine's arithmetic on extreme sizes may wrap: such candidates are then refused.
+        flags: tuple[str, ...] = (
+            "-std=c++17",
+            "-O2",
+            "-fwrapv",
+            "-fPIC",
+            "-D_GLIBCXX_USE_CXX11_ABI=0",
         )
+        flags += (f"-I{toolkit}/include", f"-I{toolkit}/pkg_inc", f"-I{resources.HOSTKIT}")
+        units = [Unit(_SOURCES / f"{n}.cpp", f"{n}.o", flags, shared=True) for n in _GENERIC]
+        try:
+            builder.compile(units)
+            builder.link(
+                "engine",
+                units,
+                [
+                    *("-std=c++17", *(f"-I{include}" for include in includes), *sources),
+                    # The sanitizers must find the engine's hooks.
+                    *([SANITIZERS, "-rdynamic"] if operator.sanitized else []),
+                    # The runtime would load the tiling later, but its counters are needed at once.
+                    "-Wl,--no-as-needed,--allow-shlib-undefined",
+                    *map(str, operator.libraries.values()),
+                    *(word for runpath in runpaths for word in ("-Xlinker", f"-rpath={runpath}")),
+                    *(f"-L{toolkit}/lib64", "-lnnopbase", "-lascendcl", "-ldl"),
+                ],
+            )
+        except BuildError as error:
+            storage.write_atomically(log, error.cause)
+            cause = "The search engine did not compile against the operator."
+            raise HostTarget.failure(cause, log) from None
+        builder.discard_shared()
 
-    def _generic_part(self) -> Path:
-        def build(folder: Path) -> None:
-            # The engine's arithmetic on extreme sizes may wrap: such candidates are then refused.
-            flags = ("-O2", "-fwrapv", "-fPIC", "-c")
-            self._compile(*flags, _SOURCES / "main.cpp", "-o", folder / "engine.o")
 
-        interface = [self.operator.toolkit / "include" / part for part in ("acl", "aclnn", "opcov")]
-        trees = map(tree_fingerprint, (_SOURCES, *interface))
-        inputs = [*trees, machine.compiler_identity(self.operator.compiler), os.uname().machine]
-        return built_once("search", inputs, build) / "engine.o"
+class ApiEngine(Engine):
+    def __init__(
+        self, operator: Installed, folder: Path, goals: Goals, codec: Codec, space: object
+    ) -> None:
+        self.codec, headers = codec, sorted({api.header for api in codec.apis})
+        calls = templating.render("search/calls.cpp.j2", headers=headers, calls=codec.signatures)
+        storage.write_atomically(folder / "calls.cpp", calls)
+        super().__init__(operator, folder, goals, space, "calls.cpp")
 
-    def _compile(self, *flags: str | Path) -> None:
-        operator, log = self.operator, self.folder / "engine.log"
-        argv = [operator.compiler, "-std=c++17", f"-I{operator.toolkit}/include", *flags]
-        if stream(Command(argv, self.folder, {**operator.environment, **UNTRANSLATED}), log).status:
-            raise HostTarget.failure("The search engine did not compile against the operator.", log)
+    def with_failing_calls(self, candidates: Sequence[Candidate]) -> list[tuple[str, int]]:
+        """Runtime functions, each with the goals that were reached when it failed."""
+        rows = map(json.loads, self._call("fail", candidates))
+        return [(row["function"], int(row["goals"], 16)) for row in rows]
+
+    def poses(self) -> list[str]:
+        """The chips that the runtime can pose as."""
+        return list(map(json.loads, self._call("poses")))

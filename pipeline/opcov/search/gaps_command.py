@@ -41,6 +41,7 @@ _CAUSES: dict[CauseKind, str] = {
     "chip": "reached on another chip",
     "failure": "reached when a runtime call fails",
     "log_level": "reached at another log level",
+    "row": "reached by a kernel row, with no API",
     "inlined_copy": "in the uncalled copy of an inlined function",
     "unknown": "not reached by search, cause unknown",
 }

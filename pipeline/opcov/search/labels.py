@@ -1,24 +1,20 @@
-"""The cases and findings of a search: their names and notes, and the files that hold them."""
+"""The cases and findings of a search: their names and notes."""
 
 import dataclasses
 import re
 from collections.abc import Mapping, Sequence
-from pathlib import Path, PurePosixPath
-from typing import NamedTuple, get_args
+from pathlib import PurePosixPath
+from typing import Any, NamedTuple, get_args
 
 from opcov.api.description import Description
 from opcov.cases import writer
 from opcov.cases.model import ANY_STATUS, Case
 from opcov.cases.rules import Ruling
-from opcov.codegen import snippets
-from opcov.search import results
 from opcov.search.cover import added_goals
-from opcov.search.engine import SANITIZERS, Engine, Observed
+from opcov.search.engine import ApiEngine, Observed
 from opcov.search.goals import Goals
-from opcov.search.results import EXPECTATIONS, Call, Needs, SearchResult, parameters_of
+from opcov.search.results import EXPECTATIONS, Call, Needs, parameters_of
 from opcov.search.triage import Fault, Place
-from opcov.support import storage, templating
-from opcov.support.owned import Ledger
 from opcov.support.text import counted
 
 GROUP = "覆盖率搜索"
@@ -42,7 +38,7 @@ class Labelled(NamedTuple):
 
 
 def suite_cases(
-    engine: Engine, suite: Sequence[Observed], reached: int, earlier: int
+    engine: ApiEngine, suite: Sequence[Observed], reached: int, earlier: int
 ) -> list[Labelled]:
     """In their file, `earlier` cases come before these, and have `reached` some goals."""
     labelled: list[Labelled] = []
@@ -51,36 +47,51 @@ def suite_cases(
         name = f"search {earlier + place + 1}: {_outline(case)}"
         if any(other.candidate == observed.candidate for other in suite[:place]):
             name += " again"
-        note = f"{_gain(engine.goals, gain)}; {_plan(observed)}"
+        note = f"{gain_of(engine.goals, gain)}; {_plan(observed)}"
         case = dataclasses.replace(case, name=name, group=GROUP, note=note)
         labelled.append(described(engine.codec.description, case, observed))
     return labelled
 
 
-def of_fault(engine: Engine, fault: Fault, name: str) -> Labelled:
+def of_fault(engine: ApiEngine, fault: Fault) -> Labelled:
+    case, fields = engine.codec.decode(fault.observed.candidate), fault_fields(fault)
+    case = dataclasses.replace(
+        case,
+        name=_outline(case),
+        note=fields["note"],
+        status=ANY_STATUS,
+        plan=False,
+        recorded=False,
+    )
+    return described(engine.codec.description, case, fault.observed, fields)
+
+
+def fault_fields(fault: Fault) -> dict[str, Any]:
+    """Those of a `Call`."""
     crash, check, place = fault.crash, fault.diagnosis.check, fault.diagnosis.place
     what = _MEANINGS.get(check, check.replace("-", " "))
     if crash.signal_name:
         what = f"{crash.signal_name} ({what})"
     elif crash.message:
         what = crash.message[0].lower() + _ADDRESS.sub("…", crash.message[1:])
-    case = engine.codec.decode(fault.observed.candidate)
-    note = f"{what} in {_shown(place)}" if place else what
-    case = dataclasses.replace(
-        case,
-        name=f"{name}: {_outline(case)}",
-        note=note,
-        status=ANY_STATUS,
-        plan=False,
-        recorded=False,
-    )
-    fields = {"kind": crash.kind, "signal": crash.signal_name, "check": check, **_placed(place)}
-    fields["callers"] = fault.diagnosis.callers
-    return described(engine.codec.description, case, fault.observed, fields)
+    return {
+        "note": f"{what} in {_shown(place)}" if place else what,
+        "kind": crash.kind,
+        "signal": crash.signal_name,
+        "check": check,
+        "callers": fault.diagnosis.callers,
+        "needs": get_args(Needs)[fault.observed.oddity],
+        "valid": crash.in_tiling and not fault.observed.oddity,
+        **_placed(place),
+    }
+
+
+def cut(text: str) -> str:
+    return text if len(text) <= _MAX_ARGUMENTS_LENGTH else f"{text[:_MAX_ARGUMENTS_LENGTH]}…"
 
 
 def of_mismatch(
-    engine: Engine, observed: Observed, ruling: Ruling, place: Place | None, name: str
+    engine: ApiEngine, observed: Observed, ruling: Ruling, place: Place | None
 ) -> Labelled:
     silent = ruling.status is None
     case = engine.codec.decode(observed.candidate, (observed if silent else ruling).status or 0)
@@ -88,7 +99,7 @@ def of_mismatch(
     reason = f" (`{ruling.field}`: {ruling.why})" if ruling.why else ""
     case = dataclasses.replace(
         case,
-        name=f"{name}: {_outline(case)}",
+        name=_outline(case),
         note=f"{case.api} returns {observed.status} where the documentation {says}{reason}",
         plan=case.plan or (silent and not observed.status),
     )
@@ -106,12 +117,9 @@ def described(
     written = writer.case_fields(description, bare)
     for key in ("name", *(EXPECTATIONS if observed.crash else ())):
         written.pop(key, None)
-    text = writer.one_line(written)
     call = Call(
         name=case.name,
-        arguments=text
-        if len(text) <= _MAX_ARGUMENTS_LENGTH
-        else f"{text[:_MAX_ARGUMENTS_LENGTH]}…",
+        arguments=cut(writer.one_line(written)),
         parameters=parameters_of(written),
         note=case.note,
         api=case.api,
@@ -121,34 +129,6 @@ def described(
         needs=get_args(Needs)[observed.oddity],
     )
     return Labelled(case, Call.model_validate({**dict(call), **(fields or {})}), observed)
-
-
-def store(
-    result: SearchResult,
-    description: Description,
-    suite: Sequence[Labelled],
-    findings: Sequence[Labelled],
-    artifacts: Path,
-) -> None:
-    """The record, the suite, and for each finding a reproducer and a bug report."""
-    operator, folder, ledger = result.searched.operator, result.folder, Ledger(artifacts)
-    files = {results.CASES_FILE: writer.to_yaml(description, [s.case for s in suite], operator)}
-    reports = []
-    for case, call, _ in findings:
-        report = templating.render(
-            "search/bug_report.md.j2", call=call, result=result, sanitizers=SANITIZERS
-        )
-        files[str(call.reproducer)] = snippets.reproducer(description, case, report.strip())
-        reports.append(f"## {templating.md(call.name)}\n\n{report}")
-    if findings:
-        cases = [finding.case for finding in findings]
-        files[results.FINDINGS_FILE] = writer.to_yaml(description, cases, operator)
-        files[results.REPORTS_FILE] = "\n".join(reports)
-    for stale in set(folder.glob("finding*")) - {folder / name for name in files}:
-        ledger.remove(stale)
-    for name, text in files.items():
-        ledger.write_keeping_edits(folder / name, text)
-    storage.save_record(folder / results.RESULT_FILE, result)
 
 
 def _placed(place: Place | None) -> dict[str, object]:
@@ -165,7 +145,7 @@ def _outline(case: Case) -> str:
     return " ".join([case.api, *tensors[:_MAX_OUTLINE], *nulls])
 
 
-def _gain(goals: Goals, gain: int) -> str:
+def gain_of(goals: Goals, gain: int) -> str:
     lines, _, taken = (count.hit for count in goals.counts(gain).each())
     first = next(goals.among(gain & goals.masks["lines"] or gain & goals.scored), None)
     if first is None:

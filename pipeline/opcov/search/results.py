@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import Field, model_validator
 
-from opcov.records.counts import Counts
+from opcov.records.counts import Count, Counts
 from opcov.records.runs import Run
 from opcov.stages.keys import ExperimentRecord, build_key
 from opcov.support import storage
@@ -15,12 +15,27 @@ from opcov.support.errors import OpcovError
 from opcov.targets.kinds import ON_CPU
 
 RESULT_FILE, CASES_FILE, ROWS_FILE = "result.json", "cases.yaml", "rows.csv"
-FINDINGS_FILE, REPORTS_FILE = "findings.yaml", "findings.md"
+FINDINGS_FILE, FINDING_ROWS_FILE, REPORTS_FILE = "findings.yaml", "findings.csv", "findings.md"
 EXPECTATIONS = ("status", "recorded", "plan")
-FindingKind = Literal["crash", "hang", "sanitizer", "mismatch", "undocumented"]
+FindingKind = Literal[
+    "launch",
+    "bounds",
+    "alignment",
+    "uninitialised",
+    "unwritten",
+    "sync",
+    "race",
+    "values",
+    "crash",
+    "hang",
+    "sanitizer",
+    "mismatch",
+    "undocumented",
+]
+HOST_KINDS = ("crash", "hang", "sanitizer")
 Needs = Literal["ordinary", "null", "extreme"]
 """What a finding's call takes: valid arguments, a null pointer, or a number of 2³¹ or more."""
-CauseKind = Literal["input", "chip", "failure", "log_level", "inlined_copy", "unknown"]
+CauseKind = Literal["input", "chip", "failure", "log_level", "row", "inlined_copy", "unknown"]
 
 
 class Searched(storage.Model):
@@ -59,6 +74,21 @@ class Call(storage.Model):
     """The operator's functions that were on the stack, from the innermost."""
     reproducer: str | None = None
     """A file in the result's folder."""
+    row: dict[str, str] | None = None
+    """For a launch with no API, its kernel row. Then `api` is the OpDef's type."""
+    signature: str | None = None
+    """Of a finding in the kernel; see `Finding.signature`."""
+    valid: bool = False
+    """Its arguments are ordinary, and the API, or else shape inference, accepts them."""
+    doubt: str = ""
+    """Why a launch may be one that nobody is allowed to make."""
+    cause: int | None = None
+    """The same for findings that are likely to have one cause."""
+
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """The same for one finding in two searches of a build."""
+        return (self.signature,) if self.signature else (self.file or self.note, self.line)
 
     @model_validator(mode="before")
     @classmethod
@@ -111,6 +141,27 @@ class Experiment(storage.Model):
     goals: str
 
 
+class Launches(storage.Model):
+    """What the search from the OpDef reached."""
+
+    accepted: dict[str, bool]
+    """For each type, whether shape inference and tiling accepted any launch."""
+    candidates: int
+    kept: int
+    total: Counts
+    """Of shape inference and tiling, by the kept launches."""
+    files: dict[str, Counts]
+    kernel_runs: int = 0
+    kernels_compiled: int = 0
+    kernels_passed_over: int = 0
+    """Pairs of dtypes and key that tiling chose, and for which there was no compile left."""
+    kernel_total: Counts | None = None
+    """None if no kernel ran."""
+    compiled_kernel_lines: Count | None = None
+    """Without the lines that only other dtypes and keys have."""
+    explanations: tuple[str, ...] = ()
+
+
 class SearchResult(ExperimentRecord):
     format: int = 3
     searched: Searched
@@ -124,6 +175,9 @@ class SearchResult(ExperimentRecord):
     calls: tuple[Call, ...]
     runtime_faults: tuple[Call, ...] = ()
     """Calls that stopped inside the host runtime, for which the operator is not to blame."""
+    apart: tuple[Call, ...] = ()
+    """Findings with a `doubt`. They are not among `findings`, and never gate."""
+    launches: Launches | None = None
     gone: tuple[str, ...] = ()
     """The notes of the last search's findings whose calls no longer fail."""
     files: dict[str, dict[int, LineWitnesses]]

@@ -1,8 +1,7 @@
 """`opcov search`"""
 
-import os
-import shlex
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -13,19 +12,23 @@ from opcov.records.profiles import Profile
 from opcov.records.settings import BUILDING, BUILTIN, Settings
 from opcov.scheduling.tasks import Done, Task, run_tasks, worker_count
 from opcov.search import results
-from opcov.search.campaign import BUDGET, Search, search, sweep_one
-from opcov.search.engine import Budget
+from opcov.search.campaign import Search, search, sweep_one
+from opcov.search.engine import BUDGET, Budget
 from opcov.search.harness import open_harness
-from opcov.search.results import Call, SearchResult
+from opcov.search.results import Call, Launches, SearchResult
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console, options, storage
 from opcov.support.errors import OpcovError
 from opcov.support.options import option, switch
+from opcov.support.owned import Ledger
+from opcov.support.text import counted
 from opcov.targets.kinds import ON_CPU
 
-SHARED = (*BUILDING, "test", "cases", "timeout", "since", "output")
+SHARED = (*BUILDING, "test", "cases", "timeout", "since", "output", "golden_python")
 _SEAL = b"# Digest of the text above, by which `opcov search` tells whether it was edited: "
-_FOR_MEASURE = {"repo", "soc", "artifacts", "opbase", "vendor"}
+_FOR_MEASURE = ("artifacts", "golden_python", "opbase", "repo", "soc", "vendor")
+_SUITE_FILES = (results.CASES_FILE, results.ROWS_FILE)
+_MORE_COLUMNS = (">Tiling by rows", ">Kernel lines", ">Findings", ">Causes")
 _NEEDS = {"ordinary": "", "null": ", with a null argument", "extreme": ", with an extreme size"}
 
 
@@ -59,26 +62,39 @@ def _one(call: Invocation[Options], profile: Profile, budget: Budget) -> Outcome
     with open_harness(settings, profile, console) as harness:
         covered = harness.covered_by(settings.test) if settings.test else None
         found = search(harness, budget, given, covered)
-        total = harness.engine.goals.counts(found.reached)
+        total = harness.goals.counts(found.reached)
+    result, op = found.result, settings.op[0] if "op" in call.typed else None
+    measure = partial(call.suggested, "measure", *_FOR_MEASURE, op=op)
+    # Rows have a default chip of their own.
+    measure_rows = partial(measure, soc=result.searched.soc, suite="st")
+
+    def reproduction(finding: Call) -> str:
+        file, sanitize = result.folder / str(finding.reproducer), finding.kind == "sanitizer"
+        if finding.row:
+            return measure_rows(cases=file, sanitize=sanitize)
+        return measure(test=file, sanitize=sanitize)
+
     _show_search(found, total, settings.test)
-    # Going on from its own earlier output, a search still holds nothing of the user's.
-    own = set(settings.cases) <= ({BUILTIN} if force else {BUILTIN, destination})
-    _check_destination(destination, force=force)  # It may have been edited meanwhile.
-    text = found.cases_yaml.encode()
-    storage.write_atomically(destination, storage.sealed(text, _SEAL) if own else text)
-    flags = {name: getattr(settings, name) for name in sorted(_FOR_MEASURE & call.typed)}
-    flags |= {
-        "op": settings.op[0] if "op" in call.typed else None,
-        "test": settings.test,
-        "cases": destination,
-    }
-    words = ["opcov", "measure"]
-    for name, value in flags.items():
-        shown = os.path.relpath(value, settings.folder) if isinstance(value, Path) else value
-        words += [f"--{name}", shown] if value else []
-    console.say(f"Wrote {destination}. `{shlex.join(words)}` runs it.")
+    _show_findings(result, reproduction)
+    output = destination if found.cases_yaml else None
+    if found.cases_yaml:
+        # Going on from its own earlier output, a search still holds nothing of the user's.
+        own = set(settings.cases) <= ({BUILTIN} if force else {BUILTIN, destination})
+        _check_destination(destination, force=force)  # It may have been edited meanwhile.
+        text = found.cases_yaml.encode()
+        storage.write_atomically(destination, storage.sealed(text, _SEAL) if own else text)
+        command = measure(test=settings.test, cases=destination)
+        console.say(f"Wrote {destination}. `{command}` runs it.")
+    rows = destination.with_suffix(".csv") if found.rows_csv else None
+    if rows:
+        try:
+            Ledger(settings.artifacts).write(rows, found.rows_csv, force=force)
+        except OpcovError as error:
+            console.warn(f"{error.cause} It was left as it is.")
+            rows = result.folder / results.ROWS_FILE
+        console.say(f"Wrote {rows}. `{measure_rows(cases=rows)}` runs it.")
     counts = {"cases": found.given + len(found.added), "added": len(found.added)}
-    return Outcome(_data(found.result, destination) | counts | {"total": total.model_dump()})
+    return Outcome(_data(result, output, rows) | counts | {"total": total.model_dump()})
 
 
 def _many(settings: Settings, profiles: list[Profile], budget: Budget) -> Outcome:
@@ -94,7 +110,7 @@ def _many(settings: Settings, profiles: list[Profile], budget: Budget) -> Outcom
         {profile.directory: one for profile, one in rows if not one.value},
     )
     operators = [
-        _data(one.value, one.value.folder / results.CASES_FILE)
+        _data(one.value, *(_stored(one.value, name) for name in _SUITE_FILES))
         if one.value
         else {"operator": profile.name, "problems": [one.problem]}
         for profile, one in rows
@@ -106,21 +122,29 @@ def _many(settings: Settings, profiles: list[Profile], budget: Budget) -> Outcom
     )
 
 
-def _data(result: SearchResult, cases: Path) -> dict[str, Any]:
-    folder = result.folder
-    findings = [
-        finding.model_dump(exclude={"goals"}) | {"reproducer": folder / str(finding.reproducer)}
-        for finding in result.findings
-    ]
+def _stored(result: SearchResult, name: str) -> Path | None:
+    return result.folder / name if (result.folder / name).exists() else None
+
+
+def _data(result: SearchResult, cases: Path | None, rows: Path | None) -> dict[str, Any]:
+    def listed(calls: Sequence[Call]) -> list[dict[str, Any]]:
+        return [
+            one.model_dump(exclude={"goals"}) | {"reproducer": result.folder / str(one.reproducer)}
+            for one in calls
+        ]
+
     return {
         "target": "host",
         "operator": result.searched.operator,
         "soc": result.searched.soc,
-        "output": cases,
+        "output": cases or rows,
+        "rows": rows,
         **result.model_dump(include={"seed", "candidates", "seconds", "total", "accepted", "gone"}),
         "files": {path: counts.model_dump() for path, counts in result.counts.items()},
-        "findings": findings,
-        "findings_file": folder / results.FINDINGS_FILE if findings else None,
+        "launches": result.launches and result.launches.model_dump(),
+        "findings": listed(result.findings),
+        "findings_file": _stored(result, results.FINDINGS_FILE),
+        "apart": listed(result.apart),
         "runtime_faults": [one.model_dump(exclude={"goals"}) for one in result.runtime_faults],
     }
 
@@ -137,27 +161,65 @@ def _check_destination(path: Path, *, force: bool) -> None:
 
 
 def _show_search(found: Search, total: Counts, test: Path | None) -> None:
-    result = found.result
-    console.say(f"Tried {result.candidates:,} candidates in {result.seconds:.1f} s of CPU time.")
-    planned = sum(case.plan for case in found.added)
-    refused = sum(bool(case.status) for case in found.added)
-    what = f"{test.name} and the suite" if test else "the suite"
-    console.table(
-        f"Coverage of {what} on host ({result.searched.soc}, {result.searched.compiler})",
-        [">Given", ">Added to run", ">To be refused", ">To plan only"]
-        + [f">{label}" for label in METRICS.values()],
-        [[found.given, len(found.added) - planned - refused, refused, planned, *total.each()]],
-    )
+    result, launches = found.result, found.result.launches
+    tried = result.candidates + (launches.candidates if launches and found.cases_yaml else 0)
+    console.say(f"Tried {tried:,} candidates in {result.seconds:.1f} s of CPU time.")
+    where = f"on host ({result.searched.soc}, {result.searched.compiler})"
+    metrics = [f">{label}" for label in METRICS.values()]
+    if found.cases_yaml:
+        planned = sum(case.plan for case in found.added)
+        refused = sum(bool(case.status) for case in found.added)
+        console.table(
+            f"Coverage of {f'{test.name} and the suite' if test else 'the suite'} {where}",
+            [">Given", ">Added to run", ">To be refused", ">To plan only", *metrics],
+            [[found.given, len(found.added) - planned - refused, refused, planned, *total.each()]],
+        )
     if never := [api for api, accepted in result.accepted.items() if not accepted]:
         console.warn(
             f"No call of {', '.join(never)} was accepted. A valid one in --cases, or in an "
             "example, gives the search a place to start."
         )
+    if launches:
+        parts = {"Shape inference and tiling": launches.total, "Kernel": launches.kernel_total}
+        console.table(
+            f"Coverage of {counted(launches.kept, 'kernel row')} {where}",
+            ["Code", *metrics],
+            [[name, *counts.each()] for name, counts in parts.items() if counts],
+        )
+        _show_launches(launches)
+
+
+def _show_launches(launches: Launches) -> None:
+    if never := [name for name, accepted in launches.accepted.items() if not accepted]:
+        console.warn(
+            f"No launch of {', '.join(never)} was accepted. A valid row in tests/st, or a tiling "
+            "test, gives the search a place to start."
+        )
+    if launches.kernel_runs:
+        left = counted(launches.kernels_passed_over, "further pair")
+        more = f" {left} of dtypes and key did not run; a longer search compiles more."
+        console.say(
+            f"The kernel ran {counted(launches.kernel_runs, 'time')}, compiled in "
+            f"{counted(launches.kernels_compiled, 'form')}."
+            + (more if launches.kernels_passed_over else "")
+        )
+    for explanation in launches.explanations:
+        console.note(explanation)
+
+
+def _show_findings(result: SearchResult, reproduction: Callable[[Call], str]) -> None:
     for finding in result.findings:
-        _show_finding(finding.name.partition(":")[0], finding, result.folder)
+        _show_finding(finding.name.partition(":")[0], finding, reproduction(finding))
     if result.findings:
-        reports = result.folder / results.REPORTS_FILE
-        console.say(f"These are not added to the suite. Their bug reports: {reports}")
+        console.say(
+            f"{_by_cause(result.findings)} They are not added to the suite. "
+            f"Their bug reports: {result.folder / results.REPORTS_FILE}"
+        )
+    if result.apart:
+        console.say("Listed apart, since their launches may not be valid", "bold")
+    for one in result.apart:
+        console.say(f"{one.name.partition(':')[0]} ({one.kind}): {one.note}")
+        console.say(f"  {one.arguments}\n  But {one.doubt}.\n  {reproduction(one)}", "dim")
     for note in result.gone:
         console.say(f"Gone since the last search: {note}", "green")
     for fault in result.runtime_faults:
@@ -165,38 +227,50 @@ def _show_search(found: Search, total: Counts, test: Path | None) -> None:
         console.note(f"  {fault.arguments}")
 
 
+def _by_cause(findings: Sequence[Call]) -> str:
+    causes, valid = ({x.cause for x in findings if x.valid or every} for every in (True, False))
+    found = f"{counted(len(findings), 'finding')} from about {counted(len(causes), 'cause')}"
+    return f"{found}, {len(valid)} with a valid call."
+
+
 def _show_sweep(
     searched: Mapping[str, SearchResult], others: Mapping[str, Done[SearchResult]]
 ) -> None:
-    def accepted(*each: SearchResult) -> str:
+    def figures(*each: SearchResult) -> list[object]:
         answers = [answer for result in each for answer in result.accepted.values()]
-        return f"{sum(answers)}/{len(answers)}"
+        launches = [result.launches for result in each if result.launches]
+        host = [one.total for one in launches]
+        kernels = [one.kernel_total for one in launches if one.kernel_total]
+        return [
+            f"{sum(answers)}/{len(answers)}",
+            *add_up(result.total for result in each).each()[::2],
+            *(add_up(parts).lines if parts else "-" for parts in (host, kernels)),
+            sum(len(result.findings) for result in each),
+            sum(len({one.cause for one in result.findings}) for result in each),
+        ]
 
     every = list(searched.values())
-    total = add_up(result.total for result in every)
-    findings = sum(len(result.findings) for result in every)
     for title, result in searched.items():
         for finding in result.findings:
-            _show_finding(title, finding, result.folder)
+            _show_finding(title, finding, str(result.folder / str(finding.reproducer)))
     console.table(
         "Search on host",
-        ["Operator", "SoC", ">APIs accepted", ">Lines", ">Branches taken", ">Findings"],
-        [
-            [title, one.searched.soc, accepted(one), *one.total.each()[::2], len(one.findings)]
-            for title, one in searched.items()
-        ],
-        totals=[[f"{len(every)} operators", "", accepted(*every), *total.each()[::2], findings]],
+        ["Operator", "SoC", ">APIs accepted", ">Lines", ">Branches taken", *_MORE_COLUMNS],
+        [[title, one.searched.soc, *figures(one)] for title, one in searched.items()],
+        totals=[[f"{len(every)} operators", "", *figures(*every)]],
     )
     if idle := [title for title, one in others.items() if one.idle]:
-        console.say(f"{len(idle)} operators have no API to call: {', '.join(idle)}", "dim")
+        console.say(
+            f"{len(idle)} operators have no API or OpDef to search: {', '.join(idle)}", "dim"
+        )
     for title, one in others.items():
         if not one.idle:
             console.say(f"{title} could not be searched. {one.problem}", "red")
 
 
-def _show_finding(title: str, finding: Call, folder: Path) -> None:
+def _show_finding(title: str, finding: Call, reproduction: str) -> None:
     style = "yellow" if finding.kind in ("mismatch", "undocumented") else "red"
     needs = _NEEDS[finding.needs] if style == "red" else ""
     console.say(f"{title} ({finding.kind}{needs}): {finding.note}", style)
     console.say(f"  {finding.arguments}")
-    console.say(f"  {folder / str(finding.reproducer)}", "dim")
+    console.say(f"  {reproduction}", "dim")

@@ -64,7 +64,7 @@ def plain_cases(description: Description) -> Iterator[Case]:
 
 def cases_in_tests(description: Description, operator: Path) -> Iterator[Case]:
     for path in sorted(path for pattern in _TEST_SOURCES for path in operator.glob(pattern)):
-        reader = _Reader()
+        reader = Reader()
         with contextlib.suppress(RecursionError):
             reader.read(cpp_parser().parse(path.read_bytes()).root_node)
         for written, mentions in reader.calls:
@@ -109,12 +109,12 @@ def _argument(parameter: Parameter, mentions: Mentions) -> Argument:
     return chosen
 
 
-def _arguments(node: Node) -> list[Node]:
+def arguments_of(node: Node) -> list[Node]:
     listed = node.child_by_field_name("arguments") or node
     return [child for child in listed.named_children if child.type != "comment"]
 
 
-class _Reader:
+class Reader:
     def __init__(self) -> None:
         self.calls: list[tuple[str, list[Mentions]]] = []
         """Each first-phase call's API, and what each of its arguments mentions."""
@@ -156,9 +156,9 @@ class _Reader:
         return [mention for node in nodes for mention in self.read(node)][:_MAX_MENTIONS]
 
     def _named(self, name: str) -> Mentions:
-        if (layout := name.removeprefix("ACL_FORMAT_")) != name:
-            return [Layout(layout)] if layout in FORMATS else []
-        if name.startswith("ACL_"):
+        if layout := re.fullmatch(r"(?:ACL_)?FORMAT_(\w+)", name):
+            return [Layout(layout[1])] if layout[1] in FORMATS else []
+        if name.startswith(("ACL_", "DT_")):
             with contextlib.suppress(ValueError):
                 return [dtype_name(name)]
         return self._names.get(name, [])
@@ -169,14 +169,14 @@ class _Reader:
         return []
 
     def _call(self, node: Node) -> Mentions:
-        function, arguments = node.child_by_field_name("function"), _arguments(node)
+        function, arguments = node.child_by_field_name("function"), arguments_of(node)
         if function and function.type == "field_expression":
             return [] if text_of(function).endswith("size") else self.read(function)
         name = text_of(function)
         if name.endswith("GetWorkspaceSize"):
             self.calls.append((name, [self.read(argument) for argument in arguments[:-2]]))
         elif name == "OP_API_UT" and arguments:
-            passed = [self.read(one) for group in arguments[1:] for one in _arguments(group)]
+            passed = [self.read(one) for group in arguments[1:] for one in arguments_of(group)]
             self.calls.append((text_of(arguments[0]), passed))
         mentions = _made_by(name, self._all(arguments))
         # As in CreateAclTensor(data, shape, &address, dtype, &tensor).

@@ -22,7 +22,7 @@ _NUMBERS: tuple[fields.Number, ...] = (
     *(math.inf, -math.inf, math.nan),
 )
 _COMMON_TYPES = ("float32", "float16", "bfloat16", "int32", "int64")
-_AXIS_NAME = re.compile(r"(^|_)(dims?\d?|axis|axes|perm)$")
+AXIS_NAME = re.compile(r"(^|_)(dim(ension)?s?\d?|axis|axes|perm)$")
 _TOKEN = re.compile(
     r'//[^\n]*|/\*.*?\*/|"(?P<text>(?:\\.|[^"\\\n])*)"'
     r"|(?<![\w.])(?P<product>\d{1,18}[uUlL]*(?:\s*\*\s*\d{1,18}[uUlL]*)*)(?![\w.])",
@@ -52,24 +52,30 @@ class Space(storage.Record):
 
     def encode(self, apis: Collection[Api], sources: Iterable[str], chip: Iterable[int]) -> object:
         """See engine/space.h."""
+        # Without rules there is no reference, and a large case would verify no more than a plan.
+        documented = any(api.documented for api in apis)
+        parameters = [[self._parameter(api, name) for name in api.parameters] for api in apis]
+        return self.common(sources, chip, 2**23 if documented else 2**16) | {"apis": parameters}
+
+    def common(
+        self, sources: Iterable[str], chip: Iterable[int], run_elements: int
+    ) -> dict[str, Any]:
+        """What calls and launches share."""
         tokens = [token for source in sources for token in _TOKEN.finditer(source)]
         products = (re.findall(r"\d+", token["product"]) for token in tokens if token["product"])
         constants = {1, *chip, *(math.prod(map(int, factors)) for factors in products)}
         texts = {t["text"] for t in tokens if re.fullmatch(r"\w{1,24}", t["text"] or "", re.A)}
-        # Without rules there is no reference, and a large case would verify no more than a plan.
-        documented = any(api.documented for api in apis)
         types = (*_COMMON_TYPES * 2, *DTYPES, *DTYPES, *ALL_DTYPES)
         return {
             "max_rank": min(self.max_rank, MAX_ITEMS),
             "max_elements": self.max_elements,
-            "run_elements": self.run_elements or (2**23 if documented else 2**16),
+            "run_elements": self.run_elements or run_elements,
             "constants": [*self.sizes, *sorted(n for n in constants if 0 < n <= self.max_elements)],
             "formats": [FORMATS[name] for name in self.formats],
             "tensor_types": [ALL_DTYPES[name].code for name in types],
             "scalar_types": [dtype.code for dtype in DTYPES.values()],
             "numbers": list(map(RawNumber.of, _NUMBERS)),
             "texts": [list(text.encode()) for text in ("", *sorted(texts))],
-            "apis": [[self._parameter(api, name) for name in api.parameters] for api in apis],
         }
 
     def _parameter(self, api: Api, name: str) -> object:
@@ -77,7 +83,7 @@ class Space(storage.Record):
         bits = 31 if re.search(r"\bu?int(32_t)?$", parameter.c_type) else 63
         return {
             "output": parameter.kind.startswith("output"),
-            "axis": bool(_AXIS_NAME.search(name)) or name in (api.rules.axis or ())[:1],
+            "axis": bool(AXIS_NAME.search(name)) or name in (api.rules.axis or ())[:1],
             "optional": parameter.optional,
             "lowest": 0 if re.search(r"uint|unsigned|size_t", parameter.c_type) else -(2**bits),
             "highest": 2**bits - 1,
@@ -89,12 +95,14 @@ class Space(storage.Record):
         return [n for n in self.values.get(name, ()) if not whole or DTYPES["int64"].holds(n)]
 
 
-def load_space(profile: Profile, description: Description) -> Space:
+def load_space(profile: Profile, description: Description | None) -> Space:
     """Without the file, an operator has the default space."""
     path = profile.companion(SPACE_FILE)
     if path is None:
         return Space()
     space = storage.validate(Space, storage.read_yaml(path, as_text=True) or {}, str(path))
+    if description is None:
+        return space
     numeric = [
         (api, name)
         for api in description.apis.values()

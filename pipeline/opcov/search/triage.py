@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
-from opcov.search.candidates import Candidate, KeptFinding
+from opcov.search.candidates import Candidate
 from opcov.search.engine import Budget, Crash, Engine, Frame, Observed, ShrinkTask, Suspect
 from opcov.support.symbols import source_lines
 
@@ -97,9 +97,9 @@ def with_sanitizers(
     return [_unoptimised(one, sanitized, root) for one in found] + triage(sanitized, silent, root)
 
 
-def is_gone(finding: KeptFinding, *engines: Engine) -> bool:
-    replays = (one.replay([finding.candidate], "alone", check=finding.check) for one in engines)
-    return not any(observed.crash for (observed,) in replays)
+def fails_again(candidate: Candidate, check: str, *engines: Engine) -> bool:
+    replays = (one.replay([candidate], "alone", check=check) for one in engines)
+    return any(observed.crash for (observed,) in replays)
 
 
 def _unoptimised(fault: Fault, sanitized: Engine, root: Path) -> Fault:

@@ -3,6 +3,7 @@
 import shutil
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.records.findings import Launches
@@ -16,15 +17,32 @@ from opcov.support.text import counted
 _TOO_LARGE = "only tiled, as it has"  # From goldens/server.py.
 
 
+@dataclass(frozen=True)
+class Trial:
+    """For a search, which wants each row's kernel counters, and does not need every row to run."""
+
+    counter_log: Path
+    """See kit/rows/src/counter_log.h."""
+    seconds: float
+    """Of CPU time, for each start of the program."""
+    starts: int
+
+
 def run_rows(
-    ws: Workspace, rows: Sequence[Mapping[str, str]], folder: Path, env: Mapping[str, str]
+    ws: Workspace,
+    rows: Sequence[Mapping[str, str]],
+    folder: Path,
+    env: Mapping[str, str],
+    trial: Trial | None = None,
 ) -> list[TestOutcome]:
     scratch = ws.work / "rows"
     program = ws.target.rows_call(ws.job, rows, scratch).with_env(calls.test_environment(ws))
-    outcomes, first = [], 1
-    while first <= len(rows):
+    outcomes: list[TestOutcome] = []
+    first = 1
+    limits = (str(trial.counter_log), str(trial.seconds)) if trial else ()
+    while first <= len(rows) and not (trial and len(outcomes) == trial.starts):
         storage.remove_tree(scratch / "logs")
-        call = TestCall(program.with_flags(str(first)), ws.job.timeout, ws.vendor, False)
+        call = TestCall(program.with_flags(str(first), *limits), ws.job.timeout, ws.vendor, False)
         outcome = calls.supervise(ws, call, scratch / "logs", env)
         add_logs(scratch / "logs", folder)
         cases = {case.number: case for case in outcome.cases if case.number}
@@ -34,6 +52,8 @@ def run_rows(
             if last > len(rows):
                 raise ws.target.failure("The rows' program failed at its end.", folder / RUN_LOG)
             cases[last] = _ended(outcome, last, cases.get(last))
+        elif trial:
+            last = len(rows)
         elif last < len(rows):
             raise ws.target.failure(f"Row {last + 1} got no verdict.", folder / RUN_LOG)
         named = [case.replace(name=rows[n - 1]["testcase_name"]) for n, case in cases.items()]

@@ -29,7 +29,7 @@ struct Phases {
   aclnnStatus (*launch)(void* workspace, uint64_t size, aclOpExecutor*, aclrtStream);
 };
 
-// In the order of the operator's description.
-extern const Phases kPhases[];
+// In the order of the operator's description. An engine for launches has none.
+extern const Phases kPhases[] __attribute__((weak));
 
 }  // namespace opcov::search

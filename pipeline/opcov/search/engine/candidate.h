@@ -1,4 +1,4 @@
-// One call of the operator. It holds no pointers, so that it can lie in shared memory.
+// One call or launch of the operator. It holds no pointers, so that it can lie in shared memory.
 #pragma once
 
 #include <cmath>
@@ -77,12 +77,13 @@ struct Argument {
   Number number;
   int64_t format = kFormatNd;
   int64_t offset = 0;
+  int rank = 1;  // Of a constant input, which a launch holds as an array of integers.
   Recipe recipe;
   Shape shape;    // Also the items of an array, and the characters of a text.
   Shape strides;  // Empty for a dense tensor.
   Shape storage;  // Empty for just what the view spans.
-  OPCOV_JSON_FIELDS(parameter, kind, null, copies, type, number, format, offset, recipe, shape,
-                    strides, storage)
+  OPCOV_JSON_FIELDS(parameter, kind, null, copies, type, number, format, offset, rank, recipe,
+                    shape, strides, storage)
 
   // As a double, which cannot overflow.
   double Count() const {
@@ -96,6 +97,12 @@ struct Argument {
     double extent = 1;
     for (double size : shape) extent *= std::max(std::abs(size), 1.0);
     return extent;
+  }
+
+  // A scalar, pairs, or else a vector.
+  Shape ConstantShape() const {
+    if (rank == 0 && shape.size == 1) return {};
+    return rank == 2 && shape.size % 2 == 0 ? Shape{shape.size / 2, 2} : Shape{shape.size};
   }
 
   // The shape, for changing it.
@@ -117,8 +124,11 @@ struct Candidate {
   bool launch = true;
   bool null_workspace_size = false;
   bool null_executor = false;
+  // A launch keeps to the OpDef's dtypes and formats, and shape inference gives its outputs.
+  // One that does not is of use only if tiling refuses it.
+  bool conforms = true;
   List<Argument, kMaxArguments> arguments;
-  OPCOV_JSON_FIELDS(api, launch, null_workspace_size, null_executor, arguments)
+  OPCOV_JSON_FIELDS(api, launch, null_workspace_size, null_executor, conforms, arguments)
 
   // Leaves the room for further arguments untouched, so that it takes no memory.
   Candidate() {}

@@ -6,7 +6,7 @@
 namespace opcov::search {
 
 // In the order in which findings are ranked.
-enum Oddity { kOrdinary, kNull, kExtreme };
+enum Oddity { kOrdinary, kNull, kExtreme, kNonconforming };
 
 struct Bulk {
   int oddity = kOrdinary;
@@ -26,7 +26,7 @@ inline Bulk Measure(const Space& space, const Candidate& candidate, double enoug
     largest = std::max(largest, magnitude);
     details += std::min(magnitude, 1e19) / (std::min(magnitude, 1e19) + 1e6) * 1e3;
   };
-  const Argument* previous = nullptr;
+  const Argument *previous = nullptr, *input = nullptr;
   for (const Argument& argument : candidate.arguments) {
     if (argument.null) {
       nulls += !space.Of(candidate, argument).optional;
@@ -55,6 +55,15 @@ inline Bulk Measure(const Space& space, const Candidate& candidate, double enoug
     details += argument.type != space.tensor_types[0];
     previous = &argument;
     if (argument.kind != kTensor) continue;
+    // Host code may never look at an input, and then one like the others is the safest guess.
+    if (space.OfLaunches() && !space.Of(candidate, argument).output) {
+      bulk.quirks += input && !(input->shape == argument.shape);
+      input = &argument;
+    }
+    // Nor may it look at an output, and then the guess is one that follows from the inputs.
+    if (space.OfLaunches() && !space.op_defs[candidate.api].shapes) {
+      bulk.quirks += space.Of(candidate, argument).output && argument.recipe.rule == 0;
+    }
     const double count = argument.Count();
     bulk.elements = std::max(bulk.elements, count * argument.copies);
     size += (1 + enough + std::abs(count - enough) + 4 * argument.shape.size) * argument.copies;
@@ -66,6 +75,7 @@ inline Bulk Measure(const Space& space, const Candidate& candidate, double enoug
   bulk.oddity = std::max({largest, product, bulk.elements}) >= kHuge ? kExtreme
                 : nulls                                              ? kNull
                                                                      : kOrdinary;
+  if (!candidate.conforms) bulk.oddity = kNonconforming;
   bulk.cost = 100 * bulk.oddity + std::log((size + details) * (1 + 3 * bulk.quirks));
   return bulk;
 }

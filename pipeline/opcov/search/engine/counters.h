@@ -6,38 +6,12 @@
 #include <numeric>
 #include <string_view>
 
+#include "rows/src/gcov.h"
 #include "space.h"
 
 namespace opcov::search {
 
-// The parts of libgcov's records that are the same in every release since GCC 4.7.
-struct GcovObject {
-  uint32_t version;
-  const GcovObject* next;
-  uint32_t stamp;
-  const char* filename;
-  // Merge functions, one for each kind of counter and null for all but the arcs. How many there
-  // are depends on the release. The number of functions and a pointer to their table follow.
-  uintptr_t tail[32];
-};
-
-struct GcovFunction {
-  const GcovObject* owner;
-  uint32_t ident, line_checksum, graph_checksum;
-  alignas(8) uint32_t counter_count;
-  int64_t* counters;
-};
-
-struct GcovLibrary {
-  const GcovObject* objects;
-  uint32_t flags;
-  const GcovLibrary* next;
-};
-
-struct GcovMaster {
-  uint32_t version;
-  const GcovLibrary* libraries;
-};
+using host::GcovFunction, host::GcovMaster, host::GcovObject;
 
 // A build for the sanitizers has no counters.
 extern "C" __attribute__((weak)) GcovMaster __gcov_master;
@@ -56,14 +30,11 @@ inline const GcovObject& FindObject(const std::string& ending) {
 
 // Null if the linker kept another object's copy of the function.
 inline const GcovFunction* FindFunction(const GcovObject& object, uint32_t ident) {
-  const uintptr_t* word = object.tail + 1;
-  while (*word == 0) ++word;
-  auto* table = reinterpret_cast<const GcovFunction* const*>(word[1]);
-  for (uint32_t index = 0; index < static_cast<uint32_t>(word[0]); ++index) {
-    const GcovFunction* function = table[index];
-    if (function && function->owner == &object && function->ident == ident) return function;
-  }
-  return nullptr;
+  const GcovFunction* found = nullptr;
+  host::ForEachFunction(object, [&](const GcovFunction& function) {
+    if (function.ident == ident) found = &function;
+  });
+  return found;
 }
 
 // The count of an arc without a counter: a block is left as often as it is entered.

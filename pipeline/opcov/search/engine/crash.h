@@ -35,15 +35,16 @@ struct Crash {
   bool near_null = false;
   bool after_gap = false;  // The call had needed something that the host runtime lacks.
   bool looping = false;  // The operator's own code was still running in the second half of a hang.
-  FixedText<48> check;   // The sanitizer's name for the fault.
+  bool in_tiling = false;  // So the API, or shape inference, had accepted the call.
+  FixedText<48> check;     // The sanitizer's name for the fault.
   FixedText<200> message;
   // The function outside the operator's libraries that the innermost frame had called.
   FixedText<48> callee_library;
   FixedText<200> callee;
   List<Frame, 12> frames;  // In the operator's libraries, from the innermost.
   uint64_t site = 0;       // The same for the same fault, in any process.
-  OPCOV_JSON_FIELDS(signal, near_null, after_gap, looping, check, message, callee_library, callee,
-                    frames, site)
+  OPCOV_JSON_FIELDS(signal, near_null, after_gap, looping, in_tiling, check, message,
+                    callee_library, callee, frames, site)
 
   void Identify() {
     site = Mix(2 * (signal + 2) + after_gap, std::hash<std::string_view>()(check));
@@ -63,6 +64,8 @@ struct Crash {
     for (int index = std::max(running, 0); index < depth; ++index) {
       Dl_info place;
       if (dladdr(stack[index], &place) == 0 || place.dli_fname == nullptr) continue;
+      // The runtime's opcov::host::Tile, as the linker spells it.
+      in_tiling |= place.dli_sname != nullptr && std::strstr(place.dli_sname, "5opcov4host4TileE");
       const char* slash = std::strrchr(place.dli_fname, '/');
       const char* name = slash ? slash + 1 : place.dli_fname;
       if (std::strncmp(name, "libcust_", 8) == 0 || std::strncmp(name, "libcalled_", 10) == 0) {

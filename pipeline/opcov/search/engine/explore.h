@@ -26,9 +26,10 @@ struct Budget {
 struct ExploreRequest {
   Budget budget;
   std::vector<Candidate> seeds;
-  bool keep = false;  // Whether the calls that took new paths are wanted.
-  int samples = 0;    // How many others are.
-  OPCOV_JSON_FIELDS(budget, seeds, keep, samples)
+  bool keep = false;               // Whether the calls that took new paths are wanted.
+  int samples = 0;                 // How many others are.
+  std::vector<uint64_t> variants;  // The kernels whose boundaries are wanted.
+  OPCOV_JSON_FIELDS(budget, seeds, keep, samples, variants)
 };
 
 struct Progress {
@@ -50,9 +51,10 @@ struct Suspect {
 
 struct Explored {
   std::vector<Candidate> kept, samples;
+  std::vector<Candidate> boundaries;  // For each kernel and boundary, the smallest launch.
   std::vector<Suspect> suspects;
   Progress progress;
-  OPCOV_JSON_FIELDS(kept, samples, suspects, progress)
+  OPCOV_JSON_FIELDS(kept, samples, boundaries, suspects, progress)
 };
 
 class Explorer {
@@ -63,6 +65,7 @@ class Explorer {
         budget_(request.budget),
         keep_(request.keep),
         samples_wanted_(request.samples),
+        variants_(request.variants.begin(), request.variants.end()),
         seeds_(std::move(request.seeds)),
         seeds_by_api_(space.apis.size()) {
     if (counters.goal_count() > kMaxGoals) GiveUp("The scored files are too large to search");
@@ -87,10 +90,13 @@ class Explorer {
     }
     Explored explored;
     std::set<std::string> seen;
-    for (int place = 0; keep_ && place < state_.corpus.size(); ++place) {
-      const Candidate& candidate = state_.corpus[place];
-      if (seen.insert(ToJson(candidate)).second) explored.kept.push_back(candidate);
-    }
+    const auto collect = [&](const Corpus& corpus, std::vector<Candidate>& distinct) {
+      for (int place = 0; keep_ && place < corpus.size(); ++place) {
+        if (seen.insert(ToJson(corpus[place])).second) distinct.push_back(corpus[place]);
+      }
+    };
+    collect(state_.boundaries, explored.boundaries);
+    collect(state_.corpus, explored.kept);
     for (const Candidate& sample : state_.samples) {
       if (seen.insert(ToJson(sample)).second) explored.samples.push_back(sample);
     }
@@ -115,7 +121,7 @@ class Explorer {
     List<int, 8> moves;     // Those that led to it, as places in `hazards`.
     int hazards[kHazards];  // High for a move that tends to crash or slow the operator.
     char reached[kMaxGoals];
-    Corpus corpus;
+    Corpus corpus, boundaries;
     List<Candidate, 1 << 12> samples;
     List<Suspect, 256> suspects;
     State() {}
@@ -129,10 +135,11 @@ class Explorer {
       if (repairs > 0 && !Mend()) repairs = 0;
       if (repairs == 0 && !Propose()) continue;
       ++state_.tried;
-      const aclnnStatus status = Invoke(state_.current);
+      answer_ = Invoke(space_, state_.current);
       Worker::Progress();
-      Judge(status);
-      const bool mendable = status != 0 && budget_.guided && repairs < 3;
+      Judge(answer_.status);
+      const bool informs = answer_.status != 0 || answer_.decision.tiled;
+      const bool mendable = informs && budget_.guided && repairs < 3;
       repairs = mendable && state_.random.OneIn(2) ? repairs + 1 : 0;
       // Read in any case, so that the next message stands alone.
       message_ = aclGetRecentErrMsg();
@@ -147,11 +154,25 @@ class Explorer {
     return now < budget_.seconds;
   }
 
+  // Goes on from what the last call was told: why it was refused, or how it was tiled.
   bool Mend() {
+    Random& random = state_.random;
     Candidate& candidate = state_.current;
-    state_.moves = {Hazard(Mutator::kRepair)};
-    return Repair(message_).Apply(state_.random, candidate) &&
-           Mutator(space_, state_.random, candidate).Finish() && WorthTrying();
+    Mutator mutator(space_, random, candidate);
+    if (answer_.status == 0) {
+      const Counts counts = CountsOf(candidate, answer_.decision);
+      state_.moves = {Hazard(Mutator::kToBoundary)};
+      mutator.ToBoundary(random.Pick(counts), answer_.decision.blocks);
+    } else {
+      state_.moves = {Hazard(Mutator::kRepair)};
+      Repair repair(message_);
+      const bool by_name = space_.OfLaunches() && !random.OneIn(3);
+      if (!(by_name && repair.ApplyToNamed(space_, random, candidate)) &&
+          !repair.Apply(random, candidate)) {
+        return false;
+      }
+    }
+    return mutator.Finish() && WorthTrying();
   }
 
   bool Propose() {
@@ -166,6 +187,10 @@ class Explorer {
     const bool afresh = !budget_.guided || state_.corpus.size() == 0 || random.OneIn(4);
     parent_ = afresh ? -1 : state_.corpus.Parent(random);
     candidate = afresh ? *random.Pick(random.Pick(seeds_by_api_)) : state_.corpus[parent_];
+    if (!afresh && state_.boundaries.size() > 0 && !random.OneIn(3)) {
+      parent_ = -1;
+      candidate = state_.boundaries[random.Below(state_.boundaries.size())];
+    }
     const bool scrambled = random.OneIn(afresh ? 2 : 8);
     if (scrambled) {
       mutator.Scramble();
@@ -201,19 +226,32 @@ class Explorer {
       state_.samples.Append(candidate);
     }
     const double cost = Measure(space_, candidate, kEnoughElements).cost;
-    const uint64_t context = Mix(Mix(candidate.api, status), candidate.launch);
+    const uint64_t context =
+        Mix(Mix(candidate.api, status), candidate.launch + 2 * !candidate.conforms);
     bool news = false;
     const int64_t work = counters_.Collect(
         [&](uint64_t path) {
-          return state_.corpus.Visit(Mix(context, path), candidate, cost, status == 0);
+          return status != kOutsideSpace &&
+                 state_.corpus.Visit(Mix(context, path), candidate, cost, status == 0);
         },
         [&](int goal) { news |= !std::exchange(state_.reached[goal], 1); });
     if (news) state_.corpus.Favour(candidate, status == 0);
+    if (answer_.variant != 0 && keep_) NoteBoundaries(cost);
     if (parent_ >= 0) state_.corpus.Wear(parent_, 1 + 16 * work / kOrdinaryWork);
     Blame(status == kOutOfMemory ? 256 : work / kOrdinaryWork);
   }
 
+  void NoteBoundaries(double cost) {
+    state_.corpus.Visit(answer_.variant, state_.current, cost, true);
+    if (variants_.count(answer_.variant) == 0) return;
+    ForEachBoundary(state_.current, answer_.decision, [&](int boundary) {
+      state_.boundaries.Visit(Mix(answer_.variant, boundary), state_.current, cost, true);
+    });
+  }
+
   void NoteCrash(const Crash& crash) {
+    // The toolkit would have refused such a launch before the operator saw it.
+    if (!state_.current.conforms) return;
     const Suspect suspect{state_.current, Measure(space_, state_.current).cost, crash};
     for (Suspect& known : state_.suspects) {
       if (known.Key() != suspect.Key()) continue;
@@ -239,11 +277,13 @@ class Explorer {
   Budget budget_;
   bool keep_;
   int samples_wanted_;
+  std::set<uint64_t> variants_;
   std::vector<Candidate> seeds_;
   std::vector<std::vector<const Candidate*>> seeds_by_api_;
   State& state_ = NewShared<State>();
   double& began_ = NewShared<double>();
   int parent_ = -1;
+  Answer answer_;
   const char* message_ = nullptr;
 };
 

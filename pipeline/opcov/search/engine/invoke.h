@@ -5,8 +5,9 @@
 #include <new>
 #include <vector>
 
+#include "boundaries.h"
 #include "call.h"
-#include "candidate.h"
+#include "cost.h"
 #include "opcov/host.h"
 
 namespace opcov::search {
@@ -149,7 +150,7 @@ class Arguments {
 
 // Returns the status of the first phase. The runtime's `failing`-th fallible call fails.
 // A candidate whose second phase fails only plans from then on.
-inline aclnnStatus Invoke(Candidate& candidate, int64_t failing = 0) {
+inline aclnnStatus CallApi(Candidate& candidate, int64_t failing = 0) {
   const Arguments arguments(candidate);
   const Phases& phases = kPhases[candidate.api];
   uint64_t workspace_size = 0;
@@ -172,6 +173,28 @@ inline aclnnStatus Invoke(Candidate& candidate, int64_t failing = 0) {
     }
   }
   return status != 0 && opcovHostLastGap() != nullptr ? kRuntimeGap : status;
+}
+
+// What became of a call or a launch.
+struct Answer {
+  aclnnStatus status = 0;
+  Decision decision;
+  // Not 0 for a launch that a kernel can run, which alone has boundaries.
+  uint64_t variant = 0;
+};
+
+inline Answer Invoke(const Space& space, Candidate& candidate) {
+  if (!space.OfLaunches()) return {CallApi(candidate)};
+  Answer answer;
+  opcovHostForgetLastPlan();
+  answer.status = PlanLaunch(space, candidate, answer.decision);
+  const Bulk bulk = Measure(space, candidate);
+  candidate.launch = bulk.elements <= space.run_elements && bulk.oddity == kOrdinary;
+  const Decision& decision = answer.decision;
+  if (answer.status == 0 && candidate.launch && decision.tiled && !decision.from_stand_in) {
+    answer.variant = VariantOf(candidate, decision);
+  }
+  return answer;
 }
 
 }  // namespace opcov::search

@@ -1,4 +1,4 @@
-// usage: engine explore|replay|shrink|fail|load|poses SETUP INPUT OUTPUT
+// usage: engine explore|replay|shrink|fail|load|poses|registered SETUP INPUT OUTPUT
 // engine.py writes SETUP and INPUT as JSON, and reads one JSON value from each line of OUTPUT.
 #include <fstream>
 #include <sstream>
@@ -41,7 +41,7 @@ T Load(const char* path) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  if (argc != 5) GiveUp("usage: engine explore|replay|shrink|fail|load|poses SETUP INPUT OUTPUT");
+  if (argc != 5) GiveUp("usage: engine MODE SETUP INPUT OUTPUT");
   const std::string_view mode = argv[1];
   const char* input = argv[3];
   std::ofstream out(argv[4]);
@@ -60,6 +60,7 @@ int main(int argc, char** argv) {
   if (mode == "shrink") Shrink(Load<std::vector<ShrinkTask>>(input), space, counters, out);
   if (mode == "fail") FailCalls(Load<std::vector<Candidate>>(input), counters, out);
   if (mode == "load") out << ToJson(Reached{"", Digits(counters.TakeGoals())}) << '\n';
+  if (mode == "registered") out << ToJson(FindRegistered(Load<std::string>(input))) << '\n';
   for (int index = 0; mode == "poses" && opcovHostPose(index); ++index) {
     out << ToJson(opcovHostPose(index)) << '\n';
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cost.h"
+#include "launch_moves.h"
 #include "relations.h"
 #include "shape_moves.h"
 #include "value_moves.h"
@@ -21,6 +22,8 @@ class Mutator {
     kChangeLayout,
     kChooseRecipe,
     kRepair,
+    kToBoundary,
+    kToggle,
     kChangeValue = kMaxArguments,
     kToggleNull = 2 * kMaxArguments + 2,  // The two result pointers have negative numbers.
     kReshape = 3 * kMaxArguments,
@@ -32,20 +35,23 @@ class Mutator {
         random_(random),
         candidate_(candidate),
         values_(space, random, candidate),
-        relations_(space, random, candidate) {}
+        relations_(space, random, candidate),
+        launches_(space, random, candidate) {}
 
   // Returns the move.
   int Step() {
+    if (space_.OfLaunches() && random_.OneIn(4)) return ChangeLaunch();
     ShapeMoves shapes(space_, random_, candidate_);
     const int64_t roll = random_.Below(shapes.HasTensors() ? 100 : 30);
     if (roll < 28) {
       const int place = DrawPlace(), parameter = candidate_.arguments[place].parameter;
+      if (KeepsToOpDef() && candidate_.arguments[place].kind == kTensor) return ChangeLaunch();
       values_.Change(place);
       return kChangeValue + parameter;
     }
-    if (roll < 30) return kToggleNull + values_.ToggleNull();
+    if (roll < 30) return space_.OfLaunches() ? ChangeLaunch() : kToggleNull + values_.ToggleNull();
     if (roll < 39) {
-      values_.ChangeTypes(random_.Pick(space_.tensor_types));
+      ChangeTypes();
       return kChangeTypes;
     }
     if (roll < 90) return ChangeShapes(shapes, roll);
@@ -71,11 +77,20 @@ class Mutator {
       }
       shapes.ResizeAll();
     }
-    values_.ChangeTypes(random_.Pick(space_.tensor_types));
+    ChangeTypes();
     for (int place = 0; place < candidate_.arguments.size; ++place) {
       const Kind kind = candidate_.arguments[place].kind;
       if (kind != kTensor && kind != kType && random_.OneIn(2)) values_.Change(place);
     }
+  }
+
+  // To a few times `count` elements, or one more or less. It may count bytes.
+  void ToBoundary(int64_t count, int64_t blocks) {
+    ShapeMoves shapes(space_, random_, candidate_);
+    if (!shapes.HasTensors()) return;
+    const int64_t times = random_.OneIn(4) ? blocks + random_.Below(2) : random_.Between(1, 3);
+    const int64_t unit = random_.OneIn(4) ? count >> random_.Between(1, 2) : count;
+    shapes.ResizeTo(std::max<int64_t>(unit * times + random_.Between(-1, 1), 1));
   }
 
   // A step that is likely to lower the cost.
@@ -100,6 +115,7 @@ class Mutator {
     if (!Fits()) return false;
     relations_.Follow();
     if (!Fits()) return false;
+    if (space_.OfLaunches()) return launches_.Conform();
     const Bulk bulk = Measure(space_, candidate_);
     candidate_.launch = bulk.elements <= space_.run_elements && bulk.oddity != kExtreme &&
                         !candidate_.null_executor && !candidate_.null_workspace_size;
@@ -112,8 +128,28 @@ class Mutator {
   }
 
  private:
+  bool KeepsToOpDef() const { return space_.OfLaunches() && candidate_.conforms; }
+
+  void ChangeTypes() {
+    if (KeepsToOpDef()) return launches_.ChooseCombination();
+    values_.ChangeTypes(random_.Pick(space_.tensor_types));
+  }
+
+  int ChangeLaunch() {
+    if (random_.OneIn(8)) {
+      launches_.Toggle();
+      return kToggle;
+    }
+    Argument* argument = &random_.Pick(candidate_.arguments);
+    for (int tries = 0; tries < 4 && space_.IsInferred(candidate_, *argument); ++tries) {
+      argument = &random_.Pick(candidate_.arguments);
+    }
+    launches_.Change(*argument);
+    return kReshape + argument->parameter;
+  }
+
   Move ChangeShapes(ShapeMoves& shapes, int64_t roll) {
-    if (roll < 73) {
+    if (roll < 73 || (roll >= 86 && KeepsToOpDef())) {
       shapes.Resize();
       return kResize;
     }
@@ -161,6 +197,7 @@ class Mutator {
   Candidate& candidate_;
   ValueMoves values_;
   Relations relations_;
+  LaunchMoves launches_;
 };
 
 }  // namespace opcov::search

@@ -4,7 +4,7 @@
 
 #include <cctype>
 
-#include "space.h"
+#include "launch_moves.h"
 
 namespace opcov::search {
 
@@ -14,6 +14,11 @@ class Repair {
     bool in_brackets = false;
     Shape shape;
     for (const char* at = message; at != nullptr && *at != 0; ++at) {
+      if (std::isalnum(*at) || *at == '_') {
+        if (*at != '_') words_ += std::tolower(*at);
+      } else if (words_.back() != ' ') {
+        words_ += ' ';
+      }
       const bool starts_word = at == message || !(std::isalnum(at[-1]) || at[-1] == '_');
       if (starts_word && std::isdigit(at[*at == '-'])) {
         char* end;
@@ -35,7 +40,41 @@ class Repair {
     return (!random.OneIn(4) && SwapShape(random, candidate)) || SwapNumber(random, candidate);
   }
 
+  // A message about a launch often names the argument and what it must be: "gamma must be 1D".
+  bool ApplyToNamed(const Space& space, Random& random, Candidate& candidate) {
+    Argument* named = nullptr;
+    int seen = 0;
+    for (Argument& argument : candidate.arguments) {
+      if (Names(space.Of(candidate, argument).name) && random.OneIn(++seen)) named = &argument;
+    }
+    if (named == nullptr) return false;
+    const bool told = numbers_.size > 0 && !named->null && !random.OneIn(3);
+    const int64_t number = told ? random.Pick(numbers_) : 0;
+    if (told && named->kind == kInteger) {
+      named->number.whole = number;
+    } else if (told && named->kind == kTensor && number >= 0 && number <= space.max_rank &&
+               number != named->shape.size && !random.OneIn(4)) {
+      SetRank(random, candidate, *named, number);
+    } else if (told && named->kind == kTensor && named->shape.size > 0) {
+      random.Pick(named->shape) = number;
+      named->recipe = {};
+    } else if (named->kind == kText) {
+      named->shape = random.Pick(space.texts);
+    } else {
+      LaunchMoves(space, random, candidate).Change(*named);
+    }
+    return true;
+  }
+
  private:
+  // Also as the start of a variable, such as xShape, if the name is long enough to tell.
+  bool Names(const std::string& name) const {
+    const auto has = [&](const char* ending) {
+      return words_.find(' ' + name + ending) != std::string::npos;
+    };
+    return name.size() > 3 ? has("") : has(" ") || has("shape") || has("dim");
+  }
+
   // The later arguments come first, since outputs stand last.
   bool SwapShape(Random& random, Candidate& candidate) {
     for (int place = candidate.arguments.size - 1; place >= 0 && shapes_.size > 1; --place) {
@@ -78,6 +117,7 @@ class Repair {
 
   List<Shape, 6> shapes_;
   Shape numbers_;
+  std::string words_ = " ";  // As parameters' names are spelt.
 };
 
 }  // namespace opcov::search

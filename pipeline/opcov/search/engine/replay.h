@@ -41,6 +41,18 @@ struct Returned : Bulk {
   OPCOV_JSON_FIELDS(oddity, elements, quirks, status, route, tiling_key, goals)
 };
 
+struct Launched : Bulk {
+  aclnnStatus status;
+  int64_t tiling_key;
+  std::string goals;
+  uint32_t blocks;
+  bool inferred;
+  uint64_t variant, tiling_digest;
+  Candidate candidate;  // With the shapes that were inferred.
+  OPCOV_JSON_FIELDS(oddity, elements, quirks, status, tiling_key, goals, blocks, inferred, variant,
+                    tiling_digest, candidate)
+};
+
 struct Crashed : Bulk {
   Crash crash;
   OPCOV_JSON_FIELDS(oddity, elements, quirks, crash)
@@ -51,6 +63,31 @@ struct Reached {
   std::string function, goals;
   OPCOV_JSON_FIELDS(function, goals)
 };
+
+// The goals of the source that the last call reached. A launch's boundaries follow them.
+inline Goals TakeGoals(Counters& counters, const Candidate& candidate, const Answer& answer) {
+  Goals goals = counters.TakeGoals();
+  if (answer.variant == 0) return goals;
+  const size_t first = goals.size();
+  goals.resize(first + kBoundaries);
+  ForEachBoundary(candidate, answer.decision, [&](int boundary) { goals[first + boundary] = 1; });
+  return goals;
+}
+
+inline std::string Describe(const Space& space, const Candidate& candidate, const Answer& answer,
+                            const std::string& goals) {
+  const Bulk bulk = Measure(space, candidate);
+  if (!space.OfLaunches()) {
+    return ToJson(
+        Returned{bulk, answer.status, opcovHostLastRoute(), opcovHostLastTilingKey(), goals});
+  }
+  const Decision& decision = answer.decision;
+  const uint64_t digest =
+      std::accumulate(decision.words.begin(), decision.words.end(), Mix(1, decision.blocks), Mix);
+  const int64_t key = decision.tiled ? static_cast<int64_t>(decision.key) : -1;
+  return ToJson(Launched{bulk, answer.status, key, goals, decision.blocks, decision.inferred,
+                         answer.variant, digest, candidate});
+}
 
 inline void Replay(ReplayRequest request, const Space& space, Counters& counters,
                    std::ostream& out) {
@@ -66,15 +103,14 @@ inline void Replay(ReplayRequest request, const Space& space, Counters& counters
   const auto work = [&] {
     do {
       if (mode == kSteady) {
-        Invoke(candidates[next]);
+        Invoke(space, candidates[next]);
         Worker::Progress();
         counters.TakeGoals();
       }
-      const aclnnStatus status = Invoke(candidates[next]);
+      const Answer answer = Invoke(space, candidates[next]);
       Worker::Progress();
-      const Returned returned{Measure(space, candidates[next]), status, opcovHostLastRoute(),
-                              opcovHostLastTilingKey(), Digits(counters.TakeGoals())};
-      out << ToJson(returned) << std::endl;
+      const Goals goals = TakeGoals(counters, candidates[next], answer);
+      out << Describe(space, candidates[next], answer, Digits(goals)) << std::endl;
     } while (++next < candidates.size() && mode != kAlone);
   };
   while (next < candidates.size()) {
@@ -97,7 +133,7 @@ inline void FailCalls(std::vector<Candidate> candidates, Counters& counters, std
   Place& place = NewShared<Place>();
   const auto work = [&] {
     while (place.candidate < candidates.size()) {
-      Invoke(candidates[place.candidate], ++place.call);
+      CallApi(candidates[place.candidate], ++place.call);
       Worker::Progress();
       const char* failed = opcovHostFailedCall();
       const Goals goals = counters.TakeGoals();

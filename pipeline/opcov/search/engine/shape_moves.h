@@ -14,7 +14,8 @@ class ShapeMoves {
       if (argument.kind == kIntegers) arrays_.Append(&argument);
       if (argument.kind != kTensor) continue;
       tensors_.Append(&argument);
-      if (argument.recipe.rule == 0) free_.Append(&argument);
+      const bool follows = argument.recipe.rule != 0 || space.IsInferred(candidate, argument);
+      if (!follows) free_.Append(&argument);
     }
     if (free_.size == 0) free_ = tensors_;
   }
@@ -38,6 +39,18 @@ class ShapeMoves {
       SetSize(lead, back,
               random_.Below(lead.size) < 2 ? random_.Size(space_) : random_.Between(1, 4));
     }
+  }
+
+  // Gives one axis that length, or the whole tensor so many elements.
+  void ResizeTo(int64_t size) {
+    const Shape& lead = Lead().shape;
+    if (lead.size == 0) return InsertAxis();
+    const int chosen = random_.OneIn(2) ? 1 : random_.Between(1, lead.size);
+    const bool alone = random_.OneIn(2);
+    for (int back = 1; alone && back <= lead.size; ++back) {
+      if (back != chosen) SetSize(lead, back, 1);
+    }
+    SetSize(lead, chosen, size);
   }
 
   void Shorten() {

@@ -3,10 +3,8 @@
 
 #include <ostream>
 
-#include "counters.h"
-#include "invoke.h"
 #include "mutator.h"
-#include "worker.h"
+#include "replay.h"
 
 namespace opcov::search {
 
@@ -17,7 +15,8 @@ struct ShrinkTask {
   aclnnStatus status = 0;
   std::vector<int> goals;
   double enough_elements = 0;
-  OPCOV_JSON_FIELDS(candidate, site, status, goals, enough_elements)
+  uint64_t variant = 0;  // Unless this is 0, a launch must also keep to that kernel.
+  OPCOV_JSON_FIELDS(candidate, site, status, goals, enough_elements, variant)
 };
 
 class Shrinker {
@@ -56,15 +55,19 @@ class Shrinker {
       do mutator.Simplify();
       while (state_.random.OneIn(4));
       if (!mutator.Finish() || Cost(candidate) >= Cost(state_.best)) continue;
-      const aclnnStatus status = Invoke(candidate);
+      const Answer answer = Invoke(space_, candidate);
       Worker::Progress();
-      const Goals reached = counters_.TakeGoals();
-      const auto& goals = task_->goals;
-      if (task_->site == 0 && status == task_->status &&
-          std::all_of(goals.begin(), goals.end(), [&](int goal) { return reached[goal]; })) {
-        Adopt();
-      }
+      const Goals reached = TakeGoals(counters_, candidate, answer);
+      // Shape inference may have made the outputs larger.
+      if (Serves(answer, reached) && Cost(candidate) < Cost(state_.best)) Adopt();
     }
+  }
+
+  bool Serves(const Answer& answer, const Goals& reached) const {
+    const auto has = [&](size_t goal) { return goal < reached.size() && reached[goal]; };
+    return task_->site == 0 && answer.status == task_->status &&
+           (task_->variant == 0 || answer.variant == task_->variant) &&
+           std::all_of(task_->goals.begin(), task_->goals.end(), has);
   }
 
   double Cost(const Candidate& candidate) const {

@@ -14,7 +14,27 @@ struct Parameter {
   bool optional = false;
   int64_t lowest = 0, highest = 0;
   std::vector<Number> values;  // If there are any, it takes no others.
-  OPCOV_JSON_FIELDS(output, axis, optional, lowest, highest, values)
+  // The rest is for an OpDef's.
+  std::string name;       // In lower case, and without underscores.
+  std::string attribute;  // Its type, if it is no operand.
+  bool counts = false;    // It holds the number of tensors in the last list.
+  OPCOV_JSON_FIELDS(output, axis, optional, lowest, highest, values, name, attribute, counts)
+};
+
+struct TensorType {
+  int type = 0;
+  int64_t format = kFormatNd;
+  OPCOV_JSON_FIELDS(type, format)
+};
+
+// One for each parameter.
+using Combination = std::vector<TensorType>;
+
+struct OpDef {
+  std::string type;
+  bool shapes = false, tiling = false;  // Whether the operator has that function.
+  std::vector<Combination> combinations;
+  OPCOV_JSON_FIELDS(type, shapes, tiling, combinations)
 };
 
 struct Space {
@@ -27,8 +47,16 @@ struct Space {
   std::vector<Number> numbers;
   std::vector<Shape> texts;
   std::vector<std::vector<Parameter>> apis;
+  std::vector<OpDef> op_defs;  // If there are any, `apis` holds their parameters.
   OPCOV_JSON_FIELDS(max_rank, max_elements, run_elements, constants, formats, tensor_types,
-                    scalar_types, numbers, texts, apis)
+                    scalar_types, numbers, texts, apis, op_defs)
+
+  bool OfLaunches() const { return !op_defs.empty(); }
+
+  bool IsInferred(const Candidate& candidate, const Argument& argument) const {
+    return OfLaunches() && op_defs[candidate.api].shapes && candidate.conforms &&
+           Of(candidate, argument).output;
+  }
 
   const Parameter& Of(const Candidate& candidate, const Argument& argument) const {
     return apis[candidate.api][argument.parameter];

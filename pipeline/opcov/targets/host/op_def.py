@@ -87,6 +87,20 @@ class OpDef(storage.Model):
     def snake_name(self) -> str:
         return snake_case(self.type)
 
+    def on(self, soc: str) -> "OpDef":
+        """With the operands that this SoC declares in its own way."""
+        config = self.socs.get(soc, SocConfig(inputs=(), outputs=()))
+
+        def replaced(general: tuple[Operand, ...], own: tuple[Operand, ...]) -> tuple[Operand, ...]:
+            by_name = {one.name: one for one in own}
+            return tuple(by_name.get(one.name, one) for one in general)
+
+        inputs, outputs = (
+            replaced(self.inputs, config.inputs),
+            replaced(self.outputs, config.outputs),
+        )
+        return self.replace(inputs=inputs, outputs=outputs)
+
 
 def read_op_defs(builder: Builder, recipe: Recipe, source: Path) -> list[OpDef]:
     """An OpDef is a constructor, so only running it tells what it declares."""

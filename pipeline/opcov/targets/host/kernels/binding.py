@@ -112,10 +112,6 @@ def bind(op_def: OpDef, operator: Sources, root: Path, soc: str) -> Kernel | Non
     defines = (*re.findall(r"(?<!\S)-D\S+", " ".join(options)), _MODES.get(mode.split(",")[0]))
     switched_off = [word.lower() for word in cmake.get("AUTO_SYNC", ())] == ["false"]
 
-    def on_this_soc(declared: Sequence[Operand], own: Sequence[Operand]) -> tuple[Operand, ...]:
-        replaced = {one.name: one for one in own}
-        return tuple(replaced.get(one.name, one) for one in declared)
-
     return Kernel(
         type=op_def.type,
         op_def=op_def,
@@ -123,8 +119,8 @@ def bind(op_def: OpDef, operator: Sources, root: Path, soc: str) -> Kernel | Non
         source=source,
         entry=config.settings.get("opInterface.value", op_def.snake_name),
         arch=arch_of(soc),
-        inputs=on_this_soc(op_def.inputs, config.inputs),
-        outputs=on_this_soc(op_def.outputs, config.outputs),
+        inputs=op_def.on(soc).inputs,
+        outputs=op_def.on(soc).outputs,
         auto_sync=not switched_off and listed.get("auto_sync") is not False,
         defines=tuple(filter(None, defines)),
     )

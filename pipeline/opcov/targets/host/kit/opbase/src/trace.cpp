@@ -13,6 +13,13 @@
 namespace opcov::host {
 namespace {
 
+std::string Hexadecimal(const std::vector<unsigned char>& bytes) {
+  constexpr char kDigits[] = "0123456789abcdef";
+  std::string text;
+  for (unsigned char byte : bytes) text.append({kDigits[byte >> 4], kDigits[byte & 15]});
+  return text;
+}
+
 struct Json {
   using Field = std::pair<const char*, Json>;
 
@@ -69,7 +76,13 @@ struct Json {
                      {"format", op::ToString(operand.tensor.GetStorageFormat()).GetString()},
                      {"origin_format", op::ToString(operand.tensor.GetOriginFormat()).GetString()},
                      {"shape", operand.tensor.GetOriginShape()},
-                     {"storage_shape", operand.tensor.GetStorageShape()}})) {}
+                     {"storage_shape", operand.tensor.GetStorageShape()}})) {
+    constexpr size_t kMostBytes = 1024;
+    const auto* bytes = static_cast<const unsigned char*>(operand.tensor.GetAddr());
+    const size_t size = operand.tensor.GetSize();
+    if (!operand.IsOnHost() || bytes == nullptr || size > kMostBytes) return;
+    text.insert(text.size() - 1, ", \"data\": \"" + Hexadecimal({bytes, bytes + size}) + '"');
+  }
 
   Json(const Parameter& parameter)
       : Json(parameter.isList            ? Json(parameter.tensors)
@@ -78,13 +91,6 @@ struct Json {
 
   std::string text;
 };
-
-std::string Hexadecimal(const std::vector<unsigned char>& bytes) {
-  constexpr char kDigits[] = "0123456789abcdef";
-  std::string text;
-  for (unsigned char byte : bytes) text.append({kDigits[byte >> 4], kDigits[byte & 15]});
-  return text;
-}
 
 Json TilingJson(const Tiling& tiling) {
   return Json::Object({{"key", tiling.key},

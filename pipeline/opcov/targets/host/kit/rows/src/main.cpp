@@ -1,5 +1,7 @@
 // Takes an operator's kernel rows through shape inference, tiling and the kernel, with no API.
-// goldens/server.py describes each launch, and words its verdict. The argument is the first row.
+// goldens/server.py describes each launch, and words its verdict.
+// usage: test_aclnn_rows FIRST_ROW [COUNTER_LOG CPU_SECONDS]
+#include <ctime>
 #include <deque>
 #include <sstream>
 
@@ -9,6 +11,7 @@
 #include "opbase/src/vendors.h"
 #include "opdev/format_utils.h"
 #include "opdev/shape_utils.h"
+#include "rows/src/counter_log.h"
 
 namespace opcov::host {
 namespace {
@@ -189,13 +192,14 @@ class Row {
   std::deque<std::vector<unsigned char>> host_;
 };
 
-// `answer` is "+" and a launch, or "-" if the row has its verdict already.
+// `answer` is "+" and a launch, or "=" and one that skips shape inference, or "-" if the row has
+// its verdict already.
 void RunRow(const std::string& answer, bool reshaped) {
   if (answer == "-") return;
-  if (answer[0] != '+') Stop("%s", answer.c_str());
+  if (answer[0] != '+' && answer[0] != '=') Stop("%s", answer.c_str());
   Row row(Words(answer.substr(1)));
   ClearDump();
-  const std::optional<std::string> others = reshaped ? "" : row.OtherShapes();
+  const std::optional<std::string> others = reshaped || answer[0] == '=' ? "" : row.OtherShapes();
   if (others && !others->empty()) return RunRow(AskLauncher("reshape", *others), true);
   const std::string ending = others ? row.Run() : "shapes";
   std::fflush(stdout);
@@ -205,13 +209,18 @@ void RunRow(const std::string& answer, bool reshaped) {
 }  // namespace
 }  // namespace opcov::host
 
-int main(int, char** arguments) {
+int main(int count, char** arguments) {
   using namespace opcov::host;
   if (aclInit(nullptr) != ACL_SUCCESS || aclrtSetDevice(0) != ACL_SUCCESS) return 2;
   LoadVendorPackages();
+  std::optional<CounterLog> counters;
+  if (count > 3) counters.emplace(arguments[2]);
   for (int number = std::atoi(arguments[1]);; ++number) {
     const std::string answer = AskLauncher("row", std::to_string(number));
     if (answer.empty()) return 0;
     RunRow(answer, false);
+    if (!counters) continue;
+    counters->Write(number);
+    if (std::clock() > std::atof(arguments[3]) * CLOCKS_PER_SEC) return 0;
   }
 }

@@ -1,0 +1,1 @@
+"""Searching from the OpDef: launches through shape inference, tiling and the kernel."""
