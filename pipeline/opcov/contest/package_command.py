@@ -10,7 +10,7 @@ from opcov.records.settings import WHICH_RUN
 from opcov.stages.invocation import Invocation, Outcome, for_each
 from opcov.support import console
 
-SHARED = (*WHICH_RUN, "team", "existing_build", "opbase", "jobs", "timeout")
+SHARED = (*WHICH_RUN, "team", "existing_build", "opbase", "devkit", "jobs", "timeout")
 
 
 def main(call: Invocation) -> Outcome:

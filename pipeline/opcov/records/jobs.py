@@ -100,6 +100,7 @@ class Job(storage.Model):
     kernels: bool
     sanitize: bool
     opbase: Path | None
+    devkit: Path | None
     golden_python: str | None
     vendor: str
     device: int | None

@@ -57,7 +57,7 @@ OperatorName = Annotated[str, StringConstraints(pattern=r"^\w+(/\w+)*/?$")]
 # Settings that commands take as flags, in the groups in which they do.
 WHERE = ("repo", "op", "soc", "target", "artifacts")
 WHICH_RUN = (*WHERE, "test", "cases", "suite", "run")
-BUILDING = (*WHERE, "vendor", "no_patch", "no_kernels", "opbase", "jobs")
+BUILDING = (*WHERE, "vendor", "no_patch", "no_kernels", "opbase", "devkit", "jobs")
 _TESTING = ("test", "cases", "suite", "keep_examples", "timeout", "tolerances", "fault", "device")
 RUNNING = (*BUILDING, *_TESTING, "golden_python", "sanitize")
 GATES = ("fail_under", "fail_on_drop", "since", "reports")
@@ -94,6 +94,9 @@ class Settings(storage.Record):
     no_kernels: bool = switch("on host, run only host code, and no real kernel")
     sanitize: bool = switch("on host, stop at undefined behaviour or a bad access in host code")
     opbase: Path | None = option(None, "DIR", "on host, a checkout of opbase for its real tilers")
+    devkit: Path | None = option(
+        None, "DIR", "on host, a checkout of asc-devkit for its real tiling library"
+    )
     golden_python: str | None = option(
         None, "PATH", "on host, the interpreter for golden.py (default: python3)", min_length=1
     )

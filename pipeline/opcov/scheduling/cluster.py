@@ -138,7 +138,7 @@ def _check_resources(ray: Any, needs: list[dict[str, int]]) -> None:
 def _needed_files(jobs: Sequence[Job]) -> set[Path]:
     trees, files = set(), set()
     for job in jobs:
-        trees |= {tree for tree in (job.checkout, job.opbase) if tree}
+        trees |= {tree for tree in (job.checkout, job.opbase, job.devkit) if tree}
         if subject := job.generated or (job.test and Subject.of_file(job.test)):
             files |= set(map(Path, subject.digests()))
         if job.profile.folder:

@@ -64,8 +64,8 @@ def in_checkout(ws: Workspace, inputs: Mapping[str, str | None]) -> Digests:
 def own_paths(ws: Workspace, paths: Iterable[str]) -> list[str]:
     """Without what merely lies in the checkout: downloads, build output, our work and runtime."""
     guests = [ws.root / name for name in _DOWNLOADED]
-    guests += [ws.job.artifacts, ws.job.opbase or ws.build, resources.cache_folder()]
-    guests += [resources.HOSTKIT]
+    guests += [ws.job.artifacts, resources.cache_folder(), resources.HOSTKIT]
+    guests += [ws.job.opbase or ws.build, ws.job.devkit or ws.build]
     foreign = tuple(f"{guest}/" for guest in guests if not ws.root.is_relative_to(guest))
     return relative_paths(ws.root, (path for path in paths if not path.startswith(foreign)))
 

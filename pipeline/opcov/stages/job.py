@@ -64,6 +64,7 @@ def resolve(settings: Settings, profile: Profile) -> Job:
         kernels=not settings.no_kernels,
         sanitize=settings.sanitize,
         opbase=settings.opbase,
+        devkit=settings.devkit,
         golden_python=_interpreter(settings),
         vendor=settings.vendor,
         device=settings.device,

@@ -1,11 +1,13 @@
 """Operators that opcov has never heard of, built from their own files."""
 
+import re
 import shutil
 
 import pytest
 
 from opcov.support import resources
 from opcov.support.errors import OpcovError
+from opcov.targets.host.devkit import checked_devkit
 from opcov.targets.host.opbase import find_opbase
 from opcov.targets.host.target import HostTarget
 
@@ -73,6 +75,61 @@ namespace Ops::Base { int IsSameElewiseShape(const gert::Shape&, const gert::Sha
     "src/op_common/atvoss/elewise/tiler.cpp": """
 #include "op_common/atvoss/elewise/elewise_tiling.h"
 int Ops::Base::IsSameElewiseShape(const gert::Shape&, const gert::Shape&) { return 77; }""",
+}
+LIBRARY_TILING = """
+#include "register/op_impl_registry.h"
+#include "tiling/tiling_api.h"
+#include "toolchain/slog.h"
+static ge::graphStatus Tile(gert::TilingContext* context) {
+  optiling::SoftMaxTiling plan;
+  uint32_t most, least;
+  AscendC::SoftMaxTilingFunc(6, plan);
+  AscendC::GetSinMaxMinTmpSize(ge::Shape({8}), 4, false, most, least);
+  __builtin_printf("rows %u, sine %u, plain %zu\\n", plan.get_srcM(), most, sizeof(SoftMaxTiling));
+  dlog_error(OP, "through slog %d", 5);
+  return context->SetBlockDim(1);
+}
+IMPL_OP_OPTILING(Probe).Tiling(Tile);"""
+DEVKIT = {
+    "include/utils/tiling/platform/platform_ascendc.h": """
+#ifndef PLATFORM_ASCENDC_H
+#error the runtime describes the chip
+#endif""",
+    "include/adv_api/activation/softmax_tilingdata.h": """
+#include "register/tilingdata_base.h"
+namespace optiling {
+BEGIN_TILING_DATA_DEF(SoftMaxTiling)
+TILING_DATA_FIELD_DEF(uint32_t, srcM);
+TILING_DATA_FIELD_DEF_ARR(uint16_t, 4, spare);
+END_TILING_DATA_DEF;
+}""",
+    "include/adv_api/tiling_api.h": """
+#include "../utils/tiling/platform/platform_ascendc.h"
+#include "activation/softmax_tilingdata.h"
+#include "graph/tensor.h"
+#include "kernel_tiling/kernel_tiling.h"
+namespace AscendC {
+void SoftMaxTilingFunc(uint32_t rows, optiling::SoftMaxTiling& plan);
+void GetSinMaxMinTmpSize(const ge::Shape&, uint32_t, bool, uint32_t&, uint32_t&);
+extern int logInstance;
+}""",
+    "impl/adv_api/detail/host_log.cpp": "namespace AscendC {\nint logInstance = 69;\n}",
+    "impl/adv_api/tiling/unused.cpp": "#error nothing needs it",
+    "impl/adv_api/tiling/activation/softmax.cpp": """
+#include "adv_api/tiling_api.h"
+#include "dlog_pub.h"
+namespace AscendC {
+void SoftMaxTilingFunc(uint32_t rows, optiling::SoftMaxTiling& plan) {
+  const auto* chip = platform_ascendc::PlatformAscendCManager::GetInstance();
+  DlogRecord(logInstance, DLOG_WARN, "registers of %u", chip->GetVecRegLen());
+  plan.set_srcM(rows);
+}
+}""",
+    "impl/adv_api/tiling/math/sin.cpp": """
+#include "adv_api/tiling_api.h"
+void AscendC::GetSinMaxMinTmpSize(const ge::Shape&, uint32_t, bool, uint32_t& most, uint32_t&) {
+  most = 77;
+}""",
 }
 CALLER = {
     "CMakeLists.txt": "add_modules_sources(DIR ${CMAKE_CURRENT_SOURCE_DIR})",
@@ -228,3 +285,31 @@ def test_an_api_may_include_both_log_headers_where_its_checkout_allows_that(benc
     assert "GetOpInfo(int)" in bench.package(expect=1)
     write(bench.source, {"cmake/func.cmake": "target_compile_options(x -DOP_LOG_LIBOPAPI_ONLY)"})
     bench.package()
+
+
+def test_a_devkit_supplies_the_tiling_library_and_its_absence_is_explained(bench, tmp_path):
+    probe = write(bench.source / "math/probe", GENERATED)
+    write(probe, {"op_host/probe_tiling.cpp": LIBRARY_TILING})
+    bench.package(*FOR_950)
+    (remark,) = bench.target.remarks()
+    assert "git clone" in remark
+    assert "--devkit" in remark
+    bench.install()
+    assert "not modelled: AscendC::SoftMaxTilingFunc" in bench.driver(*RUN)
+
+    devkit = write(tmp_path / "asc-devkit", DEVKIT)
+    bench.target = HostTarget(bench.work, bench.source, jobs=2, devkit=devkit)
+    assert "unused.cpp" not in bench.package(*FOR_950)
+    assert bench.target.remarks() == []
+    bench.install()
+    output = bench.driver(*RUN, ASCEND_SLOG_PRINT_TO_STDOUT=1)
+    assert "rows 6, sine 77, plain 12" in output
+    assert "[WARNING] OP(host): registers of 256" in output
+    assert re.search(r"\[ERROR\] OP\(host\): \[.*probe_tiling.cpp:\d+\]through slog 5", output)
+    assert not [name for name in bench.built(".gcno") if "softmax" in name]
+
+    before = bench.target.options()["devkit"]
+    write(devkit, {"impl/adv_api/tiling/unused.cpp": "// Edited"})
+    assert bench.target.options()["devkit"] != before
+    with pytest.raises(OpcovError, match="not the root of a checkout of asc-devkit"):
+        checked_devkit(devkit / "impl")

@@ -20,6 +20,7 @@ from opcov.support.errors import OpcovError
 from opcov.targets import machine
 from opcov.targets.host import sanitizers
 from opcov.targets.host.compiling import Builder
+from opcov.targets.host.devkit import checked_devkit
 from opcov.targets.host.kernels.package import KernelPackage
 from opcov.targets.host.libraries import Libraries
 from opcov.targets.host.opbase import find_opbase
@@ -55,7 +56,7 @@ def _package(flags: argparse.Namespace) -> None:
 
 def _tools(jobs: int, measured_flags: tuple[str, ...]) -> tuple[Builder, Recipe]:
     project = project_at(Path(os.environ["OPCOV_SOURCE_DIR"]).absolute())
-    named = os.environ.get("OPCOV_OPBASE")
+    named, devkit = os.environ.get("OPCOV_OPBASE"), os.environ.get("OPCOV_DEVKIT")
     if os.environ.get("OPCOV_SANITIZERS"):
         measured_flags += sanitizers.FLAGS
     recipe = Recipe(
@@ -63,6 +64,7 @@ def _tools(jobs: int, measured_flags: tuple[str, ...]) -> tuple[Builder, Recipe]
         Path(os.environ["ASCEND_HOME_PATH"]).absolute(),
         (*measured_flags, *shlex.split(os.environ.get("OPCOV_EXTRA_CXXFLAGS", ""))),
         opbase=find_opbase(project.root, Path(named).absolute()) if named else None,
+        devkit=checked_devkit(Path(devkit).absolute()) if devkit else None,
     )
     compiler = machine.find_compiler("g++")
     return Builder(compiler, Path("build").absolute(), recipe.places, jobs, _say), recipe

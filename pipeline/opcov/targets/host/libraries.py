@@ -13,6 +13,7 @@ from opcov.projects.project import Sources
 from opcov.support import storage
 from opcov.targets.host import op_def
 from opcov.targets.host.compiling import Builder, BuildError, Unit
+from opcov.targets.host.devkit import LACKING_REMARK, library_sources
 from opcov.targets.host.kernels import package
 from opcov.targets.host.linking import Linker
 from opcov.targets.host.opbase import STAND_IN_REMARK, how_to_get, mismatch, tiler_sources
@@ -24,6 +25,8 @@ _TILING = "op_impl/ai_core/tbe/op_tiling"
 # An object that holds one of these names, as symbols spell them, makes the run say so.
 _REMARKS_BY_NAME = {
     b"4Base8stand_in": STAND_IN_REMARK,
+    b"7AscendC8stand_in5Lacks": LACKING_REMARK,
+    b"13matmul_tiling8stand_in": LACKING_REMARK,
     b"libophost_comm_legacy.so": (
         "host lacks the toolkit's libophost_comm_legacy.so. The checkout's code does without it, "
         "so it may take other routes than on an NPU."
@@ -183,6 +186,7 @@ class Libraries:
     @cached_property
     def _shared_linker(self) -> Linker:
         tilers = tiler_sources(self.recipe.opbase) if self.recipe.opbase else []
+        tilers += library_sources(self.recipe.devkit) if self.recipe.devkit else []
         directory, toolkit = self.operators[0].directory, self.recipe.toolkit
         return Linker(self.builder, self._index, toolkit, directory, self.recipe.shared, tilers)
 

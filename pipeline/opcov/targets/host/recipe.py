@@ -9,6 +9,7 @@ from opcov.projects.project import Project
 from opcov.support import resources
 from opcov.support.symbols import LINE_TABLES
 from opcov.targets.host.compiling import CHECKOUT, Unit
+from opcov.targets.host.devkit import installed_headers, library_unit
 from opcov.targets.host.opbase import include_folders
 from opcov.targets.host.toolkit import STAND_INS
 
@@ -34,15 +35,18 @@ class Recipe:
     more_includes: tuple[Path, ...] = ()
     """Searched last, by measured sources only."""
     opbase: Path | None = None
+    devkit: Path | None = None
 
     @property
     def places(self) -> dict[str, Path]:
         opbase = {"O": self.opbase} if self.opbase else {}
+        devkit = {"D": self.devkit, "H": installed_headers(self.devkit)} if self.devkit else {}
         return {
             CHECKOUT: self.project.root,
             "T": self.toolkit,
             "K": resources.HOSTKIT / "driver",
             **opbase,
+            **devkit,
         }
 
     def flags(self, layer: str) -> tuple[str, ...]:
@@ -53,6 +57,8 @@ class Recipe:
         # opbase comes last: it supplies atvoss, but our log macros decide the totals.
         tilers = include_folders(self.opbase) if self.opbase else [self.toolkit / STAND_INS]
         folders = (*self.first_includes, *in_upstreams_order, *tilers)
+        if self.devkit and layer != "api":
+            folders = (installed_headers(self.devkit), *folders, self.devkit)
         particular = (*self.project.defines(layer), *(() if layer == "api" else _HIDDEN))
         return (*_EVERY_LAYER, *particular, *(f"-I{f}" for f in folders))
 
@@ -77,6 +83,8 @@ class Recipe:
 
     def shared(self, source: Path, layer: str) -> Unit:
         """Code that is linked but not measured."""
+        if self.devkit and source.is_relative_to(self.devkit / "impl"):
+            return library_unit(self.devkit, source, self.toolkit)
         root = self.project.root
         name = source.relative_to(root) if source.is_relative_to(root) else source.name
         flags = (

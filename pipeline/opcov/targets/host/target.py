@@ -28,6 +28,7 @@ from opcov.support.process import Command
 from opcov.targets import machine
 from opcov.targets.host import examples, sanitizers, unit_tools
 from opcov.targets.host.compiling import CHECKOUT, Builder, BuildError
+from opcov.targets.host.devkit import BUILD_HINT, checked_devkit, devkit_version
 from opcov.targets.host.kernels import gtests, package
 from opcov.targets.host.libraries import REMARKS, Libraries
 from opcov.targets.host.op_def import OpDef, read_op_defs
@@ -49,6 +50,7 @@ from opcov.targets.target import (
 
 _HOST_LACKS = "`host` lacks {}. Check the name; if CANN has it, use --target npu or report the gap."
 _HINTS = [
+    BUILD_HINT,
     *((rf"fatal error: {header}: No such file", hint) for header, hint in HOW_TO_GET.items()),
     (
         rf"fatal error: (?!{'|'.join(HOW_TO_GET)})(\S+): No such file",
@@ -82,6 +84,7 @@ class HostTarget(Target):
     named_opbase: Path | None = None
     kernels: bool = True
     sanitize: bool = False
+    devkit: Path | None = None
 
     name = "host"
     wording = Wording(
@@ -99,7 +102,9 @@ class HostTarget(Target):
         switches = {"OPCOV_HOST_SOC": job.soc, "OPCOV_HOST_FAULT": job.fault}
         switches["OPCOV_GOLDEN_PYTHON"] = job.golden_python
         cores = job.cores or len(os.sched_getaffinity(0))
-        return cls(job.work, job.root, cores, switches, job.opbase, job.kernels, job.sanitize)
+        return cls(
+            job.work, job.root, cores, switches, job.opbase, job.kernels, job.sanitize, job.devkit
+        )
 
     @classmethod
     def runs_sources(cls, profile: Profile) -> bool:
@@ -139,6 +144,7 @@ class HostTarget(Target):
         if job.soc not in platforms():
             choices = f"Choose from: {', '.join(platforms())}."
             raise OpcovError(f"`host` has no SoC {job.soc}.", choices)
+        checked_devkit(job.devkit)
         if job.sanitize:
             sanitizers.address_library(host_compiler())
 
@@ -188,6 +194,7 @@ class HostTarget(Target):
             "kernels": "" if self.kernels else "off",
             "sanitize": "on" if self.sanitize else "",
             "opbase": version_of(self.opbase) if self.opbase else "",
+            "devkit": devkit_version(self.devkit) if self.devkit else "",
         }
         return {name: value for name, value in chosen.items() if value}
 
@@ -197,7 +204,8 @@ class HostTarget(Target):
 
     def recipe(self, *own_flags: str) -> Recipe:
         """For other builds of the checkout against this runtime, after `prepare`."""
-        return Recipe(project_at(self.source), self._prefix, own_flags, opbase=self.opbase)
+        project = project_at(self.source)
+        return Recipe(project, self._prefix, own_flags, opbase=self.opbase, devkit=self.devkit)
 
     def variant(
         self, folder: Path, directory: str, soc: str, overlay: str | None, *own_flags: str
@@ -226,6 +234,7 @@ class HostTarget(Target):
             "OPCOV_ROWS": None,
             **self.switches,
             "OPCOV_OPBASE": str(self.opbase) if self.opbase else None,
+            "OPCOV_DEVKIT": str(self.devkit) if self.devkit else None,
         }
 
     def prepare(self, logs: Path, events: Events) -> None:

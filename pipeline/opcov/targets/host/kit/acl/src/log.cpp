@@ -6,8 +6,10 @@
 #include <cstring>
 
 #include "acl/src/device.h"
+#include "base/alog_pub.h"
 #include "opcov/host.h"
 #include "opcov/log_sink.h"
+#include "toolchain/slog.h"
 
 namespace opcov::host {
 namespace {
@@ -30,9 +32,16 @@ void PrintLog(LogLevel level, const char* file, int line, const char* subject, c
   static const char* const kNames[] = {"DEBUG", "INFO", "WARNING", "ERROR"};
   char message[kMessageSize];
   std::vsnprintf(message, sizeof message, format, arguments);
+  if (file == nullptr) return void(std::printf("[%s] OP(host): %s\n", kNames[level], message));
   const char* slash = std::strrchr(file, '/');
   std::printf("[%s] OP(host): [%s:%d][%s] %s\n", kNames[level], slash != nullptr ? slash + 1 : file,
               line, subject, message);
+}
+
+// An event counts as information. The caller's format has its place in it.
+void PrintRecord(int32_t level, const char* format, va_list arguments) {
+  const auto ours = level == DLOG_EVENT ? kInfo : static_cast<LogLevel>(level);
+  if (ours <= kError && LogEnabled(ours)) PrintLog(ours, nullptr, 0, "", format, arguments);
 }
 
 }  // namespace
@@ -130,4 +139,32 @@ void aclAppLog(aclLogLevel level, const char* function, const char* file, uint32
   va_start(arguments, format);
   PrintLog(static_cast<LogLevel>(level), file, static_cast<int>(line), function, format, arguments);
   va_end(arguments);
+}
+
+int32_t CheckLogLevel(int32_t, int32_t level) {
+  return opcov::host::LogEnabled(static_cast<opcov::host::LogLevel>(level));
+}
+
+int32_t AlogCheckDebugLevel(uint32_t module, int32_t level) { return CheckLogLevel(module, level); }
+
+int32_t dlog_getlevel(int32_t module, int32_t* eventsAreOn) {
+  if (eventsAreOn != nullptr) *eventsAreOn = 1;
+  int32_t level = DLOG_DEBUG;
+  while (level < DLOG_NULL && !CheckLogLevel(module, level)) ++level;
+  return level;
+}
+
+void DlogRecord(int32_t, int32_t level, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  opcov::host::PrintRecord(level, format, arguments);
+  va_end(arguments);
+}
+
+int32_t AlogRecord(uint32_t, uint32_t, int32_t level, const char* format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  opcov::host::PrintRecord(level, format, arguments);
+  va_end(arguments);
+  return 0;
 }

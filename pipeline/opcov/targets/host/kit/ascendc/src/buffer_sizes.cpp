@@ -4,6 +4,7 @@
 #include "tiling/tiling_api.h"
 
 namespace AscendC {
+inline namespace stand_in {
 namespace {
 
 constexpr uint32_t kRepeat = 256;
@@ -215,4 +216,5 @@ void GetFmodTmpBufferFactorSize(uint32_t typeSize, uint32_t& buffers, uint32_t& 
   extraBytes = 0;
 }
 
+}  // namespace stand_in
 }  // namespace AscendC

@@ -12,6 +12,8 @@ uint32_t opcov::host::Unsupported(const char* name) {
 
 aclError aclsysGetVersionNum(char*, int32_t*) { return opcov::host::Unsupported(__func__); }
 
+uint32_t AscendC::Lacks(const char* name) { return opcov::host::Unsupported(name); }
+
 namespace matmul_tiling {
 
 MatmulApiTilingBase::MatmulApiTilingBase() = default;

@@ -42,12 +42,21 @@ void PlatformAscendC::GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes)
   platform_->GetLocalMemSize(static_cast<fe::LocalMemType>(memory), bytes);
   const bool shared = memory == CoreMemType::UB || memory == CoreMemType::L1;
   if (shared && GetSocVersion() == SocVersion::ASCEND910B) bytes -= kReservedBytes;
+  if (memory == CoreMemType::UB) bytes -= reserved_;
 }
 
 void PlatformAscendC::GetCoreMemBw(const CoreMemType& memory, uint64_t& bytesPerCycle) const {
   const char* key = memory == CoreMemType::L2 ? "l2_rate" : "ddr_rate";
   const bool rated = memory == CoreMemType::L2 || memory == CoreMemType::HBM;
   bytesPerCycle = rated ? platform_->Number("AICoreMemoryRates", key) : 0;
+}
+
+uint32_t PlatformAscendC::GetVecRegLen() const {
+  return platform_->Number("AICoreSpec", "vector_reg_width");
+}
+
+uint32_t PlatformAscendC::GetResCubeGroupWorkSpaceSize() const {
+  return GetSocVersion() == SocVersion::ASCEND910B ? 1 << 20 : UINT32_MAX;
 }
 
 uint32_t PlatformAscendC::GetLibApiWorkSpaceSize() const {

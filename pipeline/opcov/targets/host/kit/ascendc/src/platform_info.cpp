@@ -108,6 +108,7 @@ fe::PlatFormInfos* DescribeChip(const Chip& chip) {
                                           {"l0_c_size", to_string(chip.l0c)},
                                           {"bt_size", to_string(chip.bias_table)},
                                           {"fb0_size", to_string(chip.fixpipe_buffer)},
+                                          {"vector_reg_width", to_string(chip.vector_register)},
                                           {"cube_freq", to_string(chip.cube_megahertz)}});
   platform->SetPlatformRes("AICoreMemoryRates", {{"l2_rate", to_string(chip.l2_rate)},
                                                  {"ddr_rate", to_string(chip.memory_rate)}});

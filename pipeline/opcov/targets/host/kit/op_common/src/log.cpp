@@ -1,9 +1,5 @@
 #include "log/log.h"
 
-int32_t CheckLogLevel(int32_t, int32_t level) {
-  return opcov::host::LogEnabled(static_cast<opcov::host::LogLevel>(level));
-}
-
 namespace Ops::Base {
 
 std::string GetOpInfo(const gert::ComputeNodeInfo* node) {

@@ -21,6 +21,7 @@ struct Chip {
   uint32_t l0a, l0b, l0c, l1, l2;
   uint32_t bias_table;
   uint32_t fixpipe_buffer;
+  uint32_t vector_register;
   uint64_t memory;
   uint32_t l2_rate, memory_rate;
   uint32_t cube_megahertz;

@@ -16,9 +16,3 @@ struct NotModelled : std::runtime_error {
 uint32_t Unsupported(const char* name);
 
 }  // namespace opcov::host
-
-#define OPCOV_UNSUPPORTED(scope, Function)                  \
-  template <typename... Arguments>                          \
-  uint32_t Function(Arguments&&...) {                       \
-    return opcov::host::Unsupported(#scope "::" #Function); \
-  }

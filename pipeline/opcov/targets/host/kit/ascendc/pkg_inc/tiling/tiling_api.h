@@ -12,12 +12,15 @@
 namespace optiling {
 
 BEGIN_TILING_DATA_DEF(SoftMaxTiling)
+OPCOV_SOFTMAX_TILING(TILING_DATA_FIELD_DEF)
 END_TILING_DATA_DEF
 
 BEGIN_TILING_DATA_DEF(TopkTiling)
+OPCOV_TOPK_TILING(TILING_DATA_FIELD_DEF)
 END_TILING_DATA_DEF
 
 BEGIN_TILING_DATA_DEF(LayerNormSeparateTiling)
+OPCOV_LAYER_NORM_TILING(TILING_DATA_FIELD_DEF)
 END_TILING_DATA_DEF
 
 }  // namespace optiling
@@ -51,23 +54,50 @@ struct TopKConfig {
   bool sorted = true;
 };
 
-OPCOV_UNSUPPORTED(AscendC, GetExpMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetLayerNormMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetLayerNormNDTilingInfo)
-OPCOV_UNSUPPORTED(AscendC, GetNormalizeMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetSigmoidMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetSignMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetSoftMaxFlashV2MinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetSoftMaxGradMaxTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetSoftMaxMaxTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetTanhMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetTopKMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetWelfordFinalizeMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, GetWelfordUpdateMaxMinTmpSize)
-OPCOV_UNSUPPORTED(AscendC, SoftMaxFlashV2TilingFunc)
-OPCOV_UNSUPPORTED(AscendC, SoftMaxGradTilingFunc)
-OPCOV_UNSUPPORTED(AscendC, SoftMaxTilingFunc)
-OPCOV_UNSUPPORTED(AscendC, TopKTilingFunc)
+// Its symbols must differ from those of the real library, which --devkit links.
+inline namespace stand_in {
+
+// Stops the tiling. A build whose objects name it says where the real library is.
+uint32_t Lacks(const char* name);
+
+#define OPCOV_UNSUPPORTED(Function)      \
+  template <typename... Arguments>       \
+  uint32_t Function(Arguments&&...) {    \
+    return Lacks("AscendC::" #Function); \
+  }
+
+OPCOV_UNSUPPORTED(GetAscendAntiQuantMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetAscendDequantMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetAscendQuantMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetCumSumMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetDropOutMinTmpSize)
+OPCOV_UNSUPPORTED(GetExpMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetLayerNormMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetLayerNormNDTilingInfo)
+OPCOV_UNSUPPORTED(GetLog2TmpBufferFactorSize)
+OPCOV_UNSUPPORTED(GetLogTmpBufferFactorSize)
+OPCOV_UNSUPPORTED(GetNormalizeMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetSelectWithBytesMaskMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetSelectWithBytesMaskMinTmpSize)
+OPCOV_UNSUPPORTED(GetSigmoidMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetSignMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetSoftMaxFlashMinTmpSize)
+OPCOV_UNSUPPORTED(GetSoftMaxFlashV2MaxTmpSize)
+OPCOV_UNSUPPORTED(GetSoftMaxFlashV2MinTmpSize)
+OPCOV_UNSUPPORTED(GetSoftMaxGradMaxTmpSize)
+OPCOV_UNSUPPORTED(GetSoftMaxGradMinTmpSize)
+OPCOV_UNSUPPORTED(GetSoftMaxMaxTmpSize)
+OPCOV_UNSUPPORTED(GetSoftMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetSwiGLUMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetTanhMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetTopKMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetWelfordFinalizeMaxMinTmpSize)
+OPCOV_UNSUPPORTED(GetWelfordUpdateMaxMinTmpSize)
+OPCOV_UNSUPPORTED(IsBasicBlockInSoftMax)
+OPCOV_UNSUPPORTED(SoftMaxFlashV2TilingFunc)
+OPCOV_UNSUPPORTED(SoftMaxGradTilingFunc)
+OPCOV_UNSUPPORTED(SoftMaxTilingFunc)
+OPCOV_UNSUPPORTED(TopKTilingFunc)
 
 void GetPowerTmpBufferFactorSize(bool baseIsTensor, bool exponentIsTensor, bool isInteger,
                                  uint32_t typeSize, uint32_t& buffers, uint32_t& extraBytes);
@@ -77,7 +107,7 @@ void GetCosMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool reusesS
                          uint32_t& most, uint32_t& least);
 template <typename... Arguments>
 uint32_t GetCosMaxMinTmpSize(const CosConfig&, Arguments&&...) {
-  return opcov::host::Unsupported("AscendC::GetCosMaxMinTmpSize");
+  return Lacks("AscendC::GetCosMaxMinTmpSize");
 }
 void GetAsinMaxMinTmpSize(const ge::Shape& shape, uint32_t typeSize, bool reusesSource,
                           uint32_t& most, uint32_t& least);
@@ -107,4 +137,5 @@ uint32_t GetSortTmpSize(const platform_ascendc::PlatformAscendC& chip, uint32_t 
                         uint32_t typeSize);
 void GetFmodTmpBufferFactorSize(uint32_t typeSize, uint32_t& buffers, uint32_t& extraBytes);
 
+}  // namespace stand_in
 }  // namespace AscendC

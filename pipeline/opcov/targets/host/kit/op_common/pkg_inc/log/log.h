@@ -8,6 +8,7 @@
 #include <string>
 
 #include "exe_graph/runtime/tiling_context.h"
+#include "opcov/log_levels.h"
 #include "opcov/log_sink.h"
 
 #define OPBASE_API __attribute__((visibility("default")))
@@ -31,17 +32,14 @@ std::string ToString(const std::vector<const gert::Shape*>& shapes);
 
 }  // namespace Ops::Base
 
-// The level check, for operators that build a message only when it will be shown.
-constexpr int32_t OP_MODULE_ID = 63;
-constexpr int32_t OP = OP_MODULE_ID;
-#define DLOG_DEBUG 0
-#define DLOG_INFO 1
-#define DLOG_WARN 2
-#define DLOG_ERROR 3
-extern "C" int32_t CheckLogLevel(int32_t module, int32_t level);
+constexpr int32_t OP_MODULE_ID = OP;
 
 #define OPCOV_TILING_LOG(level, subject, ...) \
   OPCOV_LOG(level, Ops::Base::GetSafeStr(Ops::Base::GetOpInfo(subject)), __VA_ARGS__)
+
+// Its level is one of the DLOG_ numbers.
+#define OpLogSub(module, level, subject, ...) \
+  OPCOV_TILING_LOG(LogLevel(level), subject, __VA_ARGS__)
 
 #define REPORT_INNER_ERR_MSG(code, ...) opcov::host::RecordError(code, __VA_ARGS__)
 #define REPORT_PREDEFINED_ERR_MSG(code, labels, values) Ops::Base::RecordFields(labels, values)

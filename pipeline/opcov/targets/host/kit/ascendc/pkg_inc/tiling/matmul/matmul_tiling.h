@@ -7,17 +7,17 @@
 #include "register/tilingdata_base.h"
 #include "tiling/platform/platform_ascendc.h"
 
-#define OPCOV_RECORD_FIELD(name) TILING_DATA_FIELD_DEF(int32_t, name)
-
 namespace optiling {
 
 BEGIN_TILING_DATA_DEF(TCubeTiling)
-OPCOV_CUBE_TILING(OPCOV_RECORD_FIELD)
+OPCOV_CUBE_TILING(TILING_DATA_FIELD_DEF)
 END_TILING_DATA_DEF
 
 }  // namespace optiling
 
 namespace matmul_tiling {
+// Its symbols must differ from those of the real library, which --devkit links.
+inline namespace stand_in {
 
 // clang-format off
 enum class DataType {
@@ -95,4 +95,5 @@ struct BatchMatmulTiling : MatmulApiTilingBase {
   using MatmulApiTilingBase::MatmulApiTilingBase;
 };
 
+}  // namespace stand_in
 }  // namespace matmul_tiling

@@ -1,9 +1,20 @@
 // The chip as tiling sees it.
 #pragma once
 
+#include <csignal>
 #include <mutex>
 
 #include "platform/platform_info.h"
+
+#ifndef ASCENDC_ASSERT
+#define ASCENDC_ASSERT(holds, report) \
+  do {                                \
+    if (!(holds)) {                   \
+      report;                         \
+      raise(SIGABRT);                 \
+    }                                 \
+  } while (false)
+#endif
 
 namespace platform_ascendc {
 
@@ -27,8 +38,11 @@ enum class SocVersion {
   MC62CM12A,
   KIRINX90,
   KIRIN9030,
+  ASCEND350,
   RESERVED_VERSION = 99999,
 };
+
+enum class ReservedSize { RESERVED_SIZE_8K, RESERVED_SIZE_16K, RESERVED_SIZE_32K };
 
 class PlatformAscendC {
  public:
@@ -45,16 +59,24 @@ class PlatformAscendC {
   }
   void GetCoreMemSize(const CoreMemType& memory, uint64_t& bytes) const;
   void GetCoreMemBw(const CoreMemType& memory, uint64_t& bytesPerCycle) const;
+  // Takes that much off the unified buffer's size from here on.
+  void ReserveLocalMemory(ReservedSize size) { reserved_ = 8192U << static_cast<int>(size); }
+  uint32_t GetVecRegLen() const;
   uint32_t GetLibApiWorkSpaceSize() const;
+  uint32_t GetResCubeGroupWorkSpaceSize() const;
+  uint32_t GetResGroupBarrierWorkSpaceSize() const { return GetResCubeGroupWorkSpaceSize(); }
   SocVersion GetSocVersion() const;
   NpuArch GetCurNpuArch() const;
 
  private:
   fe::PlatFormInfos* platform_;
+  uint32_t reserved_ = 0;
 };
 
 struct PlatformAscendCManager {
   static PlatformAscendC* GetInstance();
+  // The library, too, keeps the first chip that it was asked for.
+  static PlatformAscendC* GetInstance(const char*) { return GetInstance(); }
 };
 
 }  // namespace platform_ascendc
