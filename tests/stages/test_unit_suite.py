@@ -18,13 +18,16 @@ TROUBLE = r"""
 #include <gtest/gtest.h>
 #include <unistd.h>
 #include "math/cumsum/op_host/arch35/cumsum_tiling.h"
-#include "node.h"
+#include "tiling_case_executor.h"
 
 void Tile(ge::DataType type) {
   int64_t axis = 0;
   optiling::CumsumChip chip = {64, 262144, 256, 32};
-  const std::vector<sample::Operand> inputs = {{{8}, type}, {{1}, ge::DT_INT64, &axis}};
-  sample::Tile({"Cumsum", inputs, {{{8}}}, {false, false}}, &chip);
+  const sample::Node::TensorDescription x = {{{8}, {8}}, type, ge::FORMAT_ND};
+  const sample::Node::Tensors inputs = {x, {{{1}, {1}}, ge::DT_INT64, ge::FORMAT_ND, true, &axis}};
+  const sample::Node::OpAttr off("", {false});
+  TilingInfo info;
+  ExecuteTiling({"Cumsum", inputs, {x}, {off, off}, &chip}, info);
 }
 TEST(A, Passes) { Tile(ge::DT_FLOAT); }
 TEST(A, Fails) { EXPECT_EQ(1, 2) << "\xb2\xe2\xca\xd4 \x1b"; }

@@ -2,39 +2,37 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
-#include <variant>
+#include <string>
 #include <vector>
 
+#include "any_value.h"
+#include "exe_graph/runtime/storage_shape.h"
 #include "graph/types.h"
 
 namespace sample {
 
-using Dims = std::vector<int64_t>;
-
-struct Operand {
-  Dims shape;
-  ge::DataType type = ge::DT_FLOAT;
-  void* constant = nullptr;
-};
-
 struct Node {
-  const char* type;
-  std::vector<Operand> inputs;
-  std::vector<Operand> outputs;
-  std::vector<std::variant<bool, Dims>> attributes;
+  struct TensorDescription {
+    gert::StorageShape shape;
+    ge::DataType type;
+    ge::Format format;
+    bool isConstant = false;
+    void* values = nullptr;
+  };
+
+  struct OpAttr {
+    OpAttr(const std::string& /*name*/, const Ops::Math::AnyValue& given) : any(given) {}
+    Ops::Math::AnyValue any;
+  };
+
+  using Tensors = std::vector<TensorDescription>;
+  // How many tensors each of the OpDef's inputs or outputs has. Empty if each has one.
+  using Counts = std::vector<uint32_t>;
+
+  std::string opName_;
+  Tensors inputs, outputs;
+  std::vector<OpAttr> attributes;
+  Counts inputCounts, outputCounts;
 };
-
-struct Tiling {
-  uint64_t key;
-  uint32_t cores;
-};
-
-// Loads the library that lies beside the program.
-bool LoadOperators(const char* program);
-
-// Both give nothing if the operator refuses the node.
-std::optional<Tiling> Tile(const Node& node, const void* chip);
-std::optional<Dims> InferFirstOutput(const Node& node);
 
 }  // namespace sample

@@ -1,13 +1,19 @@
 #include <gtest/gtest.h>
 
-#include "node.h"
+#include "infershape_case_executor.h"
 
-using sample::Dims;
+using Dims = std::vector<int64_t>;
+using Ops::Math::AnyValue;
+using Para = gert::InfershapeContextPara;
 
-static Dims Infer(const Dims& axes, bool keepDims) {
-  return sample::InferFirstOutput({"MinMax", {{{2, 3, 4}}}, {{}, {}}, {axes, keepDims}}).value();
+static void ExpectShape(const Dims& axes, bool keepDims, const Dims& expected) {
+  const Para::TensorDescription output = {{}, ge::DT_FLOAT, ge::FORMAT_ND};
+  Para para("MinMax", {{{{2, 3, 4}, {2, 3, 4}}, ge::DT_FLOAT, ge::FORMAT_ND}}, {output, output},
+            {Para::OpAttr("axes", AnyValue::CreateFrom(axes)),
+             Para::OpAttr("keep_dims", AnyValue::CreateFrom(keepDims))});
+  ExecuteTestCase(para, ge::GRAPH_SUCCESS, {expected, expected});
 }
 
-TEST(MinMaxShape, DropsReducedAxes) { EXPECT_EQ(Infer({0, -1}, false), Dims({3})); }
+TEST(MinMaxShape, DropsReducedAxes) { ExpectShape({0, -1}, false, {3}); }
 
-TEST(MinMaxShape, KeepsReducedAxesOnRequest) { EXPECT_EQ(Infer({1}, true), Dims({2, 1, 4})); }
+TEST(MinMaxShape, KeepsReducedAxesOnRequest) { ExpectShape({1}, true, {2, 1, 4}); }
