@@ -14,6 +14,7 @@ from opcov.support.text import some
 
 _SHOWN_FILES = 20
 _NOTE_LENGTH = 70
+_SUITE_OF = {"gtest": "unit", "ttk": "st"}
 
 
 def show_reasons(scope: Scope, since: str | None) -> None:
@@ -33,6 +34,15 @@ def show_summary(summary: Summary) -> dict[str, Any]:
     if summary.changed:
         data |= _show_changed(summary.changed)
     return data
+
+
+def show_remedies(commands: Sequence[str], suite: str) -> None:
+    needed = {_SUITE_OF[word] for one in commands for word in one.split() if word in _SUITE_OF}
+    if commands:
+        runs = "" if suite == "all" or needed == {suite} else ", which `--suite all` runs"
+        console.say(f"These commands write tests for those lines{runs}:", "bold")
+    for command in commands:
+        console.say(f"  {command}")
 
 
 def show_verdict(gates: Sequence[str], failed: Sequence[Result], broken: Sequence[Result]) -> None:

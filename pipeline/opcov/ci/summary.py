@@ -73,6 +73,8 @@ class Summary:
     """What was left out or excused, by the result's title."""
     findings: list[tuple[str, Finding, list[str]]]
     """The faults in kernels that fail their cases, with the result's title and those cases."""
+    remedies: Sequence[str] = ()
+    """If the gate on changed lines is missed, the commands that write tests for those lines."""
 
 
 def summarise(

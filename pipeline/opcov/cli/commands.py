@@ -20,7 +20,7 @@ GROUPS = {
     "Improve a test and find bugs": {
         "gaps": ("search", "list what is not covered, and why"),
         "search": ("search", "find cases that cover or crash the operator"),
-        "generate": ("codegen", "turn a case file into a test program"),
+        "generate": ("cli", "turn cases into a test program, or into tests for upstream"),
         "declare": ("codegen", "turn the last run's failures into known failures"),
         "audit": ("audit", "measure whether a test notices a wrong kernel"),
     },

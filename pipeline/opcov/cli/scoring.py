@@ -9,10 +9,11 @@ from typing import Any
 from opcov.checkout.changes import Changes, changes_since
 from opcov.ci import gates
 from opcov.ci.affected import Chips, Scope, scope_of
-from opcov.ci.display import show_reasons, show_summary, show_verdict
+from opcov.ci.display import show_reasons, show_remedies, show_summary, show_verdict
 from opcov.ci.summary import changed_lines_of, summarise
 from opcov.cli import display
 from opcov.cli.requests import Request, keep_top_up, make_job, requests_of
+from opcov.gtests.advice import commands_for
 from opcov.history import series
 from opcov.history.baseline import Baseline, baseline_for
 from opcov.history.results import Result
@@ -59,7 +60,11 @@ def scored(call: Invocation, produce: Produce, *, judge_tests: bool) -> Outcome:
     results = [judge(result, request.settings) for request, result in measured]
     results += [Result(PurePosixPath(f).name, f, problem=_DROPPED) for f in scope.dropped]
     summary = summarise(results, scope, settings, changes, console)
+    on_changes = gates.missed_by_changed_lines(summary.changed, settings) if summary.changed else []
+    if summary.changed and on_changes:
+        summary = replace(summary, remedies=commands_for(summary.changed, results))
     data = show_summary(summary)
+    show_remedies(summary.remedies, settings.suite)
     if settings.reports:
         from opcov.ci.reports import write_folder  # It is slow to import.
 
@@ -78,8 +83,7 @@ def scored(call: Invocation, produce: Produce, *, judge_tests: bool) -> Outcome:
         keep_top_up(call, data)
     if judge_tests or failed or broken or settings.fail_under or settings.fail_on_drop:
         show_verdict(summary.missed_gates, failed, broken)
-    missed = [gate for result in results for gate in result.missed_gates]
-    missed += gates.missed_by_changed_lines(summary.changed, settings) if summary.changed else []
+    missed = [gate for result in results for gate in result.missed_gates] + on_changes
     return Outcome(data | {"missed_gates": missed}, ok=not (missed or failed), complete=not broken)
 
 

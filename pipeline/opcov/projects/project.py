@@ -4,7 +4,7 @@ import os
 import re
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Literal
@@ -100,6 +100,8 @@ class UnitTests:
     flags: list[str]
     """With which the project's own driver builds them."""
     kernel: KernelTests | None = None
+    folders: Mapping[str, Path] = field(default_factory=dict)
+    """For each layer, where the project would find a new file of tests."""
 
     @property
     def every_file(self) -> list[Path]:

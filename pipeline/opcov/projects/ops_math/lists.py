@@ -135,9 +135,17 @@ def _run_cmake(
         requests = requests[len(answers) :]
 
 
-def select_tests(root: Path, family: Family, operator: Sources, soc: str) -> TestFiles:
+def select_tests(
+    root: Path, family: Family, operator: Sources, soc: str
+) -> tuple[TestFiles, dict[str, Path]]:
+    """Also a folder for each layer. A chip's own tiling has its tests in that chip's folder."""
     files: TestFiles = {program: [] for program in PROGRAMS}
+    folders: dict[str, Path] = {}
+    of_tiling = {path.parent.name for path in operator.layers["tiling"]}
     for kind, folder, tiling_directory in _test_folders(root, family, operator, soc):
+        is_for_chip = kind == "tiling" and tiling_directory in of_tiling
+        if kind not in folders or (kind == "tiling" and folder.name in of_tiling):
+            folders[kind] = folder / tiling_directory if is_for_chip else folder
         if kind == "api":
             files["op_api"] += folder.glob("test_aclnn_*.cpp")
         elif kind == "shape":
@@ -145,7 +153,7 @@ def select_tests(root: Path, family: Family, operator: Sources, soc: str) -> Tes
         elif kind == "tiling":
             files["op_host"] += folder.glob("test_*_tiling.cpp")
             files["op_host"] += (folder / tiling_directory).glob("test_*_tiling*.cpp")
-    return {program: sorted(set(paths)) for program, paths in files.items() if paths}
+    return {program: sorted(set(paths)) for program, paths in files.items() if paths}, folders
 
 
 def select_kernel_tests(root: Path, family: Family, directory: str, soc: str) -> KernelTests | None:

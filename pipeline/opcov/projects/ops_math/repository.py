@@ -204,7 +204,7 @@ class Repository(Project):
         scored = profile.replace(scored=self._own_files(sources)).scored_files()
         if named:
             return UnitTests(select_file(named), [], scored, [])
-        files = lists.select_tests(self.root, self.family, sources, soc)
+        files, folders = lists.select_tests(self.root, self.family, sources, soc)
         tests = self.root / profile.directory / "tests/ut"
         on_disk = {path for part in PROGRAMS for path in tests.glob(f"{part}/**/test_*.cpp")}
         # Upstream compiles a layer only for its program, so one without tests is asked for too.
@@ -217,7 +217,7 @@ class Repository(Project):
         ]
         unselected = sorted(on_disk.difference(*files.values()))
         kernel = self.kernel_tests(profile.directory, soc)
-        return UnitTests(files, unselected, scored, flags, kernel)
+        return UnitTests(files, unselected, scored, flags, kernel, folders)
 
     def _by_soc(self, directory: str) -> dict[str, Sources]:
         return dict(zip(_SOCS, self.read([(directory, soc) for soc in _SOCS]), strict=True))

@@ -1,26 +1,31 @@
-"""`opcov generate`: a case file as a test program, or in another format."""
+"""`opcov generate`: cases as a test program, as another case file, or as tests for upstream."""
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Annotated, Literal
 
 from opcov.api.description import headers_root
 from opcov.cases import writer
 from opcov.cases.model import Case
 from opcov.codegen import answers, generator, program
 from opcov.records.profiles import Profile, case_files
-from opcov.records.settings import WHERE
+from opcov.records.settings import WHERE, AnyCase
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.job import chosen_target
 from opcov.support import console, options, storage
 from opcov.support.errors import OpcovError
 from opcov.support.owned import Ledger
 
-SHARED = (*WHERE, "test", "cases", "only", "tolerances", "output")
+_FOR_GTESTS = ("since", "opbase", "devkit", "jobs")
+SHARED = (*WHERE, "test", "cases", "only", "tolerances", "output", *_FOR_GTESTS)
 _PROGRAM_SUFFIXES = (".cpp", ".cc", ".cxx")
 _CASE_SUFFIXES = (".csv", ".yaml", ".yml")
 
 
 class Options(options.Options):
+    format: Annotated[Literal["gtest", "ttk"], AnyCase] | None = options.option(
+        None, "NAME", "gtest or ttk: tests for upstream, from --cases or the last search"
+    )
     self_test: bool = options.switch(
         "check the CPU reference against known answers; needs no device"
     )
@@ -28,6 +33,12 @@ class Options(options.Options):
 
 
 def main(call: Invocation[Options]) -> Outcome:
+    if call.options.format:
+        if call.options.self_test or "test" in call.typed:
+            raise OpcovError("--format takes only cases.", "Drop --test and --self-test.")
+        from opcov.cli.generate_formats import write_tests  # It is slow to import.
+
+        return write_tests(call, call.options.format, force=call.options.force)
     settings, profile = call.settings, call.profile()
     if call.options.self_test:
         if ignored := sorted({"output", "test", "cases", "only"} & set(call.typed)):
