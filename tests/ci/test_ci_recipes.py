@@ -118,6 +118,18 @@ def test_either_suite_covers_a_line(pull):
         assert changed_lines(changes, runs).count.hit == 3
 
 
+def test_gaps_are_what_no_suite_ran(pull, opcov):
+    def missed(*words):
+        data = opcov(pull.clone, "gaps", *words, "--json").json
+        return {(gap["path"], gap["line"]) for gap in data["gaps"] if gap["kind"] == "line"}
+
+    system, unit = (missed("--op", "min_max", "--suite", suite) for suite in ("system", "unit"))
+    assert missed("--op", "min_max") == system & unit != unit
+    assert missed("--op", "changed", "--since", "origin/master") == {(SHAPE, 22)}
+    every = opcov(pull.clone, "gaps", "--op", "all", "--json").json["operators"]
+    assert [len(one["runs"]) for one in every if "runs" in one] == [2]
+
+
 def test_a_host_source_that_no_run_measured_fails_the_gate(pull, opcov):
     clone = pull.clone
     other, commented = "math/add/op_api/add.cpp", "math/add/op_api/aclnn_add.cpp"

@@ -16,18 +16,10 @@ from opcov.codegen.jobs import job_for
 from opcov.records.profiles import Profile
 from opcov.records.runs import Run
 from opcov.records.settings import WHICH_RUN, Settings
-from opcov.search.gaps.analysis import (
-    NOT_COMPILED,
-    Analysis,
-    Gap,
-    Kind,
-    analyse,
-    by_function,
-    kernel_gaps,
-    tally,
-)
+from opcov.search.gaps.analysis import NOT_COMPILED, Analysis, Gap, Kind, by_function, tally
+from opcov.search.gaps.together import left_by_all
 from opcov.search.results import CASES_FILE, Cause, CauseKind
-from opcov.stages.coverage import coverage
+from opcov.stages.coverage import coverage_of_suites
 from opcov.stages.invocation import Invocation, Outcome, for_each
 from opcov.support import console, options, storage
 from opcov.support.errors import OpcovError
@@ -63,16 +55,16 @@ def main(call: Invocation[Options]) -> Outcome:
 
 def _gaps(call: Invocation[Options], profile: Profile) -> Outcome:
     settings, chosen = call.settings, call.options
-    run = coverage(settings, profile, console, lambda s, p: job_for(s, p, console))
+    runs = coverage_of_suites(settings, profile, console, lambda s, p: job_for(s, p, console))
+    run = runs[0]
     if not run.files:
         raise OpcovError(
             f"No code of {run.operator} is instrumented on {run.target}, so there are no gaps.",
             "Measure it with --target npu or --target simulator.",
         )
     narrowed = bool(chosen.file or chosen.function or settings.since)
-    whole = analyse(run, settings.artifacts, unscored=narrowed)
-    of_kernel = kernel_gaps(run, unscored=narrowed)
-    kept = _narrowed(call, run, [*whole.gaps, *of_kernel])
+    whole = left_by_all(runs, settings.artifacts, unscored=narrowed)
+    kept = _narrowed(call, run, list(whole.gaps))
     analysis = Analysis(tuple(gap for gap in kept if not gap.in_kernel), whole.search)
     in_kernel = [gap for gap in kept if gap.in_kernel]
     wanted = [gap for gap in kept if gap.call or not chosen.reachable]
@@ -86,7 +78,7 @@ def _gaps(call: Invocation[Options], profile: Profile) -> Outcome:
         _show_gaps("Lines not run", lines)
         _show_gaps("Conditions not covered", conditions)
         _show_gaps("Other branches", others if chosen.exceptions or chosen.reachable else [])
-    _show_summary(run, analysis.gaps, in_kernel)
+    _show_summary(runs, analysis.gaps, in_kernel)
     if not listed:
         console.say("--file NAME, --function NAME or --since REF lists gaps with their source.")
     offered = _offer(settings, profile, analysis)
@@ -94,6 +86,7 @@ def _gaps(call: Invocation[Options], profile: Profile) -> Outcome:
     return Outcome(
         {
             "run": run.id,
+            "runs": [one.id for one in runs],
             "target": run.target,
             "searched": analysis.search is not None,
             "total": {kind: analysis.tally()[kind] for kind in get_args(Kind)},
@@ -163,8 +156,12 @@ def _data(gap: Gap) -> dict[str, Any]:
     } | models
 
 
-def _show_summary(run: Run, gaps: Sequence[Gap], in_kernel: Sequence[Gap]) -> None:
-    _show_table(f"Gaps of {run.title} on {run.target} ({run.soc}, {run.compiler})", gaps)
+def _show_summary(runs: Sequence[Run], gaps: Sequence[Gap], in_kernel: Sequence[Gap]) -> None:
+    run, chips = runs[0], ", ".join(dict.fromkeys(one.soc for one in runs))
+    _show_table(f"Gaps of {run.title} on {run.target} ({chips}, {run.compiler})", gaps)
+    if len(runs) > 1:
+        tests = "; ".join(dict.fromkeys(one.test_name for one in runs))
+        console.say(f"These runs count together: {tests}. --suite takes one alone.")
     if causes := Counter(gap.cause.kind for gap in gaps if gap.cause and gap.kind == "line"):
         console.say("Why lines were not run", "bold")
         for kind, count in causes.most_common():
@@ -173,7 +170,7 @@ def _show_summary(run: Run, gaps: Sequence[Gap], in_kernel: Sequence[Gap]) -> No
         _show_table("Gaps of its kernel", in_kernel)
     if count := sum(gap.what == NOT_COMPILED for gap in in_kernel):
         console.say(f"{count} of these lines need a dtype or a tiling key that no case had.")
-    if run.partial:
+    if any(one.partial for one in runs):
         console.warn("The run is partial: the test did not reach its end.")
 
 
