@@ -58,7 +58,7 @@ def test_only_matches_names_and_groups(opcov, folder, pattern, names):
     ("words", "message"),
     [
         ((*FILES, "--only", "L2"), "No name or group of the 3 cases"),
-        (("--op", "cumsum", "--only", "x"), "this test has neither"),
+        (("--op", "cumsum", "--only", "zz"), "Choose from test_aclnn_cumsum.cpp"),
         (("--test", "a.cpp", "--test", "b.cpp"), "--test takes one value"),
     ],
 )

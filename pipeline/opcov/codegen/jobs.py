@@ -1,7 +1,6 @@
 """Jobs whose test may be generated from cases."""
 
 from opcov.cases.symptoms import FINDING, OWN_CHECK
-from opcov.projects.kinds import project_of
 from opcov.records.findings import AcceptedFinding
 from opcov.records.jobs import DeclaredFailure, Job, Subject
 from opcov.records.profiles import Profile
@@ -17,8 +16,8 @@ def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
     subject = generated_subject(settings, profile, job, events)
     if subject is None and job.only and not _has_named_tests(job):
         raise NothingToRunError(
-            "--only chooses among cases or gtests, and this test has neither.",
-            "Add --cases FILE or --suite unit, or name one example with --test.",
+            "--only chooses among examples, cases or gtests, and this test is one program.",
+            "Drop --only, or add --cases FILE or --suite unit.",
         )
     entries = []
     if settings.known_failures.exists():
@@ -50,11 +49,7 @@ def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
 
 
 def _has_named_tests(job: Job) -> bool:
-    if job.suite == "unit":
-        return not job.script
-    if job.test:
-        return job.test.is_dir()
-    return bool(project_of(job.root, job.profile).folder_tests(job.profile))
+    return not job.script and (job.suite == "unit" or not job.test or job.test.is_dir())
 
 
 def generated_subject(

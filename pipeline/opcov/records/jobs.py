@@ -113,6 +113,8 @@ class Job(storage.Model):
     """Gtest files that run after the project's own."""
     accepted: tuple[AcceptedFinding, ...] = ()
     backfilling: Moving | None = None
+    debug: bool = False
+    """Built for a debugger, and never scored."""
 
     @property
     def title(self) -> str:
@@ -132,7 +134,7 @@ class Job(storage.Model):
         where = os.fsencode(f"{self.checkout}{self.namesake}")
         place = storage.digest(where)[:8] if self.checkout else SAMPLE
         suite = "-unit" if self.suite == "unit" else ""
-        variant = "-sanitized" if self.sanitize else ""
+        variant = ("-sanitized" if self.sanitize else "") + ("-debug" if self.debug else "")
         name = f"{self.profile.name}-{self.target}-{self.soc}-{place}{suite}{variant}"
         return self.artifacts / "work" / name
 

@@ -9,7 +9,7 @@ from opcov.checkout.cmake_lists import UnpatchableError
 from opcov.coverage.counter_files import GccVersion, files_ending, match_objects, source_of
 from opcov.coverage.counting import find_gcov
 from opcov.records.profiles import is_inside
-from opcov.stages import build_tree, inputs, keys
+from opcov.stages import build_tree, editors, inputs, keys
 from opcov.stages.build_tree import BuildRecord
 from opcov.stages.suites import suite_of
 from opcov.stages.workspace import Workspace
@@ -81,6 +81,7 @@ def _build(ws: Workspace) -> bool:
     _patch_as_declared(ws)
     record = build_tree.read_record(ws)
     if not _outdated(ws, record):
+        editors.restore_commands(ws)
         return False
 
     ws.mark("build")
@@ -130,6 +131,7 @@ def _compile(ws: Workspace, record: BuildRecord, earlier: BuildRecord | None) ->
                 findable=inputs.findable(ws, read, names),
             )
             build_tree.write_record(ws, record)
+    editors.publish_commands(ws)
     if status:
         raise ws.target.failure(f"The build failed with status {status}.", log)
     if edited:

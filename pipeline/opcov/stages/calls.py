@@ -31,6 +31,8 @@ def test_environment(ws: Workspace, *, stock: bool = False) -> dict[str, str | N
     package = str(ws.vendor) if ws.job.has_sources and not stock else None
     # Only ops-math's build.sh asks for INFO itself.
     level = ws.target.example_log_level if ws.job.suite != "unit" else _INFO
+    if ws.job.only:  # Such a run is no baseline, so its log may be as full as the user likes.
+        level = os.environ.get(_LOG_LEVEL, level)
     # A failed gtest shows the errors that the operator logged.
     printed = {_LOG_PRINTED: os.environ.get(_LOG_PRINTED, "1")} if ws.job.suite == "unit" else {}
     return {**_AS_IN_THE_CONTEST, "ASCEND_CUSTOM_OPP_PATH": package, _LOG_LEVEL: level, **printed}

@@ -25,6 +25,12 @@ def publish_commands(ws: Workspace) -> None:
             storage.write_atomically(path, "[\n{}\n]\n".format(",\n".join(map(json.dumps, there))))
 
 
+def restore_commands(ws: Workspace) -> None:
+    """For a build that is up to date. Reading the file each time would slow a sweep."""
+    if not (ws.job.artifacts / COMPILE_COMMANDS).exists():
+        publish_commands(ws)
+
+
 def _entries(path: Path) -> dict[str, dict[str, Any]]:
     try:
         entries = json.loads(path.read_bytes())

@@ -125,7 +125,7 @@ class SystemSuite:
         with ws.target.launching_kernels(folder) as env:
             if subject.source or not (subject.rows or folder_tests):
                 if subject.others:
-                    ws.events.note(f"This is {subject.origin.name}. --test names another example.")
+                    ws.events.note(f"This is {subject.origin.name}. --only chooses another one.")
                 program = calls.compiled_example(ws, subject.source, folder, subject.origin)
             elif folder_tests:
                 from opcov.stages.folder_runs import folder_program
@@ -148,26 +148,33 @@ class SystemSuite:
         if job.suite == "st":
             cause = f"{ws.profile.name} builds, but has no case files in tests/st."
             raise NothingToRunError(cause, "Drop --suite.")
-        wanted = not job.only and (job.keep_examples or not job.test)
-        if wanted and (found := sorted(self._examples(), key=lambda path: path != main)):
-            return Subject.of_file(*found)
+        examples = self._examples() if job.keep_examples or not job.test else []
+        if found := [path for path in examples if self._is_chosen(path.name)]:
+            return Subject.of_file(*sorted(found, key=lambda path: path != main))
         if folder_tests := self._folder_tests():
             return _folder_subject(folder_tests[0].folder)
+        if names := [path.name for path in examples] + [t.name for t in self._every_folder_test()]:
+            raise NothingToRunError(
+                f"No example's or test's name matches `{job.only}`.",
+                f"Choose from {some(names)}, or add --cases FILE or --suite unit.",
+            )
         raise NothingToRunError(
             f"{ws.profile.name} builds, but has no example for {job.soc_family} in {ws.root}.",
             "`opcov search` finds tests. Or give --test or --cases, or try --suite unit.",
         )
 
+    def _is_chosen(self, name: str) -> bool:
+        return fnmatchcase(name, as_glob(self.ws.job.only or "*"))
+
     def _folder_tests(self) -> list[FolderTest]:
+        return [test for test in self._every_folder_test() if self._is_chosen(test.name)]
+
+    def _every_folder_test(self) -> list[FolderTest]:
         ws, job = self.ws, self.ws.job
         tests = tests_in(job.test) if job.test and job.test.is_dir() else []
         if job.keep_examples or not (job.test or job.generated or job.suite == "st"):
             tests += ws.original.folder_tests(ws.profile)
-        chosen = [one for one in tests if fnmatchcase(one.name, as_glob(job.only or "*"))]
-        if tests and not (chosen or job.generated):
-            names = some([one.name for one in tests])
-            raise NothingToRunError(f"No test's name matches `{job.only}`.", f"There are {names}.")
-        return list(dict.fromkeys(chosen))
+        return list(dict.fromkeys(tests))
 
     def _run_call(self) -> Command:
         source = Path(f"{self.ws.program.name}.cpp")

@@ -24,14 +24,8 @@ def require_gdb() -> None:
 def under_gdb(program: Command, root: Path, places: Mapping[str, Path]) -> Command:
     """Shared objects name their sources from `root`, or from the name of one of the `places`."""
     commands = [
-        # The tiling and the kernels are loaded only when a call needs them.
-        "set breakpoint pending on",
         *(f"set substitute-path /{name} {_quoted(place)}" for name, place in places.items()),
-        f"directory {_quoted(root)}",
-        *(f"skip -rfunction ^{space}::" for space in ("std", "opcov", "AscendC", "gert")),
-        *("set print elements 32", "set print frame-arguments scalars"),
-        *("set print thread-events off", "set print inferior-events off"),
-        "python stop_at_findings()",
+        f"python start_session({_quoted(root)!a})",
     ]
     # What the test needs preloaded would also get into gdb.
     if preloaded := program.env.get("LD_PRELOAD"):

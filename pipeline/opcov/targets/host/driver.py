@@ -18,7 +18,7 @@ from opcov.projects.project import PROGRAMS
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 from opcov.targets import machine
-from opcov.targets.host import sanitizers
+from opcov.targets.host import compile_commands, debugger, sanitizers
 from opcov.targets.host.compiling import Builder
 from opcov.targets.host.devkit import checked_devkit
 from opcov.targets.host.kernels.package import KernelPackage
@@ -34,7 +34,8 @@ def _unit_tests(flags: argparse.Namespace) -> None:
     sources = recipe.project.sources(flags.unit, flags.soc)
     selection = {program: paths for program in PROGRAMS if (paths := getattr(flags, program))}
     kernel = recipe.project.kernel_tests(flags.unit, flags.soc) if flags.op_kernel else None
-    UnitBuild(Libraries(builder, recipe, flags.soc, [sources])).build(selection, kernel)
+    with compile_commands.written_after(builder, recipe, [sources]):
+        UnitBuild(Libraries(builder, recipe, flags.soc, [sources])).build(selection, kernel)
 
 
 def _package(flags: argparse.Namespace) -> None:
@@ -49,7 +50,9 @@ def _package(flags: argparse.Namespace) -> None:
 
     wanted = not os.environ.get("OPCOV_NO_KERNELS")
     kernels = KernelPackage(builder, recipe, flags.soc, flags.j) if wanted else None
-    stage = Libraries(builder, recipe, flags.soc, operators, kernels).build()
+    with compile_commands.written_after(builder, recipe, operators):
+        stage = Libraries(builder, recipe, flags.soc, operators, kernels).build()
+    compile_commands.keep_api_headers(builder.folder, stage / "op_api/include")
     name = f"cann-ops-{project.name}-{flags.vendor}_linux-{platform.machine()}.run"
     _pack(stage, f"{flags.vendor}_{project.name}", Path("build_out", name))
 
@@ -59,6 +62,8 @@ def _tools(jobs: int, measured_flags: tuple[str, ...]) -> tuple[Builder, Recipe]
     named, devkit = os.environ.get("OPCOV_OPBASE"), os.environ.get("OPCOV_DEVKIT")
     if os.environ.get("OPCOV_SANITIZERS"):
         measured_flags += sanitizers.FLAGS
+    if os.environ.get("OPCOV_DEBUG"):
+        measured_flags += debugger.FLAGS
     recipe = Recipe(
         project,
         Path(os.environ["ASCEND_HOME_PATH"]).absolute(),

@@ -67,9 +67,21 @@ class Core(gdb.Function):  # type: ignore[misc]
         return gdb.parse_and_eval("**(unsigned**)&'opcov::aicore::core'")
 
 
-def stop_at_findings() -> None:
+def start_session(quoted_root: str) -> None:
+    for command in (
+        f"directory {quoted_root}",
+        # The tiling and the kernels are loaded only when a call needs them.
+        "set breakpoint pending on",
+        *(f"skip -rfunction ^{space}::" for space in ("std", "opcov", "AscendC", "gert")),
+        *("set print elements 32", "set print frame-arguments scalars"),
+        *("set print thread-events off", "set print inferior-events off"),
+    ):
+        gdb.execute(command, to_string=True)
+    _stop_at_findings()
+
+
+def _stop_at_findings() -> None:
     """A fault stops the kernel where it happens, with the kernel's own frame selected."""
-    gdb.execute("set breakpoint pending on")
     gdb.execute("break opcovOnFinding", to_string=True)
     point = gdb.breakpoints()[-1]
     point.silent = True

@@ -5,10 +5,10 @@ import json
 import os
 import shutil
 import sys
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -26,7 +26,7 @@ from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.events import Events
 from opcov.support.process import Command
 from opcov.targets import machine
-from opcov.targets.host import examples, sanitizers, unit_tools
+from opcov.targets.host import debugger, examples, sanitizers, unit_tools
 from opcov.targets.host.compiling import CHECKOUT, Builder, BuildError
 from opcov.targets.host.devkit import BUILD_HINT, checked_devkit, devkit_version
 from opcov.targets.host.kernels import gtests, package
@@ -101,6 +101,8 @@ class HostTarget(Target):
     def for_job(cls, job: Job) -> Target:
         switches = {"OPCOV_HOST_SOC": job.soc, "OPCOV_HOST_FAULT": job.fault}
         switches["OPCOV_GOLDEN_PYTHON"] = job.golden_python
+        switches["OPCOV_DEBUG"] = "1" if job.debug else None
+        switches["OPCOV_SHOW_TILINGS"] = "1" if job.only or job.debug else None
         cores = job.cores or len(os.sched_getaffinity(0))
         return cls(
             job.work, job.root, cores, switches, job.opbase, job.kernels, job.sanitize, job.devkit
@@ -301,6 +303,10 @@ class HostTarget(Target):
     ) -> AbstractContextManager[KernelGtests]:
         program = project.unit_program("op_kernel")
         return gtests.running(self.home / "build", program, self.source, job, run)
+
+    def debugger(self) -> Callable[[Command], Command]:
+        debugger.require_gdb()
+        return partial(debugger.under_gdb, root=self.source, places=self.recipe().places)
 
     def driver(self, *flags: str) -> Command:
         script = resources.HOSTKIT / "build.sh"

@@ -156,6 +156,7 @@ void ShowTiling(const Launch& launch) {
   std::printf("[opcov] tiling of %s: key %lu, blocks %u, workspace %lu, %zu bytes of data%s: %s\n",
               launch.type, tiling.key, tiling.blockDim, tiling.WorkspaceBytes(), tiling.data.size(),
               tiling.fromStandIn ? " that the atvoss stand-in made up" : "", data.c_str());
+  std::fflush(stdout);  // The kernel may stop in a debugger.
 }
 
 void LogLaunch(const Launch& launch, const char* ran, const std::string& whyNoKernel) {
