@@ -245,3 +245,8 @@ def test_drawn_values_keep_to_their_range_and_hold_its_numbers(dtype, low, width
     listed = set(values.astype(float))
     assert {low, low + width, 120} <= listed
     assert all(low <= one <= low + width for one in listed - {120})
+
+
+def test_a_declared_golden_that_is_not_defined_is_no_missing_module(check):
+    with pytest.raises(NoReferenceError, match="declares scale_golden, which it does not define"):
+        check('__golden__ = {"kernel": {"scale_v2": "scale_golden"}}\ndef scale(x, bias): pass')

@@ -198,6 +198,8 @@ class Hooks:
     def _read(self, module: dict[str, Any]) -> None:
         def declared(table: dict[str, Any]) -> Any:
             found = next((table[name] for name in self._names if name in table), None)
+            if isinstance(found, str) and "." not in found and found not in module:
+                raise NameError(f"it declares {found}, which it does not define")
             return module.get(found, found) if isinstance(found, str) else found
 
         for table, hook in (("__golden__", "golden"), ("__input__", "customize_inputs")):

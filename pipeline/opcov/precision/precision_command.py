@@ -48,7 +48,10 @@ def _row(sample: Sample) -> tuple[str, ...]:
 
 def _show(study: Study) -> None:
     whose = "the toolkit's stock operator" if study.stock else "our package"
-    source = f"{study.operator} on {study.target} ({TARGETS[study.target].wording.source}), {whose}"
+    values = TARGETS[study.target].wording.source
+    if study.launched("kernel"):
+        values = "its kernel on a CPU, not an NPU"
+    source = f"{study.operator} on {study.target} ({values}), {whose}"
     columns = (">#", "Call", "Input", ">Max error", ">Max ULP", ">Max error/bound", ">Growth", "")
     console.table(f"Precision of {source}", columns, map(_row, study.samples))
     for ran, what in _RAN.items():
