@@ -139,7 +139,8 @@ def _offer(settings: Settings, profile: Profile, analysis: Analysis) -> dict[str
     code = snippets.pasteable(description, [cases[one.name] for one, _ in best])
     console.say("As C++, to paste into your test", "bold")
     console.say(code)
-    console.say("`opcov search --test FILE` finds all that a test lacks.")
+    if settings.test:
+        console.say("`opcov search` finds all that this test lacks.")
     return {
         "next_cases": [{"name": one.name, **gain} for one, gain in best],
         "next_cases_cpp": code,
