@@ -35,12 +35,17 @@ class Result:
 
     @property
     def title(self) -> str:
-        return f"{self.folder} ({', '.join(filter(None, [self.suite, self.other_soc]))})"
+        return f"{self._place} ({', '.join(filter(None, [self.suite, self.other_soc]))})"
 
     @property
     def words(self) -> list[str]:
         """What tells it from the others, for the names of files and test classes."""
-        return [*self.folder.split("/"), self.suite, *filter(None, [self.other_soc])]
+        return [*self._place.split("/"), self.suite, *filter(None, [self.other_soc])]
+
+    @property
+    def _place(self) -> str:
+        """A project that is one operator has no folder to name."""
+        return self.operator if self.folder == "." else self.folder
 
     @property
     def scored_run(self) -> Run | None:

@@ -29,7 +29,7 @@ def run_folder_tests(
     ws: Workspace, tests: Sequence[FolderTest], folder: Path, env: Mapping[str, str]
 ) -> list[TestOutcome]:
     python = ws.job.golden_python or _default_python()
-    return [_Run(ws, test, folder, python).outcome(env) for test in tests]
+    return [_Run(ws, test, folder, python, len(tests) == 1).outcome(env) for test in tests]
 
 
 def folder_program(ws: Workspace, test: FolderTest, folder: Path) -> Command:
@@ -65,13 +65,19 @@ class _Run:
     test: FolderTest
     run: Path
     python: str
+    alone: bool = True
 
     def prepared(self) -> Command | str:
-        """A text says why there is no data."""
+        """A text says why it cannot run."""
         ws, test = self.ws, self.test
-        with (self.run / RUN_LOG).open("a", encoding="utf-8", errors="replace") as log:
-            log.write(f"\n[opcov] {test.name}, in a copy of {test.folder}\n")
-        program = ws.target.folder_program(test, ws.vendor, self._home, ws.logs)
+        self._log(f"\n[opcov] {test.name}, in a copy of {test.folder}")
+        try:
+            program = ws.target.folder_program(test, ws.vendor, self._home, self._home)
+        except OpcovError as error:
+            if self.alone:
+                raise
+            self._log(str(error))  # The other tests still run.
+            return " ".join(line.strip(" |") for line in error.cause.splitlines()[:2])
         if problem := self._make_data():
             return problem
         storage.remove_tree(self._copy)
@@ -180,6 +186,10 @@ class _Run:
                 "Install it there, or name another interpreter with --golden-python.",
             )
         return said
+
+    def _log(self, text: str) -> None:
+        with (self.run / RUN_LOG).open("a", encoding="utf-8", errors="replace") as log:
+            log.write(f"{text}\n")
 
     def _case(self, verdict: Verdict, detail: str) -> CaseResult:
         return CaseResult(number=None, name=self.test.name, verdict=verdict, detail=detail)

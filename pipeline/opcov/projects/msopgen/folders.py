@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Set
 from pathlib import Path
 
+from opcov.checkout.git import repository_of
 from opcov.projects.folder_tests import has_main, sources_with
 from opcov.projects.msopgen.package import is_operator
 from opcov.support.text import code_in
@@ -22,12 +23,17 @@ def operator_folders(root: Path) -> list[Path]:
 
 
 def own_tests(project: Path, headers: Set[str]) -> list[Path]:
-    """The file with `main` of each program that calls the API: those inside, or else beside."""
-    inside = list(_programs(project, headers, project))
-    if inside or (project / ".git").exists():
-        return inside
-    beside = (path for path in sorted(project.parent.iterdir()) if _ABOUT_TESTS.search(path.name))
-    return [main for folder in beside for main in _programs(folder, headers, project)]
+    """The file with `main` of each program that calls the API: the nearest that there are.
+
+    They lie inside the project, or beside it, or in a repository beside the folder that holds it.
+    """
+    found, repository = list(_programs(project, headers, project)), repository_of(project)
+    for place in (project, project.parent) if repository else (project,):
+        if found or place == repository:
+            break
+        beside = (path for path in sorted(place.parent.iterdir()) if _ABOUT_TESTS.search(path.name))
+        found = [main for folder in beside for main in _programs(folder, headers, project)]
+    return found
 
 
 def _programs(top: Path, headers: Set[str], project: Path) -> Iterator[Path]:
