@@ -48,6 +48,16 @@ def profiles_for(settings: Settings) -> list[Profile]:
     return scope_of(settings).profiles
 
 
+def changes_for(settings: Settings) -> Changes | None:
+    """None without --since."""
+    if not settings.since:
+        return None
+    if (root := named_checkout(settings)) is None:
+        raise OpcovError("--since needs a checkout with commits.", "Name one with --repo.")
+    outputs = [folder for folder in (settings.artifacts, settings.reports) if folder]
+    return changes_since(root, settings.since, outputs)
+
+
 def scope_of(settings: Settings, changes: Changes | None = None) -> Scope:
     if settings.op != ("changed",):
         return Scope(discovery.chosen_profiles(settings))

@@ -33,7 +33,7 @@ _PAGE, _SUMMARY = "history/overview.html.j2", "history/summary.md.j2"
 _MAP_WIDTH, _MAP_HEIGHT = 1000, 300
 
 
-def _ledger(folder: Path) -> Ledger:
+def ledger_of(folder: Path) -> Ledger:
     # Kept with the reports, which often outlive artifacts/.
     return Ledger(folder / ".opcov")
 
@@ -42,11 +42,11 @@ def check_folder(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise OpcovError(f"{folder} is a file.", "Give --reports a folder.")
     for name in FILES.values():
-        _ledger(folder).check(folder / name, "Move it away, or give --reports another folder.")
+        ledger_of(folder).check(folder / name, "Move it away, or give --reports another folder.")
 
 
 def write_folder(folder: Path, summary: Summary, events: Events) -> dict[str, Path]:
-    ledger, changed = _ledger(folder), summary.changed
+    ledger, changed = ledger_of(folder), summary.changed
     written = set()
 
     def write(name: str, content: str | bytes) -> None:

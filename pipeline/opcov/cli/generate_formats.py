@@ -5,12 +5,11 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from opcov.checkout.changes import changes_since
-from opcov.ci.affected import scope_of
+from opcov.ci.affected import changes_for, scope_of
 from opcov.gtests.generating import Generated, generate_gtests
 from opcov.gtests.material import gather, ttk_table
 from opcov.projects.goldens import st_files
-from opcov.projects.kinds import named_checkout, project_of
+from opcov.projects.kinds import project_of
 from opcov.records.jobs import Job
 from opcov.records.profiles import Profile
 from opcov.records.runs import SuiteName
@@ -48,10 +47,7 @@ def _write_gtests(call: Invocation, profile: Profile, force: bool) -> Outcome:
         raise OpcovError("--format gtest writes several files.", "Give --output a folder.")
     if job.checkout is None:  # The sample is copied afresh for each build.
         output = output or call.path(f"gtests_{profile.name}")
-    root = named_checkout(settings)
-    changes = (
-        changes_since(root, settings.since, [job.artifacts]) if root and settings.since else None
-    )
+    changes = changes_for(settings)
     material = gather(settings, profile, job.soc, console)
     with open_workspace(job, console, side_job=True) as ws:
         made = generate_gtests(ws, material, changes)

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
 from typing import Any
 
-from opcov.checkout.changes import Changes, changes_since
+from opcov.checkout.changes import Changes
 from opcov.ci import gates
-from opcov.ci.affected import Chips, Scope, scope_of
+from opcov.ci.affected import Chips, Scope, changes_for, scope_of
 from opcov.ci.display import show_reasons, show_remedies, show_summary, show_verdict
 from opcov.ci.summary import changed_lines_of, summarise
 from opcov.cli import display
@@ -17,7 +17,6 @@ from opcov.gtests.advice import commands_for
 from opcov.history import series
 from opcov.history.baseline import Baseline, baseline_for
 from opcov.history.results import Result
-from opcov.projects.kinds import named_checkout
 from opcov.records.runs import Run
 from opcov.records.settings import Settings
 from opcov.search.results import finding_count
@@ -101,7 +100,6 @@ def blank(request: Request, **known: Any) -> Result:
 
 def _checked_changes(settings: Settings) -> Changes | None:
     """Refuses, before the work, whatever would make the gates or the reports fail."""
-    root = named_checkout(settings)
     if settings.reports:
         from opcov.ci.reports import check_folder
 
@@ -111,14 +109,9 @@ def _checked_changes(settings: Settings) -> Changes | None:
             "The gate on kernel_lines needs system tests that run kernels.",
             "Drop the gate, or --no-kernels and --suite unit.",
         )
-    if not settings.since:
-        if "changed_lines" in settings.fail_under:
-            raise OpcovError("The gate on changed_lines needs a base.", "Name it with --since REF.")
-        return None
-    if root is None:
-        raise OpcovError("--since needs a checkout with commits.", "Name one with --repo.")
-    outputs = [folder for folder in (settings.artifacts, settings.reports) if folder]
-    return changes_since(root, settings.since, outputs)
+    if not settings.since and "changed_lines" in settings.fail_under:
+        raise OpcovError("The gate on changed_lines needs a base.", "Name it with --since REF.")
+    return changes_for(settings)
 
 
 def _with_regressions(measured: _Measured, changes: Changes) -> _Measured:

@@ -7,6 +7,7 @@ from typing import Any
 
 from opcov.cli import commands, flags
 from opcov.records.settings import BUILDING
+from opcov.support.text import flag_words
 
 # In backticks, or indented on a line of its own.
 _SUGGESTED = re.compile(r"(?m)(?<=`)opcov (\w+)[^`\n]*(?=`)|(?<=^  )opcov (\w+).*")
@@ -37,7 +38,4 @@ def _missing(command: str, words: set[str], typed: Mapping[str, Any]) -> Iterato
         flag, given = flags.spelled(name), typed.get(name)
         if given and name in taken and flag not in words:
             for value in given if isinstance(given, list) else [given]:
-                words_of_value = [] if value is True else [str(value)]
-                # Apart from its flag, such a value would pass for another flag.
-                is_joined = str(value).startswith("-")
-                yield from [f"{flag}={value}"] if is_joined else [flag, *words_of_value]
+                yield from flag_words(name, value)

@@ -1,5 +1,6 @@
 """From drafts to tests: probe each, keep the few that add coverage, and run those as written."""
 
+import itertools
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -144,6 +145,8 @@ class Chooser:
 def _needed(pool: Sequence[_Probed], goals: Goals, wanted: int) -> list[_Probed]:
     """The user's own cases, those that add lines, and then those that add branches."""
     kept = [one for one in pool if one.draft.required and one.is_own_chip]
-    for metric in ("lines", "branches_taken"):
-        kept += greedy_cover(pool, wanted & goals.masks[metric] & ~union(kept), _Probed.price)
+    # With a toolkit, an API's test plans with the stock operator's host code, and not with this.
+    direct = [one for one in pool if one.draft.kind != "api"]
+    for metric, among in itertools.product(("lines", "branches_taken"), (direct, pool)):
+        kept += greedy_cover(among, wanted & goals.masks[metric] & ~union(kept), _Probed.price)
     return sorted(kept, key=lambda one: (one.draft.subject, bool(one.answer.status)))

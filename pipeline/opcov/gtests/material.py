@@ -15,9 +15,11 @@ from opcov.codegen.generator import chosen_cases, warn_of_left_out
 from opcov.records.profiles import Profile, case_files
 from opcov.records.settings import Settings
 from opcov.search import results
+from opcov.support import storage
 from opcov.support.errors import NothingToRunError
 from opcov.support.events import Events
 
+_MOST_CHIPS = 3
 # In the order of most of upstream's tables.
 _TTK_COLUMNS = (
     *("testcase_name", "network_name", "op_name", "input_dtypes", "input_ori_shapes"),
@@ -38,7 +40,9 @@ class Material:
 
 def gather(settings: Settings, profile: Profile, soc: str, events: Events) -> Material:
     """From --cases, or else from the operator's last search."""
-    files = case_files(settings, profile) if settings.cases else _last_search(settings, profile)
+    files = (
+        case_files(settings, profile) if settings.cases else _last_search(settings, profile, soc)
+    )
     tables = list(filter(kernel_rows.is_kernel_table, files))
     rows: list[TableRow] = []
     for path in tables:
@@ -69,8 +73,17 @@ def ttk_table(rows: Sequence[TableRow]) -> tuple[str, int]:
     return text.getvalue(), len(valid)
 
 
-def _last_search(settings: Settings, profile: Profile) -> list[Path]:
-    for result in results.newest_first(settings.artifacts, profile.name)[:1]:
+def _last_search(settings: Settings, profile: Profile, soc: str) -> list[Path]:
+    """Of the newest sources, the one for this chip if there are several."""
+    paths = results.newest_first(settings.artifacts, profile.name)[:_MOST_CHIPS]
+    recent = {path: storage.load_record(path, results.SearchResult) for path in paths}
+    fitting = [
+        path
+        for path, one in recent.items()
+        if one.searched.soc == soc
+        and all(one.inputs.get(file, sha) == sha for file, sha in recent[paths[0]].inputs.items())
+    ]
+    for result in (fitting or paths)[:1]:
         files = map(result.with_name, (results.CASES_FILE, results.ROWS_FILE))
         if found := list(filter(Path.exists, files)):
             return found

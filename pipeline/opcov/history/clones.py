@@ -24,6 +24,11 @@ class Clone:
     folder: Path
 
     def job(self, settings: Settings, ws: Workspace, moving: Moving, make_job: MakeJob) -> Job:
+        job = make_job(self.settings(settings, ws), ws.profile).replace(backfilling=moving)
+        self.owns(job, ws)
+        return job
+
+    def settings(self, settings: Settings, ws: Workspace) -> Settings:
         """Whatever the repository tracks is taken from the commit that is checked out."""
         cases = [self._own(one) if isinstance(one, Path) else one for one in settings.cases]
         if settings.test:  # A commit from before the test was topped up lacks those cases.
@@ -36,11 +41,13 @@ class Clone:
             opbase=ws.target.opbase,  # It may have been found beside the checkout.
         )
         _share_downloads(ws, settings)
-        job = make_job(settings, ws.profile).replace(backfilling=moving)
+        return settings
+
+    def owns(self, job: Job, ws: Workspace) -> None:
+        """The job's build goes when the clone does, unless it is also that of `ws`."""
         if job.work != ws.work:  # A link, since this may be a forked process.
             with contextlib.suppress(FileExistsError):
                 (self.folder.parent / f"{job.work.name}{_BUILD}").symlink_to(job.work)
-        return job
 
     def lacks(self, path: Path) -> bool:
         return not self._own(path).exists()

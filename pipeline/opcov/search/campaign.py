@@ -5,13 +5,13 @@ from dataclasses import dataclass, replace
 
 from opcov.cases import writer
 from opcov.cases.model import Case
-from opcov.records.profiles import Profile
-from opcov.records.settings import Settings
 from opcov.search import calls, reporting, results
+from opcov.search.changes import changed_goals
 from opcov.search.cover import added_goals, union
 from opcov.search.engine import BUDGET, Budget, Observed
+from opcov.search.gate import Gate
 from opcov.search.goals import Goals
-from opcov.search.harness import Harness, open_harness
+from opcov.search.harness import Harness
 from opcov.search.labels import Labelled
 from opcov.search.launches.campaign import search_launches
 from opcov.search.launches.kernels import Kernels
@@ -27,7 +27,6 @@ from opcov.search.results import (
 )
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
-from opcov.support.events import Events
 
 # How the seconds are shared among those parts that the operator has.
 _CALLS, _LAUNCHES, _KERNELS = 2, 1, 2
@@ -51,19 +50,13 @@ def survey(ws: Workspace) -> None:
     search(Harness(ws, launches=False), BUDGET)
 
 
-def sweep_one(settings: Settings, profile: Profile, budget: Budget, events: Events) -> SearchResult:
-    """One operator among many, so without the causes, and without the bulk of the result."""
-    with open_harness(settings, profile, events) as harness:
-        result = search(harness, budget, explain=False).result
-    return result.replace(files={}, inputs={}, calls=tuple(result.findings))
-
-
 def search(
     harness: Harness,
     budget: Budget,
     given: Sequence[Case] = (),
     covered: int | None = None,
     *,
+    gate: Gate | None = None,
     explain: bool = True,
 ) -> Search:
     """It adds to the `given` cases, and to a test that has `covered` some goals."""
@@ -72,6 +65,7 @@ def search(
     share = budget.seconds / (
         _CALLS * bool(engine) + _LAUNCHES * bool(launcher) + _KERNELS * has_kernels
     )
+    goals.favoured = changed_goals(goals, gate.changes) if gate else 0
     api, launched = calls.Found(), None
     if engine:
         part = replace(budget, seconds=share * _CALLS)
@@ -81,6 +75,7 @@ def search(
         launched = search_launches(harness, part, share * _KERNELS, api.pool, _earlier(harness))
     by_rows, rows = (launched.reached, launched.rows) if launched else (0, [])
     findings, apart = reporting.ranked(api.findings, launched.findings if launched else [])
+    findings = gate.judged(harness, findings) if gate else findings
     cases, files = _witnessed(harness, api.suite, findings)
     experiments = None
     if explain:
@@ -120,7 +115,8 @@ def _earlier(harness: Harness) -> list[Call]:
         if last.searched.soc == harness.soc and last.launches:
             # Without its kernel, a finding there can be neither shown nor called gone.
             kernels = harness.ws.job.kernels
-            return [one for one in last.findings if one.row and (kernels or not one.signature)]
+            usable = (one for one in last.findings if one.row and (kernels or not one.signature))
+            return [one.replace(new=None) for one in usable]
     return []
 
 

@@ -194,7 +194,7 @@ class Engine:
                     on_progress(Progress.model_validate_json(line.removeprefix(_PROGRESS)))
 
         request = {"budget": budget, "seeds": seeds, "keep": keep, "samples": samples}
-        request["variants"] = variants
+        request |= {"variants": variants, "favoured": self.goals.near(self.goals.favoured)}
         return Explored.model_validate_json(self._call("explore", request, switches, on_lines)[0])
 
     def replay(

@@ -41,6 +41,8 @@ class Goals:
             self._functions[f"{stem}.gcda"] += self._add(path, graphs)
         self.masks = {metric: self.where(metric=metric) for metric in METRICS}
         self.scored = sum(self.masks.values())
+        self.favoured = 0
+        """Those near which a search spends half of its effort."""
 
     def where(self, **fields: str) -> int:
         """The goals that have these values."""
@@ -55,6 +57,15 @@ class Goals:
 
     def among(self, reached: int) -> Iterator[Goal]:
         return (self.each[bit] for bit in bits(reached))
+
+    def near(self, wanted: int) -> list[int]:
+        """For each function that has one of these goals, the goal of its being called."""
+        return [
+            one.entered.bit_length() - 1
+            for functions in self._functions.values()
+            for one in functions
+            if any(wanted >> bit & 1 for goals in one.goals_by_arc.values() for bit in goals)
+        ]
 
     def objects(self) -> list[object]:
         """For the engine; see `Object` in engine/counters.h."""

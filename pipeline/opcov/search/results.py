@@ -84,6 +84,8 @@ class Call(storage.Model):
     """Why a launch may be one that nobody is allowed to make."""
     cause: int | None = None
     """The same for findings that are likely to have one cause."""
+    new: bool | None = None
+    """With --since, whether the merge base lacks this finding."""
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -188,6 +190,17 @@ class SearchResult(ExperimentRecord):
     @property
     def findings(self) -> list[Call]:
         return [call for call in self.calls if call.kind != "case"]
+
+    @property
+    def shortfalls(self) -> list[str]:
+        """What a reader of its findings should know that it did not try, or did not judge."""
+        accepted = self.accepted | (self.launches.accepted if self.launches else {})
+        never = [name for name, was in accepted.items() if not was]
+        return [
+            *([f"No call of {', '.join(never)} was accepted."] if never else []),
+            *(self.launches.explanations if self.launches else ()),
+            *([f"Findings that may not be valid: {len(self.apart)}."] if self.apart else []),
+        ]
 
     def cause_of(self, goal: int) -> Cause | None:
         if self.experiments is None or not goal:

@@ -1,35 +1,32 @@
 """`opcov search`"""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from opcov.ci.affected import profiles_for
+from opcov.checkout.changes import Changes
+from opcov.ci.affected import changes_for, scope_of
 from opcov.codegen.generator import chosen_cases
-from opcov.records.counts import METRICS, Counts, add_up
 from opcov.records.profiles import Profile
-from opcov.records.settings import BUILDING, BUILTIN, Settings
-from opcov.scheduling.tasks import Done, Task, run_tasks, worker_count
-from opcov.search import results
-from opcov.search.campaign import Search, search, sweep_one
+from opcov.records.settings import BUILDING, BUILTIN
+from opcov.search import display, results
+from opcov.search.campaign import search
 from opcov.search.engine import BUDGET, Budget
+from opcov.search.gate import Gate
 from opcov.search.harness import open_harness
-from opcov.search.results import Call, Launches, SearchResult
+from opcov.search.results import Call, SearchResult
+from opcov.search.sweeping import Searched, planned, reproduction, sweep
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.support import console, options, storage
 from opcov.support.errors import OpcovError
 from opcov.support.options import option, switch
 from opcov.support.owned import Ledger
-from opcov.support.text import counted
 from opcov.targets.kinds import ON_CPU
 
-SHARED = (*BUILDING, "test", "cases", "timeout", "since", "output", "golden_python")
+SHARED = (*BUILDING, "test", "cases", "timeout", "since", "reports", "output", "golden_python")
 _SEAL = b"# Digest of the text above, by which `opcov search` tells whether it was edited: "
-_FOR_MEASURE = ("artifacts", "golden_python", "opbase", "repo", "soc", "vendor")
 _SUITE_FILES = (results.CASES_FILE, results.ROWS_FILE)
-_MORE_COLUMNS = (">Tiling by rows", ">Kernel lines", ">Findings", ">Causes")
-_NEEDS = {"ordinary": "", "null": ", with a null argument", "extreme": ", with an extreme size"}
 
 
 class Options(options.Options):
@@ -46,36 +43,59 @@ def main(call: Invocation[Options]) -> Outcome:
             f"`search` runs on {ON_CPU}, not on {call.settings.target}. To run the cases that it "
             "finds there, give their file to `measure --cases`."
         )
-    profiles = profiles_for(call.settings)
-    if len(profiles) == 1 and not call.settings.sweeping:
-        return _one(call, profiles[0], budget)
-    if typed := sorted(call.typed & {"test", "cases", "output"} if call.alone else ()):
-        raise OpcovError(f"--{typed[0]} belongs to one operator.", "Name that one with --op.")
-    return _many(call.settings, profiles, budget)
+    settings, changes = call.settings, changes_for(call.settings)
+    reports = _reports_folder(call)
+    scope = scope_of(settings, changes)
+    if len(scope.profiles) == 1 and not settings.sweeping:
+        searched, data = _one(call, scope.profiles[0], budget, changes)
+        every = [searched]
+    else:
+        if typed := sorted(call.typed & {"test", "cases", "output"} if call.alone else ()):
+            raise OpcovError(f"--{typed[0]} belongs to one operator.", "Name that one with --op.")
+        every = sweep(settings, planned(settings, scope, changes), budget, changes, console)
+        data = _many(call, every)
+    if reports:
+        from opcov.search.gate_reports import write_folder
+
+        data["report_files"] = write_folder(reports, every, changes, console)
+        console.say(f"Reports, starting with this summary: {data['report_files']['summary']}")
+    if changes:
+        display.show_verdict(every, changes)
+    new = any(finding.new for one in every if one.result for finding in one.result.findings)
+    return Outcome(data, ok=not new, complete=all(one.result or one.idle for one in every))
 
 
-def _one(call: Invocation[Options], profile: Profile, budget: Budget) -> Outcome:
+def _reports_folder(call: Invocation[Options]) -> Path | None:
+    if not (named := call.settings.reports):
+        return None
+    from opcov.search.gate_reports import folder_for  # It is slow to import.
+
+    # In opcov.yaml and under nox, the same folder is meant for `measure` too.
+    return folder_for(named if call.alone and "reports" in call.typed else named / "search")
+
+
+def _command(call: Invocation[Options], searched: Searched, finding: Call) -> str:
+    return call.suggested("measure", **reproduction(searched, finding))
+
+
+def _one(
+    call: Invocation[Options], profile: Profile, budget: Budget, changes: Changes | None
+) -> tuple[Searched, dict[str, Any]]:
     settings, force = call.settings, call.options.force
     destination = call.output(".yaml", ".yml") or call.path(f"search_{profile.name}.yaml")
     _check_destination(destination, force=force)
     given = chosen_cases(settings, profile, console).cases if settings.cases else ()
     with open_harness(settings, profile, console) as harness:
         covered = harness.covered_by(settings.test) if settings.test else None
-        found = search(harness, budget, given, covered)
+        gate = Gate(settings, changes) if changes else None
+        found = search(harness, budget, given, covered, gate=gate)
         total = harness.goals.counts(found.reached)
-    result, op = found.result, settings.op[0] if "op" in call.typed else None
-    measure = partial(call.suggested, "measure", *_FOR_MEASURE, op=op)
+    result, searched = found.result, Searched(profile, result=found.result)
+    measure = partial(call.suggested, "measure")
     # Rows have a default chip of their own.
     measure_rows = partial(measure, soc=result.searched.soc, suite="st")
-
-    def reproduction(finding: Call) -> str:
-        file, sanitize = result.folder / str(finding.reproducer), finding.kind == "sanitizer"
-        if finding.row:
-            return measure_rows(cases=file, sanitize=sanitize)
-        return measure(test=file, sanitize=sanitize)
-
-    _show_search(found, total, settings.test)
-    _show_findings(result, reproduction)
+    display.show_search(found, total, settings.test)
+    display.show_findings(searched, partial(_command, call))
     output = destination if found.cases_yaml else None
     if found.cases_yaml:
         # Going on from its own earlier output, a search still holds nothing of the user's.
@@ -94,32 +114,22 @@ def _one(call: Invocation[Options], profile: Profile, budget: Budget) -> Outcome
             rows = result.folder / results.ROWS_FILE
         console.say(f"Wrote {rows}. `{measure_rows(cases=rows)}` runs it.")
     counts = {"cases": found.given + len(found.added), "added": len(found.added)}
-    return Outcome(_data(result, output, rows) | counts | {"total": total.model_dump()})
+    return searched, _data(result, output, rows) | counts | {"total": total.model_dump()}
 
 
-def _many(settings: Settings, profiles: list[Profile], budget: Budget) -> Outcome:
-    if not profiles:
+def _many(call: Invocation[Options], every: Sequence[Searched]) -> dict[str, Any]:
+    if every:
+        display.show_sweep(every, partial(_command, call))
+    else:
         console.say("No operator is affected, so there is nothing to search.")
-        return Outcome({"target": "host", "operators": [], "findings": []})
-    each = settings.replace(test=None, cases=(), jobs=1)
-    tasks = [Task(profile.directory, sweep_one, (each, profile, budget)) for profile in profiles]
-    done = sorted(run_tasks(tasks, worker_count(settings.jobs), console), key=lambda one: one.index)
-    rows = [(profiles[one.index], one) for one in done]
-    _show_sweep(
-        {profile.directory: one.value for profile, one in rows if one.value},
-        {profile.directory: one for profile, one in rows if not one.value},
-    )
     operators = [
-        _data(one.value, *(_stored(one.value, name) for name in _SUITE_FILES))
-        if one.value
-        else {"operator": profile.name, "problems": [one.problem]}
-        for profile, one in rows
+        _data(one.result, *(_stored(one.result, name) for name in _SUITE_FILES))
+        if one.result
+        else {"operator": one.profile.name, "problems": [one.problem]}
+        for one in every
     ]
     findings = [finding for operator in operators for finding in operator.get("findings", ())]
-    complete = all(one.value or one.idle for one in done)
-    return Outcome(
-        {"target": "host", "operators": operators, "findings": findings}, complete=complete
-    )
+    return {"target": "host", "operators": operators, "findings": findings}
 
 
 def _stored(result: SearchResult, name: str) -> Path | None:
@@ -158,119 +168,3 @@ def _check_destination(path: Path, *, force: bool) -> None:
             f"{path} exists, and may hold work of yours.",
             "Choose another --output, or replace it with --force.",
         )
-
-
-def _show_search(found: Search, total: Counts, test: Path | None) -> None:
-    result, launches = found.result, found.result.launches
-    tried = result.candidates + (launches.candidates if launches and found.cases_yaml else 0)
-    console.say(f"Tried {tried:,} candidates in {result.seconds:.1f} s of CPU time.")
-    where = f"on host ({result.searched.soc}, {result.searched.compiler})"
-    metrics = [f">{label}" for label in METRICS.values()]
-    if found.cases_yaml:
-        planned = sum(case.plan for case in found.added)
-        refused = sum(bool(case.status) for case in found.added)
-        console.table(
-            f"Coverage of {f'{test.name} and the suite' if test else 'the suite'} {where}",
-            [">Given", ">Added to run", ">To be refused", ">To plan only", *metrics],
-            [[found.given, len(found.added) - planned - refused, refused, planned, *total.each()]],
-        )
-    if never := [api for api, accepted in result.accepted.items() if not accepted]:
-        console.warn(
-            f"No call of {', '.join(never)} was accepted. A valid one in --cases, or in an "
-            "example, gives the search a place to start."
-        )
-    if launches:
-        parts = {"Shape inference and tiling": launches.total, "Kernel": launches.kernel_total}
-        console.table(
-            f"Coverage of {counted(launches.kept, 'kernel row')} {where}",
-            ["Code", *metrics],
-            [[name, *counts.each()] for name, counts in parts.items() if counts],
-        )
-        _show_launches(launches)
-
-
-def _show_launches(launches: Launches) -> None:
-    if never := [name for name, accepted in launches.accepted.items() if not accepted]:
-        console.warn(
-            f"No launch of {', '.join(never)} was accepted. A valid row in tests/st, or a tiling "
-            "test, gives the search a place to start."
-        )
-    if launches.kernel_runs:
-        left = counted(launches.kernels_passed_over, "further pair")
-        more = f" {left} of dtypes and key did not run; a longer search compiles more."
-        console.say(
-            f"The kernel ran {counted(launches.kernel_runs, 'time')}, compiled in "
-            f"{counted(launches.kernels_compiled, 'form')}."
-            + (more if launches.kernels_passed_over else "")
-        )
-    for explanation in launches.explanations:
-        console.note(explanation)
-
-
-def _show_findings(result: SearchResult, reproduction: Callable[[Call], str]) -> None:
-    for finding in result.findings:
-        _show_finding(finding.name.partition(":")[0], finding, reproduction(finding))
-    if result.findings:
-        console.say(
-            f"{_by_cause(result.findings)} They are not added to the suite. "
-            f"Their bug reports: {result.folder / results.REPORTS_FILE}"
-        )
-    if result.apart:
-        console.say("Listed apart, since their launches may not be valid", "bold")
-    for one in result.apart:
-        console.say(f"{one.name.partition(':')[0]} ({one.kind}): {one.note}")
-        console.say(f"  {one.arguments}\n  But {one.doubt}.\n  {reproduction(one)}", "dim")
-    for note in result.gone:
-        console.say(f"Gone since the last search: {note}", "green")
-    for fault in result.runtime_faults:
-        console.note(f"A fault of the host runtime, not of the operator: {fault.note}")
-        console.note(f"  {fault.arguments}")
-
-
-def _by_cause(findings: Sequence[Call]) -> str:
-    causes, valid = ({x.cause for x in findings if x.valid or every} for every in (True, False))
-    found = f"{counted(len(findings), 'finding')} from about {counted(len(causes), 'cause')}"
-    return f"{found}, {len(valid)} with a valid call."
-
-
-def _show_sweep(
-    searched: Mapping[str, SearchResult], others: Mapping[str, Done[SearchResult]]
-) -> None:
-    def figures(*each: SearchResult) -> list[object]:
-        answers = [answer for result in each for answer in result.accepted.values()]
-        launches = [result.launches for result in each if result.launches]
-        host = [one.total for one in launches]
-        kernels = [one.kernel_total for one in launches if one.kernel_total]
-        return [
-            f"{sum(answers)}/{len(answers)}",
-            *add_up(result.total for result in each).each()[::2],
-            *(add_up(parts).lines if parts else "-" for parts in (host, kernels)),
-            sum(len(result.findings) for result in each),
-            sum(len({one.cause for one in result.findings}) for result in each),
-        ]
-
-    every = list(searched.values())
-    for title, result in searched.items():
-        for finding in result.findings:
-            _show_finding(title, finding, str(result.folder / str(finding.reproducer)))
-    console.table(
-        "Search on host",
-        ["Operator", "SoC", ">APIs accepted", ">Lines", ">Branches taken", *_MORE_COLUMNS],
-        [[title, one.searched.soc, *figures(one)] for title, one in searched.items()],
-        totals=[[f"{len(every)} operators", "", *figures(*every)]],
-    )
-    if idle := [title for title, one in others.items() if one.idle]:
-        console.say(
-            f"{len(idle)} operators have no API or OpDef to search: {', '.join(idle)}", "dim"
-        )
-    for title, one in others.items():
-        if not one.idle:
-            console.say(f"{title} could not be searched. {one.problem}", "red")
-
-
-def _show_finding(title: str, finding: Call, reproduction: str) -> None:
-    style = "yellow" if finding.kind in ("mismatch", "undocumented") else "red"
-    needs = _NEEDS[finding.needs] if style == "red" else ""
-    console.say(f"{title} ({finding.kind}{needs}): {finding.note}", style)
-    console.say(f"  {finding.arguments}")
-    console.say(f"  {reproduction}", "dim")

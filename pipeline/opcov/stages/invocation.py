@@ -4,8 +4,6 @@ A command is a module `FEATURE/NAME_command.py` with `SHARED`, the settings that
 `Options`, a model of its own flags if it has any; and `main(call) -> Outcome`.
 """
 
-import os
-import shlex
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,6 +15,7 @@ from opcov.records.profiles import Profile
 from opcov.records.settings import Settings
 from opcov.support.errors import NothingToRunError, OpcovError
 from opcov.support.events import Events
+from opcov.support.text import command_line
 
 
 @dataclass(frozen=True)
@@ -57,17 +56,9 @@ class Invocation(Generic[OwnOptions]):
         """Relative paths start from where the user typed the command, under nox too."""
         return (self.settings.folder / Path(typed).expanduser()).resolve()
 
-    def suggested(self, command: str, *kept: str, **flags: object) -> str:
-        """A command that works from here. Of the flags that were typed, it repeats those `kept`."""
-        typed = {name: getattr(self.settings, name) for name in kept if name in self.typed}
-        words = ["opcov", command]
-        for name, value in (typed | flags).items():
-            shown = (
-                os.path.relpath(value, self.settings.folder) if isinstance(value, Path) else value
-            )
-            if value:
-                words += [f"--{name.replace('_', '-')}", *([] if value is True else [str(shown)])]
-        return shlex.join(words)
+    def suggested(self, command: str, **flags: object) -> str:
+        """For a message. As that is printed, the command gains the flags that were typed."""
+        return command_line(command, self.settings.folder, **flags)
 
     def profiles(self) -> list[Profile]:
         from opcov.projects.discovery import chosen_profiles

@@ -1,6 +1,8 @@
 """Text as a reader wants it: users' own made safe to show, and C++ names made short."""
 
+import os
 import re
+import shlex
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,6 +17,23 @@ _INNERMOST = re.compile(r"<[^<>()]*>|\([^<>()]*\)|\{[^{}]*\}")
 def visible(text: str) -> str:
     """Control characters spelled out, so that they act on no terminal and break no XML."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def command_line(command: str, folder: Path, **flags: object) -> str:
+    """A command of opcov's, to be typed in `folder`. Flags with no value are left out."""
+    words = ["opcov", command]
+    for name, value in flags.items():
+        shown = os.path.relpath(value, folder) if isinstance(value, Path) else str(value)
+        words += flag_words(name, value is True or shown) if value else []
+    return shlex.join(words)
+
+
+def flag_words(name: str, value: object = True) -> list[str]:
+    flag = f"--{name.replace('_', '-')}"
+    if value is True:
+        return [flag]
+    # Apart from its flag, such a value would pass for another flag.
+    return [f"{flag}={value}"] if str(value).startswith("-") else [flag, str(value)]
 
 
 def as_glob(pattern: str) -> str:

@@ -39,12 +39,23 @@ class Corpus {
     Add({0, 0, 1, accepted}, candidate);
   }
 
+  // One that took a new path through a changed function. Those give half of all parents.
+  void Aim(const Candidate& candidate, bool accepted) {
+    if (size_ == kCapacity || aimed_.size == kMaxAimed) return;
+    aimed_.Append(size_);
+    Add({0, 0, 1, accepted}, candidate);
+  }
+
   // Either the least used of a few favoured candidates, or the rarest of a few paths: what lies
   // next to a common one has been seen already. Accepted calls are preferred, since most changes
   // leave a refused call refused for the same reason.
   int Parent(Random& random) {
     const bool favoured = favoured_.size > 0 && !random.OneIn(3);
-    const auto draw = [&] { return favoured ? random.Pick(favoured_) : random.Below(size_); };
+    const bool aimed = aimed_.size > 0 && random.OneIn(2);
+    const auto draw = [&]() -> int {
+      if (aimed) return random.Pick(aimed_);
+      return favoured ? random.Pick(favoured_) : random.Below(size_);
+    };
     const auto wear = [&](int place) {
       return paths_[place].visits * (paths_[place].accepted ? 1 : 4);
     };
@@ -60,6 +71,7 @@ class Corpus {
 
  private:
   static constexpr int kMaxPaths = 12'000;
+  static constexpr int kMaxAimed = 1'000;
   static constexpr int kCapacity = 1 << 14;
   static constexpr int kSlots = 4 * kCapacity;
 
@@ -78,6 +90,7 @@ class Corpus {
   int size_ = 0;
   int slots_[kSlots];  // A hash table of places, plus one.
   List<int, kCapacity> favoured_;
+  List<int, kMaxAimed> aimed_;
   Path paths_[kCapacity];
   union {
     Candidate candidates_[kCapacity];

@@ -29,7 +29,8 @@ struct ExploreRequest {
   bool keep = false;               // Whether the calls that took new paths are wanted.
   int samples = 0;                 // How many others are.
   std::vector<uint64_t> variants;  // The kernels whose boundaries are wanted.
-  OPCOV_JSON_FIELDS(budget, seeds, keep, samples, variants)
+  std::vector<int> favoured;       // The goals at the entries of changed functions.
+  OPCOV_JSON_FIELDS(budget, seeds, keep, samples, variants, favoured)
 };
 
 struct Progress {
@@ -66,6 +67,7 @@ class Explorer {
         keep_(request.keep),
         samples_wanted_(request.samples),
         variants_(request.variants.begin(), request.variants.end()),
+        favoured_(request.favoured.begin(), request.favoured.end()),
         seeds_(std::move(request.seeds)),
         seeds_by_api_(space.apis.size()) {
     if (counters.goal_count() > kMaxGoals) GiveUp("The scored files are too large to search");
@@ -228,13 +230,17 @@ class Explorer {
     const double cost = Measure(space_, candidate, kEnoughElements).cost;
     const uint64_t context =
         Mix(Mix(candidate.api, status), candidate.launch + 2 * !candidate.conforms);
-    bool news = false;
+    bool news = false, is_near = false;
     const int64_t work = counters_.Collect(
         [&](uint64_t path) {
           return status != kOutsideSpace &&
                  state_.corpus.Visit(Mix(context, path), candidate, cost, status == 0);
         },
-        [&](int goal) { news |= !std::exchange(state_.reached[goal], 1); });
+        [&](int goal) {
+          news |= !std::exchange(state_.reached[goal], 1);
+          is_near |= favoured_.count(goal) > 0;
+        });
+    if (is_near) state_.corpus.Aim(candidate, status == 0);
     if (news) state_.corpus.Favour(candidate, status == 0);
     if (answer_.variant != 0 && keep_) NoteBoundaries(cost);
     if (parent_ >= 0) state_.corpus.Wear(parent_, 1 + 16 * work / kOrdinaryWork);
@@ -278,6 +284,7 @@ class Explorer {
   bool keep_;
   int samples_wanted_;
   std::set<uint64_t> variants_;
+  std::set<int> favoured_;
   std::vector<Candidate> seeds_;
   std::vector<std::vector<const Candidate*>> seeds_by_api_;
   State& state_ = NewShared<State>();
