@@ -30,6 +30,10 @@ static int Hidden(int n) {
 GITHUB, GITLAB = map(
     yaml.safe_load, re.findall(r"(?s)```yaml\n(.*?)```", (ROOT / "docs/ci.md").read_text())
 )
+# The steps that have names download things.
+GITHUB_STEPS = [
+    s["run"] for s in GITHUB["jobs"]["opcov"]["steps"] if "run" in s and "name" not in s
+]
 
 
 def edit(path, old, new):
@@ -61,13 +65,9 @@ def pull(tmp_path_factory, googletest):
     (clone / KERNEL).write_text("void Kernel() {}\n")
     (clone / PASSED_OVER).write_text("#include <gtest/gtest.h>\nTEST(New, Fails) { FAIL(); }\n")
     commit(clone, "Change MinMax")
-    variables = {"GITHUB_BASE_REF": "master", "GITHUB_STEP_SUMMARY": str(folder / "summary")}
-    # The steps that have names download things.
-    steps = [s for s in GITHUB["jobs"]["opcov"]["steps"] if "run" in s and "name" not in s]
-    measured, summarised = (shell(clone, step["run"], **variables) for step in steps)
-    assert summarised.returncode == 0, measured.stderr
+    measured = shell(clone, GITHUB_STEPS[0], GITHUB_BASE_REF="master")
     runs = list(newest_runs(clone / "artifacts", pytest.fail))
-    summary = (folder / "summary").read_text()
+    summary = (clone / "out/summary.md").read_text()
     return SimpleNamespace(clone=clone, base=base, measured=measured, summary=summary, runs=runs)
 
 
@@ -144,6 +144,21 @@ def test_a_host_source_that_no_run_measured_fails_the_gate(pull, opcov):
     assert stale.unmeasured[SHAPE] == "it changed after the run"
 
 
+def test_github_posts_the_summaries_of_both_gates(pull, tmp_path):
+    clone, summary = tmp_path / "clone", tmp_path / "summary"
+    git(tmp_path, "clone", "-q", pull.clone.with_name("origin"), clone)
+    script = "\n".join(GITHUB_STEPS)
+    done = shell(clone, script, GITHUB_BASE_REF="master", GITHUB_STEP_SUMMARY=str(summary))
+    assert done.returncode == 0, done.stderr
+    assert re.findall("(?m)^## (.*)", summary.read_text()) == ["Coverage", "Search on host"]
+
+
+def test_gitlab_searches_after_a_missed_gate_and_still_fails(tmp_path):
+    script = ['opcov() { echo "$1"; [ "$1" = search ]; }', *GITLAB["opcov"]["script"]]
+    done = shell(tmp_path, "\n".join(script))
+    assert (done.returncode, done.stdout.split()) == (1, ["measure", "search"])
+
+
 def test_gitlab_passes_when_there_is_nothing_to_measure(pull, tmp_path):
     job, clone = GITLAB["opcov"], tmp_path / "clone"
     git(tmp_path, "clone", "-q", pull.clone.with_name("origin"), clone)
@@ -152,7 +167,7 @@ def test_gitlab_passes_when_there_is_nothing_to_measure(pull, tmp_path):
     assert (done.returncode, "No operator" in done.stdout) == (0, True), done.stderr
     reports = job["artifacts"]["reports"]
     for path, tag in (
-        (reports["junit"], "testsuites"),
+        *((path, "testsuites") for path in reports["junit"]),
         (reports["coverage_report"]["path"], "coverage"),
     ):
         assert [ElementTree.parse(file).getroot().tag for file in clone.glob(path)] == [tag]

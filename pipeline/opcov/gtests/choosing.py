@@ -147,6 +147,7 @@ def _needed(pool: Sequence[_Probed], goals: Goals, wanted: int) -> list[_Probed]
     kept = [one for one in pool if one.draft.required and one.is_own_chip]
     # With a toolkit, an API's test plans with the stock operator's host code, and not with this.
     direct = [one for one in pool if one.draft.kind != "api"]
-    for metric, among in itertools.product(("lines", "branches_taken"), (direct, pool)):
-        kept += greedy_cover(among, wanted & goals.masks[metric] & ~union(kept), _Probed.price)
+    masks = goals.masks["lines"], goals.masks["branches_taken"]
+    for mask, among in itertools.product(masks, (direct, pool)):
+        kept += greedy_cover(among, wanted & mask & ~union(kept), _Probed.price)
     return sorted(kept, key=lambda one: (one.draft.subject, bool(one.answer.status)))
