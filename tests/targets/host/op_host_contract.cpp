@@ -8,6 +8,7 @@
 #include "atvoss/reduce/reduce_tiling.h"
 #include "base/context_builder/op_tiling_context_builder.h"
 #include "base/registry/op_impl_space_registry_v2.h"
+#include "graph/operator_reg.h"
 #include "metadef/src/op_host.h"
 #include "op_host/infershape_broadcast_util.h"
 #include "op_host/infershape_reduce_util.h"
@@ -27,7 +28,7 @@ int broken = 0;
 #define EXPECT(...) \
   if (!(__VA_ARGS__)) broken += std::printf("line %d: %s\n", __LINE__, #__VA_ARGS__) > 0
 
-gert::Tensor Tensor(const Dims& shape, ge::DataType type = ge::DT_FLOAT, void* data = nullptr) {
+gert::Tensor MakeTensor(const Dims& shape, ge::DataType type = ge::DT_FLOAT, void* data = nullptr) {
   gert::StorageShape both;
   both.MutableOriginShape() = both.MutableStorageShape() = shape;
   return {both, {ge::FORMAT_ND, ge::FORMAT_ND, {}}, gert::kOnHost, type, data};
@@ -49,17 +50,18 @@ IMPL_OP_OPTILING(Probe)
 IMPL_OP_INFERSHAPE(Probe).InferShape(InferShape4Reduce);
 
 Outcome TileShapes(const std::vector<Dims>& inputs, const Dims& output) {
-  std::deque<gert::Tensor> tensors{Tensor(output)};
+  std::deque<gert::Tensor> tensors{MakeTensor(output)};
   Node node{"Probe", {}, {{&tensors[0]}}};
-  for (const Dims& shape : inputs) node.inputs.push_back({&tensors.emplace_back(Tensor(shape))});
+  for (const Dims& shape : inputs)
+    node.inputs.push_back({&tensors.emplace_back(MakeTensor(shape))});
   Tiling tiling;
   return Tile(node, tiling);
 }
 
 void Launch() {
   int32_t axes[] = {-1, 0};
-  auto first = Tensor({2}), second = Tensor({3}), out = Tensor({4}, ge::DT_INT8);
-  auto constant = Tensor({2}, ge::DT_INT32, axes);
+  auto first = MakeTensor({2}), second = MakeTensor({3}), out = MakeTensor({4}, ge::DT_INT8);
+  auto constant = MakeTensor({2}, ge::DT_INT32, axes);
   second.SetView({5}, 7);
   const Node node{
       "Probe",
@@ -102,7 +104,7 @@ void Launch() {
   }
   EXPECT(parses == 1 && InferShapes({"Unknown"}) == Outcome::kNotRegistered);
 
-  auto cube = Tensor({2, 3, 4});
+  auto cube = MakeTensor({2, 3, 4});
   Node reduce{"Probe", {{&cube}, {&constant}}, {{&out}}, {true}};
   EXPECT(InferShapes(reduce) == Outcome::kDone && out.GetStorageShape() == Dims{1, 3, 1});
   reduce.attributes = {false};
@@ -122,7 +124,7 @@ END_TILING_DATA_DEF
 
 void UnitTest() {
   fe::PlatFormInfos chip;
-  auto tensor = Tensor({8});
+  auto tensor = MakeTensor({8});
   Parsed parsed{5};
   gert::OpTilingContextBuilder builder;
   builder.OpType("Probe")
@@ -167,7 +169,7 @@ void Inference() {
     gert::Tensor tensor{{{1}, {1}}, {}, gert::kFollowing, ge::DT_INT64, nullptr};
     int64_t value = -1;
   } axes;
-  auto tensor = Tensor({});
+  auto tensor = MakeTensor({});
   EXPECT(static_cast<void*>(&tensor) == &tensor.GetShape());
   tensor.GetShape() = shape;
   auto shapes = gert::OpInferShapeContextBuilder()
@@ -239,7 +241,7 @@ void Declarations() {
   EXPECT(def.outputs[0].typeFollows == "x" && def.aiCore.configs.count("ascend950") == 1);
   EXPECT(!def.attributes[0].required &&
          def.attributes[0].value == AttrValue(std::vector<int64_t>{1}));
-  auto in = Tensor({6}), out = Tensor({});
+  auto in = MakeTensor({6}), out = MakeTensor({});
   EXPECT(InferShapes({"Declared", {{&in}}, {{&out}}}) == Outcome::kDone && out.GetShapeSize() == 6);
 }
 
@@ -346,12 +348,43 @@ void ReportChip() {
   std::printf("\nfixpipe %s\npower %u %u\n", types.c_str(), buffers, extra);
 }
 
+namespace ge {
+REG_OP(Window)
+    .INPUT(x, TensorType({DT_FLOAT, DT_INT32}))
+    .OPTIONAL_INPUT(bias, TensorType::ALL())
+    .DYNAMIC_OUTPUT(parts, "T")
+    .OUTPUT(y, "T")
+    .ATTR(sizes, ListInt, {2, 3})
+    .REQUIRED_ATTR(mode, String)
+    .OP_END_FACTORY_REG(Window)
+}
+
+void GraphNode() {
+  ge::op::Window node;
+  const ge::TensorDesc desc(ge::Shape({4, 5}), ge::FORMAT_NCHW, ge::DT_INT32);
+  EXPECT(node.GetOpType() == "Window" && node.GetInputsSize() == 1 && node.GetOutputsSize() == 1);
+  EXPECT(node.GetInputDesc(1).GetDataType() == ge::DT_UNDEFINED);
+  EXPECT(node.UpdateInputDesc("absent", desc) == ge::GRAPH_FAILED);
+  EXPECT(ge::Operator(node).UpdateInputDesc("bias", desc) == ge::GRAPH_SUCCESS);
+  EXPECT(node.GetInputsSize() == 2 && node.GetInputDesc(1).GetShape().GetDim(1) == 5);
+  EXPECT(node.create_dynamic_output_parts(2).UpdateOutputDesc("parts1", desc) == 0);
+  EXPECT(node.GetOutputDesc(2).GetFormat() == ge::FORMAT_NCHW);
+
+  using Types = std::map<std::string, std::string>;
+  EXPECT((node.GetAllAttrNamesAndTypes() == Types{{"sizes", "VT_LIST_INT"}}));
+  std::vector<int64_t> sizes;
+  std::string mode;
+  EXPECT(node.GetAttr("sizes", sizes) == 0 && sizes.size() == 2 && sizes[1] == 3);
+  EXPECT(node.GetAttr("mode", mode) != 0 && node.GetAttr("sizes", mode) != 0);
+  EXPECT(node.SetAttr("mode", "same").GetAttr("mode", mode) == 0 && mode == "same");
+}
+
 int main(int, char** argv) {
   const std::map<std::string, void (*)()> parts{
       {"launch", Launch},   {"unit-test", UnitTest}, {"inference", Inference},
       {"keys", Keys},       {"failures", Failures},  {"declarations", Declarations},
       {"helpers", Helpers}, {"stand-in", StandIn},   {"unsupported", MissingQuery},
-      {"chip", ReportChip}};
+      {"chip", ReportChip}, {"graph", GraphNode}};
   parts.at(argv[1])();
   return broken != 0;
 }

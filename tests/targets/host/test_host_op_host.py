@@ -47,7 +47,10 @@ def contract(compile_tiling, toolkit):
 
 @pytest.mark.parametrize(
     "part",
-    ["launch", "unit-test", "inference", "keys", "declarations", "helpers", "stand-in", "failures"],
+    [
+        *("launch", "unit-test", "inference", "graph", "keys", "declarations", "helpers"),
+        *("stand-in", "failures"),
+    ],
 )
 def test_the_contract_holds(contract, part):
     assert contract(part) == []

@@ -6,6 +6,21 @@
 #include "opcov/chip.h"
 
 namespace fe {
+namespace {
+
+PlatformInfo InfoOf(const opcov::host::Chip& chip) {
+  PlatformInfo info{{chip.family}, {chip.cube_cores, chip.l2}, {chip.l1}};
+  PlatFormInfos::Group intrinsics;
+  opcov::host::CurrentPlatform().GetPlatformRes("AICoreintrinsicDtypeMap", intrinsics);
+  for (const auto& [name, types] : intrinsics) {
+    std::istringstream list(types);
+    for (std::string type; std::getline(list, type, ',');)
+      info.ai_core_intrinsic_dtype_map[name].push_back(type);
+  }
+  return info;
+}
+
+}  // namespace
 
 uint64_t PlatFormInfos::Number(const std::string& label, const std::string& key) const {
   std::string text;
@@ -70,7 +85,7 @@ uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& inf
   const opcov::host::Chip& chip = opcov::host::CurrentChip();
   const auto found = platform_info_map_.find(chosen_.soc_version);
   const bool chosen = found != platform_info_map_.end();
-  info = chosen ? found->second : PlatformInfo{{chip.family}};
+  info = chosen ? found->second : InfoOf(chip);
   options = chosen ? chosen_ : OptionalInfo{chip.name};
   return 0;
 }

@@ -65,6 +65,14 @@ struct PlatformInfo {
   struct {
     std::string short_soc_version;
   } str_info;
+  struct {
+    uint32_t ai_core_cnt = 0;
+    uint64_t l2_size = 0;
+  } soc_info;
+  struct {
+    uint64_t l1_size = 0;
+  } ai_core_spec;
+  std::map<std::string, std::vector<std::string>> ai_core_intrinsic_dtype_map;
 };
 
 struct OptionalInfo {

@@ -134,6 +134,9 @@ class Tensor : ShapeFirst, public CompileTimeTensorDesc {
   int64_t GetOffset() const { return offset_; }
 
  private:
+  // ops-nn's tests read the placement of such a shape too, from whatever lies behind it. So it is
+  // as far behind as in metadef, where the next shape's unused dimensions are.
+  uint8_t gap_[56] = {};
   TensorData data_;
   bool isView_ = false;
   Stride stride_;
