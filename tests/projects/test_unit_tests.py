@@ -21,6 +21,7 @@ OLD = {
     "tests/ut/op_host": CALL.format("OP_INFERSHAPE_MODULE_NAME") + "add_subdirectory(op_api)",
     "tests/ut/op_host/op_api": f"if(UT_TEST_ALL)\n{CALL.format('OP_API_MODULE_NAME')}endif()",
 }
+EVERY_SUBFOLDER = CALL.format("OP_TILING_MODULE_NAME").replace("DIR})", "DIR}/*)")
 X = Profile(name="x", title="X", directory="math/x")
 
 
@@ -58,6 +59,23 @@ def test_ops_nn_reads_the_tests_folder_unasked(tmp_path):
     (tmp_path / "CMakeLists.txt").write_text("set(PKG_NAME nn)")
     (chosen,) = repository.unit_tests(X, "ascend950", None).files["op_host"]
     assert chosen.name == "test_x_infershape.cpp"
+
+
+@pytest.mark.parametrize(
+    ("family", "lists", "expected"),
+    [
+        ("nn", {".": "add_all_modules_sources()"}, [0, 1, 2, 3, 5]),
+        ("cv", {".": NEW}, []),
+        ("cv", OLD | {"tests/ut/op_host": EVERY_SUBFOLDER}, [5]),
+    ],
+)
+def test_each_sibling_selects_by_its_own_rules(tmp_path, family, lists, expected):
+    repository, tests = operator(tmp_path, lists), tmp_path / "math/x/tests/ut"
+    names = [*FILES, "op_host/arch35/test_x_tiling.cpp"]
+    (tests / names[-1]).touch()
+    (tmp_path / "CMakeLists.txt").write_text(f"set(PKG_NAME {family})")
+    chosen = repository.unit_tests(X, "ascend950", None).every_file
+    assert set(chosen) == {tests / names[index] for index in expected}
 
 
 @pytest.mark.parametrize(("lists", "soc"), [({".": NEW}, "ascend950"), (OLD, "ascend910b")])

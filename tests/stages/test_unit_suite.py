@@ -1,5 +1,6 @@
 """The sample's gtest tests, and gtest files that go wrong in every way."""
 
+import re
 import shutil
 import sys
 from xml.etree import ElementTree
@@ -163,3 +164,51 @@ def test_with_a_toolkit_build_sh_builds_and_opcov_runs(measure, checkout, opcov)
     data = opcov(checkout, *words, env={"ASCEND_HOME_PATH": toolkit}).json
     assert (data["target"], data["tests"]["passed"]) == ("npu", 2)
     assert data["total"]["lines"]["hit"]
+
+
+# As in ops-nn, no main program loads the operator's library, and ops-math is only stubbed.
+MAIN = """#include <gtest/gtest.h>
+int main(int count, char** words) {
+  testing::InitGoogleTest(&count, words);
+  return RUN_ALL_TESTS();
+}"""
+SIBLING = {
+    "build.sh": "",
+    "cmake/func.cmake": "",
+    "CMakeLists.txt": "set(PKG_NAME nn)",
+    "tests/ut/op_api/ut_main.cpp": MAIN,
+    "tests/ut/op_host/test_op_host_main.cpp": MAIN,
+    "common/stub/op_api/stubs.cpp": """#include "aclnn_kernels/contiguous.h"
+int l0op_calls = 0;
+namespace l0op {
+int Twice(int x) { return ++l0op_calls, 2 * x; }
+const aclTensor* Contiguous(const aclTensor* x, aclOpExecutor*) { return ++l0op_calls, x; }
+}""",
+    "norm/x/CMakeLists.txt": "add_all_modules_sources()",
+    "norm/x/op_api/aclnn_x.cpp": """#include "aclnn_kernels/contiguous.h"
+namespace l0op { int Twice(int); }
+extern int l0op_calls;
+int Plan(int x) {
+  auto plan = CREATE_EXECUTOR();
+  l0op::Contiguous(plan->AllocTensor(op::Shape{2}, op::DataType::DT_FLOAT), plan.get());
+  const int doubled = l0op::Twice(x);
+  return doubled + l0op_calls;
+}""",
+    "norm/x/op_host/x_tiling.cpp": "int Blocks(int rows) {\n  return rows / 8;\n}",
+    "norm/x/tests/ut/op_api/test_aclnn_x.cpp": """#include <gtest/gtest.h>
+int Plan(int);
+TEST(Api, StubsOnlyWhatHostLacks) { EXPECT_EQ(Plan(4), 9); }""",
+    "norm/x/tests/ut/op_host/arch22/test_x_tiling.cpp": """#include <gtest/gtest.h>
+int Blocks(int);
+TEST(Tiling, CallsAHiddenFunction) { EXPECT_EQ(Blocks(16), 2); }""",
+}
+
+
+def test_ops_nns_tests_hold_the_host_code_and_fall_back_on_its_stubs(tmp_path, opcov, googletest):
+    for name, text in SIBLING.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_text(text)
+    said = opcov(tmp_path, "measure", "--op", "x", "--suite", "unit").text
+    assert "2 passed" in said
+    assert "host lacks l0op::Twice. The checkout's own stubs stand in." in said
+    assert re.search(r"x_tiling.cpp +2/2 ", said)

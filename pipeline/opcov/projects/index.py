@@ -14,6 +14,7 @@ from opcov.support.text import code_in
 
 _INCLUDE = re.compile(r'^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)', re.MULTILINE)
 _REGISTRATION = re.compile(r"\b(?:IMPL_OP\w*|OP_ADD)\s*\(\s*(\w+)")
+_INNER_API = re.compile(r"\baclnnInner(\w+?)(?:Tensor)?GetWorkspaceSize\b")
 LAUNCHES = {"shape": "INFER_SHAPE", "tiling": "ADD_TO_LAUNCHER_LIST_AICORE"}
 """The macro by which an API runs each layer of a kernel type."""
 _FUNCTION_BODY = r"\s*\([^;{]*\{"
@@ -181,12 +182,17 @@ class Neighbours:
 
     @cached_property
     def borrowed_generated(self) -> list[Sources]:
-        """Other operators whose generated API the examples include, even indirectly."""
+        """Other operators whose generated API the examples or the API use, even indirectly."""
         written = {header.name for header in self.borrowed_headers}
         names = (name for name in self._foreign_includes if name not in written)
         types = (name.removeprefix("aclnn_").removesuffix(".h").replace("_", "") for name in names)
         inside = (str(path.relative_to(self._project.root)) for path in self.borrowed_headers)
-        owners = [*map(self._index.operator_of, types), *map(self._project.owner, inside)]
+        apis = [path for operator in self._own.values() for path in operator.layers["api"]]
+        inner = (name for path in apis for name in _INNER_API.findall(self._index.text(path)))
+        owners = [
+            *map(self._index.operator_of, (*types, *inner)),
+            *map(self._project.owner, inside),
+        ]
         directories = set(filter(None, owners)) - set(self._own)
         return [operator for operator in self._read(sorted(directories)) if operator.generated]
 

@@ -46,9 +46,9 @@ def named_checkout(settings: Settings) -> Path | None:
     if isinstance(settings.repo, Path):
         if not settings.repo.is_dir():
             raise OpcovError(f"There is no folder {settings.repo}.", "Check --repo.")
-        return settings.repo
+        return _known_at(settings.repo) or settings.repo
     folders = (settings.folder, *settings.folder.parents)
-    if checkout := next(filter(is_known, folders), None):
+    if checkout := next(filter(None, map(_known_at, folders)), None):
         return checkout
     if lone := next((f for f in folders if any(k.makes_do_with(f) for k in KINDS)), None):
         return lone
@@ -62,6 +62,11 @@ def named_checkout(settings: Settings) -> Path | None:
     here = settings.folder
     is_top = (here / ".git").exists() or any(here.glob("*/op_host"))
     return here if is_top and any(kind.lies_below(here) for kind in KINDS) else None
+
+
+def _known_at(folder: Path) -> Path | None:
+    """A Python package, such as vllm-ascend, keeps its operators in csrc/."""
+    return next(filter(is_known, (folder, folder / "csrc")), None)
 
 
 def _is_operator(folder: Path) -> bool:

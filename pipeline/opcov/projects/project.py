@@ -56,6 +56,10 @@ class Sources:
     """What `add_kernel_sources` says for the SoC, by keyword."""
     kernel_settings_of: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     """The same, where each type of operator has its own."""
+    unknown_calls: list[str] = field(default_factory=list)
+    """CMake calls that may add sources, and that opcov cannot follow."""
+    fallbacks: list[Path] = field(default_factory=list)
+    """Compiled with tiling, but only ever called by the graph engine, which `host` lacks."""
     problem: str | None = None
     """Why CMake would refuse the operator."""
 
@@ -201,6 +205,9 @@ class Project(ABC):
         sources = self.sources(profile.directory, soc_family(soc), tiling)
         return profile.replace(scored=self._own_files(sources))
 
+    def needs_several_cards(self, directory: str) -> bool:
+        return False
+
     def source_folders(self, directory: str) -> list[Path]:
         """Those in which a new file may change the operator's build."""
         return [self.root / directory]
@@ -288,6 +295,11 @@ class Project(ABC):
         """Under build/."""
         return f"tests/ut/{program}/{self.name}_{program}_ut"
 
+    @property
+    def tests_hold_host_code(self) -> bool:
+        """Whether the program of tiling's tests links the operator's objects, not a library."""
+        return False
+
     def unit_preload(self, program: Program) -> str | None:
         """A library of the toolkit's that the program needs and does not link."""
         return None
@@ -341,6 +353,12 @@ class Project(ABC):
             for layer, paths in own.items()
             if paths
         }
+
+
+def kernel_options(options: list[str]) -> dict[str, list[str]]:
+    """The flags of the kernel's compiler, as kernel settings."""
+    switched_off = {"--cce-auto-sync=off", "--cce-auto-sync=false"} & {*options}
+    return {"OPTIONS": options, "AUTO_SYNC": ["false" if switched_off else "true"]}
 
 
 def experimental_flags(profile: Profile) -> list[str]:

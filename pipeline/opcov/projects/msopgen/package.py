@@ -10,7 +10,7 @@ from functools import cached_property
 from pathlib import Path
 
 from opcov.checkout.cmake_lists import calls_in
-from opcov.projects.project import SOC_FOLDERS, Sources
+from opcov.projects.project import SOC_FOLDERS, Sources, kernel_options
 from opcov.records.profiles import soc_family
 from opcov.support import storage
 from opcov.support.errors import OpcovError
@@ -118,12 +118,7 @@ class Package:
                     files.append(str(Path(*call.after("KERNEL_DIR"), *name)))
             elif call.name in ("add_ops_compile_options", "npu_op_kernel_options"):
                 options += call.after("OPTIONS") if {"ALL", op_type} & {*call.words[:2]} else []
-        switched_off = {"--cce-auto-sync=off", "--cce-auto-sync=false"} & {*options}
-        return {
-            "KERNEL_SRC": files,
-            "OPTIONS": options,
-            "AUTO_SYNC": ["false" if switched_off else "true"],
-        }
+        return {"KERNEL_SRC": files, **kernel_options(options)}
 
     def _written(self, pattern: str) -> list[Path]:
         """The files of an API that is not generated."""

@@ -8,7 +8,14 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from opcov.projects.ops_math.families import Family
-from opcov.projects.project import PROGRAMS, KernelTests, Sources, TestFiles
+from opcov.projects.project import (
+    PROGRAMS,
+    KernelTests,
+    Sources,
+    TestFiles,
+    kernel_options,
+)
+from opcov.records.profiles import soc_family
 from opcov.support.errors import OpcovError
 from opcov.support.process import Captured, Command, capture
 
@@ -17,8 +24,14 @@ _KEYWORDS = {
     *("HOSTCPU", "HOSTNAME", "MODE", "DIR"),
     *("KERNEL_SRC", "COMPUTE_UNITS", "AUTO_SYNC", "IMPL_MODE", "OPTIONS", "SIMPLIFIED_KEY"),
     *("OP_NAME", "SOC_VERSION", "OTHER_COMPILE_OPTIONS", "TILING_SRC_FILES", "UT_SRC_FILES"),
+    *("OP_API_INDEPENDENT", "OP_API_DIR"),
 }
 _TARGET_LAYERS = {"opapi": "api", "tiling": "tiling", "infer|opsproto": "shape", "aclnn": "def"}
+_TEST_FOLDERS = {
+    **dict.fromkeys(("ascend910b", "ascend910_93", "ascend310p"), "arch22"),
+    **dict.fromkeys(("ascend950", "ascend350"), "arch35"),
+}
+_FALLBACK = "fallback_*.cpp"
 _SCRIPT_ROOT = "/proc/self/cwd"
 """What the scripts call the checkout's root."""
 
@@ -31,11 +44,20 @@ def read_many(
     for (directory, soc), (calls, problem) in zip(
         requests, _run_cmake(root, family, requests), strict=True
     ):
-        sources = Sources(directory, problem=problem)
+        sources, arch_folders = Sources(directory, problem=problem), list[str]()
         for command, place, *words in calls:
             call = _Call(root, Path(place), words)
-            if command.endswith("modules_sources"):
+            if "modules_sources" in command:
                 _add_modules(sources, call, family, soc, tiling)
+                for folder in arch_folders if command.endswith("_with_soc") else ():
+                    sources.add("tiling", call.path(folder).rglob("*_tiling*.cpp"))
+                    sources.add("shape", call.path(folder).rglob("*_infershape*.cpp"))
+            elif command == "arch_folders":
+                arch_folders = words
+            elif command == "unknown":
+                sources.unknown_calls += words
+            elif command == "add_ops_compile_options":
+                _add_kernel_options(sources, call, soc)
             elif command == "add_kernel_sources":
                 if soc in (call.after("COMPUTE_UNITS") or [soc]):
                     sources.kernel_settings |= {w: call.after(w) for w in _KEYWORDS & {*words}}
@@ -77,7 +99,10 @@ def _add_modules(
     api = place / "op_api"
     if family.api_in_op_host and not api.is_dir():
         api = host / "op_api"
+    if call.after("OP_API_INDEPENDENT") in (["ON"], ["TRUE"]) and call.after("OP_API_DIR"):
+        api = call.path(call.after("OP_API_DIR")[0])
     sources.add("api", api.glob("*.cpp"))
+    sources.fallbacks += sorted(host.glob(_FALLBACK))
     sources.headers += sorted([*api.glob("aclnn_*.h"), *api.glob("acl_*.h")])
     sources.dependencies += call.after("DEPENDENCIES")
 
@@ -105,6 +130,14 @@ def _add_modules(
             sources.generated.update(dict.fromkeys(definitions, kind))
 
 
+def _add_kernel_options(sources: Sources, call: _Call, soc: str) -> None:
+    if soc not in [soc_family(chip.lower()) for chip in call.after("COMPUTE_UNIT") or [soc]]:
+        return
+    for op_type in call.after("OP_NAME"):
+        earlier = sources.kernel_settings_of.get(op_type, {}).get("OPTIONS", [])
+        sources.kernel_settings_of[op_type] = kernel_options([*earlier, *call.after("OPTIONS")])
+
+
 def _add_directly(sources: Sources, call: _Call, command: str) -> None:
     if command == "add_dependent_ops":
         sources.dependencies += call.words
@@ -114,8 +147,12 @@ def _add_directly(sources: Sources, call: _Call, command: str) -> None:
     layer = next((v for k, v in _TARGET_LAYERS.items() if re.search(k, target)), None)
     if layer and command == "target_include_directories":
         sources.include_folders += filter(Path.is_dir, paths)
-    elif layer:
+    elif not layer:
+        if any(path.suffix == ".cpp" and {"op_host", "op_api"} & {*path.parts} for path in paths):
+            sources.unknown_calls.append(f"{command}({target})")
+    else:
         files = [path for path in paths if path.suffix in (".cpp", ".cc") and path.is_file()]
+        files = [path for path in files if not path.match(_FALLBACK)]
         sources.add(layer, files)
         if kind := re.search(r"(aclnn(?:_inner)?)(?:_obj)?$", target.replace("Inner", "_inner")):
             sources.generated.update(dict.fromkeys(files, kind[1]))
@@ -152,7 +189,8 @@ def select_tests(
             files["op_host"] += folder.glob("test_*_infershape.cpp")
         elif kind == "tiling":
             files["op_host"] += folder.glob("test_*_tiling.cpp")
-            files["op_host"] += (folder / tiling_directory).glob("test_*_tiling*.cpp")
+            if family.loose_tiling_tests:
+                files["op_host"] += (folder / tiling_directory).glob("test_*_tiling*.cpp")
     return {program: sorted(set(paths)) for program, paths in files.items() if paths}, folders
 
 
@@ -186,17 +224,21 @@ def _test_folders(
         )
     for command, place, *words in _calls_in(done.stdout):
         call, after = _Call(root, Path(place), words), dict(itertools.pairwise(words))
+        named: list[tuple[str, Path, str]] = []
         if command == "add_all_modules_sources":
-            yield "api", call.path("tests/ut/op_api"), ""
-            yield "shape", call.path("tests/ut/op_host"), ""
-            yield "tiling", call.path("tests/ut/op_host"), operator.tiling_directory or ""
+            implied = ((k, name) for k, names in family.implied_tests.items() for name in names)
+            mapped = operator.tiling_directory or ""
+            named = [(kind, call.path(f"tests/ut/{name}"), mapped) for kind, name in implied]
         elif command == "add_modules_ut_sources" and "DIR" in after:
-            folder = call.path(after["DIR"])
+            kind, path = after.get("UT_NAME") or after.get("HOSTNAME", ""), call.path(after["DIR"])
+            folders = sorted(path.parent.glob("*/")) if path.name == "*" else [path]
+            named = [(kind, folder, after.get("TILING_DIR", "")) for folder in folders]
+        for kind, folder, tiling_directory in named:
             if family.tests_by_soc:
-                yield after.get("HOSTNAME", ""), folder, ""
-                yield after.get("HOSTNAME", ""), folder / (operator.tiling_directory or ""), ""
+                yield kind, folder, ""
+                yield kind, folder / _TEST_FOLDERS.get(soc, ""), ""
             else:
-                yield after.get("UT_NAME", ""), folder, after.get("TILING_DIR", "")
+                yield kind, folder, tiling_directory
 
 
 def _run_script(name: str, root: Path, family: Family, values: Mapping[str, str]) -> Captured:

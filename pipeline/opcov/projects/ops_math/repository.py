@@ -10,7 +10,7 @@ from pathlib import Path
 from opcov.checkout import patching
 from opcov.projects.goldens import st_files
 from opcov.projects.ops_math import affected, lists
-from opcov.projects.ops_math.families import FAMILIES, Family
+from opcov.projects.ops_math.families import FAMILIES, Family, family_named
 from opcov.projects.project import (
     EXPERIMENTAL,
     PROGRAMS,
@@ -25,10 +25,13 @@ from opcov.projects.project import (
     select_file,
 )
 from opcov.records.profiles import Profile, soc_family
+from opcov.support.text import code_in
 
 _NOT_CATEGORIES = re.compile(
-    rf"build.*|cmake|common|docs|examples|scripts|spack|tests|third_party|torch_.*|{EXPERIMENTAL}"
+    r"3rd|build.*|cmake|common|docs|examples|scripts|spack|tests|third_party|torch_.*"
+    f"|{EXPERIMENTAL}"
 )
+_COMMUNICATES = re.compile(r'\bMC2\(\)|#\s*include\s*["<]hccl/')
 _OPERATOR_PARTS = ("op_api", "op_host", "op_kernel", "op_kernel_aicpu", "op_graph", "framework")
 _INCLUDE_LISTS = {"api": "OPAPI_INCLUDE", "tiling": "OP_TILING_INCLUDE"}
 _DEFINES = {
@@ -57,8 +60,7 @@ class Repository(Project):
 
     @cached_property
     def family(self) -> Family:
-        name = self._stated_name or "math"
-        return FAMILIES.get(name, Family(name))
+        return family_named(self._stated_name or "math")
 
     @property
     def name(self) -> str:
@@ -74,24 +76,28 @@ class Repository(Project):
 
     def defines(self, layer: str) -> list[str]:
         """Those of upstream's macros for a layer that differ between repositories and versions."""
-        return [f"-D{name}" for name in _DEFINES.get(layer, ()) if name in self._functions]
+        stated = (name for name in _DEFINES.get(layer, ()) if name in self._functions)
+        return [f"-D{name}" for name in (*stated, *self.family.defines.get(layer, ()))]
 
     def named(self, name: str, *, experimental: bool = False) -> str | None:
+        if "/" in name:
+            return self.owner(name)
         tree = EXPERIMENTAL if experimental else "."
         return next(iter(self._operators_in(tree, glob.escape(name))), None)
 
     def owner(self, path: str) -> str | None:
         parts = Path(path).parts
         depth = 3 if parts[:1] == (EXPERIMENTAL,) else 2
+        if self._is_group(self.root.joinpath(*parts[:depth])):
+            depth += 1
         folder = "/".join(parts[:depth])
         return folder if len(parts) >= depth and self._is_operator(self.root / folder) else None
 
     def include_folders(self, layer: str) -> list[Path]:
-        listed = re.search(
-            rf"set\({_INCLUDE_LISTS.get(layer, 'OP_PROTO_INCLUDE')}\s([^)]*)",
-            self._text("cmake/variables.cmake"),
-        )
-        own = re.findall(r"\$\{OPS_[A-Z]+_DIR\}/?([\w/]*)", listed[1]) if listed else []
+        name = _INCLUDE_LISTS.get(layer, "OP_PROTO_INCLUDE")
+        calls = rf"(?m)^(?:\s*set\({name}\s|include_directories\()([^)]*)"
+        listed = " ".join(re.findall(calls, self._text("cmake/variables.cmake")))
+        own = re.findall(r"\$\{(?:OPS_[A-Z]+|PROJECT_SOURCE)_DIR\}/?([\w/]*)", listed)
         folders = dict.fromkeys(self.root / folder for folder in (*own, *_USUAL_INCLUDES))
         return [folder for folder in folders if folder.is_dir()]
 
@@ -131,8 +137,14 @@ class Repository(Project):
         if profile.scored:
             return profile
         sources = self.sources(profile.directory, soc_family(soc), tiling)
-        remarks = dict.fromkeys((*profile.remarks, *self._left_out(sources, soc)))
+        left_out = (*self._left_out(sources, soc), *_not_followed(sources))
+        remarks = dict.fromkeys((*profile.remarks, *left_out))
         return profile.replace(scored=self._own_files(sources), remarks=tuple(remarks))
+
+    def needs_several_cards(self, directory: str) -> bool:
+        operator = self.root / directory
+        files = (*operator.glob("op_host/*_def*.cpp"), *operator.glob("**/op_api/aclnn_*.h"))
+        return any(_COMMUNICATES.search(code_in(f)) for f in files)
 
     def may_generate_api(self, directory: str) -> bool:
         """Spares most operators a run of CMake."""
@@ -191,6 +203,10 @@ class Repository(Project):
 
     def kernel_tests(self, directory: str, soc: str) -> KernelTests | None:
         return lists.select_kernel_tests(self.root, self.family, directory, soc)
+
+    @property
+    def tests_hold_host_code(self) -> bool:
+        return self.family.tests_hold_host_code
 
     def unit_preload(self, program: Program) -> str | None:
         return self.family.api_test_preload if program == "op_api" else None
@@ -259,8 +275,19 @@ class Repository(Project):
         return self._text("cmake/func.cmake")
 
     def _operators_in(self, tree: str, pattern: str = "*") -> list[str]:
-        folders = filter(self._is_operator, (self.root / tree).glob(f"*/{pattern}"))
+        top = self.root / tree
+        groups = filter(self._is_group, top.glob("*/*")) if self.family.has_groups else ()
+        found = [*top.glob(f"*/{pattern}"), *(one for g in groups for one in g.glob(pattern))]
+        folders = filter(self._is_operator, found)
         return sorted(str(folder.relative_to(self.root)) for folder in folders)
+
+    def _is_group(self, folder: Path) -> bool:
+        return (
+            self.family.has_groups
+            and not any(map(_NOT_CATEGORIES.fullmatch, (folder.name, folder.parent.name)))
+            and (folder / "CMakeLists.txt").is_file()
+            and not self._is_operator(folder)
+        )
 
     def _is_operator(self, folder: Path) -> bool:
         category = folder.parent.name
@@ -272,6 +299,18 @@ class Repository(Project):
     def _text(self, name: str) -> str:
         path = self.root / name
         return path.read_text(errors="replace") if path.is_file() else ""
+
+
+def _not_followed(sources: Sources) -> list[str]:
+    remarks = []
+    if calls := ", ".join(dict.fromkeys(sources.unknown_calls)):
+        remarks.append(
+            f"The CMake files of {sources.directory} call {calls}, which opcov does not know. "
+            "Any sources that this adds are neither built on host nor scored."
+        )
+    if names := ", ".join(path.name for path in dict.fromkeys(sources.fallbacks)):
+        remarks.append(f"Not scored, since only the graph engine calls it: {names}.")
+    return remarks
 
 
 def _best_soc(operator: Path, by_soc: dict[str, Sources]) -> str:
@@ -287,6 +326,7 @@ def _best_soc(operator: Path, by_soc: dict[str, Sources]) -> str:
 
     ranked = sorted(by_soc, key=merit, reverse=True)
     best = by_soc[ranked[0]]
-    # A generated API refuses every chip that its OpDef lacks.
-    defined = (soc for soc in (*ranked, *_RARE_SOCS) if best.generated and defines(best, soc))
+    # A generated API refuses every chip that its OpDef lacks. No other has a kernel to run.
+    bound = best.generated or best.kernel_settings_of
+    defined = (soc for soc in (*ranked, *_RARE_SOCS) if bound and defines(best, soc))
     return next(defined, ranked[0])

@@ -2,7 +2,7 @@
 
 import platform
 import shutil
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
@@ -49,7 +49,7 @@ class Libraries:
         stage = self.builder.folder / STAGE
         for stale in (STAGE, op_def.GENERATED, package.FOLDER, "left-out"):
             storage.remove_tree(self.builder.folder / stale)
-        api = [*self.own_units("api"), *self._generated, *self._borrowed]
+        api = [*self.own_units("api"), *self.generated, *self._borrowed]
         tiling = self.own_units("tiling")
         # An OpDef may name the functions of both layers, so they share a library.
         scored = {unit.source for unit in tiling}
@@ -71,7 +71,7 @@ class Libraries:
             self._link(f"op_proto/{_MACHINE}/libcust_opsproto_rt2.0.so", host)
 
         (stage / "op_api/include").mkdir()
-        made = (unit.source.with_suffix(".h") for unit in self._generated)
+        made = (unit.source.with_suffix(".h") for unit in self.generated)
         written = (header for operator in self.operators for header in operator.headers)
         for header in (*made, *self.neighbours.borrowed_headers, *written):
             shutil.copyfile(header, stage / "op_api/include" / header.name)
@@ -94,7 +94,7 @@ class Libraries:
     def own_units(self, layer: str) -> list[Unit]:
         units = []
         for operator in self.operators:
-            made = [self.builder.folder / op_def.GENERATED] if self._generated else []
+            made = [self.builder.folder / op_def.GENERATED] if self.generated else []
             # Upstream has one target for a layer, so each operator's folders serve them all.
             dependencies = self.neighbours.dependencies(operator)
             folders = [f for one in (operator, *dependencies) for f in one.include_folders]
@@ -143,12 +143,18 @@ class Libraries:
                 self._leave_out(name, f"The {what} of {directory}, which it calls,", error.cause)
         return libraries
 
-    def from_ops_math(self, api: list[Unit]) -> list[Unit]:
-        """A sibling repository finds ops-math's primitives in the toolkit, and only at run time."""
-        absent = {} if self.recipe.project.has_primitives else self.linker.missing_primitives(api)
+    def from_ops_math(self, api: list[Unit], stubs: Sequence[Unit] = ()) -> list[Unit]:
+        """A sibling repository finds ops-math's primitives in the toolkit, and only at run time.
+
+        Its unit tests fall back on `stubs` of its own, which are compiled.
+        """
+        lacking = {} if self.recipe.project.has_primitives else self.linker.missing_primitives(api)
+        absent = self.linker.missing_primitives([*api, *stubs]) if lacking and stubs else lacking
+        if stubbed := _names(lacking[raw] for raw in lacking.keys() - absent.keys()):
+            self._remarks.append(f"host lacks {stubbed}. The checkout's own stubs stand in.")
         if not absent:
             return []
-        names = ", ".join(sorted({name.partition("(")[0] for name in absent.values()}))
+        names = _names(absent.values())
         self._remarks.append(f"host lacks {names}. A test that reaches one stops there.")
         return [op_def.generate_stoppers(self.builder, absent)]
 
@@ -204,7 +210,7 @@ class Libraries:
         return self.recipe.shared(source, layer)
 
     @cached_property
-    def _generated(self) -> list[Unit]:
+    def generated(self) -> list[Unit]:
         operators = (*self.operators, *self.neighbours.borrowed_generated)
         return [u for o in operators for u in op_def.generate_apis(self.builder, self.recipe, o)]
 
@@ -226,3 +232,7 @@ class Libraries:
         storage.write_atomically(log, error)
         self._remarks.append(f"{subject} does not build on host and was left out.")
         self.builder.say(f"[WARNING] {self._remarks[-1]} See {log}")
+
+
+def _names(symbols: Iterable[str]) -> str:
+    return ", ".join(sorted({name.partition("(")[0] for name in symbols}))

@@ -208,9 +208,8 @@ def generate_apis(builder: Builder, recipe: Recipe, operator: Sources) -> list[U
         for api in (api for op_def in op_defs for api in generated_apis(op_def, prefix)):
             header = builder.folder / GENERATED / api.header
             source = header.with_suffix(".cpp")
-            declarations = "".join(f"{one.c_type} {one.name}, " for one in api.parameters)
-            _render(header, "api.h", api=api, declarations=declarations)
-            _render(source, "api.cpp", api=api, declarations=declarations, arguments=_launch(api))
+            _render(header, "api.h", api=api, plans=_plans(api))
+            _render(source, "api.cpp", api=api, plans=_plans(api), arguments=_launch(api))
             flags = (*recipe.flags("api"), "-O0")
             units.append(Unit(source, f"{_OBJECTS}/{source.name}.o", flags))
     return units
@@ -223,6 +222,20 @@ def generate_stoppers(builder: Builder, symbols: dict[str, str]) -> Unit:
     unit = Unit(source, f"{_OBJECTS}/absent.cpp.o", ("-fPIC",))
     builder.compile([unit])
     return unit
+
+
+def _plans(api: GeneratedApi) -> dict[str, str]:
+    """The first phases with their parameters. One takes as tensors the values that tiling reads.
+
+    Only handwritten APIs call that one, on top of an inner API.
+    """
+    plans = {api.name: api.parameters}
+    if api.prefix != "aclnn" and any(one.value_dependent for one in api.op_def.inputs):
+        inputs = tuple(one.replace(value_dependent=False) for one in api.op_def.inputs)
+        plans[f"{api.name}Tensor"] = replace(
+            api, op_def=api.op_def.replace(inputs=inputs)
+        ).parameters
+    return {name: "".join(f"{p.c_type} {p.name}, " for p in each) for name, each in plans.items()}
 
 
 def _launch(api: GeneratedApi) -> str:

@@ -76,6 +76,14 @@ def gcc_version(compiler: Path) -> tuple[int, int]:
     return version
 
 
+def _check_one_card(job: Job, project: Project) -> None:
+    if project.needs_several_cards(job.profile.directory):
+        raise NothingToRunError(
+            f"{job.profile.name} is a multi-card operator, and `host` has one card and no HCCL.",
+            "Test it on NPUs.",
+        )
+
+
 @dataclass(frozen=True)
 class HostTarget(Target):
     source: Path
@@ -321,12 +329,14 @@ class HostTarget(Target):
             yield
 
     def package_build(self, job: Job, project: Project, vendor: str) -> Command:
+        _check_one_card(job, project)
         return super().package_build(job.replace(cores=self.jobs), project, vendor)
 
     def tiling_flags(self, directory: str) -> list[str]:
         return [f"--tiling_dir={directory}"]
 
     def unit_build(self, job: Job, tests: UnitTests) -> Command:
+        _check_one_card(job, project_at(self.source))
         flags = [f"--unit={job.profile.directory}", f"--soc={job.soc_family}", f"-j{self.jobs}"]
         flags += [f"--{program}={path}" for program, paths in tests.files.items() for path in paths]
         flags += ["--op_kernel"] if tests.kernel else []

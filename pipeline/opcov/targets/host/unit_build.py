@@ -15,6 +15,7 @@ from opcov.targets.host import debugger, unit_tools
 from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.kernels import gtests, library, package
 from opcov.targets.host.libraries import Libraries
+from opcov.targets.host.op_def import GENERATED
 from opcov.targets.host.precompiled import precompiled
 from opcov.targets.host.recipe import COUNTERS
 
@@ -36,7 +37,7 @@ _FRAMEWORK_HEADERS = {
     "op_host": ("common",),
     "op_kernel": ("common", "op_kernel"),
 }
-_TOOLKIT_HEADERS = ("include/aclnn", "include/base/context_builder", "pkg_inc/base/context_builder")
+_TOOLKIT_HEADERS = ("include/aclnn", "pkg_inc/base/context_builder", "pkg_inc/graph")
 
 
 @dataclass
@@ -48,13 +49,14 @@ class UnitBuild:
 
     def build(self, selection: TestFiles, kernel_tests: KernelTests | None = None) -> None:
         """Layers without tests are compiled too, so that their lines count."""
+        own = [*self._api.own_units("api"), *self._host_units]
         # At the same time, since each may first have to precompile its headers.
         with ThreadPoolExecutor(self._builder.jobs) as pool:
             found = pool.map(self._test_units, selection, selection.values())
             tests = dict(zip(selection, found, strict=True))
-        own = [*self._api.own_units("api"), *self._host_units]
         self._builder.compile([*own, *(unit for units in tests.values() for unit in units)])
-        host = self._host_library() if tests else None
+        in_program = self.libraries.recipe.project.tests_hold_host_code
+        host = self._host_library() if "op_api" in tests or (tests and not in_program) else None
         if "op_api" in tests:
             try:
                 self._api_program(tests["op_api"], host, [])
@@ -62,7 +64,9 @@ class UnitBuild:
                 # Few tests call another operator themselves, and their symbols are slow to list.
                 self._api_program(tests["op_api"], host, tests["op_api"])
         if "op_host" in tests:
-            self._program("op_host", tests["op_host"])
+            self._program(
+                "op_host", self._with_host_code(tests) if in_program else tests["op_host"]
+            )
         storage.remove_tree(self._builder.folder / package.FOLDER)
         if kernel_tests:
             self._kernel_program(kernel_tests, host)
@@ -72,20 +76,44 @@ class UnitBuild:
         units = [*self._host_units, *self.libraries.dependency_units()]
         if not units:
             return None
+        # A generated API works from its OpDef.
+        defining = {path for one in self.libraries.operators for path in one.generated}
+        defining -= {unit.source for unit in units}
+        units += [self.libraries.recipe.shared(path, "def") for path in sorted(defining)]
         path = f"tests/ut/op_host/libophost_{self._family}_ut.so"
         self._library(path, self.libraries.linker.complete(units, "tiling"), "-Wl,--no-undefined")
         return path
 
+    def _with_host_code(self, tests: dict[Program, list[Unit]]) -> list[Unit]:
+        """The tests come last: their copies of inline functions have no counters."""
+        own, given = [*self._host_units, *self.libraries.dependency_units()], tests["op_host"]
+        found = self.libraries.linker.complete([*own, *given], "tiling")
+        return [*(unit for unit in found if unit not in given), *given]
+
     def _api_program(self, tests: list[Unit], host: str | None, callers: list[Unit]) -> None:
-        found = self._api.linker.complete([*self._api.own_units("api"), *callers], "api")
+        own = [*self._api.own_units("api"), *self._api.generated]
+        found = self._api.linker.complete([*own, *callers], "api")
         api = [unit for unit in found if unit not in tests]
         path = f"tests/ut/op_api/libopapi_{self._family}_ut.so"
         # Planning infers shapes, which upstream's tests get from the toolkit's stock operators.
         needed = [path, *filter(None, [host]), *self.libraries.called(api, ["shape"])]
-        self._library(path, api)
+        stubs = self._stubs() if self._api.linker.missing_primitives(found) else []
+        api += self.libraries.from_ops_math(found, stubs)
+        # Only the API's library needs theirs, so the runtime's functions are found first.
+        behind = str(Path(path).with_name("libopapi_stub.so"))
+        if stubs:
+            self._library(behind, stubs)
+        self._library(path, api, *([behind, "-Wl,-rpath,$ORIGIN"] if stubs else []))
         folders = dict.fromkeys(str(Path(name).parent) for name in needed)
         search = [f"-Wl,-rpath,$ORIGIN/../../../{folder}" for folder in folders]
         self._program("op_api", tests, "-Wl,--no-as-needed", *needed, *search)
+
+    def _stubs(self) -> list[Unit]:
+        """The checkout's stand-ins for ops-math's primitives."""
+        recipe = self._api.recipe
+        sources = sorted(recipe.project.root.glob("common/stub/op_api/*.cpp"))
+        units = [recipe.shared(source, "api") for source in sources]
+        return [] if recipe.project.has_primitives or self._builder.try_compile(units) else units
 
     def _kernel_program(self, tests: KernelTests, host: str | None) -> None:
         """Whatever stops it leaves the other programs and their figures as they are."""
@@ -144,8 +172,10 @@ class UnitBuild:
     def _test_units(self, program: Program, files: list[Path]) -> list[Unit]:
         *framework, gtest = self._framework_units(program, files)
         tests = [self._test_unit(program, file) for file in files]
-        if debugger.VARIABLES in self.libraries.recipe.own_flags:
-            tests = [replace(unit, flags=(*unit.flags, debugger.VARIABLES)) for unit in tests]
+        more = [flag for flag in self.libraries.recipe.own_flags if flag == debugger.VARIABLES]
+        if program == "op_api" and self._api.generated:
+            more.append(f"-I{self._builder.folder / GENERATED}")
+        tests = [replace(unit, flags=(*unit.flags, *more)) for unit in tests]
         return [*framework, *tests, gtest]
 
     def _framework_units(self, program: _AnyProgram, files: list[Path]) -> list[Unit]:
