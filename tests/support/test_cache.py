@@ -4,6 +4,7 @@ import multiprocessing
 import os
 import random
 import tempfile
+import time
 
 import pytest
 
@@ -63,6 +64,19 @@ def test_the_least_recently_used_go_first_unless_they_are_in_use(root):
     assert copy.exists()
     assert sum(path.stat().st_size for path in root.rglob("*")) <= cache.LIMIT_BYTES
     assert [use(name) for name in ("favourite", "19", "0")] == [False, False, True]
+
+
+def test_large_entries_do_not_push_out_a_small_one_that_is_a_little_older(root):
+    with cache.borrowed("runtime", ["small"], lambda f: (f / "x").write_bytes(b"x")) as small:
+        pass
+    for name in "abcd":
+        use(name)
+    for entry in root.glob("*/*"):
+        then = time.time() - (120 if entry == small.parent else 100)
+        os.utime(entry, (then, then))
+    use("e")
+    assert (small / "x").exists()
+    assert len(list(root.glob("kind/*"))) < 5
 
 
 def use_at_random(seed):

@@ -10,6 +10,7 @@ import json
 import os
 import stat
 import tempfile
+import time
 import zlib
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
@@ -131,7 +132,10 @@ def _fill(entry: Path, build: Build) -> int:
 
 
 def _make_room(root: Path, added: int) -> None:
-    """Drop the least recently used entries, except those in use."""
+    """Drop entries that are not in use, by their size times how long they have lain idle.
+
+    A precompiled header is quick to make, and takes the room of several runtimes, which are not.
+    """
     with contextlib.suppress(OSError), locks.locked(root):
         with (root / _ADDED).open("a+b") as tally:
             tally.write(b"%d\n" % added)
@@ -139,10 +143,10 @@ def _make_room(root: Path, added: int) -> None:
             if sum(map(int, filter(bytes.isdigit, tally.read().split()))) < LIMIT_BYTES * _SLACK:
                 return
             tally.truncate(0)
-        entries = sorted(filter(Path.is_dir, root.glob("*/*")), key=lambda e: e.stat().st_mtime_ns)
-        sizes = {entry: _size(entry) for entry in entries}
+        sizes = {entry: _size(entry) for entry in filter(Path.is_dir, root.glob("*/*"))}
+        now = time.time()
         excess = sum(sizes.values()) - LIMIT_BYTES * (1 - _SLACK)
-        for entry in entries:
+        for entry in sorted(sizes, key=lambda e: sizes[e] * (e.stat().st_mtime - now)):
             if excess > 0 and _drop(entry):
                 excess -= sizes[entry]
 
