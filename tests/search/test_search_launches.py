@@ -4,6 +4,7 @@ import csv
 import re
 import shlex
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -91,6 +92,6 @@ def test_the_clean_operator_has_no_finding_and_its_rows_score_as_foretold(home, 
     for part in ("total", "kernel_total"):
         lines = launches[part]["lines"]
         assert measured[part]["lines"] == lines and lines["hit"] == lines["total"]
-    with open(clean["rows"]) as table:
+    with Path(clean["rows"]).open() as table:
         statuses = [row["status"] for row in csv.DictReader(table)]
     assert len(statuses) < 8 and set(statuses) == {"", "refused by tiling"}

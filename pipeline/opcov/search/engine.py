@@ -232,6 +232,8 @@ class Engine:
             "GCOV_PREFIX": os.fspath(self.folder / "counters"),
             **dict.fromkeys(("OPCOV_HOST_TRACE", "OPCOV_HOST_POSE", "OPCOV_HOST_FAIL_CALL")),
             **_SANITIZER_OPTIONS,
+            # The address sanitizer refuses to start unless it is loaded first.
+            **({"LD_PRELOAD": None} if self.operator.sanitized else {}),
             **(switches or {}),
         }
         command = Command(["./engine", mode, "setup", "input", "output"], self.folder, environment)

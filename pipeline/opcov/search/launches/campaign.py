@@ -201,7 +201,7 @@ def _suite(
 
     def usable(one: Observed) -> bool:
         starts = one.status or one.tiling_key == -1 or 0 < one.blocks <= _MOST_BLOCKS
-        return one.status in STATUSES and bool(starts or _is_empty(launcher, one))
+        return one.status in STATUSES and bool(starts or launcher.launch(one).is_empty)
 
     loaded = launcher.reached_by_loading()
     chosen = covering_cases(launcher, list(filter(usable, pool)), usable, given, loaded)
@@ -221,10 +221,6 @@ def _suite(
 
 def _fails(ran: Ran) -> bool:
     return ran.result.verdict == "FAIL" or bool(ran.result.findings)
-
-
-def _is_empty(launcher: LaunchEngine, observed: Observed) -> bool:
-    return not any(one.count for group in launcher.launch(observed).outputs for one in group)
 
 
 def _with_kernels(summary: Launches, kernels: Kernels, runs: int) -> Launches:

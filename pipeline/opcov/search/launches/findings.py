@@ -53,6 +53,8 @@ class Validity:
         launch, api = self.launcher.launch(fault.observed), self._guard(fault.observed)
         if api:
             return "" if api.crashes_with(fault.observed) else _NO_API_CALL
+        if fault.crash.in_tiling and launch.is_empty:
+            return "a caller may skip the tiling of a launch whose outputs are empty"
         definition = self.launcher.codec.definitions[fault.observed.candidate.api]
         return _format_doubt(launch) if definition.registered.shapes else _NOT_INFERRED
 

@@ -73,6 +73,10 @@ class Launch:
     def tensors(self) -> list[Operand]:
         return [tensor for group in (*self.inputs, *self.outputs) for tensor in group]
 
+    @property
+    def is_empty(self) -> bool:
+        return not any(tensor.count for group in self.outputs for tensor in group)
+
     def named_inputs(self) -> Iterator[tuple[declared.Operand, tuple[Operand, ...]]]:
         return zip(self.op_def.inputs, self.inputs, strict=True)
 
