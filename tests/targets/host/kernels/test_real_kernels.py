@@ -97,6 +97,13 @@ def test_a_generated_api_gives_tiling_the_room_that_the_kernel_declares(
     assert messages == ({refused} if status else set())
 
 
+def test_a_tiling_that_asks_how_much_room_there_is_gets_no_more(measure, edit):
+    line = "tiling->elements = elements;"
+    filled = "auto* raw = context->GetRawTilingData(); raw->SetDataSize(raw->GetCapacity());"
+    edit("math/blend/op_host/blend_tiling.cpp", line, line + filled)
+    assert measure("blend", expect=0).run.outcome.passed == 4
+
+
 def test_a_called_operators_kernel_gives_values_and_fails_nothing(tally):
     finding = tally.findings["called"]
     assert (finding["kernel"], finding["file"], finding["fails"]) == ("Blend", BLEND, False)

@@ -19,7 +19,7 @@ from opcov.targets.host.compiling import Builder, BuildError, Unit
 from opcov.targets.host.kernels.binding import CONFIG, Kernel, find_kernels, lay_out_includes
 from opcov.targets.host.kernels.diagnosis import CUBE, Diagnosis, diagnose
 from opcov.targets.host.kernels.survey import UnreadableError
-from opcov.targets.host.kernels.tiling_data import TilingStructs, tiling_structs
+from opcov.targets.host.kernels.tiling_data import TilingStructs, declared_room, tiling_structs
 from opcov.targets.host.kernels.variants import ARCH_MACROS, Variants
 from opcov.targets.host.opbase import how_to_get
 from opcov.targets.host.recipe import Recipe
@@ -117,6 +117,7 @@ class KernelPackage:
             kernels.append(_measured(bound, unit if isinstance(unit, str) else ""))
             if isinstance(unit, Unit):
                 objects.append(unit.output.removesuffix(".o"))
+                _note_room(folder, variants, unit)
                 files = map(Path.resolve, variants.builder.files_read(unit))
                 read += [path for path in files if not path.is_relative_to(variants.builder.folder)]
         storage.save_record(
@@ -145,6 +146,13 @@ class KernelPackage:
         except UnreadableError as error:
             return f"opcov cannot read `{error}` in its declaration of tiling keys"
         return unit
+
+
+def _note_room(folder: Path, variants: Variants, first: Unit) -> None:
+    """For `DeclaredRoom` in the runtime, which tiles before it has a kernel."""
+    kernel, room = variants.kernel, declared_room(variants.builder.folder / first.output)
+    if room and not variants.survey(kernel.combination() or ()).selects_structs:
+        storage.write_atomically(folder / f"{kernel.type}.room", str(room))
 
 
 def _measured(bound: Bound, beyond: str) -> MeasuredKernel:

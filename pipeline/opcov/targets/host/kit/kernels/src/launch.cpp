@@ -90,9 +90,20 @@ const Node& NodeOf(Launch& launch) {
   return node;
 }
 
+// A tiling may use as much room as it is offered, and do without more. One that cannot keeps its
+// first result, which becomes a finding.
+static void FitIntoRoom(Launch& launch) {
+  const size_t room = DeclaredRoom(launch);
+  if (room == 0 || launch.tiling->data.size() <= room || launch.tiling->structBytes > room) return;
+  Tiling again;
+  if (Tile(NodeOf(launch), again, room) == Outcome::kDone && again.data.size() <= room)
+    launch.tiling = std::move(again);
+}
+
 Outcome Tile(Launch& launch) {
   const Outcome outcome = Tile(NodeOf(launch), launch.tiling.emplace());
   if (outcome != Outcome::kDone) launch.tiling.reset();
+  if (launch.tiling && launch.fromGeneratedApi) FitIntoRoom(launch);
   if (launch.tiling) ShowTiling(launch);
   return outcome;
 }

@@ -54,6 +54,9 @@ void ClearDump();
 // Makes a finding of a launch with a block count that a device refuses.
 void ReportRefusal(const Launch& launch);
 
+// The bytes that a generated API offers its tiling, as far as the build could tell, or 0.
+size_t DeclaredRoom(const Launch& launch);
+
 // With OPCOV_SHOW_TILINGS, prints what its tiling decided.
 void ShowTiling(const Launch& launch);
 

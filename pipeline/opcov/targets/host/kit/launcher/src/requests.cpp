@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <fstream>
 
 #include "acl/src/device.h"
 #include "launcher/src/launcher.h"
@@ -145,6 +146,13 @@ void ClearDump() {
 
 void ReportRefusal(const Launch& launch) {
   if (WhyNoKernel(launch) == nullptr) Immortal<Launcher>().Ask("refuse", launch);
+}
+
+size_t DeclaredRoom(const Launch& launch) {
+  size_t room = 0;
+  if (WhyNoKernel(launch) == nullptr)
+    std::ifstream(std::string(Switch("OPCOV_KERNELS")) + "/" + launch.type + ".room") >> room;
+  return room;
 }
 
 void ShowTiling(const Launch& launch) {

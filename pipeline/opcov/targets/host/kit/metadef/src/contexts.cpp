@@ -107,6 +107,7 @@ void* TilingContext::ClaimTilingData(size_t bytes) noexcept {
   TilingData* data = result_->data;
   if (data == nullptr || data->GetCapacity() < bytes) return nullptr;
   data->SetDataSize(bytes);
+  result_->structBytes = bytes;
   return data->GetData();
 }
 

@@ -10,8 +10,6 @@
 namespace opcov::host {
 namespace {
 
-// As under a handwritten API. The launcher holds a generated one to what its kernel declares.
-constexpr size_t kTilingDataCapacity = 800 << 10;
 constexpr size_t kMaxWorkspaces = 64;
 
 thread_local bool standInRan = false;
@@ -43,7 +41,7 @@ NodeStorage& Describe(const Node& node) {
   return storage;
 }
 
-gert::TilingResult EmptyResult() {
+gert::TilingResult EmptyResult(size_t capacity) {
   thread_local const auto data = gert::TilingData::CreateCap(kTilingDataCapacity);
   thread_local const auto workspaces = gert::ContinuousVector::Create<size_t>(kMaxWorkspaces);
   gert::TilingResult result;
@@ -52,7 +50,7 @@ gert::TilingResult EmptyResult() {
   // What the last launch left must not steer this one.
   std::memset(result.data->GetData(), 0, std::min(result.data->GetDataSize(), kTilingDataCapacity));
   std::memset(result.workspaces->MutableData(), 0, kMaxWorkspaces * sizeof(size_t));
-  result.data->SetDataSize(0);
+  result.data->Init(std::min(capacity, kTilingDataCapacity), result.data->GetData());
   result.workspaces->SetSize(0);
   return result;
 }
@@ -82,7 +80,7 @@ fe::PlatFormInfos& PlatformFor(const Node& node) {
   return def != nullptr && def->usesCube ? *forCube : CurrentPlatform();
 }
 
-ge::graphStatus ParseAndTile(RegisteredOperator& known, NodeStorage& storage) {
+ge::graphStatus ParseAndTile(RegisteredOperator& known, NodeStorage& storage, size_t capacity) {
   std::call_once(known.parsed, [&] {
     if (known.functions.compile_info_creator == nullptr) return;
     storage.compileInfo = known.compileInfo = known.functions.compile_info_creator();
@@ -91,7 +89,7 @@ ge::graphStatus ParseAndTile(RegisteredOperator& known, NodeStorage& storage) {
   });
   if (known.parseStatus != ge::GRAPH_SUCCESS) return known.parseStatus;
   storage.compileInfo = known.compileInfo;
-  storage.result = EmptyResult();
+  storage.result = EmptyResult(capacity);
   gert::TilingContext* context = storage.ForTiling();
   WithholdOnRequest(storage, *context);
   return known.functions.tiling(context);
@@ -130,20 +128,27 @@ Outcome InferShapes(const Node& node) {
   return Outcome::kDone;
 }
 
-Outcome Tile(const Node& node, Tiling& tiling) {
+Outcome Tile(const Node& node, Tiling& tiling, size_t capacity) {
   RegisteredOperator* known = FindOperator(node.type);
   if (known == nullptr || known->functions.tiling == nullptr) return Outcome::kNotRegistered;
   NodeStorage& storage = Describe(node);
   storage.platform = &PlatformFor(node);
   standInRan = false;
   try {
-    if (ParseAndTile(*known, storage) != ge::GRAPH_SUCCESS) return Outcome::kFailed;
+    if (ParseAndTile(*known, storage, capacity) != ge::GRAPH_SUCCESS) return Outcome::kFailed;
   } catch (const NotModelled&) {
     return Outcome::kNotRegistered;
   }
   const gert::TilingResult& result = storage.result;
-  tiling = {result.key,        result.blockDim, {}, {}, result.scheduleMode, result.localMemorySize,
-            result.needAtomic, standInRan};
+  tiling = {result.key,
+            result.blockDim,
+            {},
+            {},
+            result.scheduleMode,
+            result.localMemorySize,
+            result.needAtomic,
+            standInRan,
+            result.structBytes};
   if (result.data != nullptr) {
     if (result.data->GetDataSize() > kTilingDataCapacity) return Outcome::kFailed;
     const auto* bytes = static_cast<const unsigned char*>(result.data->GetData());

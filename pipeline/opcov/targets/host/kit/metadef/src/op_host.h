@@ -36,6 +36,8 @@ struct Tiling {
   bool needAtomic = false;
   // Part of it was made up by a stand-in for a library's tiler, so no kernel may be given it.
   bool fromStandIn = false;
+  // The size of the struct that it took with GetTilingData, if it took one.
+  size_t structBytes = 0;
 };
 
 // A stand-in calls this, to mark the tiling that this thread is running.
@@ -44,9 +46,12 @@ void NoteStandIn();
 // Sets the origin and storage shapes of the outputs.
 Outcome InferShapes(const Node& node);
 
+// As under a handwritten API. The launcher holds a generated one to what its kernel declares.
+constexpr size_t kTilingDataCapacity = 800 << 10;
+
 // Runs the operator's parse function, the first time, and then its tiling. A tiling that calls
 // something which host lacks is reported as not modelled, and gives kNotRegistered.
-Outcome Tile(const Node& node, Tiling& tiling);
+Outcome Tile(const Node& node, Tiling& tiling, size_t capacity = kTilingDataCapacity);
 
 // Null unless a loaded library declares the type.
 const ops::OpDef* FindOpDef(const char* type);

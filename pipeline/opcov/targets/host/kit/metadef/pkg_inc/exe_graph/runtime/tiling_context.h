@@ -24,6 +24,7 @@ struct TilingResult {
   Dim3 simtGridDim{0, 0, 0};
   TilingData* data = nullptr;
   ContinuousVector* workspaces = nullptr;
+  size_t structBytes = 0;
 };
 
 struct PlatformContext : KernelContext {
