@@ -69,8 +69,9 @@ uint32_t OpTypeId(const char* type);
 }  // namespace opcov::host
 
 namespace op {
+inline uint32_t GenOpTypeId(const char* name) { return opcov::host::OpTypeId(name); }
 ge::AscendString ToString(const std::string& string);
-}
+}  // namespace op
 
 #define DFX_IN(...) std::make_tuple(__VA_ARGS__)
 #define DFX_OUT(...) std::make_tuple(__VA_ARGS__)
