@@ -16,11 +16,12 @@ from opcov.goldens import checking, worker
 from opcov.goldens.golden import Golden, NoReferenceError
 from opcov.goldens.rows import Row, drawn
 from opcov.precision.comparison import compare
-from opcov.precision.formats import BF16, FP16, FP32
+from opcov.precision.formats import FP16, FP32, named
 from opcov.projects.goldens import golden_files
 from opcov.targets.host.kernels.launcher import LaunchRecord
 from opcov.targets.host.op_def import Attribute, OpDef, Operand
 
+BF16 = named("bfloat16")
 X = np.array([[1, -2, 3], [4, 5, -6]], np.float32)
 
 

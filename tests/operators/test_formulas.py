@@ -7,13 +7,15 @@ from hypothesis import strategies as st
 
 from opcov.api.description import load_description
 from opcov.precision import formats
-from opcov.precision.formats import BF16, FP16, FP32, FP64
+from opcov.precision.formats import FP16, FP32, FP64, named
 from opcov.precision.study.causes import find_causes
 from opcov.precision.study.exact import Operand, exactly
 from opcov.precision.study.formula import formulas
 from opcov.precision.study.plan import load_plan
 from opcov.records.profiles import read_profile
 from opcov.support.resources import OPERATORS
+
+BF16 = named("bfloat16")
 
 
 def solved(kind, dtype, output, *operands):

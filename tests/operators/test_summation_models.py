@@ -10,9 +10,11 @@ from opcov.operators.cumsum.summation import Model, candidates
 from opcov.precision import dot, formats, policies
 from opcov.precision.bounds import Scan, sum_policy
 from opcov.precision.comparison import compare
-from opcov.precision.formats import BF16, FP16, FP32, FP64, Rounding
+from opcov.precision.formats import FP16, FP32, FP64, Rounding, named
 from opcov.precision.study.exact import Operand, exactly
 from opcov.precision.study.formula import identify
+
+BF16 = named("bfloat16")
 
 
 def stored(values, dtype):

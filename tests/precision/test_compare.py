@@ -11,9 +11,10 @@ from opcov.precision.arrays import read_array
 from opcov.precision.blocks import BLOCK_SIZE
 from opcov.precision.bounds import Scan, sum_policy
 from opcov.precision.comparison import compare
-from opcov.precision.formats import BF16
+from opcov.precision.formats import named
 from opcov.support.errors import OpcovError
 
+BF16 = named("bfloat16")
 INF, NAN = math.inf, math.nan
 
 

@@ -1,4 +1,6 @@
 import math
+import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -7,7 +9,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from opcov.precision import formats
-from opcov.precision.formats import BF16, FP16, FP32, FP64, Rounding, ulp_distance
+from opcov.precision.formats import FP16, FP32, FP64, Rounding, named, ulp_distance
+
+BF16 = named("bfloat16")
 
 
 def decode(pattern, exponent_bits):
@@ -97,3 +101,15 @@ def test_exact_rounding_brackets_the_value(value):
     assert by_mode[Rounding.NEAREST_EVEN] == float(np.float32(value))
     assert by_mode[Rounding.TOWARD_ZERO] == min(low, high, key=abs)
     assert low <= value <= high <= float(np.nextafter(np.float32(low), np.float32(np.inf)))
+
+
+def test_only_bfloat16_pays_for_importing_ml_dtypes():
+    script = (
+        "import sys; from opcov.goldens import rows; from opcov.precision import formats;"
+        "print(formats.limits(formats.parse_dtype(sys.argv[1])).nmant, 'ml_dtypes' in sys.modules)"
+    )
+    said = [
+        subprocess.check_output([sys.executable, "-c", script, name], text=True)
+        for name in ("fp16", "bf16")
+    ]
+    assert said == ["10 False\n", "7 True\n"]

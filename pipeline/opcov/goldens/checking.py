@@ -154,7 +154,7 @@ def _stored(
         (at, size), name = next(rest), dtype_name(tensor.dtype)
         for shape in [decided[index]] if index in decided else [tensor.storage_shape, tensor.shape]:
             form = stored_form(name, shape or scalar)
-            needed = math.prod(form["shape"]) * np.dtype(form["dtype"]).itemsize
+            needed = math.prod(form["shape"]) * formats.named(form["dtype"]).itemsize
             if needed == size or (index in decided and 0 <= needed < size):
                 return form | {"at": at}
         raise NoReferenceError(f"{declared[index].name} does not fill its memory in order")
@@ -219,7 +219,7 @@ def policy_for(dtype: DType, rule: Mapping[str, Any], of_row: Tolerance | None) 
     if standard in _EXACT:
         return Policy(standard, "equal values", lambda block: block.ulp > 0)
     if standard == "stat_rel_err":
-        usual = {formats.FP16: 2**-10, formats.BF16: 2**-7}.get(dtype, 2**-13)
+        usual = {"float16": 2**-10, "bfloat16": 2**-7}.get(dtype.name, 2**-13)
         return policies.mean_relative(rule.get("threshold") or usual)
     if standard == "cosine":
         least = 1 - (of_row.rtol if of_row else 0.01)

@@ -144,7 +144,7 @@ class Row:
                 size = math.prod(tensor.shape or ()) * ALL_DTYPES[tensor.dtype].size
                 return draws.integers(0, 256, size, np.uint8)
             assert tensor.values
-            return drawn(tensor.values, np.dtype(form["dtype"]), form["shape"], draws)
+            return drawn(tensor.values, formats.named(form["dtype"]), form["shape"], draws)
 
         arrays: list[Any] = each(inputs, values)
         for declared, given in zip(self.op_def.inputs, arrays, strict=True):

@@ -50,8 +50,8 @@ def read_array(
             f"{path} is not a readable array: {error}", "Save numbers with numpy.save again."
         ) from None
     if array.dtype == np.dtype("V2"):
-        return array.view(formats.BF16)
-    if dtype in (formats.FP16, formats.BF16) and array.dtype in (np.uint16, np.int16):
+        return array.view(formats.named("bfloat16"))
+    if dtype is not None and formats.is_half(dtype) and array.dtype in (np.uint16, np.int16):
         return array.view(dtype)
     return array
 

@@ -27,7 +27,7 @@ class Scan:
 
 def usual_accumulator(dtype: DType) -> DType:
     """CANN's kernels sum 16-bit floats in fp32."""
-    return formats.FP32 if dtype in (formats.FP16, formats.BF16) else formats.real_type(dtype)
+    return formats.FP32 if formats.is_half(dtype) else formats.real_type(dtype)
 
 
 def sum_bound(

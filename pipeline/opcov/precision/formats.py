@@ -1,11 +1,11 @@
 """Element types, and rounding to them."""
 
 import enum
+import importlib
 import math
 from fractions import Fraction
 from typing import Any
 
-import ml_dtypes
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
@@ -16,14 +16,12 @@ Array = NDArray[Any]
 DType = np.dtype[Any]
 
 FP16: DType = np.dtype(np.float16)
-BF16: DType = np.dtype(ml_dtypes.bfloat16)
 FP32: DType = np.dtype(np.float32)
 FP64: DType = np.dtype(np.float64)
 
 # By the names that reports use, which shorten `float32` to `fp32`.
-_TYPES: dict[str, DType] = {
-    name.replace("bfloat", "bf").replace("float", "fp"): np.dtype(name) for name in dtypes.DTYPES
-}
+_SHORT = {name: name.replace("bfloat", "bf").replace("float", "fp") for name in dtypes.DTYPES}
+_CHOICES = f"Use one of {', '.join(_SHORT.values())}."
 
 
 class Rounding(enum.Enum):
@@ -33,14 +31,30 @@ class Rounding(enum.Enum):
     DOWNWARD = enum.auto()
 
 
+def named(name: str) -> DType:
+    if name.startswith(("bfloat", "float8")):
+        # It teaches NumPy these names, and takes longer to import than NumPy itself.
+        importlib.import_module("ml_dtypes")
+    return np.dtype(name)
+
+
+def is_bf16(dtype: DType) -> bool:
+    return dtype.type.__name__ == "bfloat16"
+
+
+def is_half(dtype: DType) -> bool:
+    """Whether it is one of the two floats of 16 bits."""
+    return dtype == FP16 or is_bf16(dtype)
+
+
 def parse_dtype(text: str) -> DType:
     try:
         name = dtypes.dtype_name(text)
     except ValueError as error:
-        raise OpcovError(str(error), f"Use one of {', '.join(_TYPES)}.") from None
+        raise OpcovError(str(error), _CHOICES) from None
     if name not in dtypes.DTYPES:
-        raise OpcovError(f"Arrays of {name} are not supported.", f"Use one of {', '.join(_TYPES)}.")
-    return np.dtype(name)
+        raise OpcovError(f"Arrays of {name} are not supported.", _CHOICES)
+    return named(name)
 
 
 def native(dtype: DType) -> DType:
@@ -48,10 +62,9 @@ def native(dtype: DType) -> DType:
 
 
 def dtype_name(dtype: DType) -> str:
-    for name, known in _TYPES.items():
-        if known == native(dtype):
-            return name
-    raise OpcovError(f"Arrays of {dtype} are not supported.", f"Use one of {', '.join(_TYPES)}.")
+    if dtype.name not in _SHORT:
+        raise OpcovError(f"Arrays of {dtype} are not supported.", _CHOICES)
+    return _SHORT[dtype.name]
 
 
 def is_integer(dtype: DType) -> bool:
@@ -64,8 +77,12 @@ def real_type(dtype: DType) -> DType:
 
 
 def limits(dtype: DType) -> Any:
+    if issubclass(dtype.type, np.inexact):
+        return np.finfo(real_type(dtype))
+    import ml_dtypes
+
     finfo: Any = ml_dtypes.finfo
-    return finfo(real_type(dtype))
+    return finfo(dtype)
 
 
 def unit_roundoff(dtype: DType) -> float:
@@ -85,13 +102,13 @@ def round_to(values: ArrayLike, dtype: DType) -> Array:
     """Round to nearest, once."""
     wide = np.asarray(values)
     with np.errstate(all="ignore"):
-        if dtype != BF16 or wide.dtype in (BF16, FP32):
+        if not is_bf16(dtype) or wide.dtype in (dtype, FP32):
             return wide.astype(dtype, copy=False)
         # Some ml_dtypes versions round twice, through fp32. Rounding to odd first is harmless.
         narrow = wide.astype(FP32)
         truncated = narrow.view(np.uint32) - (np.abs(narrow) > np.abs(wide))
         odd = np.asarray(truncated | (np.abs(narrow - wide) > 0))
-        return odd.view(FP32).astype(BF16)
+        return odd.view(FP32).astype(dtype)
 
 
 def round_exact(value: Fraction, dtype: DType, mode: Rounding = Rounding.NEAREST_EVEN) -> float:

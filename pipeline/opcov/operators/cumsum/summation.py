@@ -23,7 +23,7 @@ _ON_ONE_CORE = {2: 2048, 4: 4096}
 
 
 def sequential(rows: Array) -> Array:
-    if rows.dtype != formats.BF16:
+    if not formats.is_bf16(rows.dtype):
         return np.add.accumulate(rows, axis=-1, dtype=rows.dtype)
     # NumPy 1 crashes when it accumulates a type that ml_dtypes defines.
     return np.array([*itertools.accumulate(rows.T)], rows.dtype).reshape(rows.T.shape).T

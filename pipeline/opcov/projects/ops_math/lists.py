@@ -1,5 +1,6 @@
 """The sources and gtest files that upstream's CMake selects for an operator and a SoC."""
 
+import importlib.util
 import itertools
 import os
 import re
@@ -242,11 +243,12 @@ def _test_folders(
 
 
 def _run_script(name: str, root: Path, family: Family, values: Mapping[str, str]) -> Captured:
-    import cmake
-
+    # Importing the wheel would list its thousands of files, which takes longer than the script.
+    wheel = importlib.util.find_spec("cmake")
+    assert wheel and wheel.origin
     defined = {"FAMILY": family.name, "ENTERS_SUBFOLDERS": family.enters_subfolders, **values}
     flags = [*(f"-D{name}={value}" for name, value in defined.items()), "-Wno-dev", "-P"]
-    program, script = Path(cmake.CMAKE_BIN_DIR, "cmake"), Path(__file__).with_name(name)
+    program, script = Path(wheel.origin).parent / "data/bin/cmake", Path(__file__).with_name(name)
     return capture(Command([program, *flags, script], root))
 
 

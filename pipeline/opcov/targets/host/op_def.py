@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, Literal
 
@@ -105,19 +106,27 @@ class OpDef(storage.Model):
 def read_op_defs(builder: Builder, recipe: Recipe, source: Path) -> list[OpDef]:
     """An OpDef is a constructor, so only running it tells what it declares."""
     program = f"op_defs/{source.stem}"
-    units = [
+    units = (
         replace(recipe.shared(source, "def"), output=f"{program}.o"),
         Unit(_DESCRIBER, "op_defs/describe.o", (*recipe.flags("def"), "-O0"), shared=True),
-    ]
-    builder.compile(units)
+    )
     # It may name tiling functions, which it does not call.
-    lenient = ["-no-pie", "-Wl,--unresolved-symbols=ignore-all"]
-    builder.link(program, units, [*lenient, *replace(recipe, own_flags=()).link_flags])
+    lenient = ("-no-pie", "-Wl,--unresolved-symbols=ignore-all")
+    flags = (*lenient, *replace(recipe, own_flags=()).link_flags)
+    return list(_described(builder, program, units, flags))
+
+
+@lru_cache(maxsize=8)  # One build asks for the sake of its API, and again for its kernel.
+def _described(
+    builder: Builder, program: str, units: tuple[Unit, ...], flags: tuple[str, ...]
+) -> list[OpDef]:
+    builder.compile(units)
+    builder.link(program, units, flags)
     done = capture(Command([builder.folder / program], builder.folder))
     # It is linked anew each time, and would be a third of what a sweep leaves on disk.
     (builder.folder / program).unlink()
     if done.status:
-        raise BuildError(f"{done.stderr}error: the OpDef in {source} could not be read.\n")
+        raise BuildError(f"{done.stderr}error: the OpDef in {units[0].source} could not be read.\n")
     lines = (line for line in done.stdout.split("\n") if line.startswith(_MARK))
     return [OpDef.model_validate(json.loads(line.removeprefix(_MARK))) for line in lines]
 
