@@ -8,7 +8,7 @@ import yaml
 
 from opcov.records import profiles
 from opcov.records.profiles import Profile
-from opcov.records.settings import RUNNING, SETTINGS_FILE, with_paths
+from opcov.records.settings import RUNNING, SETTINGS_FILE, TARGET_CHOICES, with_paths
 from opcov.stages.invocation import Invocation, Outcome
 from opcov.stages.job import resolve
 from opcov.stages.workspace import describe_workspace
@@ -18,7 +18,7 @@ SHARED = (*RUNNING, "fail_under", "team")
 _NOT_WRITTEN = {"default", "remarks", "discovered", "has_namesake", "folder"}
 _SUGGESTIONS = [
     ("repo", "../ops-math", "the operator checkout, or sample"),
-    ("target", "host", "npu, simulator or host"),
+    ("target", "host", TARGET_CHOICES),
     ("test", "my_test.cpp", "or cases: cases.yaml, or cases: builtin"),
     ("timeout", "600", "seconds for one test program"),
     ("fail_under", "{lines: 80}", "also branches_executed, branches_taken"),

@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from opcov.records.settings import BUILTIN, AnyCase, Identifier, Settings
+from opcov.records.settings import BUILTIN, AnyCase, Identifier, Settings, TargetName
 from opcov.support import resources, storage
 from opcov.support.errors import OpcovError
 
@@ -43,7 +43,7 @@ class Profile(storage.Record):
     layout: Annotated[str, AnyCase] = "ops-math"
     """The kind of project, as `projects.kinds` names it."""
     experimental: bool = False
-    device: Annotated[Literal["npu", "simulator", "host"], AnyCase] = "npu"
+    device: Annotated[TargetName, AnyCase] = "npu"
     """The default target on a machine with a toolkit."""
     host: Annotated[Literal["operator", "stock", "none"], AnyCase] = "operator"
     """What `host` runs: its own version of the aclnn call if `stock`, else the operator's code."""

@@ -4,7 +4,7 @@ import contextlib
 import re
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import Annotated, Any, Final, Literal, TypeVar
+from typing import Annotated, Any, Final, Literal, TypeVar, get_args
 
 from pydantic import BeforeValidator, ConfigDict, Field, StringConstraints
 
@@ -47,6 +47,7 @@ def _thresholds(value: Any) -> Any:
 
 AnyCase = BeforeValidator(_lower)
 TargetName = Literal["npu", "simulator", "host"]
+TARGET_CHOICES = " or ".join(", ".join(get_args(TargetName)).rsplit(", ", 1))
 Identifier = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9][A-Za-z0-9_]*$")]
 Percent = Annotated[float, Field(ge=0, le=100)]
 Metric = Literal["lines", "branches_executed", "branches_taken"]
@@ -87,7 +88,7 @@ class Settings(storage.Record):
         None, "SOC", "chip (default: the operator's)"
     )
     target: Annotated[TargetName, AnyCase] | None = option(
-        None, "NAME", "npu, simulator or host (default: what this machine has)"
+        None, "NAME", f"{TARGET_CHOICES} (default: what this machine has)"
     )
     vendor: Identifier = option("custom", "NAME", "vendor name of the package (default: custom)")
     no_patch: bool = switch("build the checkout as it is")
