@@ -183,6 +183,17 @@ def test_an_attribute_has_the_opdefs_spelling_and_any_other_keeps_its_own():
         assert row.facts.attributes == {"N": 2, "Spare": 3}
 
 
+@pytest.mark.parametrize(("given", "taken"), [("float32", "int32"), ("int64", "int64")])
+def test_a_constant_index_has_a_dtype_that_the_opdef_lists(given, taken):
+    axis = operand("axis", dtypes=("INT32", "INT64"))
+    cells = {"testcase_name": "a", "input_shapes": "((2,), (1,))", "attributes": "{'axis': 3}"}
+    cells |= {"input_dtypes": f"('float32', '{given}')"}
+    cells |= {"output_shapes": "((2,),)", "output_dtypes": "float32"}
+    row = Row(cells, [SCALE.replace(inputs=(operand("x"), axis), attributes=())])
+    assert [one.dtype for one in row.inputs] == ["float32", taken]
+    assert row.host_values() == [None, [3]]
+
+
 def test_the_older_form_gets_its_lists_and_its_constants_back():
     older = {
         "stc_inputs": "((2,), (3,), (4,))",

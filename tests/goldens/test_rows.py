@@ -81,6 +81,14 @@ def test_a_row_that_crashes_or_is_refused_costs_only_itself(measure, edit):
     assert any("left out: 1." in remark and "unreadable" in remark for remark in done.run.remarks)
 
 
+def test_shape_inference_that_the_golden_refutes_fails_and_the_kernel_is_not_blamed(measure, edit):
+    edit(ROWS, None, HEADER + row("right size", 800))
+    edit("math/blend/op_host/blend_infershape.cpp", "*context->GetInputShape(0);", "{8};")
+    (case,) = measure("--suite", "st", expect=1).cases.values()
+    assert case.detail == "shape inference gives [8], but the row and the golden have [800]"
+    assert not case.findings
+
+
 def test_without_a_golden_a_row_of_another_size_than_inferred_fails(measure, edit):
     edit(ROWS, None, HEADER + row("other size", 8, out=9))
     edit(GOLDEN, None, "")

@@ -21,7 +21,7 @@ from opcov.goldens.golden import Golden, NoReferenceError
 from opcov.precision import formats
 from opcov.precision.formats import Array, DType
 from opcov.targets.host.kernels.launcher import LaunchRecord, TensorRecord, TilingRecord
-from opcov.targets.host.op_def import OpDef
+from opcov.targets.host.op_def import OpDef, Operand
 
 _MOST_FOR_TILING = 1 << 16
 """A row that only tiles gives no values to a larger input."""
@@ -45,6 +45,8 @@ class Row:
         """False if the golden would have replaced its random inputs."""
         self.disagreement = ""
         """How shape inference differs from the row."""
+        self.refutes_inference = False
+        """Whether the golden is then on the row's side."""
         self._row = row
         self.inputs = _fitted(row.inputs, op_def.inputs, "input")
         self.outputs = each(_fitted(row.outputs, op_def.outputs, "output"), self._with_shape)
@@ -58,6 +60,13 @@ class Row:
         self._constants = {
             one.name: given.pop(one.name) for one in op_def.inputs if one.name in given
         }
+        for place, one in enumerate(op_def.inputs):
+            if (
+                one.name in self._constants
+                and not self.status
+                and isinstance(self.inputs[place], TtkTensor)
+            ):
+                self.inputs[place] = _as_constant(self.inputs[place], one)
         self.attributes = [_attribute(one, given) for one in op_def.attributes]
         declared = zip(op_def.attributes, self.attributes, strict=True)
         given |= {one.name: value for one, value in declared if given.get(one.name) is not None}
@@ -69,20 +78,38 @@ class Row:
             cells,
         )
 
-    def reshape(self, inferred: Sequence[Sequence[int] | None]) -> None:
+    def reshape(
+        self, inferred: Sequence[Sequence[int] | None], golden: Golden | None, chip: str
+    ) -> None:
         """ttk never looks at the size that a row gives an output, so it is often out of date."""
-        outputs = worker.flat(self.outputs)
+        outputs, sizes = worker.flat(self.outputs), self._sizes_by(golden, chip)
         present = (place for place, one in enumerate(outputs) if one)
         for place, shape in zip(present, inferred, strict=True):
-            if shape is not None:
-                given = outputs[place]
-                self.disagreement = (
-                    f"shape inference gives {list(shape)}, "
-                    f"and the row says {list(_origin_shape(given))}"
-                )
-                self.elements += math.prod(shape) - math.prod(given.shape)
-                outputs[place] = replace(given, shape=tuple(shape), ori_shape=None)
+            if shape is None:
+                continue
+            given = outputs[place]
+            ours, theirs = f"shape inference gives {list(shape)}", list(_origin_shape(given))
+            if sizes.get(place) == math.prod(given.shape):
+                # With the inferred size, the kernel would get the blame.
+                self.disagreement = f"{ours}, but the row and the golden have {theirs}"
+                self.refutes_inference = True
+                continue
+            if not self.refutes_inference:
+                self.disagreement = f"{ours}, and the row says {theirs}"
+            self.elements += math.prod(shape) - math.prod(given.shape)
+            outputs[place] = replace(given, shape=tuple(shape), ori_shape=None)
         self.outputs = worker.nested_like(self.outputs, outputs)
+
+    def _sizes_by(self, golden: Golden | None, chip: str) -> dict[int, int | None]:
+        """Of the outputs, by their place. Empty if it gives no answer."""
+        if golden is None or self.only_tiles:
+            return {}
+        try:
+            inputs = {"inputs": self._stored_inputs(golden, chip)}
+            facts = golden_facts(self.op_def, self._record(chip), self.facts)
+            return dict(enumerate(golden.ask("sizes", facts | inputs)["sizes"]))
+        except NoReferenceError:
+            return {}
 
     def describe(self, golden: Golden | None, chip: str) -> str:
         """Also puts the inputs into the dump."""
@@ -244,6 +271,14 @@ def _fitted(given: Sequence[Any], declared: Sequence[Any], side: str) -> list[An
         elif operands[place] is None and one.presence == "required":
             raise ValueError(f"it leaves out the {side} {one.name}")
     return operands
+
+
+def _as_constant(tensor: TtkTensor, declared: Operand) -> TtkTensor:
+    """Tables often give an axis the dtype of the data. Only its value is meant."""
+    indices = [one.lower() for one in declared.dtypes]
+    if indices and set(indices) <= {"int32", "int64"} and tensor.dtype not in indices:
+        return replace(tensor, dtype=indices[0])
+    return tensor
 
 
 def _plain(value: Any) -> Any:

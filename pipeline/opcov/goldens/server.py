@@ -39,7 +39,7 @@ class Server(launcher.Launcher):
             return self._start_row(detail)
         if request == "reshape":
             assert self._row is not None
-            self._row.reshape(detail)
+            self._row.reshape(detail, self._golden_of(self._row), self._table["chip"])
             return self._described(self._row)
         if request == "end":
             _say(f"  {self._verdict(detail)}")
@@ -70,6 +70,9 @@ class Server(launcher.Launcher):
                 names = [op_def.snake_name, folder.name, op_def.type]
                 self._goldens[op_def.type] = Golden(names, files)
         return self._goldens[op_def.type]
+
+    def _golden_of(self, row: "Row") -> "Golden | None":
+        return self._golden(row.op_def, Path(self._table["folder"]))
 
     def _check(self, launch: LaunchRecord, detail: Any) -> str:
         golden = self._goldens[launch.type]
@@ -124,10 +127,9 @@ class Server(launcher.Launcher):
             row.only_tiles = "kernels are switched off"
         elif not Path(f"{row.op_def.type}.json").exists():
             row.only_tiles = "the operator has no kernel for this chip"
-        golden = self._golden(row.op_def, Path(self._table["folder"]))
         try:
             mark = "=" if row.status == REFUSALS["tiling"] else "+"
-            return mark + row.describe(golden, self._table["chip"])
+            return mark + row.describe(self._golden_of(row), self._table["chip"])
         except ValueError as error:
             return _misfit(error)
 
@@ -150,7 +152,7 @@ class Server(launcher.Launcher):
         if ending == "tiled" and (row.plans or row.elements > MOST_ELEMENTS):
             return f"[PLAN] only tiled, as {row.only_tiles}"
         if row.disagreement:  # Only the golden can tell which of the two is right.
-            if self._values == MATCH:
+            if self._values == MATCH and not row.refutes_inference:
                 return f"[PASS] matches the golden, though {row.disagreement}"
             return f"[FAIL] {row.disagreement}"
         if ending == "tiled":

@@ -135,8 +135,6 @@ class Hooks:
         return {"inputs": store(nested_like(inputs, leaves))}
 
     def check(self, asked: dict[str, Any]) -> dict[str, Any]:
-        if "golden" not in self._found:
-            raise self._failure or LookupError(f"it declares no kernel golden for {self._names[0]}")
         inputs = load(asked["inputs"])
         expected = flat(self._golden(inputs, asked))
         answer = {"tolerance": self._found.get("tolerance") or {}, "outputs": asked["outputs"]}
@@ -147,7 +145,13 @@ class Hooks:
                 answer["objections"] = self._compared([*actual, *expected], inputs, asked)
         return {**answer, "expected": store(flat(expected))}
 
+    def sizes(self, asked: dict[str, Any]) -> dict[str, Any]:
+        expected = flat(self._golden(load(asked["inputs"]), asked))
+        return {"sizes": [None if one is None else _as_array(one).size for one in expected]}
+
     def _golden(self, inputs: list[Any], asked: dict[str, Any]) -> Any:
+        if "golden" not in self._found:
+            raise self._failure or LookupError(f"it declares no kernel golden for {self._names[0]}")
         golden, attributes, defaults = self._found["golden"], asked["attributes"], asked["defaults"]
         if isinstance(golden, str):
             if golden.startswith("torch."):

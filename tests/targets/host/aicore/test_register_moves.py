@@ -42,6 +42,9 @@ def stores():
     yield in_registers(code, np.stack([a, a + 1], 1), a=a, b=a + 1)
     code = "StoreAlign<T, DataCopyMode::DATA_BLOCK_COPY>(pd, ra, 2, all)"
     yield in_registers(code, placed(a, np.arange(256) // 16 % 2 == 0, 256), a=a)
+    code = "uint32_t left = 131; plt_b16(left, POST_UPDATE); auto m = plt_b16(left, POST_UPDATE);"
+    yield in_registers(code + "StoreAlign(pd, ra, m)", placed(a[:3], slice(3), 128), a=a)
+    yield in_registers("vector_bool m = pset_b8(PAT_ALL); StoreAlign(pd, ra, m)", a, a=a)
     bits = numbers("u1", 32, 0, 256)
     code = "MaskReg m; LoadAlign<T, MaskDist::DIST_US>(m, pa); StoreAlign(pd, m)"
     doubled = np.packbits(np.unpackbits(bits[:16], bitorder="little").repeat(2), bitorder="little")

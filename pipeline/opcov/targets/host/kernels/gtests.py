@@ -32,6 +32,7 @@ NOT_BUILT = f"{package.FOLDER}/gtests.log"
 """In the build folder, the compiler's words."""
 _TO_ROOT = "../../../.."  # From where upstream runs the program.
 _INCLUDES_KERNEL = re.compile(rb'(?m)^\s*#\s*include\s*["<][^">]*\.cpp[">]')
+_INCLUDED = re.compile(rb'(?m)^\s*#\s*include\s*["<](?:\./)?([^">]+)')
 _NO_MODULE = re.compile(r"ModuleNotFoundError: No module named '([\w.]+)'")
 
 
@@ -43,7 +44,7 @@ def compile_cases(build: Path, tests: KernelTests, more_flags: Sequence[str]) ->
     kernel, variants = bound.kernel, bound.variants(build)
     operator = bound.root / kernel.directory
     folder = operator / "tests/ut/op_kernel"
-    text = b"\n".join(map(storage.read_bytes, (*tests.files, *folder.glob("*.h"))))
+    text = _with_own_headers(tests.files, folder)
     sources = list(tests.files)
     if not _INCLUDES_KERNEL.search(text) and kernel.source not in sources:
         # Upstream adds the file that has the operator's name, whatever the OpDef says.
@@ -64,6 +65,17 @@ def compile_cases(build: Path, tests: KernelTests, more_flags: Sequence[str]) ->
     variants.builder.jobs = bound.jobs
     variants.builder.compile(units)
     return [replace(unit, output=str(variants.builder.folder / unit.output)) for unit in units]
+
+
+def _with_own_headers(files: Sequence[Path], folder: Path) -> bytes:
+    """The folder often has headers left over that nothing includes."""
+    text, unread = b"\n".join(map(storage.read_bytes, files)), sorted(folder.glob("*.h"))
+    while header := next(
+        (one for one in unread if one.name.encode() in _INCLUDED.findall(text)), None
+    ):
+        unread.remove(header)
+        text += b"\n" + storage.read_bytes(header)
+    return text
 
 
 def _tiling_data(bound: Bound, tests: KernelTests, own: Path, text: bytes) -> Iterator[str]:

@@ -24,6 +24,7 @@
 #include "opcov/ascendc/random.h"
 #include "opcov/ascendc/registers/arithmetic.h"
 #include "opcov/ascendc/registers/casts.h"
+#include "opcov/ascendc/registers/instructions.h"
 #include "opcov/ascendc/registers/masks.h"
 #include "opcov/ascendc/registers/rearranging.h"
 #include "opcov/ascendc/registers/unaligned.h"

@@ -34,6 +34,11 @@ struct TopkTiling;
 
 using AscendC::tiling::TopkTiling;
 
+#if __NPU_ARCH__ == 3510
+// The toolkit's TopK leaves these in the global scope, and kernels have come to use them.
+constexpr uint32_t TWO = 2, THREE = 3, FOUR = 4, FIVE = 5, SIX = 6, SEVEN = 7, EIGHT = 8, NINE = 9;
+#endif
+
 namespace opcov::aicore {
 
 // The tensors of a sort. Without source indices, they count from 0.

@@ -120,14 +120,3 @@ OPCOV_REG_REARRANGING(Move, Squeeze, Unsqueeze)
 OPCOV_REG_REARRANGING(Copy, GatherMask, PrefixSum)
 
 }  // namespace AscendC::Reg
-
-// The one bare instruction that kernels use.
-inline constexpr std::false_type MODE_ZEROING;
-inline constexpr std::true_type MODE_MERGING;
-
-template <typename R, typename S, bool merges>
-void vdup(R& dst, S scalar, AscendC::Reg::MaskReg& mask, std::bool_constant<merges>) {
-  using Mode = AscendC::Reg::MaskMergeMode;
-  AscendC::Reg::Duplicate<typename R::ActualT, merges ? Mode::MERGING : Mode::ZEROING>(dst, scalar,
-                                                                                       mask);
-}
