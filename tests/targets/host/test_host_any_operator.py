@@ -254,6 +254,20 @@ def test_a_generated_api_reaches_tiling_with_the_stand_in_and_with_opbase(bench,
         find_opbase(bench.source, tmp_path)
 
 
+def test_a_dependency_may_hold_all_of_an_operators_tiling(bench):
+    own = dict(GENERATED)
+    own["CMakeLists.txt"] = own["CMakeLists.txt"].replace("min_max", "family")
+    family = {
+        "CMakeLists.txt": "add_all_modules_sources(OPTYPE family ACLNNTYPE aclnn_exclude)",
+        "op_host/family_tiling.cpp": own.pop("op_host/probe_tiling.cpp"),
+    }
+    write(bench.source / "math/probe", own)
+    write(bench.source / "math/family", family)
+    bench.package(*FOR_950)
+    bench.install()
+    assert "scale 2.5" in bench.driver(*RUN)
+
+
 def test_a_sibling_runs_a_called_operator_and_stops_at_what_it_lacks(bench):
     write(bench.source, {"CMakeLists.txt": "set(PKG_NAME nn)\n"})
     write(bench.source / "norm/probe", CALLER)

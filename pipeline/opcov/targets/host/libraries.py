@@ -61,7 +61,9 @@ class Libraries:
         api += self.from_ops_math(api)
         called = ["-Wl,--push-state,--no-as-needed", *self.called(api), "-Wl,--pop-state"]
         self._link("op_api/lib/libcust_opapi.so", api, "-Wl,-rpath,$ORIGIN", *called)
-        if tiling:
+        if lent := [] if tiling else self._lenders:
+            host += [self.recipe.shared(s, "shape") for one in lent for s in one.layers["shape"]]
+        if tiling or lent:
             name = f"{_MACHINE}/libcust_opmaster_rt2.0.so"
             host = self.linker.complete([*host, *self.dependency_units()], "tiling")
             self._link(f"{_TILING}/{name}", host)
@@ -184,6 +186,17 @@ class Libraries:
     @cached_property
     def linker(self) -> Linker:
         return replace(self._shared_linker, unit_for=self._unit_for)
+
+    @property
+    def _lenders(self) -> list[Sources]:
+        """Dependencies that hold the tiling of a family of operators, such as a measured one."""
+        ours = {name for one in self.operators for name in self._index.registered(one.directory)}
+        return [
+            other
+            for operator in self.operators
+            for other in self.neighbours.dependencies(operator)
+            if ours & self._index.mentioned(other.layers["tiling"], "IMPL_OP_OPTILING")
+        ]
 
     @cached_property
     def _index(self) -> SourceIndex:
