@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 
 from opcov.cli.flags import command_parser
 from opcov.cli.suggestions import completed
+from opcov.support import resources
 
 
 def suggested(text):
@@ -42,6 +43,14 @@ def test_following_each_suggestion_leads_to_a_score(project):
 )
 def test_a_suggestion_gains_only_flags_that_mean_the_same_work(text, typed, printed):
     assert completed(text, typed) == printed
+
+
+def test_every_command_in_a_message_parses():
+    source = "".join(path.read_text() for path in resources.PACKAGE.rglob("*.py"))
+    lines = re.findall(r'(?<!""")`opcov ([a-z][^`\n]*)`', source)
+    assert len(lines) > 30
+    for command, *words in map(shlex.split, lines):
+        command_parser(command).parse_intermixed_args(words)
 
 
 @given(st.text(st.characters(exclude_categories=["Cs"]), min_size=1))

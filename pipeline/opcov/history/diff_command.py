@@ -1,5 +1,6 @@
 """`opcov diff`"""
 
+import shlex
 from itertools import groupby
 from typing import Any
 
@@ -36,7 +37,11 @@ def _pair(call: Invocation[Options]) -> tuple[Run, Run]:
         operator = call.profile().name
         runs = [r for r in stored if r.operator == operator and fits(r, settings, call.typed)]
         if not runs:
-            raise OpcovError(f"No scored run of {operator} fits.", "Run `opcov backfill`.")
+            commits = shlex.quote(f"{call.options.before}^!")
+            raise OpcovError(
+                f"No scored run of {operator} fits.",
+                f"Measure each commit first, as with `opcov backfill {commits}`.",
+            )
         return runs
 
     return resolve_pair(call.options.before, call.options.after, settings, stored, likely)

@@ -63,7 +63,7 @@ def table(
             overflow="fold",
         )
     for row in rows:
-        grid.add_row(*(_plain(str(cell)) for cell in row))
+        grid.add_row(*(_plain(_rewrite.get()(str(cell))) for cell in row))
     grid.add_section()
     for row in totals:
         grid.add_row(*(_plain(str(cell), "bold") for cell in row))

@@ -32,7 +32,7 @@ def run_study(settings: Settings, profile: Profile, events: Events, *, stock: bo
         raise OpcovError(
             f"There is nothing to judge: {profile.name} has no {STUDY_FILE}.",
             "Write one as docs/precision.md shows. "
-            "`opcov compare` judges any output against your own reference.",
+            "The `compare` command judges any output against your own reference.",
         )
     with open_workspace(resolve(settings, profile), events, side_job=True) as ws:
         return study_in(ws, stock=stock)
