@@ -246,6 +246,7 @@ void Declarations() {
 }
 
 void Helpers() {
+  EXPECT(abs(-1.5f) == 1.5f);
   const Dims unknown{-1, 1, -1}, known{4, 3, 1, 5}, anyRank{-2}, other{2, 1, 1};
   Dims merged;
   EXPECT(BroadcastShape(&unknown, &known, &merged) && merged == known);

@@ -80,8 +80,8 @@ class Repository(Project):
         return [f"-D{name}" for name in (*stated, *self.family.defines.get(layer, ()))]
 
     def named(self, name: str, *, experimental: bool = False) -> str | None:
-        if "/" in name:
-            return self.owner(name)
+        if re.search("[/.]", name):  # As a dependency: attention/common, or matmul.common.
+            return self.owner(name.replace(".", "/"))
         tree = EXPERIMENTAL if experimental else "."
         return next(iter(self._operators_in(tree, glob.escape(name))), None)
 

@@ -73,7 +73,7 @@ class UnitBuild:
         self.libraries.finish([*own, *self._linked])
 
     def _host_library(self) -> str | None:
-        units = [*self._host_units, *self.libraries.dependency_units()]
+        units = self._host_code()
         if not units:
             return None
         # A generated API works from its OpDef.
@@ -84,9 +84,16 @@ class UnitBuild:
         self._library(path, self.libraries.linker.complete(units, "tiling"), "-Wl,--no-undefined")
         return path
 
+    def _host_code(self) -> list[Unit]:
+        """A dependency may infer the operator's shapes, as well as tile it."""
+        libraries = self.libraries
+        others = libraries.neighbours.dependencies(libraries.operators[0])
+        shapes = (libraries.recipe.shared(s, "shape") for o in others for s in o.layers["shape"])
+        return [*self._host_units, *libraries.dependency_units(), *shapes]
+
     def _with_host_code(self, tests: dict[Program, list[Unit]]) -> list[Unit]:
         """The tests come last: their copies of inline functions have no counters."""
-        own, given = [*self._host_units, *self.libraries.dependency_units()], tests["op_host"]
+        own, given = self._host_code(), tests["op_host"]
         found = self.libraries.linker.complete([*own, *given], "tiling")
         return [*(unit for unit in found if unit not in given), *given]
 

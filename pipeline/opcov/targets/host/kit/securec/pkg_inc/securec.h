@@ -1,6 +1,9 @@
 // The bounds-checked C functions that operators use.
 #pragma once
 
+// As the real one does. Only this spelling makes a plain abs(1.5f) take a float.
+#include <stdlib.h>
+
 #include <cstdarg>
 #include <cstdio>
 #include <cstdlib>
