@@ -72,6 +72,7 @@ class Crash(storage.Model):
     after_gap: bool
     looping: bool
     in_tiling: bool
+    guessed: bool
     check: str
     message: str
     callee_library: str

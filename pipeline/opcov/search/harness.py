@@ -18,7 +18,7 @@ from opcov.search.candidates import Candidate, Codec
 from opcov.search.engine import ApiEngine, Installed, Progress
 from opcov.search.goals import Goals
 from opcov.search.launches.codec import Definition, LaunchCodec, LaunchEngine
-from opcov.search.launches.model import Launch
+from opcov.search.launches.model import PLAIN_FORMATS, Launch
 from opcov.search.launches.seeds import own_launches, usual_constants
 from opcov.search.results import Searched, result_folder
 from opcov.search.seeds import plain_cases, seed_cases
@@ -92,11 +92,14 @@ class Harness:
         if not self._op_defs:
             return None
         engine = LaunchEngine(self._operator, self.ws.work / "search" / "launches", self.goals)
+        scored = self.profile.scored_files()
+        host = "".join(text for path, text in self._sources.items() if scored.get(path) == "host")
+        formats = [name for name in PLAIN_FORMATS if re.search(rf"\bFORMAT_{name}\b", host)]
         definitions = []
         for op_def in self._op_defs:
             registered = engine.registered(op_def.type)
             constants = {*registered.constants, *usual_constants(op_def, self.launches)}
-            one = Definition(op_def, registered, frozenset(constants))
+            one = Definition(op_def, registered, frozenset(constants), formats)
             if (registered.shapes or registered.tiling) and op_def.outputs and one.combinations:
                 definitions.append(one)
         if not definitions:

@@ -30,20 +30,23 @@ struct Frame {
 
 struct Crash {
   static constexpr int kSanitizer = -1;
+  // The launch that is being tiled has outputs whose shapes the search made up.
+  inline static bool guessing = false;
 
   int signal = 0;  // SIGALRM for a hang, and 0 if the operator ended the process.
   bool near_null = false;
   bool after_gap = false;  // The call had needed something that the host runtime lacks.
   bool looping = false;  // The operator's own code was still running in the second half of a hang.
   bool in_tiling = false;  // So the API, or shape inference, had accepted the call.
-  FixedText<48> check;     // The sanitizer's name for the fault.
+  bool guessed = false;
+  FixedText<48> check;  // The sanitizer's name for the fault.
   FixedText<200> message;
   // The function outside the operator's libraries that the innermost frame had called.
   FixedText<48> callee_library;
   FixedText<200> callee;
   List<Frame, 12> frames;  // In the operator's libraries, from the innermost.
   uint64_t site = 0;       // The same for the same fault, in any process.
-  OPCOV_JSON_FIELDS(signal, near_null, after_gap, looping, in_tiling, check, message,
+  OPCOV_JSON_FIELDS(signal, near_null, after_gap, looping, in_tiling, guessed, check, message,
                     callee_library, callee, frames, site)
 
   void Identify() {
@@ -59,6 +62,7 @@ struct Crash {
   // `running` is the place in the backtrace of an interrupted instruction, if there is one.
   __attribute__((noinline)) void Locate(int running = -1) {
     after_gap = opcovHostLastGap() != nullptr;
+    guessed = guessing;
     void* stack[96];
     const int depth = backtrace(stack, 96);
     for (int index = std::max(running, 0); index < depth; ++index) {

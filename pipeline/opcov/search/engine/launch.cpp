@@ -2,6 +2,7 @@
 
 #include <deque>
 
+#include "crash.h"
 #include "invoke.h"
 #include "kernels/src/launch.h"
 #include "metadef/src/registry.h"
@@ -62,6 +63,7 @@ class Record {
       if (const int status = Infer(decision)) return status;
     }
     if (!space_.op_defs[candidate_.api].tiling) return candidate_.conforms ? 0 : kOutsideSpace;
+    Crash::guessing = !decision.inferred;
     const host::Outcome outcome = host::Tile(launch_);
     if (outcome == host::Outcome::kFailed) return kRefusedByTiling;
     if (outcome == host::Outcome::kNotRegistered) return kRuntimeGap;
@@ -180,6 +182,7 @@ Registered FindRegistered(const std::string& type) {
 
 int PlanLaunch(const Space& space, Candidate& candidate, Decision& decision) {
   decision = {};
+  Crash::guessing = false;
   try {
     return Record(space, candidate).Plan(decision);
   } catch (const host::NotModelled&) {

@@ -67,6 +67,8 @@ class Definition:
     registered: Registered
     constants: frozenset[int]
     """The inputs whose values host code reads."""
+    named_formats: Sequence[str] = ()
+    """The plain formats that host code names, and so may ask of an ND operand."""
 
     @cached_property
     def combinations(self) -> list[Combination]:
@@ -76,6 +78,10 @@ class Definition:
             with contextlib.suppress(ValueError):
                 if all(form in FORMATS for _, form in row):
                     found[tuple((dtype_name(dtype), form) for dtype, form in row)] = None
+        in_nd = [row for row in found if all(form == "ND" for _, form in row)]
+        for form, plain in itertools.product(self.named_formats, in_nd):
+            forms = ("ND" if place in self.constants else form for place in range(len(plain)))
+            found[tuple(zip((dtype for dtype, _ in plain), forms, strict=True))] = None
         return list(found)
 
     def _listed(self) -> Iterator[list[tuple[str, str]]]:

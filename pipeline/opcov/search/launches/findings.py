@@ -18,12 +18,11 @@ from opcov.search.harness import Harness
 from opcov.search.launches.api import ApiLaunches
 from opcov.search.launches.codec import LaunchEngine
 from opcov.search.launches.kernels import Kernels, Ran
-from opcov.search.launches.model import Cells, Launch, meaning
+from opcov.search.launches.model import PLAIN_FORMATS, Cells, Launch, meaning
 from opcov.search.results import HOST_KINDS, Call, FindingKind
 from opcov.search.triage import Fault, fails_again
 from opcov.support.iterables import by_key
 
-_PLAIN_FORMATS = {"ND", "NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC"}
 _JUDGED_LAUNCHES = 6
 _SHARES_OF_BOUNDARIES = (0, 0.05, 0.1, 0.1, 0.25, 0.5)
 _MOST_SHRUNK = 16
@@ -55,8 +54,7 @@ class Validity:
             return "" if api.crashes_with(fault.observed) else _NO_API_CALL
         if fault.crash.in_tiling and launch.is_empty:
             return "a caller may skip the tiling of a launch whose outputs are empty"
-        definition = self.launcher.codec.definitions[fault.observed.candidate.api]
-        return _format_doubt(launch) if definition.registered.shapes else _NOT_INFERRED
+        return _NOT_INFERRED if fault.crash.guessed else _format_doubt(launch)
 
     def of_sighting(self, one: Sighting) -> str:
         launch, api = self.launcher.launch(one.observed), self._guard(one.observed)
@@ -112,7 +110,7 @@ def _longer(shape: tuple[int, ...]) -> tuple[int, ...]:
 
 
 def _format_doubt(launch: Launch) -> str:
-    blocked = next((t.format for t in launch.tensors if t.format not in _PLAIN_FORMATS), "")
+    blocked = next((t.format for t in launch.tensors if t.format not in ("ND", *PLAIN_FORMATS)), "")
     return blocked and f"its shapes may not be ones that {blocked} can have"
 
 

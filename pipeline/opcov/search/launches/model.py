@@ -16,6 +16,8 @@ from opcov.targets.host import op_def as declared
 from opcov.targets.host.op_def import OpDef
 
 Cells = dict[str, str]
+PLAIN_FORMATS = ("NC", "NCL", "NCHW", "NHWC", "HWCN", "NCDHW", "NDHWC")
+"""They name a tensor's axes and store it as ND does, so an OpDef's ND allows them."""
 _INDICES = re.compile(r"(?i)indices|index|idx|(^|_)ids?$")
 _DATA = re.compile(r"(?i)(x|y|self|other|input)(_?[\dxy])?")
 _COUNTING_TYPES = {"INT32", "INT64", "UINT32", "UINT64"}
