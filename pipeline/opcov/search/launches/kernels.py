@@ -14,6 +14,7 @@ from opcov.search.cover import price_of
 from opcov.search.engine import Observed
 from opcov.search.launches.codec import LaunchEngine
 from opcov.search.launches.model import Cells, Launch
+from opcov.stages.build_tree import fresh_counters
 from opcov.stages.rows import Trial, joined, run_rows
 from opcov.stages.workspace import Workspace
 from opcov.support import storage
@@ -106,7 +107,8 @@ class Kernels:
         what = f"Running the kernel on at most {counted(len(rows), 'launch', 'launches')}"
         with ws.events.progress(what), ws.target.launching_kernels(folder) as env:
             trial = Trial(log, seconds, _MOST_STARTS if scored else len(rows))
-            outcome = joined(run_rows(ws, rows, folder, env, trial))
+            with fresh_counters(ws):
+                outcome = joined(run_rows(ws, rows, folder, env, trial))
         if scored:
             self.score = score_kernels(folder, ws.job.soc, outcome)
             self.explanations = outcome.explanations

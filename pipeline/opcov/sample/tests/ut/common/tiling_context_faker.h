@@ -29,12 +29,14 @@ struct TilingContextPara : sample::Node {
   TilingContextPara(const std::string& type, const Tensors& in, const Tensors& out,
                     const Counts& inCounts, const Counts& outCounts, void* compileInfo,
                     Figures... figures)
-      : TilingContextPara(type, in, out, {}, inCounts, outCounts, compileInfo, figures...) {}
+      : TilingContextPara(type, in, out, std::vector<OpAttr>(), inCounts, outCounts, compileInfo,
+                          figures...) {}
 
   template <typename... Figures>
   TilingContextPara(const std::string& type, const Tensors& in, const Tensors& out,
                     void* compileInfo, Figures... figures)
-      : TilingContextPara(type, in, out, {}, Counts(), Counts(), compileInfo, figures...) {}
+      : TilingContextPara(type, in, out, std::vector<OpAttr>(), Counts(), Counts(), compileInfo,
+                          figures...) {}
 
   Chip chip;
 };
