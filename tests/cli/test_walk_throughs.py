@@ -23,15 +23,17 @@ def commands(page):
     return [shlex.join(shlex.split(line, comments=True)) for line in lines]
 
 
-def follow(lines, folder, status=0):
+def follow(lines, folder, status=0, typed=""):
     path = os.pathsep.join([sysconfig.get_path("scripts"), os.environ["PATH"]])
     done = subprocess.run(
         ["bash", "-ec", "\n".join(lines)],
         cwd=folder,
+        input=typed,
         env=os.environ | {"PATH": path},
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
+        errors="replace",
     )
     assert done.returncode == status, done.stdout
     return done.stdout
@@ -63,22 +65,39 @@ def test_a_contest_team_in_english_and_chinese(checkout, tmp_path):
     assert git(checkout, "status", "--porcelain") == ""
 
 
-def test_an_operators_developer(checkout, tmp_path, googletest):
-    api = checkout / "math/min_max/op_api/aclnn_min_max.cpp"
-    api.write_text(f"{api.read_text()}\nint Added() {{ return 1; }}\nint added = Added();\n")
-    output = follow(
-        [line.replace("sort", "min_max") for line in commands("developer.md")], tmp_path
+def missing(shown, output):
+    """The lines of a page's sample output that were not printed, in that order."""
+    printed = iter(line.rstrip() for line in output.replace("(gdb) ", "").splitlines())
+    wanted = (line for line in shown.splitlines() if line != "..." and "(gdb)" not in line)
+    return [line for line in wanted if line not in printed]
+
+
+@pytest.mark.skipif(not shutil.which("gdb"), reason="gdb is not installed")
+def test_an_operators_developer_in_english_and_chinese(checkout, tmp_path, googletest):
+    steps, chinese = (
+        re.findall(r"(?s)```sh\n(.*?)```(?:\n\n```text\n(.*?)```)?", page.read_text())
+        for page in (ROOT / "docs/developer.md", ROOT / "docs/developer.zh.md")
     )
-    assert "unverified" in output
+    assert steps == chinese
+    (tmp_path / "opcov").symlink_to(ROOT)
+    for name, value in {"user.name": "A", "user.email": "a@example.invalid"}.items():
+        git(checkout, "config", name, value)
+    git(checkout, "config", "commit.gpgsign", "false")
+    for script, shown in steps:
+        typed = "".join(re.findall(r"\(gdb\) (.*\n)", shown))
+        folder = tmp_path if script.startswith("cd ") else checkout
+        output = follow([script], folder, status=int("FAILED" in shown), typed=typed)
+        assert missing(shown, output) == [], output
+        assert "Counters from outside" not in output
     assert re.search(r"Changed lines since origin/master.* 100\.00%", output)
-    assert "candidates" in output
-    assert (checkout / "out/index.html").exists()
+    assert "2 passed, 2 verified" in output
+    assert "Unit tests" in (checkout / "out/summary.md").read_text()
+    assert "tests/ut/op_host/test_halve_recorded_tiling.cpp" in git(checkout, "show", "--name-only")
 
 
 def test_the_readme_catches_a_kernels_bug(tmp_path):
     (tmp_path / "pipeline").symlink_to(ROOT / "pipeline")
     _, script, _ = blocks("../README.md", "sh")
     output = follow([f"export TMPDIR={tmp_path}", script], tmp_path, status=1)
-    printed = iter(line.rstrip() for line in output.splitlines())
     (shown,) = blocks("../README.md", "text")
-    assert [line for line in shown.splitlines() if line != "..." and line not in printed] == []
+    assert missing(shown, output) == []

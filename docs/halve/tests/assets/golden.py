@@ -1,0 +1,5 @@
+__golden__ = {"kernel": {"halve": "halve"}}
+
+
+def halve(x, **kwargs):
+    return x / 2
