@@ -38,6 +38,14 @@ def copies():
         for call in ("InitOutput", "InitGlobalMemory"):
             want = placed(np.full(99, 3, dtype), range(1, 100), 256)
             yield Case(f"auto part = g[1]; {call}(part, 99, T(3))" + BACK, want, g=blank)
+    # Two pieces of 8 from each of the rows 1 and 3, in a matrix of 4 by 30.
+    a, blank = numbers("f4", 256), np.full(256, UNTOUCHED, "f4")
+    at = np.arange(120).reshape(4, 30)[1::2][:, np.r_[2:10, 13:21]].ravel()
+    code = "SliceInfo wide[] = {{2, 20, 3, 1, 30}, {1, 3, 1, 1, 4}};"
+    code += "SliceInfo dense[] = {{0, 15, 0, 1, 16}, {0, 1, 0, 1, 2}};"
+    yield Case(code + "DataCopy(d, g, dense, wide, 2)", a[at], g=a)
+    code += "DataCopy(g, a, wide, dense, 2)"
+    yield Case(code + BACK, placed(a[:32], at, 256), a=a, g=blank)
     code = "T* at = g.GetPhyAddr(0); d(0) = AtomicAdd(at, 2); d(1) = AtomicCas(at, 6, 9);"
     code += "d(2) = AtomicCas(at, 7, 1); d(3) = AtomicMax(at, 0)"
     yield Case(code, np.int32([5, 7, 7, 1]), g=np.int32([5]), chip=A5)

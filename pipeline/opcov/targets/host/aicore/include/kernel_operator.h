@@ -14,6 +14,7 @@
 #include "opcov/ascendc/rearranging.h"
 #include "opcov/ascendc/reductions.h"
 #include "opcov/ascendc/selection.h"
+#include "opcov/ascendc/sliced_copies.h"
 #include "opcov/ascendc/sorting.h"
 #include "opcov/ascendc/synchronisation.h"
 #include "opcov/ascendc/system.h"
