@@ -10,6 +10,7 @@ import numpy as np
 from opcov.api.dtypes import dtype_name
 from opcov.cases.importers.foreign import to_case
 from opcov.cases.importers.ttk_calls import ttk_row
+from opcov.precision import formats
 from opcov.search.candidates import Candidate
 from opcov.search.cover import price_of
 from opcov.search.engine import ApiEngine, Observed
@@ -109,5 +110,5 @@ def _side(records: list[Any], count: int) -> Side:
 def _operand(record: dict[str, Any]) -> Operand:
     dtype, values = dtype_name(record["dtype"]), None
     if "data" in record:
-        values = tuple(np.frombuffer(bytes.fromhex(record["data"]), dtype).tolist())
+        values = tuple(np.frombuffer(bytes.fromhex(record["data"]), formats.named(dtype)).tolist())
     return Operand(dtype, tuple(record["storage_shape"]), record["format"], values)
