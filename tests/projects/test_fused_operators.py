@@ -1,6 +1,7 @@
 """ops-transformer's layout, which vllm-ascend's csrc has too."""
 
 import pytest
+from tiny_project import commit, git
 
 from opcov.projects.discovery import chosen_profiles
 from opcov.projects.index import Neighbours, SourceIndex
@@ -143,3 +144,14 @@ def test_host_refuses_a_multi_card_operator_by_name(root):
     with pytest.raises(NothingToRunError, match="gather is a multi-card operator"):
         HostTarget.for_job(job).package_build(job, Repository(root), "custom")
     assert not Repository(root).needs_several_cards("moe/route")
+
+
+def test_the_pull_request_command_passes_over_what_host_cannot_run(root, opcov):
+    write(root, {"mc2/gather/tests/ut/op_host/test_gather_tiling.cpp": ""})
+    git(root.parent, "init", "-q")
+    commit(root.parent, "Start")
+    write(root, {"mc2/gather/op_host/gather_tiling.cpp": "int blocks = 2;\n"})
+    words = ("--op", "changed", "--since", "HEAD", "--suite", "all")
+    said = opcov(root.parent, "measure", *words).text
+    assert "gather is a multi-card operator" in said
+    assert "does not build the unit tests" in said

@@ -28,6 +28,8 @@ class Family:
     """The name of a file of tiling tests may go on after `_tiling`."""
     tests_hold_host_code: bool = False
     """The program of tiling's tests links the operator's objects, and loads no library."""
+    has_known_tests: bool = True
+    """Its unit tests' framework is laid out like ops-math's."""
     has_groups: bool = False
     """A category's folder may hold several operators in its subfolders."""
     defines: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
@@ -56,6 +58,7 @@ FAMILIES = {
         Family(
             "transformer",
             has_op_tiling=True,
+            has_known_tests=False,
             has_groups=True,
             defines={
                 "api": ("BUILD_OPEN_PROJECT",),

@@ -25,6 +25,7 @@ from opcov.projects.project import (
     select_file,
 )
 from opcov.records.profiles import Profile, soc_family
+from opcov.support.errors import NothingToRunError
 from opcov.support.text import code_in
 
 _NOT_CATEGORIES = re.compile(
@@ -196,6 +197,9 @@ class Repository(Project):
         return folder not in SOC_FOLDERS.values() or folder == SOC_FOLDERS.get(soc)
 
     def unit_tests(self, profile: Profile, soc: str, named: Path | None) -> UnitTests:
+        if not (named or self.family.has_known_tests):
+            cause = f"opcov does not build the unit tests of {profile.name}'s repository."
+            raise NothingToRunError(cause, "Try --suite system, or `opcov search`.")
         key = (profile.directory, soc, named)
         if key not in self._tests:
             self._tests[key] = self._unit_tests(profile, soc, named)
