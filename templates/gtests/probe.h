@@ -4,6 +4,7 @@
 
 #include <fcntl.h>
 #include <malloc.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -29,7 +30,10 @@ class Probe {
     dup2(open((folder + "/log").c_str(), O_WRONLY | O_CREAT, 0600), STDOUT_FILENO);
     dup2(STDOUT_FILENO, STDERR_FILENO);
     setenv("GCOV_PREFIX", folder.c_str(), 1);
-    alarm(kSeconds);
+    // By CPU time, so that a busy machine keeps the same tests. The alarm ends a wait.
+    const rlimit seconds = {kSeconds, kSeconds};
+    setrlimit(RLIMIT_CPU, &seconds);
+    alarm(12 * kSeconds);
   }
 
   ~Probe() {

@@ -84,7 +84,7 @@ def _last_search(settings: Settings, profile: Profile, soc: str) -> list[Path]:
         and all(one.inputs.get(file, sha) == sha for file, sha in recent[paths[0]].inputs.items())
     ]
     for result in (fitting or paths)[:1]:
-        files = map(result.with_name, (results.CASES_FILE, results.ROWS_FILE))
+        files = map(result.with_name, (results.CASES_FILE, results.FURTHER_FILE, results.ROWS_FILE))
         if found := list(filter(Path.exists, files)):
             return found
     raise NothingToRunError(

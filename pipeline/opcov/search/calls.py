@@ -36,6 +36,7 @@ class Found:
     accepted: set[str] = field(default_factory=set)
     candidates: int = 0
     seconds: float = 0
+    further: Sequence[Case] = ()
 
 
 def search_calls(

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from opcov.cases import writer
 from opcov.cases.model import Case
-from opcov.search import calls, reporting, results
+from opcov.search import aiming, calls, reporting, results
 from opcov.search.changes import changed_goals
 from opcov.search.cover import added_goals, union
 from opcov.search.engine import BUDGET, Budget, Observed
@@ -68,8 +68,13 @@ def search(
     goals.favoured = changed_goals(goals, gate.changes) if gate else 0
     api, launched = calls.Found(), None
     if engine:
-        part = replace(budget, seconds=share * _CALLS)
+        spare = aiming.SHARE if aiming.changed_api_lines(harness) else 0
+        part = replace(budget, seconds=share * _CALLS * (1 - spare))
         api = calls.search_calls(harness, engine, part, given, covered)
+        if spare:
+            rest = replace(budget, seconds=share * _CALLS * spare)
+            further, seconds = aiming.further_cases(harness, engine, api, rest)
+            api = replace(api, further=further, seconds=api.seconds + seconds)
     if launcher:
         part = replace(budget, seconds=share * _LAUNCHES)
         launched = search_launches(harness, part, share * _KERNELS, api.pool, _earlier(harness))
@@ -101,7 +106,7 @@ def search(
         experiments=experiments,
     )
     description, name = engine.codec.description if engine else None, harness.profile.name
-    reporting.store(result, description, api.suite, findings, rows, harness.artifacts)
+    reporting.store(result, description, api.suite, api.further, findings, rows, harness.artifacts)
     added = tuple(one.case for one in api.added)
     text = writer.to_yaml(description, [*given, *added], name) if description else ""
     reached = api.reached if engine else by_rows | (covered or 0)

@@ -53,6 +53,13 @@ def suite_cases(
     return labelled
 
 
+def open_case(engine: ApiEngine, observed: Observed, number: int) -> Case:
+    """One that expects no status in particular."""
+    case = engine.codec.decode(observed.candidate)
+    name = f"change {number}: {_outline(case)}"
+    return dataclasses.replace(case, name=name, status=ANY_STATUS, plan=False, recorded=False)
+
+
 def of_fault(engine: ApiEngine, fault: Fault) -> Labelled:
     case, fields = engine.codec.decode(fault.observed.candidate), fault_fields(fault)
     case = dataclasses.replace(

@@ -7,6 +7,7 @@ from typing import NamedTuple, get_args
 
 from opcov.api.description import Description
 from opcov.cases import writer
+from opcov.cases.model import Case
 from opcov.codegen import snippets
 from opcov.search import results
 from opcov.search.labels import Labelled
@@ -80,6 +81,7 @@ def store(
     result: SearchResult,
     description: Description | None,
     suite: Sequence[Labelled],
+    further: Sequence[Case],
     findings: Sequence[Ranked],
     rows: Sequence[Cells],
     artifacts: Path,
@@ -103,6 +105,8 @@ def store(
     failing = {one.row["testcase_name"]: one.row for one in result.findings if one.row}
     if description:
         files[results.CASES_FILE] = writer.to_yaml(description, [s.case for s in suite], operator)
+    if description and further:
+        files[results.FURTHER_FILE] = writer.to_yaml(description, further, operator)
     if description and cases:
         files[results.FINDINGS_FILE] = writer.to_yaml(description, cases, operator)
     if rows:
@@ -111,7 +115,8 @@ def store(
         files[results.FINDING_ROWS_FILE] = table(failing.values())
     if reports:
         files[results.REPORTS_FILE] = "\n".join(reports)
-    old = {*folder.glob("finding*"), *folder.glob("apart_*"), *folder.glob(results.ROWS_FILE)}
+    optional = ("finding*", "apart_*", results.ROWS_FILE, results.FURTHER_FILE)
+    old = {path for pattern in optional for path in folder.glob(pattern)}
     for stale in old - {folder / name for name in files}:
         ledger.remove(stale)
     for name, text in files.items():

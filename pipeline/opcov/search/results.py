@@ -15,6 +15,8 @@ from opcov.support.errors import OpcovError
 from opcov.targets.kinds import ON_CPU
 
 RESULT_FILE, CASES_FILE, ROWS_FILE = "result.json", "cases.yaml", "rows.csv"
+FURTHER_FILE = "changed_lines.yaml"
+"""With --since, more cases for gtests; see aiming.py."""
 FINDINGS_FILE, FINDING_ROWS_FILE, REPORTS_FILE = "findings.yaml", "findings.csv", "findings.md"
 EXPECTATIONS = ("status", "recorded", "plan")
 FindingKind = Literal[
