@@ -126,8 +126,9 @@ def test_gaps_are_what_no_suite_ran(pull, opcov):
     system, unit = (missed("--op", "min_max", "--suite", suite) for suite in ("system", "unit"))
     assert missed("--op", "min_max") == system & unit != unit
     assert missed("--op", "changed", "--since", "origin/master") == {(SHAPE, 22)}
-    every = opcov(pull.clone, "gaps", "--op", "all", "--json").json["operators"]
-    assert [len(one["runs"]) for one in every if "runs" in one] == [2]
+    every = opcov(pull.clone, "gaps", "--op", "all", "--json")
+    assert len(every.json["runs"]) == 2
+    assert "for want of a finished run: add, blend, cumsum." in every.stderr
 
 
 def test_a_host_source_that_no_run_measured_fails_the_gate(pull, opcov):

@@ -21,9 +21,11 @@ from opcov.search.gaps.together import left_by_all
 from opcov.search.results import CASES_FILE, Cause, CauseKind
 from opcov.stages.coverage import coverage_of_suites
 from opcov.stages.invocation import Invocation, Outcome, for_each
+from opcov.stages.latest import current_runs
 from opcov.support import console, options, storage
 from opcov.support.errors import OpcovError
 from opcov.support.options import option, switch
+from opcov.support.text import some
 
 SHARED = (*WHICH_RUN, "since", "existing_build")
 _FEW_GAPS = 20
@@ -50,7 +52,19 @@ class Options(options.Options):
 def main(call: Invocation[Options]) -> Outcome:
     if not (profiles := profiles_for(call.settings)):
         console.say(f"No operator is affected by the changes since {call.settings.since}.")
+    if call.settings.op == ("all",):
+        profiles = _measured(call.settings, profiles)
     return for_each([(one.name, partial(_gaps, call, one)) for one in profiles], console)
+
+
+def _measured(settings: Settings, profiles: Sequence[Profile]) -> list[Profile]:
+    """One line speaks for the others, of which a repository may have hundreds."""
+    measured = [profile for profile in profiles if current_runs(settings, profile)]
+    if not measured:
+        raise OpcovError(f"{settings.artifacts} has no finished run.", "Run `opcov measure`.")
+    if others := [profile.name for profile in profiles if profile not in measured]:
+        console.warn(f"Left out for want of a finished run: {some(others)}.")
+    return measured
 
 
 def _gaps(call: Invocation[Options], profile: Profile) -> Outcome:
