@@ -6,9 +6,11 @@ import pytest
 from tiny_project import ROOT, commit, git
 
 from opcov.projects.folder_tests import tests_in as folder_tests_in
+from opcov.projects.kinds import named_checkout
 from opcov.projects.msopgen.folders import own_tests
 from opcov.projects.msopgen.package import Package
 from opcov.records.runs import load_run
+from opcov.records.settings import load_settings
 from opcov.supervision.forms import script_verdict
 from opcov.support.errors import OpcovError
 
@@ -88,6 +90,16 @@ def test_with_no_test_the_kernel_is_still_built(measure, root):
     assert "`opcov search" in measure(expect=2)
     replace_in(root / KERNEL, "to.SetValue(i,", "to.SetValue(j,")
     assert "twice.cpp:9" in measure(expect=2)
+
+
+def test_all_suites_are_those_that_a_project_can_have(root, opcov):
+    done = opcov(root / "Doubler", "measure", "--suite", "all", "--dry-run")
+    assert done.text.count("# twice on host") == 1
+
+
+def test_opcovs_own_clone_is_no_folder_of_projects(root):
+    assert named_checkout(load_settings(root, {})) == root
+    assert named_checkout(load_settings(ROOT, {})) is None
 
 
 def test_a_lone_folder_with_a_test_of_one_file(tmp_path, opcov):

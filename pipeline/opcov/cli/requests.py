@@ -96,7 +96,8 @@ def _each_suite(settings: Settings, profile: Profile) -> list[Settings]:
         st = settings.replace(suite="st", sampled=True, test=None, cases=(), keep_examples=False)
         direct = TARGETS[chosen_target(settings, profile)].launches_kernels
         has_rows = direct and st_files(project.root / profile.directory)
-        return [system, unit, st] if has_rows else [system, unit]
+        suites = [system, unit] if project.has_unit_framework or gtest else [system]
+        return [*suites, st] if has_rows else suites
     if "suite" in settings.model_fields_set:
         return [settings]
     return [unit] if gtest or _has_only_unit_tests(settings, project, profile) else [settings]

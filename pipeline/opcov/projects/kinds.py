@@ -58,8 +58,11 @@ def named_checkout(settings: Settings) -> Path | None:
             "Add what it lacks, or name a checkout with --repo DIR. "
             "`--repo sample` measures opcov's sample instead.",
         )
-    # A search through any other folder, such as a home, would be slow and find strangers.
     here = settings.folder
+    # Teams run nox in opcov's own clone, whose fixtures are nobody's projects.
+    if (here / "pipeline/opcov/sample").is_dir():
+        return None
+    # A search through any other folder, such as a home, would be slow and find strangers.
     is_top = (here / ".git").exists() or any(here.glob("*/op_host"))
     return here if is_top and any(kind.lies_below(here) for kind in KINDS) else None
 

@@ -125,6 +125,7 @@ class Project(ABC):
     """Its name in a profile."""
     lists_sources: ClassVar[bool] = False
     """Whether `read` knows what its build compiles. Only then can opcov compile it itself."""
+    has_unit_framework: ClassVar[bool] = False
 
     @classmethod
     @abstractmethod

@@ -50,6 +50,7 @@ _UNIT_SOCS = ("ascend910b", "ascend950", "ascend910_93")  # The first is build.s
 class Repository(Project):
     layout = "ops-math"
     lists_sources = True
+    has_unit_framework = True
     _sources: dict[tuple[str, str, str | None], Sources] = field(default_factory=dict, init=False)
     _tests: dict[tuple[str, str, Path | None], UnitTests] = field(default_factory=dict, init=False)
 
