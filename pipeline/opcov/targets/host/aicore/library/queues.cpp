@@ -1,4 +1,5 @@
-// Queues order their pipes with the same flags and event IDs as a kernel's own calls.
+// Queues order their pipes with the same flags and event IDs as a kernel's own calls. On the 950,
+// each buffer has a mutex instead.
 #include "opcov/ascendc/queues.h"
 
 #include <algorithm>
@@ -17,6 +18,7 @@ struct QueueBuffer {
   int pool = -1;  // Negative while the entry is unused.
   bool taken = false;
   HardEvent freeEvent{};
+  Pipe filler = Pipe::kS;
   int32_t tag = 0;
   int freeId = kNoEvent, enqueueId = kNoEvent;
 };
@@ -42,6 +44,13 @@ HardEvent EventOf(TPosition from, TPosition to, bool forwards) {
   return forwards ? HardEvent::MTE2_MTE3 : HardEvent::MTE3_MTE2;
 }
 
+// On the 950, the pipe that works at one end of a queue.
+Pipe PipeAt(TPosition end, TPosition other) {
+  if (end == TPosition::GM) return other == TPosition::VECIN ? Pipe::kMte2 : Pipe::kMte3;
+  if (end == TPosition::VECCALC || other == TPosition::GM) return Pipe::kV;
+  return end == TPosition::VECIN ? Pipe::kMte2 : Pipe::kMte3;
+}
+
 int SetNewEvent(HardEvent event) {
   const int id = FetchEventId(event, true);
   SetEvent(event, id);
@@ -53,6 +62,11 @@ void WaitAndRelease(HardEvent event, int& id) {
   WaitEvent(event, id);
   ReleaseEventId(event, id);
   id = kNoEvent;
+}
+
+void AwaitFreeing(QueueBuffer& buffer) {
+  if (IsChip(Chip::k950)) return TakeTurn(buffer.filler, buffer.view.buffer);
+  WaitAndRelease(buffer.freeEvent, buffer.freeId);
 }
 
 void ReportShortage(uint64_t needed, uint32_t room) {
@@ -110,7 +124,7 @@ void ResetPool(const char* name, Pool& pool) {
   if (pool.number < 0) return;
   for (QueueBuffer& buffer : State().buffers) {
     if (buffer.pool != pool.number) continue;
-    WaitAndRelease(buffer.freeEvent, buffer.freeId);
+    AwaitFreeing(buffer);
     SetFreed(buffer.view.at, false);
     buffer.pool = -1;
   }
@@ -150,6 +164,7 @@ void InitQueue(Pool& pool, Queue& queue, int count, uint32_t bytes) {
     const uint32_t begin = Take(pool, bytes);
     buffers[i] = {{BufferAt(begin, bytes), bytes, position}, pool.number};
     buffers[i].view.buffer = i;
+    buffers[i].filler = queue.to == TPosition::GM ? Pipe::kV : Pipe::kMte2;
   }
 }
 
@@ -176,7 +191,7 @@ LocalView AllocTensor(Queue& queue) {
     if (buffer.taken) continue;
     buffer.taken = true;
     ++queue.taken;
-    WaitAndRelease(buffer.freeEvent, buffer.freeId);
+    AwaitFreeing(buffer);
     SetFreed(buffer.view.at, false);
     return buffer.view;
   }
@@ -189,9 +204,11 @@ void FreeTensor(Queue& queue, const LocalView& tensor) {
   // A device does not check. Freeing twice loses an event ID, which matters once they run out.
   if (buffer.taken) --queue.taken;
   buffer.taken = false;
+  SetFreed(buffer.view.at, true);
+  if (IsChip(Chip::k950))
+    return TakeTurn(queue.from == TPosition::GM ? Pipe::kV : Pipe::kMte3, tensor.buffer);
   buffer.freeEvent = EventOf(queue.from, queue.to, false);
   buffer.freeId = SetNewEvent(buffer.freeEvent);
-  SetFreed(buffer.view.at, true);
 }
 
 void EnQue(Queue& queue, const LocalView& tensor, TPosition from, TPosition to) {
@@ -201,6 +218,7 @@ void EnQue(Queue& queue, const LocalView& tensor, TPosition from, TPosition to) 
     // A device does not check, and overwrites the oldest entry.
     queue.ring[(queue.head + queue.queued++) % queue.depth % std::size(queue.ring)] = tensor.buffer;
   }
+  if (IsChip(Chip::k950)) return TakeTurn(PipeAt(from, to), tensor.buffer);
   buffer.enqueueId = SetNewEvent(EventOf(from, to, true));
 }
 
@@ -214,16 +232,14 @@ LocalView DeQue(Queue& queue, const LocalView* tensor, TPosition from, TPosition
     --queue.queued;
   }
   QueueBuffer& buffer = BufferOf(view);
+  if (IsChip(Chip::k950)) TakeTurn(PipeAt(to, from), view.buffer);
   WaitAndRelease(EventOf(from, to, true), buffer.enqueueId);
   return buffer.view;
 }
 
 void FreeAllEvents(Queue& queue) {
   const Call call("FreeAllEvent", Pipe::kS);
-  for (int i = 0; i < queue.count; ++i) {
-    QueueBuffer& buffer = State().buffers[queue.first + i];
-    WaitAndRelease(buffer.freeEvent, buffer.freeId);
-  }
+  for (int i = 0; i < queue.count; ++i) AwaitFreeing(State().buffers[queue.first + i]);
 }
 
 int FetchEventId(HardEvent event, bool reserve) {

@@ -119,6 +119,14 @@ void Unlock(Pipe pipe, int id) {
   mutex.held = {};
 }
 
+void TakeTurn(Pipe pipe, int buffer) {
+  if (core->turns.size() <= size_t(buffer)) core->turns.resize(buffer + 1);
+  Mutex& mutex = core->turns[buffer];
+  if (mutex.holder != pipe) Acquire(pipe, mutex.released);
+  mutex.holder = pipe;
+  mutex.released = Release(pipe);
+}
+
 void CheckFlagsDrain() {
   for (const auto& [key, flag] : core->flags) {
     if (flag.waits.empty()) continue;

@@ -128,6 +128,7 @@ struct Core {
   std::vector<Clock> known;  // Of each other core.
   std::map<std::tuple<Pipe, Pipe, int>, Flag> flags;
   std::array<Mutex, 32> mutexes;
+  std::vector<Mutex> turns;  // By the number of a queue's buffer.
   std::map<uint64_t, uint64_t> awaited;
   std::optional<uint64_t> waitsOn;
 

@@ -111,6 +111,8 @@ void WaitForAllPipes();
 // What `pipe` starts from now on follows what the mutex's last holder started before it let go.
 void Lock(Pipe pipe, int id);
 void Unlock(Pipe pipe, int id);
+// The same in one step, with the mutex that a buffer of a queue has on the 950.
+void TakeTurn(Pipe pipe, int buffer);
 
 // Between cores. `Await` returns when `channel` has had `signals` more than this core has awaited,
 // and orders what the signalling pipes did before what this core does next.

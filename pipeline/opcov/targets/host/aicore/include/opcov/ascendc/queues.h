@@ -61,6 +61,14 @@ struct TQueConfig {
 // `mask` tunes speed, or concerns the Cube unit.
 template <TPosition src, TPosition dst, int32_t depth, auto mask = 0>
 class TQueBind {
+  // Unless a call names other positions, it only matters which end is in global memory.
+  static constexpr TPosition kFrom = src == TPosition::GM   ? TPosition::GM
+                                     : dst == TPosition::GM ? TPosition::VECOUT
+                                                            : TPosition::VECIN;
+  static constexpr TPosition kTo = src == TPosition::GM   ? TPosition::VECIN
+                                   : dst == TPosition::GM ? TPosition::GM
+                                                          : TPosition::VECOUT;
+
  public:
   template <typename T>
   LocalTensor<T> AllocTensor() {
@@ -78,7 +86,7 @@ class TQueBind {
   }
   template <typename T>
   bool EnQue(const LocalTensor<T>& tensor) {
-    return EnQue<src, dst>(tensor);
+    return EnQue<kFrom, kTo>(tensor);
   }
   template <TPosition from, TPosition to, typename T>
   bool EnQue(const LocalTensor<T>& tensor) {
@@ -87,7 +95,7 @@ class TQueBind {
   }
   template <typename T>
   LocalTensor<T> DeQue() {
-    return DeQue<src, dst, T>();
+    return DeQue<kFrom, kTo, T>();
   }
   template <TPosition from, TPosition to, typename T>
   LocalTensor<T> DeQue() {
@@ -97,7 +105,7 @@ class TQueBind {
   template <typename T>
   void DeQue(LocalTensor<T>& tensor) {
     static_assert(depth == 0, "only a queue of depth 0 takes the tensor as an argument");
-    opcov::aicore::DeQue(queue_, &tensor.view_, src, dst);
+    opcov::aicore::DeQue(queue_, &tensor.view_, kFrom, kTo);
   }
 
   bool VacantInQue() { return queue_.queued < depth; }

@@ -3,6 +3,43 @@
 
 #include "opcov/entry.h"
 
+#ifndef OPCOV_GTEST
+template <int id>
+struct TypeFromId {
+  using type = void;
+};
+
+#define OPCOV_TYPE_OF(id, Type) \
+  template <>                   \
+  struct TypeFromId<id> {       \
+    using type = Type;          \
+  }
+OPCOV_TYPE_OF(DT_FLOAT, float);
+OPCOV_TYPE_OF(DT_FLOAT16, half);
+OPCOV_TYPE_OF(DT_BF16, bfloat16_t);
+OPCOV_TYPE_OF(DT_DOUBLE, double);
+OPCOV_TYPE_OF(DT_BOOL, bool);
+OPCOV_TYPE_OF(DT_INT4, AscendC::int4b_t);
+OPCOV_TYPE_OF(DT_INT8, int8_t);
+OPCOV_TYPE_OF(DT_INT16, int16_t);
+OPCOV_TYPE_OF(DT_INT32, int32_t);
+OPCOV_TYPE_OF(DT_INT64, int64_t);
+OPCOV_TYPE_OF(DT_UINT8, uint8_t);
+OPCOV_TYPE_OF(DT_UINT16, uint16_t);
+OPCOV_TYPE_OF(DT_UINT32, uint32_t);
+OPCOV_TYPE_OF(DT_UINT64, uint64_t);
+#if __NPU_ARCH__ == 3510
+OPCOV_TYPE_OF(DT_COMPLEX32, complex32);
+OPCOV_TYPE_OF(DT_COMPLEX64, complex64);
+OPCOV_TYPE_OF(DT_HIFLOAT8, hifloat8_t);
+OPCOV_TYPE_OF(DT_FLOAT8_E5M2, fp8_e5m2_t);
+OPCOV_TYPE_OF(DT_FLOAT8_E4M3FN, fp8_e4m3fn_t);
+OPCOV_TYPE_OF(DT_FLOAT4_E2M1, fp4x2_e2m1_t);
+OPCOV_TYPE_OF(DT_FLOAT4_E1M2, fp4x2_e1m2_t);
+#endif
+#undef OPCOV_TYPE_OF
+#endif
+
 #define ASCENDC_TPL_1_BW 1
 #define ASCENDC_TPL_2_BW 2
 #define ASCENDC_TPL_4_BW 4
