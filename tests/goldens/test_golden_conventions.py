@@ -183,6 +183,24 @@ def test_an_attribute_has_the_opdefs_spelling_and_any_other_keeps_its_own():
         assert row.facts.attributes == {"N": 2, "Spare": 3}
 
 
+@pytest.mark.parametrize(("given", "length"), [("{}", 3), ("{'N': 2}", 2), ("{'N_in__': 2}", 2)])
+def test_the_length_of_a_list_is_the_default_for_n(given, length):
+    attribute = Attribute(name="N", type="int", required=False, default=1, version=0)
+    cells = {"testcase_name": "a", "input_shapes": "(((2,), (2,), (2,)),)", "attributes": given}
+    cells |= {"input_dtypes": "float32", "output_shapes": "((6,),)", "output_dtypes": "float32"}
+    joined = SCALE.replace(inputs=(operand("x", presence="dynamic"),), attributes=(attribute,))
+    assert Row(cells, [joined]).attributes == [length]
+
+
+@pytest.mark.parametrize(("layout", "shape"), [("ND", (5, 3)), ("FRACTAL_NZ", (1, 1, 16, 16))])
+def test_shape_inference_says_nothing_of_a_blocked_shape(layout, shape):
+    cells = {"testcase_name": "a", "input_shapes": "((5, 3),)", "input_dtypes": "float32"}
+    cells |= {"output_shapes": "((1, 1, 16, 16),)", "output_dtypes": "float32"}
+    row = Row(cells | {"output_formats": layout}, [SCALE.replace(attributes=())])
+    row.reshape([(5, 3)], None, "ascend950")
+    assert row.outputs[0].shape == shape
+
+
 @pytest.mark.parametrize(("given", "taken"), [("float32", "int32"), ("int64", "int64")])
 def test_a_constant_index_has_a_dtype_that_the_opdef_lists(given, taken):
     axis = operand("axis", dtypes=("INT32", "INT64"))

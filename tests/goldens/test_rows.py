@@ -129,6 +129,16 @@ def test_all_runs_the_changed_rows_and_a_sample_of_the_others(measure, edit, roo
     assert done.run.test_name == "a sample of tests/st"
 
 
+def test_the_sample_of_a_table_with_no_small_row_is_its_smallest(measure, edit, root):
+    edit(ROWS, None, HEADER + row("larger", 600_000) + row("large", 500_000))
+    git(root, "add", "math")
+    commit(root, "Large rows")
+    try:
+        assert list(measure("--suite", "all", "--no-kernels").cases) == ["large"]
+    finally:
+        git(root, "reset", "-q", "--hard", "HEAD~")
+
+
 def test_aclnn_rows_go_to_the_api_and_the_largest_only_plans(measure, root):
     table = root / "math/blend/tests/st/calls.csv"
     table.write_text(

@@ -125,7 +125,9 @@ class _Chosen:
                 new_rows += self._changed(path, self._rows_of)
             else:
                 new_cases += self._changed(path, lambda one: self._load(one).cases)
-        small_rows = [row for row in self.rows if row.elements <= SAMPLED_ELEMENTS]
+        # A table with only large rows still gets its smallest.
+        most = max(SAMPLED_ELEMENTS, min((row.elements for row in self.rows), default=0))
+        small_rows = [row for row in self.rows if row.elements <= most]
         kept_rows = {row.place for row in (*new_rows, *evenly_spaced(small_rows))}
         self.rows = [row for row in self.rows if row.place in kept_rows]
         every = [case for one in self.files for case in one.cases]

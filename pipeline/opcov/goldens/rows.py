@@ -1,6 +1,7 @@
 """From a kernel row to a launch. kit/rows/src/main.cpp reads what `Row.describe` writes."""
 
 import math
+import re
 import sys
 import zlib
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,6 +26,8 @@ from opcov.targets.host.op_def import OpDef, Operand
 
 _MOST_FOR_TILING = 1 << 16
 """A row that only tiles gives no values to a larger input."""
+_BLOCKED = re.compile("FRACTAL|C0")
+"""Shape inference gives a shape before it is cut into blocks, which such a row does not say."""
 
 
 class Row:
@@ -67,7 +70,12 @@ class Row:
                 and isinstance(self.inputs[place], TtkTensor)
             ):
                 self.inputs[place] = _as_constant(self.inputs[place], one)
-        self.attributes = [_attribute(one, given) for one in op_def.attributes]
+        # Generated Python signatures give some names this ending, and rows follow them.
+        plain = {name.removesuffix("_in__"): value for name, value in given.items()}
+        lists = [one for one in self.inputs if isinstance(one, list)]
+        if len(lists) == 1:  # A graph's builder sets it, and ttk has no need to.
+            plain.setdefault("N", len(lists[0]))
+        self.attributes = [_attribute(one, plain) for one in op_def.attributes]
         declared = zip(op_def.attributes, self.attributes, strict=True)
         given |= {one.name: value for one, value in declared if given.get(one.name) is not None}
         self.facts = RowFacts(
@@ -85,9 +93,9 @@ class Row:
         outputs, sizes = worker.flat(self.outputs), self._sizes_by(golden, chip)
         present = (place for place, one in enumerate(outputs) if one)
         for place, shape in zip(present, inferred, strict=True):
-            if shape is None:
-                continue
             given = outputs[place]
+            if shape is None or _BLOCKED.search(given.ori_format or given.format):
+                continue
             ours, theirs = f"shape inference gives {list(shape)}", list(_origin_shape(given))
             if sizes.get(place) == math.prod(given.shape):
                 # With the inferred size, the kernel would get the blame.
