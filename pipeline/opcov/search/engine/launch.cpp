@@ -1,6 +1,7 @@
 #include "launch.h"
 
 #include <deque>
+#include <utility>
 
 #include "crash.h"
 #include "invoke.h"

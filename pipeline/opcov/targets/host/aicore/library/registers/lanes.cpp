@@ -1,5 +1,7 @@
 #include "library/registers/lanes.h"
 
+#include <iterator>
+
 namespace opcov::aicore::reg {
 namespace {
 

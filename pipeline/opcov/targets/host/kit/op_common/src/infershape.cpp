@@ -1,4 +1,6 @@
 // The shared shape rules, unknown lengths and ranks included.
+#include <algorithm>
+
 #include "op_host/infershape_reduce_util.h"
 #include "op_host/infershape_util.h"
 
