@@ -8,6 +8,10 @@ import pytest
 from tiny_project import commit, git, sample_checkout
 
 from opcov.records.runs import load_run
+from opcov.targets.host.compiling import BuildError
+from opcov.targets.host.kernels import library
+from opcov.targets.host.kernels.launcher import Operator
+from opcov.targets.host.kernels.package import Bound
 
 BLEND, TALLY = "math/blend/op_kernel/blend.cpp", "math/tally/op_kernel/entry.cpp"
 COPY_OUT = "DataCopyPad(to, tile, Exactly(count));"
@@ -53,6 +57,17 @@ def line_of(root, finding):
 def test_lists_optional_inputs_workspaces_and_sized_outputs_reach_the_kernel(tally):
     assert [tally.cases[name].verdict for name in ("plain", "bias", "int16")] == ["PASS"] * 3
     assert not tally.findings.keys() & {"plain", "bias", "int16"}
+
+
+def test_a_machine_that_does_not_build_ends_the_launcher(tally, root, monkeypatch):
+    def fail(*_):
+        raise BuildError("lanes.cpp:1: error: too new a compiler")
+
+    monkeypatch.setattr(library, "built_library", fail)
+    path = next(root.glob("artifacts/work/tally-*/**/Tally.json"))
+    operator = Operator(Bound.model_validate_json(path.read_bytes()), path.parents[1])
+    with pytest.raises(SystemExit, match=r"did not build: lanes\.cpp"):
+        _ = operator._aicore
 
 
 def test_plain_keys_share_one_compile_for_each_dtype(tally):

@@ -83,6 +83,8 @@ class Operator:
             return self._not_compiled(error.cause, dtypes)
         except UnreadableError as error:
             return f"opcov cannot read `{error}` in its declaration of tiling keys"
+        except OSError as error:
+            sys.exit(explain(error))
 
     def fields(self, launch: LaunchRecord) -> str:
         combination, tiling = self._combination(launch), launch.tiling
@@ -155,7 +157,11 @@ class Operator:
         def announce() -> None:
             log("OPCOV_PAUSE_LOG", "note Compiling the machine that runs kernels, once")
 
-        return library.built_library(self.bound.compiler, self.bound.jobs, announce)
+        try:
+            return library.built_library(self.bound.compiler, self.bound.jobs, announce)
+        except EXPECTED as error:
+            # The fault is not the kernel's, and must not pass as a gap. Our end fails the run.
+            sys.exit(f"The machine that runs kernels did not build: {explain(error)}")
 
     def _not_compiled(self, output: str, dtypes: str) -> str:
         diagnosis = diagnose(output)
