@@ -205,11 +205,12 @@ def test_shape_inference_says_nothing_of_a_blocked_shape(layout, shape):
 def test_a_constant_index_has_a_dtype_that_the_opdef_lists(given, taken):
     axis = operand("axis", dtypes=("INT32", "INT64"))
     cells = {"testcase_name": "a", "input_shapes": "((2,), (1,))", "attributes": "{'axis': 3}"}
-    cells |= {"input_dtypes": f"('float32', '{given}')"}
+    cells |= {"input_dtypes": f"('float32', '{given}')", "input_ori_shapes": "((2,), (7,))"}
     cells |= {"output_shapes": "((2,),)", "output_dtypes": "float32"}
     row = Row(cells, [SCALE.replace(inputs=(operand("x"), axis), attributes=())])
     assert [one.dtype for one in row.inputs] == ["float32", taken]
     assert row.host_values() == [None, [3]]
+    assert row.inputs[1].ori_shape is None
 
 
 def test_the_older_form_gets_its_lists_and_its_constants_back():

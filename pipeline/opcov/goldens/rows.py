@@ -283,6 +283,7 @@ def _fitted(given: Sequence[Any], declared: Sequence[Any], side: str) -> list[An
 
 def _as_constant(tensor: TtkTensor, declared: Operand) -> TtkTensor:
     """Tables often give an axis the dtype of the data. Only its value is meant."""
+    tensor = replace(tensor, ori_shape=None)  # They also leave this one out of date.
     indices = [one.lower() for one in declared.dtypes]
     if indices and set(indices) <= {"int32", "int64"} and tensor.dtype not in indices:
         return replace(tensor, dtype=indices[0])

@@ -44,6 +44,8 @@ def maths():
     yield InThreads("min(Simt::Abs(a[i]), 50)", np.minimum(abs(N), 50), a=N)
     big = N << 24
     yield InThreads("Simt::MulHi(a[i], -77777)", (big * np.int64(-77777) >> 32).astype("i4"), a=big)
+    high = np.full(64, 0xF0000001, "u4")
+    yield InThreads("__mul_i32toi64(a[i], 3u)", high.astype("u8") * 3, a=high)
     lengths = [32 - n.bit_length() for n in range(64)]
     yield InThreads("__clz(i)", np.array(lengths, "i4"))
     for dtype in ("u4", "u8"):

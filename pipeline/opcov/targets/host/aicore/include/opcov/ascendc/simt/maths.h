@@ -168,6 +168,7 @@ uint32_t __umulhi(uint32_t x, uint32_t y) {
 inline int64_t __mul64hi(int64_t x, int64_t y) { return __int128_t{x} * y >> 64; }
 inline uint64_t __umul64hi(uint64_t x, uint64_t y) { return __uint128_t{x} * y >> 64; }
 inline int64_t __mul_i32toi64(int32_t x, int32_t y) { return int64_t{x} * y; }
+inline uint64_t __mul_i32toi64(uint32_t x, uint32_t y) { return uint64_t{x} * y; }
 template <typename T>
 int32_t __popc(T x) {
   return __builtin_popcountll(std::make_unsigned_t<T>(x));
