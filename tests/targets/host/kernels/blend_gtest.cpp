@@ -25,6 +25,11 @@ static float Blended(int64_t allocated, int64_t elements) {
 
 TEST(Kernel, IsRight) { EXPECT_EQ(Blended(100, 100), 1); }
 
+TEST(Kernel, OwnsItsWholeWorkspace) {
+  uint8_t workspace[32];
+  EXPECT_EQ(AscendC::GetUserWorkspace(workspace), workspace);
+}
+
 TEST(Kernel, IsWrong) { EXPECT_EQ(Blended(100, 100), 2); }
 
 TEST(Kernel, Overruns) { Blended(90, 100); }

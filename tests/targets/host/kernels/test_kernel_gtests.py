@@ -51,6 +51,7 @@ def test_each_case_has_its_verdict_and_findings(measure, checkout):
     assert {name: case.verdict for name, case in cases.items()} == {
         "Host.Passes": "PASS",
         "Kernel.IsRight": "PASS",
+        "Kernel.OwnsItsWholeWorkspace": "PASS",
         "Kernel.IsWrong": "FAIL",
         "Kernel.Overruns": "FAIL",
         "Kernel.RunsItsScript": "PASS",

@@ -67,7 +67,12 @@ T AtomicCas(T* at, std::common_type_t<T> expected, std::common_type_t<T> value) 
   return value;
 }
 
+#ifdef OPCOV_GTEST
+// The toolkit's CPU mode reserves nothing, so kernels' gtests allocate only the user's part.
+inline uint8_t* GetUserWorkspace(uint8_t* workspace) { return workspace; }
+#else
 // As on a device, it goes by the launch and not by its argument.
 inline uint8_t* GetUserWorkspace(uint8_t*) { return GetSysWorkSpacePtr() + RESERVED_WORKSPACE; }
+#endif
 
 }  // namespace AscendC
