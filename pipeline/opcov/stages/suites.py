@@ -158,9 +158,10 @@ class SystemSuite:
                 f"No example's or test's name matches `{job.only}`.",
                 f"Choose from {some(names)}, or add --cases FILE or --suite unit.",
             )
+        unit = ", or try --suite unit" if ws.project.has_unit_framework else ""
         raise NothingToRunError(
             f"{ws.profile.name} builds, but has no example for {job.soc_family} in {ws.root}.",
-            "`opcov search` finds tests. Or give --test or --cases, or try --suite unit.",
+            f"`opcov search` finds tests. Or give --test or --cases{unit}.",
         )
 
     def _is_chosen(self, name: str) -> bool:
