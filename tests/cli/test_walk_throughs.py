@@ -54,14 +54,15 @@ def test_a_contest_team_in_english_and_chinese(checkout, tmp_path):
     folder.mkdir()
     shutil.copy(checkout / "math/cumsum/examples/test_aclnn_cumsum.cpp", folder / "my_test.cpp")
     output = follow(steps[:-1], folder)
-    first, *_, last = (int(hit) for hit in re.findall(r"Total +(\d+)/147", output))
-    assert last > first
+    (first, lines), *_, (last, same_lines) = re.findall(r"Total +(\d+)/(\d+)", output)
+    assert int(last) > int(first)
+    assert same_lines == lines
     assert "charset_normalizer" not in output
     with (folder / "opcov.yaml").open("a") as settings:
         settings.write(*blocks("quickstart.zh.md", "yaml"))
     follow(steps[-1:], folder)
     report = zipfile.ZipFile(folder / "artifacts/submissions/队名_Cumsum.rehearsal.zip")
-    assert f"{last}/147" in report.read("队名/report.md").decode()
+    assert f"{last}/{lines}" in report.read("队名/report.md").decode()
     assert git(checkout, "status", "--porcelain") == ""
 
 

@@ -86,9 +86,10 @@ def test_an_old_finding_alone_passes_and_the_mended_one_is_gone(pull):
 
 def test_two_commands_lead_from_a_missed_gate_to_a_passing_one(pull):
     assert (pull.missed.status, pull.met.status) == (1, 0), pull.met.text
-    (written,) = pull.root.glob("math/min_max/tests/ut/*/*recorded*")
-    assert "when `rank == 5 && input[1] == 37`" in written.read_text()
-    assert written.name == "test_min_max_recorded_infershape.cpp"
+    api, shape = sorted(pull.root.glob("math/min_max/tests/ut/*/*recorded*"))
+    assert api.name == "test_aclnn_min_max_recorded.cpp"  # The new name changed the API's lines.
+    assert shape.name == "test_min_max_recorded_infershape.cpp"
+    assert "when `rank == 5 && input[1] == 37`" in shape.read_text()
 
 
 def test_the_reports_of_measure_are_not_replaced(opcov, tmp_path):

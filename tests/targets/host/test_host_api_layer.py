@@ -117,7 +117,7 @@ def test_the_trace_holds_the_whole_record_of_a_launch(contract, tmp_path):
         "chip": "ascend950",
         "route": "aicore",
         "generated_api": True,
-        "inputs": [[vector(3), vector(4)], vector(1, "DT_INT32"), None],
+        "inputs": [[vector(3), vector(4)], vector(1, "DT_INT32") | {"data": "02000000"}, None],
         "outputs": [vector(2), vector(5)],
         "attributes": ['a "b"\n', [2], 0.25],
         "tiling": {

@@ -64,7 +64,7 @@ def test_a_machine_that_does_not_build_ends_the_launcher(tally, root, monkeypatc
         raise BuildError("lanes.cpp:1: error: too new a compiler")
 
     monkeypatch.setattr(library, "built_library", fail)
-    path = next(root.glob("artifacts/work/tally-*/**/Tally.json"))
+    path = next(root.glob("artifacts/work/tally-*/build/kernels/Tally.json"))
     operator = Operator(Bound.model_validate_json(path.read_bytes()), path.parents[1])
     with pytest.raises(SystemExit, match=r"did not build: lanes\.cpp"):
         _ = operator._aicore
