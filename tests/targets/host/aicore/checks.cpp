@@ -43,6 +43,12 @@ CHECK(bounds_write) {
   DataCopy(b[N - 8], x[N - 8], 8);
 }
 
+CHECK(bounds_runaway) {
+  InitOutput(work, faulty ? 1 << 24 : N, 0.0f);  // here
+  PipeBarrier<PIPE_ALL>();
+  Deliver(b, Fetch(a, N), N);
+}
+
 CHECK(bounds_read) {
   const auto x = Local<float>(N + 8);
   DataCopy(x, a[faulty ? 1 : 0], N + 8);  // here

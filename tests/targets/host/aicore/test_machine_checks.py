@@ -50,6 +50,14 @@ def test_a_finding_names_the_operand_that_matters(kernels):
     assert "bytes 992 to 1055 of the buffer at 1056" in finding.message
 
 
+def test_only_an_overrun_far_past_its_tensor_ends_the_launch(kernels):
+    assert launch(kernels, "bounds_write", faulty=True)[0].finished
+    launched, _ = launch(kernels, "bounds_runaway", faulty=True)
+    assert not launched.finished
+    [finding] = launched.report.findings
+    assert finding.message.startswith("it writes bytes 0 to ")
+
+
 def test_a_race_names_both_cores_and_calls(kernels):
     launched, _ = launch(kernels, "race_overlapping_tails", faulty=True)
     [finding] = launched.report.findings

@@ -305,6 +305,9 @@ void Judge(const Overwrite& overwrite) {
 
 // Holds zeros where the access leaves global memory.
 char* CopyOf(const Access& access) {
+  // A length or an index that wrapped around would take gigabytes of such copies.
+  if (access.area && (access.begin < -kNearby || access.end > access.highest + kNearby))
+    Fail(Kind::kBounds, "%s", access.Overrun("uses").c_str());
   char* copy = pending.copies.emplace_back(access.end - access.begin).data();
   execution->unsettled = true;
   if (access.First() < access.Last()) {
