@@ -274,6 +274,20 @@ CHECK(race_no_barrier) {
   Deliver(b[theirs], x, N / 2);
 }
 
+// The first core's own atomic comes between its zeros and the second core's atomic.
+CHECK(race_zeros_under_atomics) {
+  const auto x = Fetch(a, N), zeros = Local<float>(N);
+  Muls(x, x, 0.5f, N);
+  Duplicate(zeros, 0.0f, N);
+  PipeBarrier<PIPE_ALL>();
+  if (GetBlockIdx() == 0) DataCopy(b, zeros, N);  // other
+  PipeBarrier<PIPE_ALL>();
+  if (!faulty) SyncAll();
+  SetAtomicAdd<float>();
+  DataCopy(b, x, N);  // here
+  SetAtomicNone();
+}
+
 CHECK(race_flag_on_another_pipe) {
   const uint32_t mine = GetBlockIdx() * N / 2, theirs = N / 2 - mine;
   const auto x = Fetch(a[mine], N / 2), y = Local<float>(N / 2);

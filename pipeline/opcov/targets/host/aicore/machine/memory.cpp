@@ -224,7 +224,22 @@ std::vector<Substitute> CheckRead(const Access& access, bool atomic) {
       substitutes.push_back({begin, end, poison});
     }
   };
-  access.accesses.writes.Visit(access.First(), access.Last(), check);
+  Shadow& beforeAtomics = access.accesses.beforeAtomics;
+  const auto checkAtomic = [&](int64_t begin, int64_t end, Stamp write) {
+    check(begin, end, write);
+    if (write.atomic) {
+      beforeAtomics.Visit(begin, end, [&](int64_t first, int64_t last, Stamp plain) {
+        if (plain && !plain.garbage) check(first, last, plain);
+      });
+    } else if (write) {
+      beforeAtomics.Set(begin, end, write);
+    }
+  };
+  if (atomic) {
+    access.accesses.writes.Visit(access.First(), access.Last(), checkAtomic);
+  } else {
+    access.accesses.writes.Visit(access.First(), access.Last(), check);
+  }
   if (access.Leaves()) CheckOverread(access, substitutes);
   if (execution->first) SpoilEarlyReads(access, now, substitutes);
   if (execution->first && core->threads) {

@@ -72,6 +72,8 @@ struct Area {
 
 struct Accesses {
   Shadow writes;
+  // Where the last write was atomic, the last that was not. Other atomics must still wait for it.
+  Shadow beforeAtomics;
   // In the unified buffer, by the vector and by the other pipes. In global memory, the last read
   // and the last by another core.
   Shadow reads[2];
