@@ -225,8 +225,9 @@ std::vector<Substitute> CheckRead(const Access& access, bool atomic) {
     }
   };
   Shadow& beforeAtomics = access.accesses.beforeAtomics;
-  const auto checkAtomic = [&](int64_t begin, int64_t end, Stamp write) {
+  const auto checkWrites = [&](int64_t begin, int64_t end, Stamp write) {
     check(begin, end, write);
+    if (!atomic) return;
     if (write.atomic) {
       beforeAtomics.Visit(begin, end, [&](int64_t first, int64_t last, Stamp plain) {
         if (plain && !plain.garbage) check(first, last, plain);
@@ -235,11 +236,7 @@ std::vector<Substitute> CheckRead(const Access& access, bool atomic) {
       beforeAtomics.Set(begin, end, write);
     }
   };
-  if (atomic) {
-    access.accesses.writes.Visit(access.First(), access.Last(), checkAtomic);
-  } else {
-    access.accesses.writes.Visit(access.First(), access.Last(), check);
-  }
+  access.accesses.writes.Visit(access.First(), access.Last(), checkWrites);
   if (access.Leaves()) CheckOverread(access, substitutes);
   if (execution->first) SpoilEarlyReads(access, now, substitutes);
   if (execution->first && core->threads) {
