@@ -54,9 +54,9 @@ def test_a_contest_team_in_english_and_chinese(checkout, tmp_path):
     folder.mkdir()
     shutil.copy(checkout / "math/cumsum/examples/test_aclnn_cumsum.cpp", folder / "my_test.cpp")
     output = follow(steps[:-1], folder)
-    (first, lines), *_, (last, same_lines) = re.findall(r"Total +(\d+)/(\d+)", output)
-    assert int(last) > int(first)
-    assert same_lines == lines
+    lines = 147 if "GCC 11." in output else 149  # GCC 12 counts two more.
+    first, *_, last = (int(hit) for hit in re.findall(rf"Total +(\d+)/{lines}", output))
+    assert last > first
     assert "charset_normalizer" not in output
     with (folder / "opcov.yaml").open("a") as settings:
         settings.write(*blocks("quickstart.zh.md", "yaml"))
