@@ -77,7 +77,9 @@ def test_a_test_that_does_not_compile_fails_and_the_others_run(measure, root):
     assert (cases[TEST][0], cases["CaseTemplate"][0]) == ("PASS", "FAIL")
     assert "error:" in cases["CaseTemplate"][1]
     assert "did not compile" in measure("--only", "Template", expect=2)
-    assert f"Choose from {TEST}, CaseTemplate" in measure("--only", "absent", expect=2)
+    refusal = measure("--only", "absent", expect=2)
+    assert f"Choose from {TEST}, CaseTemplate" in refusal
+    assert "--suite unit" not in refusal
 
 
 def test_a_script_that_lacks_a_module_names_the_option(measure, root):

@@ -17,7 +17,7 @@ def job_for(settings: Settings, profile: Profile, events: Events) -> Job:
     if subject is None and job.only and not _has_named_tests(job):
         raise NothingToRunError(
             "--only chooses among examples, cases or gtests, and this test is one program.",
-            "Drop --only, or add --cases FILE or --suite unit.",
+            "Drop --only, or add --cases FILE.",
         )
     entries = []
     if settings.known_failures.exists():

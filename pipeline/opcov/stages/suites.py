@@ -153,12 +153,12 @@ class SystemSuite:
             return Subject.of_file(*sorted(found, key=lambda path: path != main))
         if folder_tests := self._folder_tests():
             return _folder_subject(folder_tests[0].folder)
+        unit = ", or try --suite unit" if ws.project.has_unit_framework else ""
         if names := [path.name for path in examples] + [t.name for t in self._every_folder_test()]:
             raise NothingToRunError(
                 f"No example's or test's name matches `{job.only}`.",
-                f"Choose from {some(names)}, or add --cases FILE or --suite unit.",
+                f"Choose from {some(names)}, or add --cases FILE{unit}.",
             )
-        unit = ", or try --suite unit" if ws.project.has_unit_framework else ""
         raise NothingToRunError(
             f"{ws.profile.name} builds, but has no example for {job.soc_family} in {ws.root}.",
             f"`opcov search` finds tests. Or give --test or --cases{unit}.",

@@ -7,6 +7,10 @@
 #include "../../../op_kernel/blend.cpp"
 #include "tikicpulib.h"
 
+// As tests do for what upstream's CPU mode lacks.
+static inline unsigned long long __mul_i32toi64(unsigned a, unsigned b) { return 1ULL * a * b; }
+static_assert(AscendC::CeilDiv(65537 + 4, 2) == 3, "the matmul headers' takes 16 bits");
+
 static float Blended(int64_t allocated, int64_t elements) {
   float* tensors[3];
   for (int i = 0; i < 3; ++i) {

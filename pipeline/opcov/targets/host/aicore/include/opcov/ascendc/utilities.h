@@ -76,6 +76,11 @@ constexpr uint32_t ConstCeil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
 constexpr uint32_t Ceil(uint32_t a, uint32_t b) { return DivCeil(a, b); }
 constexpr uint32_t AlignUp(uint32_t a, uint32_t b) { return DivCeil(a, b) * b; }
 constexpr int32_t CeilDivision(int32_t a, int32_t b) { return b ? (a + b - 1) / b : 0; }
+// The matmul headers bring it. As a template, it gives way to a kernel's own.
+template <typename = void>
+constexpr uint16_t CeilDiv(uint16_t a, uint16_t b) {
+  return DivCeil(a, b);
+}
 
 union NotNumUnion {
   float f;

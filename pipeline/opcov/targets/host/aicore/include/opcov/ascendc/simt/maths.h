@@ -160,7 +160,7 @@ opcov::aicore::Float16<Format> __habs(opcov::aicore::Float16<Format> x) {
 }
 
 inline int32_t __mulhi(int32_t x, int32_t y) { return int64_t{x} * y >> 32; }
-// Upstream's CPU mode lacks it, so gtests define their own. A template gives way to that.
+// Upstream's CPU mode lacks the templates here, so gtests define their own, which then win.
 template <typename = void>
 uint32_t __umulhi(uint32_t x, uint32_t y) {
   return uint64_t{x} * y >> 32;
@@ -168,7 +168,10 @@ uint32_t __umulhi(uint32_t x, uint32_t y) {
 inline int64_t __mul64hi(int64_t x, int64_t y) { return __int128_t{x} * y >> 64; }
 inline uint64_t __umul64hi(uint64_t x, uint64_t y) { return __uint128_t{x} * y >> 64; }
 inline int64_t __mul_i32toi64(int32_t x, int32_t y) { return int64_t{x} * y; }
-inline uint64_t __mul_i32toi64(uint32_t x, uint32_t y) { return uint64_t{x} * y; }
+template <typename = void>
+uint64_t __mul_i32toi64(uint32_t x, uint32_t y) {
+  return uint64_t{x} * y;
+}
 template <typename T>
 int32_t __popc(T x) {
   return __builtin_popcountll(std::make_unsigned_t<T>(x));
