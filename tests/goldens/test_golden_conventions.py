@@ -52,7 +52,7 @@ def check(tmp_path, monkeypatch):
     assets = tmp_path / "op/tests/assets"
     assets.mkdir(parents=True)
 
-    def check(source, y=2 * X, x=X):
+    def check(source, y=2 * X, x=X, **view):
         (assets / "golden.py").write_text("import numpy as np\n" + textwrap.dedent(source))
 
         def record(array):
@@ -60,8 +60,8 @@ def check(tmp_path, monkeypatch):
             return {"dtype": array.dtype.name, "format": "ND", "origin_format": "NCL", **shapes}
 
         launch = LaunchRecord(
-            type="ScaleV2", chip="ascend910b", inputs=[record(x), None], outputs=[record(y)],
-            attributes=[2.0], tiling={"key": 0, "blocks": 1, "data": ""},
+            type="ScaleV2", chip="ascend910b", inputs=[record(x) | view, None],
+            outputs=[record(y)], attributes=[2.0], tiling={"key": 0, "blocks": 1, "data": ""},
         )  # fmt: skip
         sides = {"inputs": x, "outputs": y}
         dumped = {side: [(worker.store(one)["at"], one.nbytes)] for side, one in sides.items()}
@@ -235,6 +235,31 @@ def test_a_scalar_reaches_the_golden_with_one_axis(check):
                 return x[0] * factor
         """
     assert check(source, y=np.array(6, FP32), x=np.array(3, FP32)) == []
+
+
+@pytest.mark.parametrize(
+    ("shape", "strides", "viewed"),
+    [((2, 3), (3, 1), X), ((3, 2), (1, 3), X.T), ((2, 2), (3, 2), X[:, ::2])],
+)
+def test_a_view_reaches_the_golden_as_the_caller_sees_it(check, shape, strides, viewed):
+    source = """
+        class ScaleV2TestSpec:
+            def golden(x, bias, factor):
+                return x.sum(axis=1)
+        """
+    view = {"x": X.ravel(), "shape": shape, "strides": strides}
+    assert check(source, y=viewed.sum(axis=1), **view) == []
+    assert check(source, y=viewed.sum(axis=1) + 1, **view) != []
+
+
+def test_a_bool_matches_any_integer_of_the_same_truth(check):
+    source = """
+        class ScaleV2TestSpec:
+            def golden(x, bias, factor):
+                return np.maximum(x, 0).astype("int8")
+        """
+    assert check(source, y=X > 0) == []
+    assert check(source, y=X > 1) != []
 
 
 def test_a_row_that_lets_every_element_miss_has_no_tolerance():

@@ -152,6 +152,10 @@ def _stored(
 
     def place(index: int, tensor: TensorRecord) -> dict[str, Any]:
         (at, size), name = next(rest), dtype_name(tensor.dtype)
+        if tensor.strides and index not in decided:
+            if name == "complex32" or min(tensor.strides) < 0:
+                raise NoReferenceError(f"opcov passes no view like {declared[index].name}")
+            return stored_form(name, tensor.shape) | {"at": at, "strides": tensor.strides}
         for shape in [decided[index]] if index in decided else [tensor.storage_shape, tensor.shape]:
             form = stored_form(name, shape or scalar)
             needed = math.prod(form["shape"]) * formats.named(form["dtype"]).itemsize
@@ -193,8 +197,8 @@ def _compared(
         expected = expected.astype(np.result_type(expected.dtype, actual.dtype))
     elif expected.dtype.kind == "c":
         raise NoReferenceError(f"{name} is real, and the golden's is complex")
-    elif actual.dtype.kind in "iu" and expected.dtype.kind in "iu":
-        # NumPy sums in a wider type, where a kernel wraps around.
+    elif actual.dtype.kind in "iub" and expected.dtype.kind in "iu":
+        # NumPy sums in a wider type, where a kernel wraps around. A bool is true unless it is 0.
         expected = expected.astype(actual.dtype)
     expected = expected.reshape(actual.shape)
     if actual.dtype == expected.dtype and actual.tobytes() == expected.tobytes():

@@ -35,6 +35,9 @@ def load(stored: Any) -> Any:
     """Here and in `store`, None and nested lists pass through."""
     if not isinstance(stored, dict):
         return stored and [load(one) for one in stored]
+    if (strides := stored.get("strides")) and all(stored["shape"]):
+        places = sum(map(np.multiply, np.indices(stored["shape"], sparse=True), strides))
+        return load({**stored, "shape": [np.max(places) + 1], "strides": None})[places]
     array = np.empty(stored["shape"], numpy_type(stored["dtype"]))
     os.preadv(DUMP, [array.reshape(-1).view(np.uint8).data], stored["at"])
     return array

@@ -40,6 +40,8 @@ class TensorRecord(pydantic.BaseModel):
     origin_format: str
     shape: tuple[int, ...]
     storage_shape: tuple[int, ...]
+    strides: tuple[int, ...] = ()
+    """Of a view, which the kernel reads in place."""
 
 
 class TilingRecord(pydantic.BaseModel):

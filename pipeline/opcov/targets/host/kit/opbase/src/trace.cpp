@@ -77,17 +77,26 @@ struct Json {
                      {"origin_format", op::ToString(operand.tensor.GetOriginFormat()).GetString()},
                      {"shape", operand.tensor.GetOriginShape()},
                      {"storage_shape", operand.tensor.GetStorageShape()}})) {
+    const op::Strides& strides = operand.layout.strides;
+    if (operand.tensor.GetStride().GetDimNum() > 0) {
+      Add("strides", std::vector<int64_t>(strides.begin(), strides.end()));
+    }
     constexpr size_t kMostBytes = 1024;
     const auto* bytes = static_cast<const unsigned char*>(operand.tensor.GetAddr());
     const size_t size = operand.tensor.GetSize();
     if (!operand.IsOnHost() || bytes == nullptr || size > kMostBytes) return;
-    text.insert(text.size() - 1, ", \"data\": \"" + Hexadecimal({bytes, bytes + size}) + '"');
+    Add("data", Verbatim('"' + Hexadecimal({bytes, bytes + size}) + '"'));
   }
 
   Json(const Parameter& parameter)
       : Json(parameter.isList            ? Json(parameter.tensors)
              : parameter.tensors.empty() ? Json(nullptr)
                                          : Json(parameter.tensors[0])) {}
+
+  // To an object.
+  void Add(const std::string& key, const Json& value) {
+    text.insert(text.size() - 1, ", \"" + key + "\": " + value.text);
+  }
 
   std::string text;
 };
