@@ -59,6 +59,10 @@ def test_only_what_was_observed_is_marked_as_recorded(root, written):
     }
 
 
+def test_a_null_tensor_has_its_type(root, written):
+    assert "OUTPUT((aclTensor*)nullptr)" in Path(written.json["files"][0]).read_text()
+
+
 def test_no_expectation_comes_from_a_stand_in_a_crash_or_a_contradiction(written):
     reasons = dict(one.split(": ", 1) for one in written.json["left_out"])
     assert list(reasons) == ["wrongly expected", "stand-in", "crashing"]

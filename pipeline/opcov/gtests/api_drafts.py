@@ -54,7 +54,7 @@ def api_draft(description: Description, case: Case) -> ApiDraft:
         argument, variable = case.args[name], _variable(name)
         # The macro converts nothing after its OUTPUT, so that takes all that follows an output.
         passed = outputs if outputs or parameter.kind.startswith("output") else inputs
-        passed.append("nullptr" if argument is None else variable)
+        passed.append(_null(parameter) if argument is None else variable)
         setup += _declaration(variable, parameter, argument)
     groups = [f"INPUT({', '.join(inputs)})", f"OUTPUT({', '.join(outputs)})"]
     setup += ["", *call("auto ut = OP_API_UT(", [case.api, *groups]), "uint64_t workspaceSize = 0;"]
@@ -79,6 +79,13 @@ def api_draft(description: Description, case: Case) -> ApiDraft:
 def _variable(name: str) -> str:
     camel = cpp.camel_case(name)
     return f"{camel}Arg" if _TAKEN.fullmatch(camel) else camel
+
+
+def _null(parameter: Parameter) -> str:
+    """The macro finds its helpers by the arguments' types, so one of them must be ACL's."""
+    if parameter.is_tensor or parameter.kind == "scalar":
+        return f"({'aclTensor' if parameter.is_tensor else 'aclScalar'}*)nullptr"
+    return "nullptr"
 
 
 def _declaration(variable: str, parameter: Parameter, argument: Argument) -> list[str]:

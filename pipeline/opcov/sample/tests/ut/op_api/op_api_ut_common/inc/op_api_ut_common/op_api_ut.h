@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <tuple>
+#include <type_traits>
 #include <vector>
 
 #include "aclnn/acl_meta.h"
@@ -54,8 +55,16 @@ struct IntArrayDesc : Desc<aclIntArray> {
 
 void Discard(aclOpExecutor* plan);
 
+// As upstream's macro, which finds its helpers by the arguments' types.
+template <typename... Each>
+constexpr bool HasAclType(const std::tuple<Each...>*) {
+  return !(std::is_fundamental_v<Each> && ...);
+}
+
 template <typename FirstPhase, typename Arguments>
 struct ApiCall {
+  static_assert(HasAclType(static_cast<Arguments*>(nullptr)));
+
   aclnnStatus TestGetWorkspaceSize(uint64_t* bytes) const {
     aclOpExecutor* plan = nullptr;
     const aclnnStatus status = std::apply(
