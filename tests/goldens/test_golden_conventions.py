@@ -306,3 +306,10 @@ def test_drawn_values_keep_to_their_range_and_hold_its_numbers(dtype, low, width
 def test_a_declared_golden_that_is_not_defined_is_no_missing_module(check):
     with pytest.raises(NoReferenceError, match="declares scale_golden, which it does not define"):
         check('__golden__ = {"kernel": {"scale_v2": "scale_golden"}}\ndef scale(x, bias): pass')
+
+
+def test_a_constant_that_an_output_overwrites_is_on_the_device():
+    cells = {"testcase_name": "a", "input_shapes": "((1,), (1,))", "input_dtypes": "int64"}
+    cells |= {"attributes": "{'step': 3, 'y': 5}", "output_shapes": "((1,),)"}
+    in_place = SCALE.replace(inputs=(operand("step"), operand("y")), attributes=())
+    assert Row(cells | {"output_dtypes": "int64"}, [in_place]).host_values() == [[3], None]

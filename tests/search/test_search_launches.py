@@ -8,6 +8,8 @@ from pathlib import Path
 
 import pytest
 
+from opcov.search.launches.findings import single_numbers
+from opcov.search.launches.model import Launch, Operand
 from opcov.support import resources
 
 TILING = "math/blend/op_host/blend_tiling.cpp"
@@ -65,6 +67,13 @@ def test_both_faults_are_found_with_small_valid_launches_and_no_api(found):
 def test_a_launch_that_nothing_accepted_is_listed_apart(found):
     doubts = {(one["kind"], one["doubt"], one["valid"]) for one in found.json["apart"]}
     assert doubts == {("bounds", "host code ignores the shape of second", False)}
+
+
+def test_one_small_test_does_not_make_a_tensor_a_single_number():
+    def launch(*shapes):
+        return Launch(None, tuple((Operand("float32", shape, "ND"),) for shape in shapes), (), ())
+
+    assert single_numbers([launch((1,), ()), launch((4, 6), (1,))]) == {(1, ()), (1, (1,))}
 
 
 def test_a_reproducer_fails_until_its_fault_is_mended_and_then_it_is_gone(found, planted, opcov):

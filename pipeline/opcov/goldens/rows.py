@@ -150,7 +150,9 @@ class Row:
     def _is_on_host(self, place: int) -> bool:
         declared = self.op_def.inputs[place]
         constant = place in self._row.constant_inputs or declared.name in self._constants
-        return constant or declared.value_dependent
+        # An output can share only device memory.
+        shared = place in map(self._overwritten, range(len(self.outputs)))
+        return (constant and not shared) or declared.value_dependent
 
     def _overwritten(self, output: int) -> int:
         """The input whose memory an output has, or -1."""

@@ -80,13 +80,7 @@ class Validity:
         """Host code that never looks at a shape has not accepted it."""
         launch, slots = self.launcher.launch(observed), observed.candidate.arguments
         lead = next((group[0].shape for group in launch.inputs if group), ())
-        usual = {
-            (place, tensor.shape)
-            for other in self.known
-            for place, group in enumerate(other.inputs)
-            for tensor in group
-            if tensor.count == 1
-        }
+        usual = single_numbers(self.known)
         odd = [
             (at, slot)
             for at, slot in enumerate(slots)
@@ -103,6 +97,13 @@ class Validity:
             if other.status == 0 and other.tiling_digest == observed.tiling_digest:
                 return f"host code ignores the shape of {launch.op_def.inputs[slot.parameter].name}"
         return ""
+
+
+def single_numbers(launches: Sequence[Launch]) -> set[tuple[int, tuple[int, ...]]]:
+    """The place and shapes of each input that never has more than one element."""
+    given = [(at, one) for x in launches for at, group in enumerate(x.inputs) for one in group]
+    larger = {at for at, one in given if one.count > 1}
+    return {(at, one.shape) for at, one in given if one.count and at not in larger}
 
 
 def _longer(shape: tuple[int, ...]) -> tuple[int, ...]:
