@@ -105,6 +105,24 @@ def test_an_edit_of_one_file_compiles_only_that_file(measure, checkout):
     assert after.total.lines.hit == before.total.lines.hit
 
 
+def test_a_test_finds_a_copy_of_its_data_by_the_path_from_build(measure, checkout, tmp_path):
+    data = checkout / "math/cumsum/tests/ut/op_host/cases.csv"
+    (tmp_path / "reads.cpp").write_text(f"""
+        #include <gtest/gtest.h>
+        #include <fstream>
+        TEST(Data, IsSeven) {{
+          int number = 0;
+          std::ifstream("../../../../{data.relative_to(checkout)}") >> number;
+          std::ofstream("../../../../{data.relative_to(checkout)}") << 7;
+          EXPECT_EQ(number, 7);
+        }}""")
+    for number, status in (("7", 0), ("8", 1)):
+        data.write_text(number)
+        assert measure("--test", tmp_path / "reads.cpp", expect=status).outcome.failed == status
+        assert data.read_text() == number
+    data.unlink()
+
+
 def test_a_crash_or_a_hang_costs_one_case_and_no_counters(measure, tmp_path):
     (tmp_path / "trouble.cpp").write_text(TROUBLE)
     words = ["--test", tmp_path / "trouble.cpp", "--timeout", "1", "--reports", tmp_path]

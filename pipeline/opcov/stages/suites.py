@@ -2,6 +2,7 @@
 
 import os
 import platform
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
@@ -20,6 +21,7 @@ from opcov.stages import calls, rows
 from opcov.stages.workspace import Workspace
 from opcov.supervision.execute import RUN_LOG, TestCall
 from opcov.supervision.gtest import first_with_cases, run_gtest
+from opcov.support import storage
 from opcov.support.errors import NothingToRunError
 from opcov.support.logs import output_text
 from opcov.support.process import Command
@@ -242,7 +244,7 @@ class UnitSuite:
 
     def execute(self, subject: Subject, folder: Path) -> TestOutcome:
         ws, job = self.ws, self.ws.job
-        programs = list(map(self._program, self.tests.files))
+        programs = self._programs()
         run = partial(
             run_gtest,
             compiler=ws.target.compiler,
@@ -268,13 +270,22 @@ class UnitSuite:
 
     @contextmanager
     def first_program(self, subject: Subject, folder: Path) -> Iterator[Command]:
-        ws, programs = self.ws, list(map(self._program, self.tests.files))
+        ws, programs = self.ws, self._programs()
         with ExitStack() as held:
             if self.tests.kernel:
                 kernel = held.enter_context(ws.target.kernel_gtests(ws.job, ws.project, folder))
                 if command := kernel.command:
                     programs.append(replace(command, env={**self._environment, **command.env}))
             yield first_with_cases(programs, ws.job.only or "")
+
+    def _programs(self) -> list[Command]:
+        """Tests look for their data from build/, which upstream has in the checkout's root."""
+        ws, tests = self.ws, Path(self.ws.profile.directory, "tests/ut")
+        storage.remove_tree(ws.work / tests)
+        if (ws.root / tests).is_dir():
+            sources = shutil.ignore_patterns("*.cpp", "*.h", "op_kernel")
+            shutil.copytree(ws.root / tests, ws.work / tests, symlinks=True, ignore=sources)
+        return list(map(self._program, self.tests.files))
 
     def _program(self, program: Program) -> Command:
         ws = self.ws

@@ -12,6 +12,7 @@
 #include "metadef/src/op_host.h"
 #include "op_host/infershape_broadcast_util.h"
 #include "op_host/infershape_reduce_util.h"
+#include "opcov/chip.h"
 #include "opcov/host.h"
 #include "register/op_def_registry.h"
 #include "tiling/tiling_api.h"
@@ -95,6 +96,10 @@ void Launch() {
     size_t* sizes = context->GetWorkspaceSizes(2);
     sizes[0] += 10;
     sizes[1] += 20;
+    context->SetTilingKey(8);
+    context->SetBlockDim(3);
+    EXPECT(*context->GetOutputPointer<uint64_t>(0) == 8);
+    EXPECT(*context->GetOutputPointer<uint32_t>(1) == 3);
     return context->SetTilingKey(9);
   };
   for (int round = 0; round < 2; ++round) {
@@ -103,6 +108,21 @@ void Launch() {
            tiling.WorkspaceBytes() == 30);
   }
   EXPECT(parses == 1 && InferShapes({"Unknown"}) == Outcome::kNotRegistered);
+
+  gert::TensorV2 view({}, {}, gert::kOnHost, ge::DT_FLOAT, nullptr);
+  view.MutableStride() = {4, 1};
+  view.SetOffset(2);
+  EXPECT(view.IsView() && view.GetStride().GetStride(0) == 4 && view.GetOffset() == 2);
+
+  fe::PlatFormInfos chip;
+  fe::OptionalInfos options;
+  auto& chips = fe::PlatformInfoManager::Instance();
+  EXPECT(chips.GetPlatformInfos("Ascend0", chip, options) != 0);
+  EXPECT(chips.GetPlatformInfos(CurrentChip().name, chip, options) == 0 && chip.GetCoreNum() == 48);
+
+  EXPECT(dlog_setlevel(0, DLOG_DEBUG, 0) == 0 && !CheckLogLevel(OP, DLOG_DEBUG));
+  EXPECT(dlog_setlevel(OP, DLOG_DEBUG, 0) == 0 && CheckLogLevel(OP, DLOG_DEBUG));
+  EXPECT(dlog_setlevel(-1, DLOG_INFO, 0) == 0 && dlog_setlevel(OP, 9, 0) != 0);
 
   auto cube = MakeTensor({2, 3, 4});
   Node reduce{"Probe", {{&cube}, {&constant}}, {{&out}}, {true}};

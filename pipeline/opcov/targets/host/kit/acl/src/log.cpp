@@ -51,10 +51,12 @@ const char* Switch(const char* name) {
   return value != nullptr && *value != '\0' ? value : nullptr;
 }
 
-bool LogEnabled(LogLevel level) {
-  static const int lowest = NumericSwitch("ASCEND_GLOBAL_LOG_LEVEL", kInfo);
-  return level >= lowest;
+static int& LowestLevel() {
+  static int lowest = NumericSwitch("ASCEND_GLOBAL_LOG_LEVEL", kInfo);
+  return lowest;
 }
+
+bool LogEnabled(LogLevel level) { return level >= LowestLevel(); }
 
 void WriteLog(LogLevel level, const char* file, int line, const char* subject, const char* format,
               ...) {
@@ -152,6 +154,14 @@ int32_t dlog_getlevel(int32_t module, int32_t* eventsAreOn) {
   int32_t level = DLOG_DEBUG;
   while (level < DLOG_NULL && !CheckLogLevel(module, level)) ++level;
   return level;
+}
+
+// Every module follows the operators' level, so that of another module changes nothing.
+int32_t dlog_setlevel(int32_t module, int32_t level, int32_t) {
+  constexpr int32_t kEveryModule = -1;
+  if (level < DLOG_DEBUG || level > DLOG_NULL) return -1;
+  if (module == OP || module == kEveryModule) opcov::host::LowestLevel() = level;
+  return 0;
 }
 
 void DlogRecord(int32_t, int32_t level, const char* format, ...) {

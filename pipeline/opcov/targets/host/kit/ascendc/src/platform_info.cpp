@@ -90,6 +90,13 @@ uint32_t PlatformInfoManager::GetPlatformInfoWithOutSocVersion(PlatformInfo& inf
   return 0;
 }
 
+uint32_t PlatformInfoManager::GetPlatformInfos(const std::string& soc, PlatFormInfos& info,
+                                               OptionalInfos&) {
+  if (soc != opcov::host::CurrentChip().name) return UINT32_MAX;
+  info = opcov::host::CurrentPlatform();
+  return 0;
+}
+
 }  // namespace fe
 
 namespace opcov::host {

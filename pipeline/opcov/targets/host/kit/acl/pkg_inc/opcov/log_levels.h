@@ -11,4 +11,5 @@
 constexpr int32_t OP = 63;
 
 extern "C" int32_t CheckLogLevel(int32_t module, int32_t level);
+extern "C" int32_t dlog_setlevel(int32_t module, int32_t level, int32_t eventsAreOn);
 extern "C" void DlogRecord(int32_t module, int32_t level, const char* format, ...);

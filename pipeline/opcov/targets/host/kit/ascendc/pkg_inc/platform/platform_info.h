@@ -95,6 +95,8 @@ class PlatformInfoManager {
   void SetOptionalCompilationInfo(const OptionalInfos&) {}
   void SetOptionalCompilationInfo(const OptionalInfo& options) { chosen_ = options; }
   uint32_t GetPlatformInfoWithOutSocVersion(PlatformInfo& info, OptionalInfo& options);
+  // `soc` is a chip's full name. Only the chip under test is known.
+  uint32_t GetPlatformInfos(const std::string& soc, PlatFormInfos& info, OptionalInfos&);
 
   // Unit tests put a chip of their own here, and choose it by SetOptionalCompilationInfo.
   std::map<std::string, PlatformInfo> platform_info_map_;

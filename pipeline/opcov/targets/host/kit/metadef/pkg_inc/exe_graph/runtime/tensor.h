@@ -150,6 +150,9 @@ struct TensorV2 : Tensor {
       : Tensor(shape, format, placement, type, address) {
     SetView(stride, offset);
   }
+
+  Stride& MutableStride() { return const_cast<Stride&>(GetStride()); }
+  void SetOffset(int64_t offset) { SetView(GetStride(), offset); }
 };
 
 }  // namespace gert

@@ -114,6 +114,13 @@ struct TilingContext : PlatformContext {
   ge::graphStatus SetSimtBlockDim(const Dim3& dims) noexcept;
   ge::graphStatus SetSimtGridDim(const Dim3& dims) noexcept;
 
+  // Unit tests read the key and the number of blocks by their places among a tiling's results.
+  template <typename T>
+  T* GetOutputPointer(size_t index) {
+    if (index > 1) opcov::host::Unsupported("TilingContext::GetOutputPointer");
+    return static_cast<T*>(index == 0 ? static_cast<void*>(&result_->key) : &result_->blockDim);
+  }
+
   void* ClaimTilingData(size_t bytes) noexcept;
 };
 
