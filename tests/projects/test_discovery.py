@@ -272,6 +272,7 @@ def test_a_change_reaches_those_who_include_call_or_launch_it(root, path, names)
         ("math/fill/op_kernel/arch35/part.h", "../../fill/arch35/part.h"),
         ("math/fill/op_kernel/arch35/part.h", "../../../fill/op_kernel/arch35/part.h"),
         ("common/inc/op_kernel/part.h", "../inc/part.h"),
+        ("common/include/kernel/part.h", "part.h"),
     ],
 )
 @pytest.mark.parametrize("deleted", [False, True])

@@ -3,6 +3,7 @@
 import pytest
 from tiny_project import commit, git
 
+from opcov.cli.requests import _each_suite
 from opcov.projects.discovery import chosen_profiles
 from opcov.projects.index import Neighbours, SourceIndex
 from opcov.projects.kinds import named_checkout
@@ -144,6 +145,13 @@ def test_host_refuses_a_multi_card_operator_by_name(root):
     with pytest.raises(NothingToRunError, match="gather is a multi-card operator"):
         HostTarget.for_job(job).package_build(job, Repository(root), "custom")
     assert not Repository(root).needs_several_cards("moe/route")
+
+
+def test_unit_tests_that_opcov_does_not_build_are_never_the_default(root):
+    write(root, {"tests/ut/main.cpp": "", "moe/route/tests/ut/test_route_tiling.cpp": ""})
+    settings = Settings(op=["route"], folder=root)
+    (chosen,) = _each_suite(settings, *chosen_profiles(settings))
+    assert chosen.suite == "system"
 
 
 def test_the_pull_request_command_passes_over_what_host_cannot_run(root, opcov):

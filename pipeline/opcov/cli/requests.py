@@ -107,7 +107,8 @@ def _has_only_unit_tests(settings: Settings, project: Project, profile: Profile)
     if project.root == resources.SAMPLE or settings.test or settings.cases or settings.sweeping:
         return False
     has_unit_tests = any((project.root / profile.directory).glob("tests/ut/**/test_*.cpp"))
-    return has_unit_tests and (project.root / "tests/ut").is_dir() and not project.examples(profile)
+    has_framework = project.builds_unit_tests and (project.root / "tests/ut").is_dir()
+    return has_unit_tests and has_framework and not project.examples(profile)
 
 
 def one_stage(call: Invocation, stage: str, work: Callable[[Request], Outcome]) -> Outcome:

@@ -17,6 +17,8 @@ _REGISTRATION = re.compile(r"\b(?:IMPL_OP\w*|OP_ADD)\s*\(\s*(\w+)")
 _INNER_API = re.compile(r"\baclnnInner(\w+?)(?:Tensor)?GetWorkspaceSize\b")
 LAUNCHES = {"shape": "INFER_SHAPE", "tiling": "ADD_TO_LAUNCHER_LIST_AICORE"}
 """The macro by which an API runs each layer of a kernel type."""
+COMMON_KERNEL_HEADERS = "common/include/kernel"
+"""In ops-transformer, every kernel includes these by their names alone."""
 _FUNCTION_BODY = r"\s*\([^;{]*\{"
 _VALUE = r"\s*[=\[({]"
 
@@ -47,6 +49,7 @@ class SourceIndex:
     def _installed_places(self, kernel: Path, name: str) -> list[Path]:
         """A kernel is compiled once installed, where each op_kernel/ has its operator's name."""
         own = [folder / name for folder in kernel.parents if "op_kernel" in folder.parts]
+        own.append(self.project.root / COMMON_KERNEL_HEADERS / name)
         first, _, rest = re.sub(r"^(\.\./)+", "", name).partition("/")
         return own + ([self._kernel_folders[first] / rest] if first in self._kernel_folders else [])
 

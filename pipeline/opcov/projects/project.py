@@ -271,6 +271,11 @@ class Project(ABC):
     def run_on(self, soc: str, examples: list[Path]) -> list[Path]:
         return examples
 
+    @property
+    def builds_unit_tests(self) -> bool:
+        """Whether opcov knows the framework that it has."""
+        return self.has_unit_framework
+
     def unit_soc(self, profile: Profile) -> str | None:
         """The default for unit tests, if it is not the operator's."""
         return None

@@ -155,7 +155,7 @@ class SystemSuite:
             return Subject.of_file(*sorted(found, key=lambda path: path != main))
         if folder_tests := self._folder_tests():
             return _folder_subject(folder_tests[0].folder)
-        unit = ", or try --suite unit" if ws.project.has_unit_framework else ""
+        unit = ", or try --suite unit" if ws.project.builds_unit_tests else ""
         if names := [path.name for path in examples] + [t.name for t in self._every_folder_test()]:
             raise NothingToRunError(
                 f"No example's or test's name matches `{job.only}`.",

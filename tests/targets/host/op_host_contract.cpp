@@ -110,6 +110,8 @@ void Launch() {
   EXPECT(parses == 1 && InferShapes({"Unknown"}) == Outcome::kNotRegistered);
 
   gert::TensorV2 view({}, {}, gert::kOnHost, ge::DT_FLOAT, nullptr);
+  EXPECT(gert::TensorPlacementUtils::IsOnHost(view.GetPlacement()));
+  EXPECT(!gert::TensorPlacementUtils::IsOnDevice(view.GetPlacement()));
   view.MutableStride() = {4, 1};
   view.SetOffset(2);
   EXPECT(view.IsView() && view.GetStride().GetStride(0) == 4 && view.GetOffset() == 2);

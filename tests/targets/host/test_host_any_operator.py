@@ -268,6 +268,29 @@ def test_a_dependency_may_hold_all_of_an_operators_tiling(bench):
     assert "scale 2.5" in bench.driver(*RUN)
 
 
+def test_a_source_that_a_dependency_lists_too_is_linked_once(bench):
+    own = dict(GENERATED)
+    own["CMakeLists.txt"] = own["CMakeLists.txt"].replace("min_max", "family") + (
+        "\ntarget_sources(${OPHOST_NAME}_tiling_obj PRIVATE ../family/op_host/family_tiling.cpp)"
+    )
+    family = {
+        "CMakeLists.txt": "add_all_modules_sources(OPTYPE family ACLNNTYPE aclnn_exclude)",
+        "op_host/family_tiling.cpp": "int Shared() { return 1; }\n",
+    }
+    write(bench.source / "math/probe", own)
+    write(bench.source / "math/family", family)
+    assert bench.package(*FOR_950).count("family_tiling.cpp.o") == 1
+
+
+def test_an_opdef_may_leave_its_operands_to_each_chip(bench):
+    own = {name: GENERATED[name] for name in ("CMakeLists.txt", "op_host/probe_def.cpp")}
+    own["op_host/probe_def.cpp"] = re.sub(
+        r"(?m)^ +(In|Out|Attr).*", "", own["op_host/probe_def.cpp"]
+    )
+    write(bench.source / "math/probe", own)
+    assert "aclnn_probe.cpp.o" in bench.package(*FOR_950)
+
+
 def test_a_sibling_runs_a_called_operator_and_stops_at_what_it_lacks(bench):
     write(bench.source, {"CMakeLists.txt": "set(PKG_NAME nn)\n"})
     write(bench.source / "norm/probe", CALLER)

@@ -183,6 +183,10 @@ class Repository(Project):
             one for one in examples if not self.family.tests_by_soc or one.parent.name in folders
         ]
 
+    @property
+    def builds_unit_tests(self) -> bool:
+        return self.family.has_known_tests
+
     def unit_soc(self, profile: Profile) -> str:
         """Unit tests are never patched, so it is the one that compiles most of the tiling."""
         by_soc = self._by_soc(profile.directory)
@@ -198,7 +202,7 @@ class Repository(Project):
         return folder not in SOC_FOLDERS.values() or folder == SOC_FOLDERS.get(soc)
 
     def unit_tests(self, profile: Profile, soc: str, named: Path | None) -> UnitTests:
-        if not (named or self.family.has_known_tests):
+        if not (named or self.builds_unit_tests):
             cause = f"opcov does not build the unit tests of {profile.name}'s repository."
             raise NothingToRunError(cause, "Try --suite system, or `opcov search`.")
         key = (profile.directory, soc, named)

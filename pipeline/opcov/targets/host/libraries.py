@@ -113,7 +113,8 @@ class Libraries:
         """Whole, since a tiling template registers itself and nothing names it."""
         others = (d for operator in self.operators for d in self.neighbours.dependencies(operator))
         sources = dict.fromkeys(source for other in others for source in other.layers["tiling"])
-        return [self.recipe.shared(source, "tiling") for source in sources]
+        own = {source for operator in self.operators for source in operator.layers["tiling"]}
+        return [self.recipe.shared(source, "tiling") for source in sources if source not in own]
 
     def called(self, api: list[Unit], layers: Iterable[str] = LAUNCHES) -> list[str]:
         """Libraries with the shape inference and tiling of other operators that the API launches.

@@ -207,6 +207,13 @@ def test_a_kernel_that_is_not_ascend_c_fails_the_build(root, edit, opcov):
     assert "blend.cpp:" in opcov(root, "build", "--op", "blend", expect=2).stderr
 
 
+def test_a_kernel_finds_the_checkouts_common_headers(root, measure, edit):
+    (root / "common/include/kernel").mkdir(parents=True)
+    (root / "common/include/kernel/shared.h").write_text('#include "kernel_event.h"\n')
+    edit(BLEND, '#include "kernel_operator.h"', '#include "shared.h"')
+    assert measure("blend", expect=0).run.outcome.passed == 4
+
+
 def test_a_kernel_that_includes_atvoss_asks_for_opbase(measure, edit):
     edit(BLEND, '#include "kernel_operator.h"', '#include "atvoss/util/vec.h"')
     assert "which --opbase DIR supplies" in measure("blend", expect=0).cases["float16"].detail

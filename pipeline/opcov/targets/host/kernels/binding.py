@@ -7,6 +7,7 @@ from operator import eq
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from opcov.projects.index import COMMON_KERNEL_HEADERS
 from opcov.projects.project import EXPERIMENTAL, Sources
 from opcov.support import storage
 from opcov.targets.host.compiling import Builder, BuildError
@@ -152,6 +153,7 @@ def lay_out_includes(folder: Path, recipe: Recipe, directory: str) -> None:
     links.pop("common", None)
     links["inc"] = root / "common/inc/op_kernel"
     links["common/cmct"] = root / "matmul/common/cmct"
+    links |= {f"common/{path.name}": path for path in (root / COMMON_KERNEL_HEADERS).glob("*.*")}
     for part in ("pkg_inc", "include"):
         for name in ("atvoss", "op_kernel"):
             if opbase and (place := opbase / part / "op_common" / name).is_dir():
@@ -160,7 +162,7 @@ def lay_out_includes(folder: Path, recipe: Recipe, directory: str) -> None:
     for real in include_folders(folder):
         real.mkdir(parents=True, exist_ok=True)
     for name, place in links.items():
-        if place.is_dir():
+        if place.exists():
             (folder / name).symlink_to(place)
 
 

@@ -25,6 +25,7 @@ ARCH_MACROS = {
     3002: ("__CCE_AICORE__=300", "__DAV_M300__"),
     3510: ("__CCE_AICORE__=310", "__DAV_C310__", "__DAV_C310_VEC__", "__DAV_VEC__"),
 }
+_HOST_HEADERS = ("ascendc/pkg_inc", "metadef/pkg_inc", "securec/include")
 _MACROS = ("ASCENDC_TPL_KERNEL", "DETERMINISTIC_MODE=0")
 _C_TYPES = {
     "FLOAT": "float",
@@ -162,7 +163,7 @@ class Variants:
             *((debugger.VARIABLES,) if self.debug else ()),
             "-w",
             # The toolkit's host headers are in reach too.
-            *(f"-idirafter{kit / part / 'pkg_inc'}" for part in ("ascendc", "metadef", "securec")),
+            *(f"-idirafter{kit / part}" for part in _HOST_HEADERS),
         )
 
     @property

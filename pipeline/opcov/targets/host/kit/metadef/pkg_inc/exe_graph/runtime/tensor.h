@@ -15,6 +15,13 @@ enum TensorPlacement : int32_t {
   kTensorPlacementEnd
 };
 
+struct TensorPlacementUtils {
+  static bool IsOnHost(TensorPlacement place) { return place == kOnHost || place == kFollowing; }
+  static bool IsOnDevice(TensorPlacement place) {
+    return place == kOnDeviceHbm || place == kOnDeviceP2p;
+  }
+};
+
 // Only graph compilation pads a shape with axes, so this is always the rule that adds none.
 struct ExpandDimsType {};
 
