@@ -88,6 +88,17 @@ void Refusals() {
   EXPECT(ErrorsMention("no kernel whose cut is null") && seen.tilings == 2);
   EXPECT(INFER_SHAPE(Unheard, OP_INPUT(beyond.head), OP_OUTPUT(beyond.tail)) == ACLNN_ERR_INNER);
   EXPECT(std::strstr(opcovHostLastGap(), "Unheard") != nullptr);
+
+  const auto product = [&](op::Shape left, op::Shape right, bool turnLeft, bool turnRight) {
+    aclTensor* a = executor->AllocTensor(left, op::DataType::DT_FLOAT);
+    aclTensor* b = executor->AllocTensor(right, op::DataType::DT_FLOAT);
+    aclTensor* c = executor->AllocTensor(op::Shape(), op::DataType::DT_FLOAT);
+    INFER_SHAPE(BatchMatMulV2, OP_INPUT(a, b), OP_OUTPUT(c), OP_ATTR(turnLeft, turnRight));
+    return c->GetViewShape();
+  };
+  EXPECT((product({7, 1, 2, 3}, {5, 3, 4}, false, false) == op::Shape{7, 5, 2, 4}));
+  EXPECT((product({3, 2}, {4, 3}, true, true) == op::Shape{2, 4}));
+  EXPECT(product({2, 3}, {3, 4}, false, true) == op::Shape());
 }
 
 aclTensor* Doubled(const aclTensor* tensor, aclTensor* out) {

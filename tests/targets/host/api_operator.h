@@ -69,6 +69,7 @@ OP_ADD(Halves);
 
 OP_TYPE_REGISTER(Halves);
 OP_TYPE_REGISTER(Unheard);
+OP_TYPE_REGISTER(BatchMatMulV2);
 
 aclnnStatus aclnnHalvesGetWorkspaceSize(const aclTensorList* parts, const aclIntArray* cut,
                                         const char* mode, aclTensor* head, aclTensor* tail,

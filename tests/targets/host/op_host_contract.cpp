@@ -116,6 +116,11 @@ void Launch() {
   view.SetOffset(2);
   EXPECT(view.IsView() && view.GetStride().GetStride(0) == 4 && view.GetOffset() == 2);
 
+  size_t total = 0;
+  const auto block = gert::Tensor::CreateFollowing(3, ge::DT_INT64, total);
+  const auto& following = *reinterpret_cast<gert::Tensor*>(block.get());
+  EXPECT(following.GetSize() == 24 && following.GetData<uint8_t>() + 24 == block.get() + total);
+
   fe::PlatFormInfos chip;
   fe::OptionalInfos options;
   auto& chips = fe::PlatformInfoManager::Instance();

@@ -43,6 +43,15 @@ Tensor::Tensor(const StorageShape& shape, const StorageFormat& format, TensorPla
   data_ = TensorData(address, nullptr, ge::GetSizeInBytes(GetShapeSize(), type), placement);
 }
 
+std::unique_ptr<uint8_t[]> Tensor::CreateFollowing(ge::DataType type, size_t bytes, size_t& total) {
+  auto block = NewBlock(sizeof(Tensor), bytes, 1);
+  if (block == nullptr) return block;
+  total = sizeof(Tensor) + bytes;
+  (new (block.get()) Tensor({}, {}, type))
+      ->SetData(TensorData(nullptr, nullptr, bytes, kFollowing));
+  return block;
+}
+
 const void* Tensor::GetAddr() const noexcept {
   return GetPlacement() == kFollowing ? this + 1 : data_.GetAddr();
 }

@@ -40,10 +40,29 @@ MaybeShape PairsOfRows(const Node& node) {
   return op::Shape{shape[0] * (shape[0] - 1) / 2};
 }
 
+// The last two axes are matrices, which the first two attributes transpose. The others broadcast.
+MaybeShape MatrixProduct(const Node& node) {
+  op::Shape batches[2], shape;
+  int64_t outer[2], inner[2];
+  for (size_t side = 0; side < 2; ++side) {
+    batches[side] = Input(node, side).GetOriginShape();
+    const size_t rank = batches[side].GetDimNum();
+    if (rank < 2) return {};
+    const bool innerIsLast = Flag(node, side) == (side == 1);
+    inner[side] = batches[side][rank - (innerIsLast ? 1 : 2)];
+    outer[side] = batches[side][rank - (innerIsLast ? 2 : 1)];
+    batches[side].SetDimNum(rank - 2);
+  }
+  if (inner[0] != inner[1] || !op::BroadcastInferShape(batches[0], batches[1], shape)) return {};
+  return shape.AppendDim(outer[0]).AppendDim(outer[1]);
+}
+
 using ShapeRule = MaybeShape (*)(const Node&);
 
 ShapeRule FindShapeRule(const std::string& type) {
   static const std::map<std::string, ShapeRule> kRules{
+      {"BatchMatMulV2", MatrixProduct},
+      {"MatMulV2", MatrixProduct},
       {"PadV3Grad", Unpadded},
       {"Pdist", PairsOfRows},
       {"ReduceLogSum", ReducedByInput},

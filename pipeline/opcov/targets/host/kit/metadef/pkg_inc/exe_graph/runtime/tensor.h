@@ -1,6 +1,8 @@
 // A tensor as shape inference and tiling see it.
 #pragma once
 
+#include <memory>
+
 #include "exe_graph/runtime/shape.h"
 #include "graph/types.h"
 
@@ -102,6 +104,13 @@ class Tensor : ShapeFirst, public CompileTimeTensorDesc {
   Tensor(const StorageShape& shape, const StorageFormat& format, ge::DataType type);
   Tensor(const StorageShape& shape, const StorageFormat& format, TensorPlacement placement,
          ge::DataType type, void* address, std::nullptr_t /*manager*/ = nullptr);
+
+  // A block that holds a tensor and then its data. `total` receives the size of both.
+  static std::unique_ptr<uint8_t[]> CreateFollowing(ge::DataType type, size_t bytes, size_t& total);
+  static std::unique_ptr<uint8_t[]> CreateFollowing(int64_t elements, ge::DataType type,
+                                                    size_t& total) {
+    return CreateFollowing(type, ge::GetSizeInBytes(elements, type), total);
+  }
 
   const StorageShape& GetShape() const { return shape_; }
   StorageShape& GetShape() { return shape_; }
