@@ -169,7 +169,8 @@ void UnitTest() {
   int32_t pair[] = {2, 3};
   record.set_flag(1);
   record.set_pair(pair);
-  record.inner.set_small(4);
+  Inner copy = record.inner;
+  copy.set_small(4);
   record.SaveToBuffer(context->GetRawTilingData()->GetData(), 24);
   const int32_t saved[] = {1, 2, 3, 0, 4, 0};
   static_assert(sizeof(Inner) == 248 && sizeof(Record) == 552, "as with metadef's macros");

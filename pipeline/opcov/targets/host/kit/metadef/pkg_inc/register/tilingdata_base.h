@@ -16,7 +16,8 @@ namespace optiling {
 class TilingDef {
  public:
   TilingDef() = default;
-  TilingDef(const TilingDef&) = delete;
+  // As in the toolkit, a copy writes into the same buffer.
+  TilingDef(const TilingDef& other) : bytes_(other.bytes_), size_(other.size_) {}
   ~TilingDef() {
     if (owner_ && bytes_ != nullptr) delete[] bytes_;
   }
