@@ -27,6 +27,13 @@ PLANTED = [
     ),
     # The kernel now reads past a short `second`, which is no launch that it is meant for.
     (TILING, "shape != context->GetInputShape(1)->GetStorageShape() ||", ""),
+    # The record's padding gets a part of an address, as unset fields often do.
+    (
+        TILING,
+        "  context->SetBlockDim(",
+        "  reinterpret_cast<uint32_t*>(&tiling->weight)[1] = uintptr_t(&TileBlend) >> 12;\n"
+        "  context->SetBlockDim(",
+    ),
     # A last tile of one element is left out.
     (KERNEL, "at < end; at +=", "at + (at > 0) < end; at +="),
 ]

@@ -79,7 +79,8 @@ class Validity:
     def _ignored_shape(self, observed: Observed) -> str:
         """Host code that never looks at a shape has not accepted it."""
         launch, slots = self.launcher.launch(observed), observed.candidate.arguments
-        lead = next((group[0].shape for group in launch.inputs if group), ())
+        first = next((group[0] for group in launch.inputs if group), None)
+        lead = first.shape if first and first.values is None else None
         usual = single_numbers(self.known)
         odd = [
             (at, slot)
@@ -93,8 +94,10 @@ class Validity:
             )
             for at, one in odd
         ]
-        for (_, slot), other in zip(odd, self.launcher.replay(changed), strict=True):
-            if other.status == 0 and other.tiling_digest == observed.tiling_digest:
+        # Unset fields of tiling data may hold addresses, which are the same only within one replay.
+        unchanged, *others = self.launcher.replay([observed.candidate, *changed])
+        for (_, slot), other in zip(odd, others, strict=True):
+            if other.status == 0 and other.tiling_digest == unchanged.tiling_digest:
                 return f"host code ignores the shape of {launch.op_def.inputs[slot.parameter].name}"
         return ""
 
