@@ -88,6 +88,8 @@ class Validity:
             if slot.kind == "tensor" and not slot.null and slot.parameter < len(launch.inputs)
             if slot.shape != lead and (slot.parameter, slot.shape) not in usual
         ]
+        if not odd:
+            return ""
         changed = [
             observed.candidate.replace(
                 arguments=(*slots[:at], one.replace(shape=_longer(one.shape)), *slots[at + 1 :])
