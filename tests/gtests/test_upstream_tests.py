@@ -4,12 +4,15 @@ import csv
 import re
 import shlex
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from tiny_project import git, sample_checkout
 
+from opcov.api.description import Parameter
+from opcov.gtests.api_drafts import api_draft
 from opcov.gtests.drafts import INDENT, WIDTH, Answer, call
 from opcov.gtests.host_drafts import TilingDraft
 from opcov.gtests.naming import name_of
@@ -61,6 +64,13 @@ def test_only_what_was_observed_is_marked_as_recorded(root, written):
 
 def test_a_null_tensor_has_its_type(root, written):
     assert "OUTPUT((aclTensor*)nullptr)" in Path(written.json["files"][0]).read_text()
+
+
+def test_a_null_list_of_tensors_has_its_type():
+    api = SimpleNamespace(parameters={"x": Parameter(kind="inout_list")})
+    case = SimpleNamespace(name="a", api="aclnnEach", args={"x": None}, all_tensors={}, found_by="")
+    draft = api_draft(SimpleNamespace(apis={"aclnnEach": api}), case)
+    assert "INPUT((aclTensorList*)nullptr)" in "".join(draft.setup)
 
 
 def test_no_expectation_comes_from_a_stand_in_a_crash_or_a_contradiction(written):

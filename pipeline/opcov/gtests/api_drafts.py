@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from opcov.api.description import RESULT_POINTERS, Description, Parameter
+from opcov.api.description import RESULT_POINTERS, TENSORS, Description, Parameter
 from opcov.api.dtypes import ALL_DTYPES, Category
 from opcov.cases.model import ANY_REFUSAL, ANY_STATUS, Argument, Case, Scalar, Tensor, Text
 from opcov.codegen import cpp, snippets
@@ -22,6 +22,12 @@ _ARRAYS = {
     "bool_array": ("BoolArrayDesc", "bool"),
 }
 _PLAIN = {"int": "int64_t", "float": "double", "bool": "bool"}
+# The macro finds its helpers by the arguments' types, so one of them must be ACL's.
+_NULLS: dict[str, str] = {
+    **dict.fromkeys(map(str, TENSORS), "(aclTensor*)nullptr"),
+    **{f"{kind}_list": "(aclTensorList*)nullptr" for kind in TENSORS},
+    "scalar": "(aclScalar*)nullptr",
+}
 _FIRST_PHASE = "ut.TestGetWorkspaceSize(&workspaceSize)"
 # The body's own variables, and those words of C++ that a header's parameter may turn into.
 _TAKEN = re.compile("ut|soc|probe|chip|workspaceSize|op|and|or|not|xor|default|new|operator|signed")
@@ -54,7 +60,7 @@ def api_draft(description: Description, case: Case) -> ApiDraft:
         argument, variable = case.args[name], _variable(name)
         # The macro converts nothing after its OUTPUT, so that takes all that follows an output.
         passed = outputs if outputs or parameter.kind.startswith("output") else inputs
-        passed.append(_null(parameter) if argument is None else variable)
+        passed.append(_NULLS.get(parameter.kind, "nullptr") if argument is None else variable)
         setup += _declaration(variable, parameter, argument)
     groups = [f"INPUT({', '.join(inputs)})", f"OUTPUT({', '.join(outputs)})"]
     setup += ["", *call("auto ut = OP_API_UT(", [case.api, *groups]), "uint64_t workspaceSize = 0;"]
@@ -79,13 +85,6 @@ def api_draft(description: Description, case: Case) -> ApiDraft:
 def _variable(name: str) -> str:
     camel = cpp.camel_case(name)
     return f"{camel}Arg" if _TAKEN.fullmatch(camel) else camel
-
-
-def _null(parameter: Parameter) -> str:
-    """The macro finds its helpers by the arguments' types, so one of them must be ACL's."""
-    if parameter.is_tensor or parameter.kind == "scalar":
-        return f"({'aclTensor' if parameter.is_tensor else 'aclScalar'}*)nullptr"
-    return "nullptr"
 
 
 def _declaration(variable: str, parameter: Parameter, argument: Argument) -> list[str]:
